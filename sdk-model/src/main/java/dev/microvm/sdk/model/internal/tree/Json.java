@@ -81,7 +81,8 @@ public final class Json {
         }
     }
 
-    private static @Nullable Object readValue(JsonParser parser, @Nullable JsonToken token) throws IOException {
+    /** Reads the value that starts at a parser's current token. */
+    public static @Nullable Object readValue(JsonParser parser, @Nullable JsonToken token) throws IOException {
         if (token == null) {
             throw malformed("the text ends too soon", parser);
         }

@@ -1,0 +1,67 @@
+package dev.microvm.sdk.model.internal.yaml;
+
+/** What one file may use, so that no input can exhaust the heap or the stack. Aliases count as what they expand to. */
+public final class Limits {
+    public static final int MAX_BYTES = 16 << 20;
+    public static final int MAX_DEPTH = 200;
+    static final int MAX_VALUES = 500_000;
+    static final int MAX_DOCUMENTS = 20_000;
+
+    /** SnakeYAML takes time that is quadratic in the length of a word. The largest Secret makes a line of 1.4 MiB. */
+    static final int MAX_LINE = 2 << 20;
+
+    private long values;
+    private long characters;
+    private int documents;
+
+    Limits() {}
+
+    Limits copy() {
+        Limits copy = new Limits();
+        copy.resetTo(this);
+        return copy;
+    }
+
+    void resetTo(Limits earlier) {
+        values = earlier.values;
+        characters = earlier.characters;
+        documents = earlier.documents;
+    }
+
+    void spend(long moreValues, long moreCharacters, int line) {
+        values += moreValues;
+        characters += moreCharacters;
+        if (values > MAX_VALUES) {
+            throw exceeded(line, "more than " + MAX_VALUES + " values, counting what aliases expand to");
+        }
+        if (characters > MAX_BYTES) {
+            throw tooLong(line);
+        }
+    }
+
+    void spendDocument(int line) {
+        if (++documents > MAX_DOCUMENTS) {
+            throw exceeded(line, "more than " + MAX_DOCUMENTS + " documents");
+        }
+    }
+
+    boolean isSpent() {
+        return values > MAX_VALUES || characters > MAX_BYTES || documents > MAX_DOCUMENTS;
+    }
+
+    static void checkDepth(int depth, int line) {
+        if (depth > MAX_DEPTH) {
+            throw exceeded(line, "more than " + MAX_DEPTH + " levels of nesting");
+        }
+    }
+
+    /** Returns the refusal of a file with too much text. */
+    public static MalformedYamlException tooLong(int line) {
+        return exceeded(line, "more than " + (MAX_BYTES >> 20) + " MiB of text, counting aliases and variables");
+    }
+
+    static MalformedYamlException exceeded(int line, String what) {
+        return new MalformedYamlException(
+                new SyntaxProblem(SyntaxProblem.Kind.LIMIT, line, "the file is past a limit: it has " + what));
+    }
+}
