@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -15,6 +16,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,17 @@ public final class Json {
      * @throws MalformedJsonException if the bytes hold anything else
      */
     public static @Nullable Object read(byte[] json) {
+        return read(json, null);
+    }
+
+    /**
+     * Reads one value of any type, and adds the path of each repeated key to a collection.
+     *
+     * @throws MalformedJsonException if the bytes hold anything else
+     */
+    public static @Nullable Object read(byte[] json, @Nullable Collection<String> repeated) {
         try (JsonParser parser = FACTORY.createParser(json)) {
-            return readWhole(parser);
+            return readWhole(parser, repeated);
         } catch (IOException e) {
             throw new MalformedJsonException("not JSON: the encoding is unknown");
         }
@@ -66,9 +77,9 @@ public final class Json {
         return new String(write(value, true), UTF_8);
     }
 
-    private static @Nullable Object readWhole(JsonParser parser) {
+    private static @Nullable Object readWhole(JsonParser parser, @Nullable Collection<String> repeated) {
         try {
-            Object value = readValue(parser, parser.nextToken());
+            Object value = readValue(parser, parser.nextToken(), repeated);
             if (parser.nextToken() != null) {
                 throw malformed("more text follows the value", parser);
             }
@@ -82,7 +93,8 @@ public final class Json {
     }
 
     /** Reads the value that starts at a parser's current token. */
-    public static @Nullable Object readValue(JsonParser parser, @Nullable JsonToken token) throws IOException {
+    public static @Nullable Object readValue(
+            JsonParser parser, @Nullable JsonToken token, @Nullable Collection<String> repeated) throws IOException {
         if (token == null) {
             throw malformed("the text ends too soon", parser);
         }
@@ -90,14 +102,17 @@ public final class Json {
             case START_OBJECT -> {
                 Tree.Builder object = Tree.builder();
                 for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                    object.put(key, readValue(parser, parser.nextToken()));
+                    if (repeated != null && object.containsKey(key)) {
+                        repeated.add(path(parser.getParsingContext()).replaceFirst("^\\.", ""));
+                    }
+                    object.put(key, readValue(parser, parser.nextToken(), repeated));
                 }
                 yield object.build();
             }
             case START_ARRAY -> {
                 List<@Nullable Object> items = new ArrayList<>();
                 for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
-                    items.add(readValue(parser, next));
+                    items.add(readValue(parser, next, repeated));
                 }
                 yield Tree.listOf(items);
             }
@@ -108,6 +123,12 @@ public final class Json {
             case VALUE_NULL -> null;
             default -> throw malformed("unexpected text", parser);
         };
+    }
+
+    private static String path(JsonStreamContext at) {
+        return at.inRoot()
+                ? ""
+                : path(at.getParent()) + (at.inArray() ? "[" + at.getCurrentIndex() + "]" : "." + at.getCurrentName());
     }
 
     /** Like the API server, reads a whole number that is too large for 64 bits as a floating-point one. */

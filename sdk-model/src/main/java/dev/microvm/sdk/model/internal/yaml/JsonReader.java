@@ -67,7 +67,7 @@ final class JsonReader {
             }
             return sequence.end();
         }
-        return builder.scalar(Json.readValue(parser, parser.currentToken()), line());
+        return builder.scalar(Json.readValue(parser, parser.currentToken(), null), line());
     }
 
     private int line() {

@@ -1,0 +1,48 @@
+package dev.microvm.sdk.model.internal.schema;
+
+import dev.microvm.sdk.model.internal.meta.FieldError;
+import dev.microvm.sdk.model.internal.meta.FieldPath;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The schema of a built-in kind: a Go struct, with defaults and rules that are written in code. */
+public final class StructSchema implements KindSchema {
+    /** A kind's own rules. */
+    @FunctionalInterface
+    public interface Rules {
+        List<FieldError> check(Tree object, @Nullable Tree old);
+    }
+
+    private final Schema root;
+    private final UnaryOperator<Tree> defaults;
+    private final Rules rules;
+
+    /** Takes a shape that was written with {@link BuiltinShapes}. */
+    public StructSchema(Tree shape, UnaryOperator<Tree> defaults, Rules rules) {
+        this.root = Schema.compile(shape);
+        this.defaults = defaults;
+        this.rules = rules;
+    }
+
+    @Override
+    public Schema root() {
+        return root;
+    }
+
+    @Override
+    public Decoded decode(Tree object) {
+        StructDecoder decoder = new StructDecoder();
+        Tree decoded = decoder.fields(root, object, FieldPath.ROOT);
+        // The second pass puts what the defaults added in its place, and drops what they emptied.
+        Tree defaulted = defaults.apply(decoded);
+        Tree result = defaulted.isSame(decoded) ? decoded : decoder.fields(root, defaulted, FieldPath.ROOT);
+        return new Decoded(result, decoder.unknownFields(), decoder.malformed());
+    }
+
+    @Override
+    public Verdict validate(Tree object, @Nullable Tree old) {
+        return Verdict.of(rules.check(object, old));
+    }
+}
