@@ -1,0 +1,30 @@
+package dev.microvm.sdk.model;
+
+/** The built-in Kubernetes kinds that microVM clusters depend on. Their objects are {@link Unstructured}. */
+public final class ResourceTypes {
+    /** Namespaces. */
+    public static final ResourceType<Unstructured> NAMESPACE =
+            ResourceType.of("v1", "Namespace", "namespaces").clusterScoped();
+
+    /** Secrets. */
+    public static final ResourceType<Unstructured> SECRET = ResourceType.of("v1", "Secret", "secrets");
+
+    /** ConfigMaps. */
+    public static final ResourceType<Unstructured> CONFIG_MAP = ResourceType.of("v1", "ConfigMap", "configmaps");
+
+    /** Events of the core group. */
+    public static final ResourceType<Unstructured> EVENT = ResourceType.of("v1", "Event", "events");
+
+    /** Pods. */
+    public static final ResourceType<Unstructured> POD = ResourceType.of("v1", "Pod", "pods");
+
+    /** Deployments. */
+    public static final ResourceType<Unstructured> DEPLOYMENT = ResourceType.of("apps/v1", "Deployment", "deployments");
+
+    /** CustomResourceDefinitions. */
+    public static final ResourceType<Unstructured> CUSTOM_RESOURCE_DEFINITION = ResourceType.of(
+                    "apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
+            .clusterScoped();
+
+    private ResourceTypes() {}
+}

@@ -1,0 +1,67 @@
+package dev.microvm.sdk.model.internal.codec;
+
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the typed fields out of one object, and keeps whatever they could not write back as it was. */
+public final class FieldReader {
+    private final Tree source;
+    private final List<String> taken;
+
+    public FieldReader(Map<String, ?> source) {
+        this.source = Tree.from(source);
+        this.taken = new ArrayList<>(source.size());
+    }
+
+    /**
+     * Starts on a whole resource, whose apiVersion and kind are no fields of its model.
+     *
+     * @throws IllegalArgumentException if the document is of another type
+     */
+    public static FieldReader ofResource(Map<String, ?> source, String apiVersion, String kind) {
+        FieldReader reader = new FieldReader(TypeFields.complete(Tree.from(source), apiVersion, kind));
+        reader.taken.add("apiVersion");
+        reader.taken.add("kind");
+        return reader;
+    }
+
+    public <T> Optional<T> optional(String name, Codec<T> codec) {
+        return Optional.ofNullable(read(name, codec, true));
+    }
+
+    /** Reads a field whose model cannot tell empty from absent, so that an explicit empty stays among the rest. */
+    public <T> T plain(String name, Codec<T> codec, T empty) {
+        T value = read(name, codec, false);
+        return value == null ? empty : value;
+    }
+
+    private <T> @Nullable T read(String name, Codec<T> codec, boolean keepsEmpty) {
+        Object raw = source.get(name);
+        if (raw == null) {
+            return null;
+        }
+        T value = codec.decode(raw);
+        if (value != null && codec.isExact(value, raw) && (keepsEmpty || !FieldWriter.isEmpty(raw))) {
+            taken.add(name);
+        }
+        return value;
+    }
+
+    /** Returns the fields that were not read, or not read exactly. */
+    public Tree rest() {
+        if (taken.size() == source.size()) {
+            return Tree.EMPTY;
+        }
+        Tree.Builder rest = Tree.builder();
+        source.forEach((name, value) -> {
+            if (!taken.contains(name)) {
+                rest.put(name, value);
+            }
+        });
+        return rest.build();
+    }
+}
