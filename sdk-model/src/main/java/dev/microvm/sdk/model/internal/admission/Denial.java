@@ -1,0 +1,18 @@
+package dev.microvm.sdk.model.internal.admission;
+
+import dev.microvm.sdk.model.internal.meta.FieldError;
+import java.util.List;
+
+/**
+ * A webhook's refusal of a request.
+ *
+ * @param group the API group as the webhook's Status names it
+ * @param errors the causes of a 422 Invalid; none for a plain 403
+ * @param reason the webhook's own message
+ */
+public record Denial(String webhook, String group, String kind, String name, List<FieldError> errors, String reason) {
+    /** Returns the message as the API server passes it on. */
+    public String message() {
+        return "admission webhook \"" + webhook + "\" denied the request: " + reason;
+    }
+}

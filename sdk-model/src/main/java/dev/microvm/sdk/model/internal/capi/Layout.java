@@ -1,0 +1,115 @@
+package dev.microvm.sdk.model.internal.capi;
+
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.meta.GoDurations;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where each version of Cluster API keeps the fields of a spec that moved or changed shape. */
+public enum Layout {
+    V1BETA1,
+    V1BETA2;
+
+    /** Returns the layout of an object's apiVersion, if it is one of Cluster API's. */
+    public static Optional<Layout> of(Tree object) {
+        String apiVersion = object.string("apiVersion");
+        return Arrays.stream(values())
+                .filter(layout ->
+                        apiVersion.endsWith("cluster.x-k8s.io/" + layout.name().toLowerCase(Locale.ROOT)))
+                .findFirst();
+    }
+
+    /** Returns the reference from a control plane, a deployment, a set or a Machine to the provider's object. */
+    public Field infrastructureRef(Field owner) {
+        if (!owner.child("kind").string().equals("KubeadmControlPlane")) {
+            return machineSpec(owner).child("infrastructureRef");
+        }
+        return owner.at(pick("spec.machineTemplate.infrastructureRef", "spec.machineTemplate.spec.infrastructureRef"));
+    }
+
+    /** Returns the references to other objects that an object's spec holds. */
+    public List<Field> references(Field object) {
+        Stream<Field> candidates = switch (object.child("kind").string()) {
+            case "Cluster" -> Stream.of(object.at("spec.infrastructureRef"), object.at("spec.controlPlaneRef"));
+            case "KubeadmControlPlane", "MachineDeployment", "MachineSet", "Machine" ->
+                Stream.of(machineSpec(object).at("bootstrap.configRef"), infrastructureRef(object));
+            default -> Stream.empty();
+        };
+        return candidates.filter(Field::isPresent).toList();
+    }
+
+    /** Returns the object that holds a control plane's {@code type} and {@code rollingUpdate}. */
+    public Field controlPlaneStrategy(Field controlPlane) {
+        return controlPlane.at(pick("spec.rolloutStrategy", "spec.rollout.strategy"));
+    }
+
+    /** Returns the object that holds a MachineDeployment's {@code type} and {@code rollingUpdate}. */
+    public Field deploymentStrategy(Field deployment) {
+        return deployment.at(pick("spec.strategy", "spec.rollout.strategy"));
+    }
+
+    public Field nodeDeletionTimeout(Field machine) {
+        return machine.at(pick("spec.nodeDeletionTimeout", "spec.deletion.nodeDeletionTimeoutSeconds"));
+    }
+
+    public Field nodeStartupTimeout(Field healthCheck) {
+        return healthCheck.at(pick("spec.nodeStartupTimeout", "spec.checks.nodeStartupTimeoutSeconds"));
+    }
+
+    /** Returns the value of a timeout field. */
+    public Object timeout(long seconds) {
+        String text = seconds < 60 ? seconds + "s" : seconds / 60 + "m" + seconds % 60 + "s";
+        return this == V1BETA1 ? text : seconds;
+    }
+
+    public Optional<Duration> timeout(Field field) {
+        return field.value() instanceof Long seconds
+                ? Optional.of(Duration.ofSeconds(seconds))
+                : GoDurations.parse(field.string());
+    }
+
+    /** Returns the key of a reference that holds its group. */
+    public String groupKey() {
+        return pick("apiVersion", "apiGroup");
+    }
+
+    /** Returns the API group that a reference names. */
+    public String groupOf(Field reference) {
+        String text = reference.child(groupKey()).string();
+        return this == V1BETA1 ? text.substring(0, Math.max(0, text.indexOf('/'))) : text;
+    }
+
+    /** Returns the value of one of {@code extraArgs} or {@code kubeletExtraArgs}; if it is absent, their own path. */
+    public Field argument(Field arguments, String name) {
+        Stream<Field> values = this == V1BETA1
+                ? Stream.of(arguments.child(name))
+                : arguments.items().stream()
+                        .filter(item -> item.child("name").string().equals(name))
+                        .map(item -> item.child("value"));
+        return values.filter(Field::isPresent).findFirst().orElse(new Field(null, arguments.path()));
+    }
+
+    /** Returns the kubeadm spec of any of the three kinds that have one. */
+    public static Field kubeadmSpec(Field object) {
+        return object.at(
+                switch (object.child("kind").string()) {
+                    case "KubeadmControlPlane" -> "spec.kubeadmConfigSpec";
+                    case "KubeadmConfigTemplate" -> "spec.template.spec";
+                    default -> "spec";
+                });
+    }
+
+    /** Returns the machine spec of a Machine, or the one in the template of a set or a deployment. */
+    public static Field machineSpec(Field object) {
+        return object.at(object.child("kind").string().endsWith("Machine") ? "spec" : "spec.template.spec");
+    }
+
+    private String pick(String v1beta1, String v1beta2) {
+        return this == V1BETA1 ? v1beta1 : v1beta2;
+    }
+}
