@@ -11,6 +11,7 @@ final class Hints {
             "this line is indented with no-break spaces, as text copied from a web page often is; use plain spaces";
 
     private static final Pattern TEMPLATE_ACTION = Pattern.compile("(^|[:\\-\\[,] )\\s*+\\{\\{");
+    private static final Pattern VARIABLE_IN_BRACKETS = Pattern.compile("^[^\\[{\"']*+[\\[{][^\"'$]*+\\$\\{");
     private static final Pattern ENTRY = Pattern.compile("^\\s*+([-?{\\[&!]|.*:(\\s|$))");
 
     private Hints() {}
@@ -78,6 +79,12 @@ final class Hints {
         }
         if (text.stripLeading().startsWith("\u00A0")) {
             return malformed(problem.line(), NO_BREAK_SPACES);
+        }
+        if (VARIABLE_IN_BRACKETS.matcher(text).find()) {
+            return new SyntaxProblem(
+                    SyntaxProblem.Kind.UNSET_VARIABLE,
+                    problem.line(),
+                    "this line has a ${VARIABLE} that was not substituted; render the file as a template");
         }
         if (text.startsWith("```")) {
             return malformed(problem.line(), "this line is a Markdown code fence; remove it");

@@ -3,9 +3,9 @@ package dev.microvm.sdk.model.internal.yaml;
 /** What one file may use, so that no input can exhaust the heap or the stack. Aliases count as what they expand to. */
 public final class Limits {
     public static final int MAX_BYTES = 16 << 20;
-    public static final int MAX_DEPTH = 200;
+    static final int MAX_DEPTH = 200;
     static final int MAX_VALUES = 500_000;
-    static final int MAX_DOCUMENTS = 20_000;
+    public static final int MAX_DOCUMENTS = 20_000;
 
     /** SnakeYAML takes time that is quadratic in the length of a word. The largest Secret makes a line of 1.4 MiB. */
     static final int MAX_LINE = 2 << 20;
@@ -41,7 +41,7 @@ public final class Limits {
 
     void spendDocument(int line) {
         if (++documents > MAX_DOCUMENTS) {
-            throw exceeded(line, "more than " + MAX_DOCUMENTS + " documents");
+            throw tooManyDocuments(line);
         }
     }
 
@@ -58,6 +58,10 @@ public final class Limits {
     /** Returns the refusal of a file with too much text. */
     public static MalformedYamlException tooLong(int line) {
         return exceeded(line, "more than " + (MAX_BYTES >> 20) + " MiB of text, counting aliases and variables");
+    }
+
+    public static MalformedYamlException tooManyDocuments(int line) {
+        return exceeded(line, "more than " + MAX_DOCUMENTS + " documents");
     }
 
     static MalformedYamlException exceeded(int line, String what) {

@@ -1,0 +1,16 @@
+/**
+ * Reads and writes Kubernetes manifests. Begin at {@link Manifests}, or at {@link Template} if the files have
+ * variables.
+ *
+ * <pre>{@code
+ * Manifests manifests = Template.read(Path.of("cluster-template.yaml")).render(Map.of("CLUSTER_NAME", "lab"));
+ * List<MicrovmMachineTemplate> templates = manifests.all(MicrovmMachineTemplate.TYPE);
+ * String yaml = manifests.toYaml();
+ * }</pre>
+ *
+ * <p>Every type here is immutable.
+ */
+@NullMarked
+package dev.microvm.sdk.model.manifest;
+
+import org.jspecify.annotations.NullMarked;
