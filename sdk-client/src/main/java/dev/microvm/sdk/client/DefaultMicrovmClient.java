@@ -1,0 +1,36 @@
+package dev.microvm.sdk.client;
+
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.resource.Discovery;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceType;
+
+/** The client that {@link MicrovmClient.Builder} makes. */
+final class DefaultMicrovmClient implements MicrovmClient {
+    private final Api api;
+
+    DefaultMicrovmClient(Api api) {
+        this.api = api;
+    }
+
+    @Override
+    public <T extends Resource> Resources<T> resources(ResourceType<T> type) {
+        return api.resources(type);
+    }
+
+    @Override
+    public Discovery discovery() {
+        return api.discovery();
+    }
+
+    @Override
+    public String namespace() {
+        return api.namespace();
+    }
+
+    @Override
+    public void close() {
+        api.close();
+    }
+}

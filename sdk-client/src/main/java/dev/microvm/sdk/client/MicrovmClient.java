@@ -1,0 +1,260 @@
+package dev.microvm.sdk.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.internal.connect.Connection;
+import dev.microvm.sdk.client.internal.connect.Connections;
+import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.http.Transport;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.watch.Informers;
+import dev.microvm.sdk.client.resource.Discovery;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.call.CallListener;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnauthenticatedException;
+import dev.microvm.sdk.model.internal.time.Durations;
+import io.kubernetes.client.openapi.ApiClient;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A connection to one management cluster. It may be shared between threads, and one serves a whole application for as
+ * long as it runs: tokens are renewed, watches reconnect, and none of its threads keeps the JVM alive.
+ *
+ * <p>Making a client reads its configuration and runs any credential plugin, but does not call the server. A
+ * configuration that is missing or unusable is a {@link MicrovmException} with {@link Reason#CONFIGURATION}, and a
+ * plugin that fails is an {@link UnauthenticatedException}. Neither ever leads to a default address or an anonymous
+ * request.
+ *
+ * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
+ */
+public interface MicrovmClient extends AutoCloseable {
+    /** Connects as kubectl would: by the files in {@code KUBECONFIG}, else {@code ~/.kube/config}, else as a Pod. */
+    static MicrovmClient fromEnvironment() {
+        return builder().environment().build();
+    }
+
+    /** Connects by the current context of a kubeconfig file. */
+    static MicrovmClient fromKubeconfig(Path file) {
+        return builder().kubeconfig(file).build();
+    }
+
+    /** Connects from inside a Pod, as its service account. */
+    static MicrovmClient inCluster() {
+        return builder().inCluster().build();
+    }
+
+    /** Returns a builder, for the other ways to connect and for settings. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Returns a handle on the objects of one kind, in {@link #namespace()}. */
+    <T extends Resource> Resources<T> resources(ResourceType<T> type);
+
+    /** Returns a handle that asks the server what it serves. */
+    Discovery discovery();
+
+    /** Returns where handles begin: the builder's namespace, else the context's or the Pod's, else {@code default}. */
+    String namespace();
+
+    /**
+     * Ends every call, wait, watch and cache, and closes the connections. Later calls throw {@link
+     * IllegalStateException}. An {@code ApiClient} that the caller gave stays open.
+     */
+    @Override
+    void close();
+
+    /** Collects one way to connect, of which the last given counts, and any settings. It is not thread-safe. */
+    final class Builder {
+        private @Nullable Supplier<Connection> source;
+        private boolean takesContext;
+        private boolean takesCredentials;
+        private String context = "";
+        private String token = "";
+        private String certificateAuthority = "";
+        private String namespace = "";
+        private String fieldManager = "microvm-sdk";
+        private Duration requestTimeout = Duration.ofSeconds(30);
+        private int maxAttempts = 5;
+        private Duration watchRenewal = Duration.ofMinutes(1);
+        private CallListener callListener = call -> {};
+        private Consumer<String> warningListener =
+                warning -> LoggerFactory.getLogger(MicrovmClient.class).warn("The API server warns: {}", warning);
+
+        private Builder() {}
+
+        /** Connects as {@link MicrovmClient#fromEnvironment()} does. */
+        public Builder environment() {
+            return fromConfig(() -> Connections.ofThisProcess().discover(context));
+        }
+
+        /** Connects by a kubeconfig file. It can name a command to run, so it must be one that you trust. */
+        public Builder kubeconfig(Path file) {
+            return kubeconfigs(List.of(file));
+        }
+
+        /** Connects by several kubeconfig files, merged so that the first to give a name or a current context wins. */
+        public Builder kubeconfigs(List<Path> files) {
+            List<Path> copy = List.copyOf(files);
+            return fromConfig(() -> Connections.ofKubeconfig(copy, context));
+        }
+
+        /** Connects by the content of a kubeconfig. It can name a command to run, so it must be one that you trust. */
+        public Builder kubeconfigText(String text) {
+            requireNonNull(text, "text");
+            return fromConfig(() -> Connections.ofKubeconfigText(text, context));
+        }
+
+        /** Connects as {@link MicrovmClient#inCluster()} does. */
+        public Builder inCluster() {
+            return from(() -> Connections.ofThisProcess().inCluster());
+        }
+
+        /** Connects to an address, with any {@link #token} and {@link #certificateAuthority}. */
+        public Builder server(URI url) {
+            String address = url.toString();
+            from(() -> Connections.ofServer(address, token, certificateAuthority));
+            takesCredentials = true;
+            return this;
+        }
+
+        /** Connects through the official client, whose credentials are then the caller's to renew. It is left unchanged. */
+        public Builder apiClient(ApiClient apiClient) {
+            requireNonNull(apiClient, "apiClient");
+            return from(() -> Connections.borrow(apiClient));
+        }
+
+        /** Chooses a context of the kubeconfig, in place of its current one. */
+        public Builder context(String name) {
+            context = requireText(name, "context");
+            return this;
+        }
+
+        /** Sets the bearer token for {@link #server}. Without TLS it is sent only to a loopback address. */
+        public Builder token(String token) {
+            this.token = requireText(token, "token");
+            return this;
+        }
+
+        /** Sets the PEM certificates that vouch for {@link #server}, in place of the JVM's. */
+        public Builder certificateAuthority(String pem) {
+            certificateAuthority = requireText(pem, "certificate authority");
+            return this;
+        }
+
+        /** Sets the namespace that handles begin in. */
+        public Builder namespace(String namespace) {
+            this.namespace = Scope.requireSegment(namespace);
+            return this;
+        }
+
+        /** Sets the name recorded as the owner of written fields, {@code microvm-sdk} by default. Keep it the same across restarts. */
+        public Builder fieldManager(String name) {
+            fieldManager = requireText(name, "field manager");
+            return this;
+        }
+
+        /** Sets the time that one attempt at a request may take, 30 seconds by default. */
+        public Builder requestTimeout(Duration timeout) {
+            requestTimeout = requireAtLeast(Duration.ofMillis(1), timeout, "request timeout");
+            return this;
+        }
+
+        /** Sets how often a request is tried when trying again is safe, 5 times by default. 1 turns retries off. */
+        public Builder maxAttempts(int attempts) {
+            if (attempts < 1) {
+                throw new IllegalArgumentException("A request needs at least 1 attempt, not " + attempts);
+            }
+            maxAttempts = attempts;
+            return this;
+        }
+
+        /**
+         * Sets how often watches are reopened, every minute by default. A connection that has gone silent is noticed
+         * within one and a half times this.
+         */
+        public Builder watchRenewal(Duration interval) {
+            watchRenewal = requireAtLeast(Duration.ofSeconds(1), interval, "watch renewal");
+            return this;
+        }
+
+        /** Sets the listener that sees every request with its outcome and duration. */
+        public Builder callListener(CallListener listener) {
+            callListener = requireNonNull(listener, "listener");
+            return this;
+        }
+
+        /** Sets the listener for the server's warnings, which are logged by default. It must be thread-safe. */
+        public Builder warningListener(Consumer<String> listener) {
+            warningListener = requireNonNull(listener, "listener");
+            return this;
+        }
+
+        /**
+         * Returns a new client, which the caller closes.
+         *
+         * @throws IllegalStateException if no way to connect was given, or a setting does not go with it
+         */
+        public MicrovmClient build() {
+            if (source == null) {
+                throw new IllegalStateException(
+                        "Say how to connect: environment, kubeconfig, inCluster, server or apiClient");
+            }
+            if (!takesContext && !context.isEmpty()) {
+                throw new IllegalStateException("A context goes only with a kubeconfig");
+            }
+            if (!takesCredentials && !(token.isEmpty() && certificateAuthority.isEmpty())) {
+                throw new IllegalStateException("A token or a certificate authority goes only with server(url)");
+            }
+            Connection connection = source.get();
+            Transport transport = new Transport(
+                    connection, new Transport.Limits(requestTimeout, maxAttempts, watchRenewal), callListener);
+            String home = Stream.of(namespace, connection.namespace())
+                    .filter(name -> !name.isEmpty())
+                    .findFirst()
+                    .orElse("default");
+            return new DefaultMicrovmClient(
+                    new Api(transport, new Informers(transport, warningListener), home, fieldManager, warningListener));
+        }
+
+        private Builder fromConfig(Supplier<Connection> config) {
+            from(config);
+            takesContext = true;
+            return this;
+        }
+
+        private Builder from(Supplier<Connection> way) {
+            source = way;
+            takesContext = false;
+            takesCredentials = false;
+            return this;
+        }
+
+        private static String requireText(String text, String what) {
+            if (text.isBlank()) {
+                throw new IllegalArgumentException("The " + what + " is blank");
+            }
+            return text;
+        }
+
+        private static Duration requireAtLeast(Duration least, Duration given, String what) {
+            if (given.compareTo(least) < 0 || given.toDays() >= 1) {
+                throw new IllegalArgumentException(
+                        "The " + what + " must be from " + Durations.format(least) + " to under a day, not " + given);
+            }
+            return given;
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.microvm.sdk.client.internal.connect;
+
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Makes the exception for a configuration that cannot be used. */
+final class Misconfigured {
+    private Misconfigured() {}
+
+    static MicrovmException because(String message) {
+        return new MicrovmException(Reason.CONFIGURATION, message);
+    }
+
+    static MicrovmException because(String message, Exception cause) {
+        return new MicrovmException(Reason.CONFIGURATION, message, cause);
+    }
+
+    /** Reads a file that the configuration needs, where {@code role} is as in "token file". */
+    static String unlessReadable(Path file, String role) {
+        try {
+            return Files.readString(file);
+        } catch (NoSuchFileException e) {
+            throw because("The " + role + " " + file + " does not exist", e);
+        } catch (IOException e) {
+            throw because("Cannot read the " + role + " " + file + " as text: " + e, e);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.microvm.sdk.client.internal.connect;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Where an API server is and how to be let in.
+ *
+ * @param caPem the authorities to trust, or empty for the JVM's
+ * @param tlsServerName the name to expect in the server's certificate, or empty for the URL's host
+ * @param proxyUrl the proxy to go through, or empty for the JVM's choice
+ * @param credentials makes a fresh identity at each call
+ * @param impersonation the Impersonate headers, by name
+ */
+record ServerSettings(
+        String url,
+        String caPem,
+        boolean insecure,
+        String tlsServerName,
+        String proxyUrl,
+        Supplier<Identity> credentials,
+        Map<String, List<String>> impersonation,
+        String namespace) {}

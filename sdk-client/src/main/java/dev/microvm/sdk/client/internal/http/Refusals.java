@@ -1,0 +1,106 @@
+package dev.microvm.sdk.client.internal.http;
+
+import dev.microvm.sdk.model.error.AlreadyExistsException;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnauthenticatedException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the server's refusals into typed exceptions. */
+final class Refusals {
+    /** How strict decoding names a field. */
+    private static final Pattern STRICT = Pattern.compile("(unknown|duplicate) field \\\\?\"([^\"\\\\]*)\\\\?\"");
+
+    /** How server-side apply does. */
+    private static final Pattern UNDECLARED = Pattern.compile("(?:^|\\s)\\.(\\S+): field not declared in schema");
+
+    private Refusals() {}
+
+    /** Reads an answer that is not a success. {@code status} is empty unless the body was a Status object. */
+    static MicrovmException toException(Request request, int code, Tree status) {
+        String said = status.string("message");
+        List<Violation> unknownFields = unknownFields(said);
+        if (!unknownFields.isEmpty()) {
+            // The server's own text may quote the whole object, a Secret's data included.
+            String fields = unknownFields.stream().map(Violation::toString).collect(Collectors.joining("; "));
+            return new InvalidException(request.cannot() + fields, unknownFields);
+        }
+        String message = request.cannot() + (said.isEmpty() ? "the server answered with HTTP status " + code : said);
+        String reason = status.string("reason");
+        return switch (code) {
+            case 400 -> new MicrovmException(Reason.BAD_REQUEST, message);
+            case 401 -> new UnauthenticatedException(message);
+            case 403 -> new ForbiddenException(message);
+            case 404 -> new NotFoundException(message + (namesAnObject(status) ? "" : " (is its CRD installed?)"));
+            case 405, 406, 415 -> new MicrovmException(Reason.UNSUPPORTED, message);
+            case 409 ->
+                reason.equals("AlreadyExists") ? new AlreadyExistsException(message) : new ConflictException(message);
+            case 410 -> new MicrovmException(Reason.EXPIRED, message);
+            case 422 -> new InvalidException(message, causes(status));
+            case 429 -> new UnavailableException(message);
+            default ->
+                code >= 500
+                        ? serverFailure(request, code, status, message)
+                        : new MicrovmException(reason.isEmpty() ? Reason.UNKNOWN : Reason.of(reason), message);
+        };
+    }
+
+    private static MicrovmException serverFailure(Request request, int code, Tree status, String message) {
+        String said = status.string("message");
+        if (said.startsWith("failed to create typed patch object")) {
+            return new InvalidException(message, List.of());
+        }
+        if (causes(status).stream().anyMatch(cause -> cause.code().equals("ResourceVersionTooLarge"))) {
+            // The server was restored to an earlier state, so the client's position means nothing to it.
+            return new MicrovmException(Reason.EXPIRED, message);
+        }
+        // Only these two come before storage. A 503 without a Status may be a proxy's, sent after it passed the write
+        // on.
+        boolean turnedAway = (code == 503 && !status.isEmpty()) || said.contains("failed calling webhook");
+        return request.writes() && !turnedAway ? outcomeUnknown(message, null) : new UnavailableException(message);
+    }
+
+    static OutcomeUnknownException outcomeUnknown(String message, @Nullable Exception cause) {
+        return new OutcomeUnknownException(message + ". The write may or may not have happened", cause);
+    }
+
+    private static boolean namesAnObject(Tree status) {
+        return !status.string("details", "name").isEmpty();
+    }
+
+    private static List<Violation> causes(Tree status) {
+        return status.trees("details", "causes").stream()
+                .map(cause -> Violation.of(cause.string("field"), cause.string("reason"), cause.string("message")))
+                .toList();
+    }
+
+    private static List<Violation> unknownFields(String said) {
+        List<Violation> found = new ArrayList<>();
+        int start = said.lastIndexOf("strict decoding error:");
+        if (start >= 0) {
+            STRICT.matcher(said.substring(start))
+                    .results()
+                    .forEach(match -> found.add(Violation.of(
+                            match.group(2),
+                            match.group(1).equals("unknown") ? "UnknownField" : "DuplicateField",
+                            match.group(1) + " field")));
+        }
+        UNDECLARED
+                .matcher(said)
+                .results()
+                .forEach(match -> found.add(Violation.of(match.group(1), "UnknownField", "unknown field")));
+        return found;
+    }
+}

@@ -1,0 +1,116 @@
+package dev.microvm.sdk.client.internal.http;
+
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Some objects of one kind, and the URLs that reach them.
+ *
+ * @param namespace empty for every namespace, and for a kind that has none
+ * @param labels a label selector, or empty
+ * @param fields a field selector, or empty
+ */
+public record Scope(ResourceType<?> type, String namespace, String labels, String fields) {
+    public Scope {
+        namespace = type.isNamespaced() ? namespace : "";
+    }
+
+    public Scope in(String otherNamespace) {
+        return new Scope(type, otherNamespace, labels, fields);
+    }
+
+    public Scope withLabels(String selector) {
+        return new Scope(type, namespace, both(labels, selector), fields);
+    }
+
+    public Scope withFields(String selector) {
+        return new Scope(type, namespace, labels, both(fields, selector));
+    }
+
+    public Scope named(String name) {
+        return withFields("metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0"));
+    }
+
+    private static String both(String first, String second) {
+        return first.isBlank() || second.isBlank() ? (first + second).strip() : first + "," + second;
+    }
+
+    /** Returns the path of an API version, such as {@code /apis/apps/v1}. */
+    public static String versionPath(String apiVersion) {
+        int slash = apiVersion.indexOf('/');
+        return slash < 0
+                ? "/api/" + segment(apiVersion)
+                : groupPath(apiVersion.substring(0, slash)) + "/" + segment(apiVersion.substring(slash + 1));
+    }
+
+    public static String groupPath(String group) {
+        return "/apis/" + segment(group);
+    }
+
+    public String path() {
+        return versionPath(type.apiVersion()) + (namespace.isEmpty() ? "" : "/namespaces/" + segment(namespace)) + "/"
+                + type.plural();
+    }
+
+    public String path(String name) {
+        requireOneObject(name);
+        return path() + "/" + segment(name);
+    }
+
+    /** Checks that a name picks out one object here. */
+    public void requireOneObject(String name) {
+        requireSegment(name);
+        if (type.isNamespaced() && namespace.isEmpty()) {
+            throw new IllegalArgumentException(
+                    type.kind() + " \"" + name + "\" could be in any namespace: call inNamespace first");
+        }
+    }
+
+    /** Refuses what would turn a URL into that of something else, such as the whole collection. */
+    public static String requireSegment(String name) {
+        if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/") || name.contains("%")) {
+            throw new IllegalArgumentException(
+                    "A name cannot be empty, \".\" or \"..\", or hold \"/\" or \"%\", but one is \"" + name + '"');
+        }
+        return name;
+    }
+
+    private static String segment(String name) {
+        return URLEncoder.encode(requireSegment(name), StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    /** Returns a query that holds the selectors and may be added to. */
+    public Map<String, String> query() {
+        Map<String, String> query = new LinkedHashMap<>();
+        if (!labels.isEmpty()) {
+            query.put("labelSelector", labels);
+        }
+        if (!fields.isEmpty()) {
+            query.put("fieldSelector", fields);
+        }
+        return query;
+    }
+
+    /** Returns what tells an object from the others of its kind. */
+    public static String key(String namespace, String name) {
+        return namespace.isEmpty() ? name : namespace + "/" + name;
+    }
+
+    public static String key(Tree object) {
+        return key(object.string("metadata", "namespace"), object.string("metadata", "name"));
+    }
+
+    /** Names one object for a message, as in "Machine lab/a". */
+    public String subject(String name) {
+        return type.kind() + " " + key(namespace, name);
+    }
+
+    /** Names all of them for a message. */
+    public String subject() {
+        return type.plural() + (namespace.isEmpty() ? "" : " in " + namespace);
+    }
+}

@@ -1,0 +1,178 @@
+package dev.microvm.sdk.client.internal.http;
+
+import dev.microvm.sdk.client.internal.connect.Connection;
+import dev.microvm.sdk.model.call.Call;
+import dev.microvm.sdk.model.call.CallListener;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnauthenticatedException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.time.Backoff;
+import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends requests, and repeats those that failed for a passing reason where repeating is safe. */
+public final class Transport implements AutoCloseable {
+    /**
+     * How patient the client is.
+     *
+     * @param requestTimeout the limit on one attempt, and on a pause that the server asks for
+     * @param watchRenewal how long the server is asked to keep one watch open
+     */
+    public record Limits(Duration requestTimeout, int maxAttempts, Duration watchRenewal) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
+    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
+
+    /** What an attempt gets however little is left of a wait, so that even a wait of no time looks once. */
+    private static final Duration SHORTEST_ATTEMPT = Duration.ofSeconds(5);
+
+    private final Connection connection;
+    private final Limits limits;
+    private final CallListener listener;
+    private final Wire wire;
+    private final Deadline deadline;
+
+    public Transport(Connection connection, Limits limits, CallListener listener) {
+        this(connection, limits, listener, new Wire(), Deadline.after(ChronoUnit.FOREVER.getDuration()));
+    }
+
+    private Transport(Connection connection, Limits limits, CallListener listener, Wire wire, Deadline deadline) {
+        this.connection = connection;
+        this.limits = limits;
+        this.listener = listener;
+        this.wire = wire;
+        this.deadline = deadline;
+    }
+
+    /** Returns a view of this transport that does not go on trying past a deadline. */
+    public Transport until(Deadline end) {
+        return new Transport(connection, limits, listener, wire, end);
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    /** Returns the object that the server answers with. */
+    public Tree send(Request request) {
+        Duration allowed = Collections.max(List.of(deadline.remaining(), SHORTEST_ATTEMPT));
+        return call(request, Collections.min(List.of(allowed, limits.requestTimeout())), Replies::object, () -> true);
+    }
+
+    /**
+     * Hands over each event of a watch until the server ends it. One that outlives {@code timeout} is taken to be on
+     * a dead connection. Only the opening is retried, since where to go on from is the caller's to say.
+     */
+    public void watch(Request request, Duration timeout, Runnable onOpen, Consumer<Tree> events) {
+        AtomicBoolean opened = new AtomicBoolean();
+        Wire.Reader<Boolean> reader = response -> {
+            opened.set(true);
+            onOpen.run();
+            try {
+                for (Tree event = Replies.event(response); event != null; event = Replies.event(response)) {
+                    if (event.string("type").equals("ERROR")) {
+                        Tree status = event.tree("object");
+                        throw Refusals.toException(
+                                request, (int) status.integer("code").orElse(500), status);
+                    }
+                    events.accept(event);
+                }
+            } catch (IOException e) {
+                // Being stopped is how most watches end, and metrics should not count it as a failure.
+                if (!Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+            }
+            return true;
+        };
+        call(request, timeout, reader, () -> !opened.get());
+    }
+
+    private <R> R call(Request request, Duration timeout, Wire.Reader<R> reader, BooleanSupplier mayRetry) {
+        wire.requireOpen();
+        boolean renewed = false;
+        MicrovmException unanswered = null;
+        for (int attempt = 1; ; attempt++) {
+            Connection.Session session = connection.session();
+            try {
+                return attempt(session, request, timeout, reader, attempt);
+            } catch (Wire.FailedAttempt e) {
+                if (e.failure instanceof UnauthenticatedException && !renewed && connection.renew(session)) {
+                    renewed = true;
+                    continue;
+                }
+                unanswered = e.failure instanceof OutcomeUnknownException ? e.failure : unanswered;
+                boolean passing = e.failure instanceof UnavailableException
+                        || (e.failure instanceof OutcomeUnknownException && request.repeatable());
+                if (!passing) {
+                    throw e.failure;
+                }
+                Duration pause = e.retryAfter.plus(BACKOFF.after(attempt));
+                if (attempt >= limits.maxAttempts()
+                        || !mayRetry.getAsBoolean()
+                        || e.retryAfter.compareTo(limits.requestTimeout()) > 0
+                        || pause.compareTo(deadline.remaining()) > 0) {
+                    // However the last attempt ended, an earlier one that went unanswered may have been carried out.
+                    throw unanswered != null ? unanswered : e.failure;
+                }
+                wire.requireOpen();
+                Backoff.pause(pause, "waiting to " + request + " again");
+            }
+        }
+    }
+
+    private <R> R attempt(
+            Connection.Session session, Request request, Duration timeout, Wire.Reader<R> reader, int number)
+            throws Wire.FailedAttempt {
+        Call.Builder call = Call.builder()
+                .server(session.api().getBasePath())
+                .verb(request.verb())
+                .kind(request.kind())
+                .target(request.target())
+                .attempt(number);
+        long began = System.nanoTime();
+        try {
+            return wire.attempt(session, request, timeout, reader);
+        } catch (Wire.FailedAttempt e) {
+            call.failure(e.failure.reason());
+            throw e;
+        } catch (RuntimeException e) {
+            call.failure(e instanceof MicrovmException known ? known.reason() : Reason.UNKNOWN);
+            throw e;
+        } finally {
+            report(call.duration(Duration.ofNanos(System.nanoTime() - began)).build());
+        }
+    }
+
+    private void report(Call call) {
+        LOG.debug("{}", call);
+        try {
+            listener.onCall(call);
+        } catch (RuntimeException e) {
+            LOG.warn("The call listener failed", e);
+        }
+    }
+
+    /** Interrupts a thread of the SDK's own and ends whatever call it is in. */
+    public void abort(Thread thread) {
+        wire.abort(thread);
+    }
+
+    @Override
+    public void close() {
+        wire.close();
+        connection.close();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.microvm.sdk.client.internal.http;
+
+import dev.microvm.sdk.client.internal.connect.Connection;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.time.Durations;
+import io.kubernetes.client.openapi.ApiException;
+import io.kubernetes.client.openapi.Pair;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.Call;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** Makes single attempts, and knows which are under way so that they can be cut short. */
+final class Wire {
+    /** Reads a successful reply. */
+    @FunctionalInterface
+    interface Reader<R> {
+        R read(Response response) throws IOException;
+    }
+
+    /** A failed attempt, with the least time that the server wants before the next. */
+    static final class FailedAttempt extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        final MicrovmException failure;
+        final Duration retryAfter;
+
+        FailedAttempt(MicrovmException failure, Duration retryAfter) {
+            super(null, null, false, false);
+            this.failure = failure;
+            this.retryAfter = retryAfter;
+        }
+    }
+
+    private final Map<Call, Thread> underWay = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    <R> R attempt(Connection.Session session, Request request, Duration timeout, Reader<R> reader)
+            throws FailedAttempt {
+        OneShotBody body = request.body() == null ? null : new OneShotBody(request.body());
+        Call call = session.http().newCall(build(session, request, body));
+        call.timeout().timeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        underWay.put(call, Thread.currentThread());
+        try {
+            // Checked after the call is listed, so that an abort cannot slip in between.
+            requireOpen();
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException();
+            }
+            try (Response response = call.execute()) {
+                Replies.warnings(response).forEach(request.warnings());
+                if (!response.isSuccessful()) {
+                    throw new FailedAttempt(
+                            Refusals.toException(request, response.code(), Replies.status(response)),
+                            Replies.retryAfter(response));
+                }
+                return reader.read(response);
+            }
+        } catch (IOException e) {
+            boolean mayHaveWritten = request.writes() && body != null && body.wasSent();
+            throw new FailedAttempt(explain(e, session, request, timeout, mayHaveWritten), Duration.ZERO);
+        } finally {
+            underWay.remove(call);
+        }
+    }
+
+    private static okhttp3.Request build(Connection.Session session, Request request, @Nullable OneShotBody body) {
+        List<Pair> query = new ArrayList<>();
+        request.query().forEach((name, value) -> query.add(new Pair(name, value)));
+        Map<String, String> headers = new HashMap<>(Map.of("Accept", Request.JSON));
+        try {
+            // Only a request that the official client built carries its static token and default headers.
+            okhttp3.Request.Builder built = session.api()
+                    .buildRequest(
+                            null,
+                            request.path(),
+                            "GET",
+                            query,
+                            List.of(),
+                            null,
+                            headers,
+                            new HashMap<>(),
+                            Map.of(),
+                            new String[] {"BearerToken"},
+                            null)
+                    .newBuilder()
+                    .method(request.body() == null ? "GET" : request.body().method(), body);
+            for (int i = 0; i < session.headers().size(); i++) {
+                built.addHeader(session.headers().name(i), session.headers().value(i));
+            }
+            return built.build();
+        } catch (ApiException | IllegalArgumentException e) {
+            // The cause may quote a header's value.
+            throw new MicrovmException(
+                    Reason.CONFIGURATION, request.cannot() + "the ApiClient's address, token or a header is malformed");
+        }
+    }
+
+    private static MicrovmException explain(
+            IOException e, Connection.Session session, Request request, Duration timeout, boolean mayHaveWritten) {
+        if (Thread.currentThread().isInterrupted()) {
+            String outcome = mayHaveWritten ? ". The write may or may not have happened" : "";
+            return new MicrovmException(Reason.INTERRUPTED, request.cannot() + "interrupted" + outcome, e);
+        }
+        String server = session.api().getBasePath();
+        if (e instanceof SSLPeerUnverifiedException || e.getCause() instanceof CertificateException) {
+            return new MicrovmException(
+                    Reason.CONFIGURATION,
+                    request.cannot() + "the certificate of " + server + " is not trusted: " + e.getMessage(),
+                    e);
+        }
+        boolean unreadable = e instanceof Replies.UnreadableException;
+        String message = request.cannot();
+        if (unreadable) {
+            message += e.getMessage();
+        } else if (e instanceof InterruptedIOException) {
+            message += "no answer from " + server + " within " + Durations.format(timeout);
+        } else {
+            message += "the connection to " + server + " failed: " + e;
+        }
+        if (mayHaveWritten) {
+            return Refusals.outcomeUnknown(message, e);
+        }
+        return unreadable ? new MicrovmException(Reason.UNKNOWN, message, e) : new UnavailableException(message, e);
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("The client is closed");
+        }
+    }
+
+    /** Interrupts a thread and ends its call, since a read from a socket ignores interruption. */
+    void abort(Thread thread) {
+        thread.interrupt();
+        underWay.forEach((call, owner) -> {
+            if (owner.equals(thread)) {
+                call.cancel();
+            }
+        });
+    }
+
+    void close() {
+        closed = true;
+        underWay.keySet().forEach(Call::cancel);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.microvm.sdk.client.internal.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.watch.Informer;
+import dev.microvm.sdk.client.resource.Cache;
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.client.resource.WatchEvent;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.error.MicrovmException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The typed face of an informer. */
+record InformerCache<T extends Resource>(ResourceType<T> type, Informer<T> informer) implements Cache<T> {
+    @Override
+    public Optional<T> find(String namespace, String name) {
+        return informer.find(Scope.key(type.isNamespaced() ? namespace : "", requireNonNull(name, "name")));
+    }
+
+    @Override
+    public List<T> list() {
+        return informer.values();
+    }
+
+    @Override
+    public Index<T> index(Function<? super T, ? extends Collection<String>> keys) {
+        Groups<T> groups = new Groups<>(requireNonNull(keys, "keys"));
+        informer.index(groups);
+        return groups;
+    }
+
+    @Override
+    public Index<T> indexByLabel(String key) {
+        requireNonNull(key, "key");
+        return index(object -> Stream.ofNullable(object.labels().get(key)).toList());
+    }
+
+    @Override
+    public Index<T> indexByOwnerUid() {
+        return index(object -> object.metadata().ownerReferences().stream()
+                .flatMap(owner -> owner.uid().stream())
+                .toList());
+    }
+
+    @Override
+    public Watch subscribe(Consumer<? super WatchEvent<T>> listener) {
+        Informer.Observer<T> observer = Subscription.observer(listener);
+        informer.follow(observer);
+        return new Subscription(informer, () -> informer.remove(observer));
+    }
+
+    @Override
+    public String resourceVersion() {
+        return informer.position();
+    }
+
+    @Override
+    public Optional<MicrovmException> failure() {
+        return informer.failure();
+    }
+
+    @Override
+    public void close() {
+        informer.close();
+    }
+
+    private static final class Groups<T extends Resource> implements Index<T>, Informer.Observer<T> {
+        private final Function<? super T, ? extends Collection<String>> keys;
+        private final Map<String, SortedMap<String, T>> groups = new HashMap<>();
+
+        /** Remembered, since an object that stops matching a selector is reported with labels it was never filed under. */
+        private final Map<String, Set<String>> filedUnder = new HashMap<>();
+
+        Groups(Function<? super T, ? extends Collection<String>> keys) {
+            this.keys = keys;
+        }
+
+        @Override
+        public synchronized List<T> get(String key) {
+            SortedMap<String, T> group = groups.get(requireNonNull(key, "key"));
+            return group == null ? List.of() : List.copyOf(group.values());
+        }
+
+        @Override
+        public synchronized void changed(String objectKey, @Nullable T before, @Nullable T after) {
+            for (String key : Objects.requireNonNullElse(filedUnder.remove(objectKey), Set.<String>of())) {
+                groups.computeIfPresent(key, (unused, group) -> {
+                    group.remove(objectKey);
+                    return group.isEmpty() ? null : group;
+                });
+            }
+            if (after != null) {
+                Set<String> now = Set.copyOf(keys.apply(after));
+                filedUnder.put(objectKey, now);
+                now.forEach(key ->
+                        groups.computeIfAbsent(key, unused -> new TreeMap<>()).put(objectKey, after));
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.microvm.sdk.client.internal.watch;
+
+import dev.microvm.sdk.client.internal.http.Listing;
+import dev.microvm.sdk.client.internal.http.Request;
+import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.http.Transport;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.internal.time.Backoff;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lists, then watches from the list's version, and keeps doing so through every fault until it is stopped. */
+final class WatchLoop {
+    /** Receives what the loop learns, on the loop's thread. */
+    interface Sink {
+        /** These are all the objects, whatever came before. */
+        void replace(Listing listing);
+
+        void put(Tree object);
+
+        void remove(Tree object);
+
+        /** Everything up to this version has been handed over. */
+        void reached(String resourceVersion);
+
+        /** The server is answering. */
+        void connected();
+
+        void failed(MicrovmException failure);
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(WatchLoop.class);
+    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(20), Duration.ofSeconds(10));
+
+    /** A watch that ends sooner than this with no event counts as a failure, so that the loop cannot spin. */
+    private static final Duration SHORTEST_USEFUL_WATCH = Duration.ofMillis(900);
+
+    private final Transport transport;
+    private final Scope scope;
+    private final Consumer<String> warnings;
+    private final Sink sink;
+    private final Thread thread;
+    private volatile boolean stopped;
+
+    /** Where to watch from, or empty when a list must come first. */
+    private String position = "";
+
+    private int fruitlessRounds;
+
+    WatchLoop(Transport transport, Scope scope, Consumer<String> warnings, Sink sink) {
+        this.transport = transport;
+        this.scope = scope;
+        this.warnings = warnings;
+        this.sink = sink;
+        thread = new Thread(this::run, "microvm-watch-" + scope.type().plural());
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Makes the thread end soon, without waiting for it. */
+    void stop() {
+        stopped = true;
+        if (!thread.equals(Thread.currentThread())) {
+            transport.abort(thread);
+        }
+    }
+
+    private void run() {
+        while (!stopped) {
+            try {
+                // A listener may have left the flag set, and only stop() is meant to end the loop.
+                if (Thread.interrupted() && stopped) {
+                    return;
+                }
+                if (fruitlessRounds++ > 0) {
+                    Backoff.pause(BACKOFF.after(fruitlessRounds - 1), "waiting to watch " + scope.subject());
+                }
+                if (position.isEmpty()) {
+                    list();
+                }
+                if (!stopped) {
+                    watch();
+                }
+            } catch (MicrovmException e) {
+                recoverFrom(e);
+            } catch (RuntimeException e) {
+                // Such as a model that refuses an object. Listing again is the only way not to lose an event.
+                position = "";
+                recoverFrom(new MicrovmException(Reason.UNKNOWN, "Cannot follow " + scope.subject() + ": " + e, e));
+            }
+        }
+    }
+
+    private void recoverFrom(MicrovmException failure) {
+        if (stopped) {
+            return;
+        }
+        LOG.debug("Will watch {} again: {}", scope.subject(), failure.getMessage());
+        if (failure.reason().equals(Reason.EXPIRED) || failure.reason().equals(Reason.UNKNOWN)) {
+            position = "";
+        }
+        if (!failure.reason().equals(Reason.EXPIRED)) {
+            sink.failed(failure);
+        }
+    }
+
+    private void list() {
+        Listing listing = Listing.all(transport, scope, warnings);
+        if (listing.resourceVersion().isEmpty()) {
+            throw new MicrovmException(
+                    Reason.UNSUPPORTED, "Cannot watch " + scope.subject() + ": their list has no version");
+        }
+        sink.replace(listing);
+        position = listing.resourceVersion();
+    }
+
+    private void watch() {
+        // Spread out, so that watches which began together are not all renewed together.
+        Duration renewal = transport.limits().watchRenewal();
+        long seconds = Math.max(
+                1, (long) (renewal.toSeconds() * ThreadLocalRandom.current().nextDouble(0.75, 1)));
+        Map<String, String> query = scope.query();
+        query.put("watch", "true");
+        query.put("allowWatchBookmarks", "true");
+        query.put("resourceVersion", position);
+        query.put("timeoutSeconds", Long.toString(seconds));
+        Request request =
+                new Request("watch", scope.type().kind(), scope.namespace(), scope.path(), query, null, warnings);
+        long began = System.nanoTime();
+        transport.watch(request, renewal.plus(renewal.dividedBy(2)), sink::connected, this::handle);
+        if (System.nanoTime() - began > SHORTEST_USEFUL_WATCH.toNanos()) {
+            fruitlessRounds = 0;
+        }
+    }
+
+    private void handle(Tree event) {
+        Tree object = event.tree("object");
+        String version = object.string("metadata", "resourceVersion");
+        if (version.isEmpty()) {
+            throw new MicrovmException(Reason.UNKNOWN, "Cannot watch " + scope.subject() + ": an event has no version");
+        }
+        switch (event.string("type")) {
+            case "ADDED", "MODIFIED" -> sink.put(object);
+            case "DELETED" -> sink.remove(object);
+            default -> {
+                // A bookmark only moves the position.
+            }
+        }
+        position = version;
+        fruitlessRounds = 0;
+        sink.reached(version);
+    }
+}

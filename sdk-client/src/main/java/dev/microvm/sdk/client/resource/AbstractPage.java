@@ -1,0 +1,22 @@
+package dev.microvm.sdk.client.resource;
+
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/**
+ * One part of a list.
+ *
+ * @param <T> the class of the objects
+ */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractPage<T extends Resource> {
+    /** Returns the objects. With a selector, a page may have none and still not be the last. */
+    public abstract List<T> items();
+
+    /** Returns what to ask for the next page with, or nothing if this is the last. */
+    public abstract Optional<String> continueToken();
+}

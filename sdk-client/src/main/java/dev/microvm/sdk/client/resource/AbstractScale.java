@@ -1,0 +1,15 @@
+package dev.microvm.sdk.client.resource;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import org.immutables.value.Value;
+
+/** The replica counts of an object. */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractScale {
+    /** Returns how many replicas are wanted. */
+    public abstract int desired();
+
+    /** Returns how many replicas the object's controller last reported. */
+    public abstract int current();
+}

@@ -1,0 +1,25 @@
+package dev.microvm.sdk.client.resource;
+
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.Unstructured;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Asks the server what it serves. Every call blocks, and reads the present answer.
+ *
+ * <p>This interface is for calling and mocking, not for implementing.
+ */
+public interface Discovery {
+    /** Returns the server's release, such as {@code v1.34.3}. */
+    String serverVersion();
+
+    /** Returns the versions of an API group, preferred first, or nothing if the server lacks the group. */
+    List<String> versions(String group);
+
+    /** Returns the kinds of an API version such as {@code apps/v1}, or nothing if the server lacks it. */
+    List<ResourceType<Unstructured>> types(String apiVersion);
+
+    /** Returns one kind, with its plural and scope, if the server has it. */
+    Optional<ResourceType<Unstructured>> findType(String apiVersion, String kind);
+}

@@ -1,0 +1,70 @@
+package dev.microvm.sdk.client.resource;
+
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A change to part of an object. {@link #toString()} shows none of its content, which may be secret. */
+public final class Patch {
+    private static final String MERGE = "application/merge-patch+json";
+
+    private final String contentType;
+    private final Object document;
+
+    private Patch(String contentType, Object document) {
+        this.contentType = contentType;
+        this.document = document;
+    }
+
+    /**
+     * Returns a JSON merge patch (RFC 7386): objects merge, null removes a key, and a list replaces the whole list.
+     *
+     * @throws IllegalArgumentException if JSON cannot hold one of the values
+     */
+    public static Patch merge(Map<String, ?> changes) {
+        return new Patch(MERGE, Tree.from(changes));
+    }
+
+    /** Returns the merge patch that turns one state of an object into another. It touches only what differs. */
+    public static Patch between(Resource before, Resource after) {
+        return merge(MergePatch.between(Tree.from(before.toTree()), Tree.from(after.toTree())));
+    }
+
+    /**
+     * Returns a JSON patch (RFC 6902), from operations such as {@code Map.of("op", "remove", "path", "/spec/paused")}.
+     *
+     * @throws IllegalArgumentException if JSON cannot hold one of the values
+     */
+    public static Patch json(List<? extends Map<String, ?>> operations) {
+        return new Patch("application/json-patch+json", Tree.listOf(operations));
+    }
+
+    /** Returns the media type that the patch is sent as. */
+    public String contentType() {
+        return contentType;
+    }
+
+    /** Returns the patch as it is sent. */
+    public String toJson() {
+        return Json.toText(document);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Patch that && document.equals(that.document);
+    }
+
+    @Override
+    public int hashCode() {
+        return document.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "Patch[" + contentType + "]";
+    }
+}

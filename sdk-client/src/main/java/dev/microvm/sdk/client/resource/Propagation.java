@@ -1,0 +1,29 @@
+package dev.microvm.sdk.client.resource;
+
+/** What becomes of the objects that a deleted object owns. */
+public final class Propagation {
+    /** The owner goes at once, and the garbage collector deletes the rest afterwards. */
+    public static final Propagation BACKGROUND = new Propagation("Background");
+
+    /** The owner stays until the rest are gone. */
+    public static final Propagation FOREGROUND = new Propagation("Foreground");
+
+    /** The rest stay, without an owner. */
+    public static final Propagation ORPHAN = new Propagation("Orphan");
+
+    private final String value;
+
+    private Propagation(String value) {
+        this.value = value;
+    }
+
+    /** Returns the name that the API server knows. */
+    public String value() {
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}
