@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.capi;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.GoDurations;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -22,6 +23,14 @@ public enum Layout {
                 .filter(layout ->
                         apiVersion.endsWith("cluster.x-k8s.io/" + layout.name().toLowerCase(Locale.ROOT)))
                 .findFirst();
+    }
+
+    public static Layout of(ClusterApiVersion version) {
+        return version.equals(ClusterApiVersion.V1BETA1) ? V1BETA1 : V1BETA2;
+    }
+
+    public ClusterApiVersion version() {
+        return this == V1BETA1 ? ClusterApiVersion.V1BETA1 : ClusterApiVersion.V1BETA2;
     }
 
     /** Returns the reference from a control plane, a deployment, a set or a Machine to the provider's object. */
@@ -51,6 +60,38 @@ public enum Layout {
     /** Returns the object that holds a MachineDeployment's {@code type} and {@code rollingUpdate}. */
     public Field deploymentStrategy(Field deployment) {
         return deployment.at(pick("spec.strategy", "spec.rollout.strategy"));
+    }
+
+    /** Returns the time before which a control plane's or a MachineDeployment's machines count as outdated. */
+    public Field rolloutAfter(Field owner) {
+        return owner.at(pick("spec.rolloutAfter", "spec.rollout.after"));
+    }
+
+    /** Returns the order in which a MachineDeployment or a MachineSet removes machines. */
+    public Field deletionOrder(Field pool) {
+        boolean isSet = pool.child("kind").string().equals("MachineSet");
+        return pool.at(
+                pick(isSet ? "spec.deletePolicy" : "spec.strategy.rollingUpdate.deletePolicy", "spec.deletion.order"));
+    }
+
+    /** Returns the value of a Cluster's {@code status.failureDomains}, given its domains by name. */
+    public Object failureDomains(Tree byName) {
+        return this == V1BETA1
+                ? byName
+                : byName.keySet().stream()
+                        .sorted()
+                        .map(name -> byName.tree(name).with("name", name))
+                        .toList();
+    }
+
+    /** Returns the value of a Machine's {@code status.nodeRef}. */
+    public Tree nodeReference(String name) {
+        return this == V1BETA1 ? Tree.of("apiVersion", "v1", "kind", "Node", "name", name) : Tree.of("name", name);
+    }
+
+    /** Returns a value for {@code extraArgs} or {@code kubeletExtraArgs} that holds one argument. */
+    public Object arguments(String name, String value) {
+        return this == V1BETA1 ? Tree.of(name, value) : List.of(Tree.of("name", name, "value", value));
     }
 
     public Field nodeDeletionTimeout(Field machine) {

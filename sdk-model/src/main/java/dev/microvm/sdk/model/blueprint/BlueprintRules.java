@@ -1,0 +1,121 @@
+package dev.microvm.sdk.model.blueprint;
+
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
+import dev.microvm.sdk.model.internal.meta.Names;
+import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.text.Summaries;
+import dev.microvm.sdk.model.manifest.Manifests;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What a blueprint must meet to be rendered at all. */
+final class BlueprintRules {
+    static final String CODE = "blueprint";
+
+    // These go into bootstrap data, which cloud-init runs as a Jinja template, so nothing may pass that it would
+    // expand.
+    private static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/@-]*");
+    private static final Pattern DEVICE = Pattern.compile("[A-Za-z0-9._-]{1,15}");
+
+    private final ClusterBlueprint blueprint;
+    private final List<Violation> violations = new ArrayList<>();
+
+    private BlueprintRules(ClusterBlueprint blueprint) {
+        this.blueprint = blueprint;
+    }
+
+    static void require(ClusterBlueprint blueprint) {
+        BlueprintRules rules = new BlueprintRules(blueprint);
+        rules.checkCluster();
+        rules.checkPools();
+        rules.checkAddons();
+        new Credentials(blueprint).check(rules::refuse);
+        if (!rules.violations.isEmpty()) {
+            throw invalid(blueprint, rules.violations);
+        }
+    }
+
+    static InvalidException invalid(ClusterBlueprint blueprint, List<Violation> violations) {
+        return new InvalidException(
+                Summaries.of(
+                        "The blueprint of " + blueprint.name() + " is invalid",
+                        violations.stream().map(Violation::toString).toList()),
+                violations);
+    }
+
+    private void checkCluster() {
+        if (!Names.dnsSubdomain(blueprint.name()).isEmpty()) {
+            refuse("name", "use lower-case letters, digits, '-' and '.', with a letter or digit at each end");
+        }
+        if (blueprint.labels().containsKey(Keys.CLUSTER_NAME)) {
+            refuse("labels", Keys.CLUSTER_NAME + " is always the blueprint's name; leave it out");
+        }
+        if (KubernetesVersion.parse(blueprint.kubernetesVersion()).isEmpty()) {
+            refuse("kubernetesVersion", "\"" + blueprint.kubernetesVersion() + "\" is not a version like v1.33.4");
+        }
+        if (!Endpoint.isHost(blueprint.controlPlaneEndpoint())) {
+            Endpoint.problem(blueprint.controlPlaneEndpoint())
+                    .ifPresent(problem ->
+                            refuse("controlPlaneEndpoint", "\"" + blueprint.controlPlaneEndpoint() + "\" " + problem));
+        }
+        if (!IMAGE.matcher(blueprint.kubeVipImage()).matches()) {
+            refuse("kubeVipImage", "this is not the name of an image");
+        }
+        if (!blueprint.kubeVipInterface().stream().allMatch(DEVICE.asMatchPredicate())) {
+            refuse("kubeVipInterface", "this is not the name of a network device");
+        }
+        if (blueprint.hosts().isEmpty()) {
+            refuse("hosts", "add at least one host");
+        }
+    }
+
+    private void checkPools() {
+        Set<String> names = new HashSet<>(Set.of(Renderer.CONTROL_PLANE));
+        List<String> hosts = blueprint.hosts().stream().map(Host::endpoint).toList();
+        for (int i = 0; i < blueprint.workerPools().size(); i++) {
+            WorkerPool pool = blueprint.workerPools().get(i);
+            String field = "workerPools[" + i + "]";
+            checkName(field, pool.name(), names);
+            if (pool.replicas() < 0) {
+                refuse(field + ".replicas", pool.replicas() + " is below 0");
+            }
+            pool.host()
+                    .filter(host -> !hosts.contains(host))
+                    .ifPresent(host -> refuse(field + ".host", host + " is not one of the hosts " + hosts));
+        }
+    }
+
+    private void checkAddons() {
+        Set<String> names = new HashSet<>();
+        for (int i = 0; i < blueprint.addons().size(); i++) {
+            Addon addon = blueprint.addons().get(i);
+            String field = "addons[" + i + "]";
+            checkName(field, addon.name(), names);
+            try {
+                if (Manifests.parse(addon.yaml()).resources().isEmpty()) {
+                    refuse(field + ".yaml", "there is no object in it");
+                }
+            } catch (InvalidException e) {
+                refuse(field + ".yaml", e.getMessage());
+            }
+        }
+    }
+
+    private void checkName(String owner, String name, Set<String> taken) {
+        if (!Names.dnsLabel(name).isEmpty()) {
+            refuse(owner + ".name", "use up to 63 lower-case letters, digits and '-', with no '-' at either end");
+        } else if (!taken.add(name)) {
+            refuse(owner + ".name", "the name " + name + " is taken");
+        }
+    }
+
+    private void refuse(String field, String message) {
+        violations.add(Violation.of(field, CODE, message));
+    }
+}

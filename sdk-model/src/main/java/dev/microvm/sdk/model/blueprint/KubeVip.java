@@ -1,0 +1,90 @@
+package dev.microvm.sdk.model.blueprint;
+
+import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
+import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.net.IpAddress;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The static pod that holds the control plane's address, and what makes it start under kubeadm. */
+record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
+    private static final String MANIFEST = "/etc/kubernetes/manifests/kube-vip.yaml";
+    private static final String HOSTS_FILE = "/etc/kube-vip.hosts";
+    private static final String ADMIN = "/etc/kubernetes/admin.conf";
+    private static final String SUPER_ADMIN = "/etc/kubernetes/super-admin.conf";
+    private static final KubernetesVersion FIRST_WITH_SUPER_ADMIN = new KubernetesVersion(1, 29, 0);
+
+    /** Returns the fields to add to the control plane's kubeadm spec. */
+    Tree kubeadmFields() {
+        // kube-vip dials "kubernetes", and early 1.29 kubelets ignore the host aliases of a static pod.
+        Tree files = Tree.of(
+                "files",
+                List.of(file(MANIFEST, Yaml.write(pod())), file(HOSTS_FILE, "127.0.0.1 localhost kubernetes\n")));
+        if (KubernetesVersion.parse(blueprint.kubernetesVersion()).orElseThrow().minorsAhead(FIRST_WITH_SUPER_ADMIN)
+                < 0) {
+            return files;
+        }
+        // admin.conf has no rights until kubeadm has reached the endpoint, which kube-vip cannot hold without rights.
+        return files.with("preKubeadmCommands", List.of(switchOnFirstNode(ADMIN, SUPER_ADMIN)))
+                .with("postKubeadmCommands", List.of(switchOnFirstNode(SUPER_ADMIN, ADMIN)));
+    }
+
+    /** Only the node that runs {@code kubeadm init} has either kubeadm.yaml or super-admin.conf. */
+    private static String switchOnFirstNode(String from, String to) {
+        return "if [ -f /run/kubeadm/kubeadm.yaml ]; then sed -i 's#path: " + from + "#path: " + to + "#' " + MANIFEST
+                + "; fi";
+    }
+
+    private Tree pod() {
+        Tree container = Tree.builder()
+                .put("name", "kube-vip")
+                .put("image", blueprint.kubeVipImage())
+                .put("args", List.of("manager"))
+                .put("env", environment())
+                .put("securityContext", Tree.of("capabilities", Tree.of("add", List.of("NET_ADMIN", "NET_RAW"))))
+                .put(
+                        "volumeMounts",
+                        List.of(
+                                Tree.of("name", "kubeconfig", "mountPath", ADMIN),
+                                Tree.of("name", "hosts", "mountPath", "/etc/hosts")))
+                .build();
+        return Tree.builder()
+                .put("apiVersion", "v1")
+                .put("kind", "Pod")
+                .put("metadata", Tree.of("name", "kube-vip", "namespace", "kube-system"))
+                .put(
+                        "spec",
+                        Tree.builder()
+                                .put("hostNetwork", true)
+                                .put("containers", List.of(container))
+                                .put("volumes", List.of(hostFile("kubeconfig", ADMIN), hostFile("hosts", HOSTS_FILE)))
+                                .build())
+                .build();
+    }
+
+    private List<Tree> environment() {
+        Map<String, String> values = new LinkedHashMap<>();
+        values.put("address", endpoint.host());
+        values.put("port", Integer.toString(endpoint.port()));
+        values.put("vip_subnet", endpoint.address().filter(IpAddress::isV6).isPresent() ? "128" : "32");
+        blueprint.kubeVipInterface().ifPresent(device -> values.put("vip_interface", device));
+        values.put("vip_arp", "true");
+        values.put("vip_leaderelection", "true");
+        values.put("cp_enable", "true");
+        values.put("cp_namespace", "kube-system");
+        return values.entrySet().stream()
+                .map(entry -> Tree.of("name", entry.getKey(), "value", entry.getValue()))
+                .toList();
+    }
+
+    private static Tree hostFile(String name, String path) {
+        return Tree.of("name", name, "hostPath", Tree.of("path", path, "type", "File"));
+    }
+
+    private static Tree file(String path, String content) {
+        return Tree.of("path", path, "owner", "root:root", "permissions", "0644", "content", content);
+    }
+}

@@ -1,0 +1,201 @@
+package dev.microvm.sdk.model.internal.capi;
+
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.meta.Timestamps;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Reads any object of a cluster, in either version of Cluster API. The provider's kinds are laid out as v1beta1's are.
+ * A missing value reads as empty, zero or false.
+ */
+public record CapiObject(Tree tree) {
+    public static CapiObject of(Resource resource) {
+        return new CapiObject(Tree.from(resource.toTree()));
+    }
+
+    public Layout layout() {
+        return tree.string("apiVersion").endsWith("/v1beta2") ? Layout.V1BETA2 : Layout.V1BETA1;
+    }
+
+    public String kind() {
+        return tree.string("kind");
+    }
+
+    public boolean is(Kind kind) {
+        return kind.kind().equals(kind());
+    }
+
+    public String name() {
+        return tree.string("metadata", "name");
+    }
+
+    public String namespace() {
+        return tree.string("metadata", "namespace");
+    }
+
+    public String uid() {
+        return tree.string("metadata", "uid");
+    }
+
+    public long generation() {
+        return tree.integer("metadata", "generation").orElse(0);
+    }
+
+    public long observedGeneration() {
+        return tree.integer("status", "observedGeneration").orElse(0);
+    }
+
+    public Instant created() {
+        return Timestamps.parse(tree.string("metadata", "creationTimestamp")).orElse(Instant.EPOCH);
+    }
+
+    public boolean isDeleting() {
+        return tree.at("metadata", "deletionTimestamp") != null;
+    }
+
+    public List<String> finalizers() {
+        return tree.strings("metadata", "finalizers");
+    }
+
+    public String label(String key) {
+        return tree.string("metadata", "labels", key);
+    }
+
+    public String annotation(String key) {
+        return tree.string("metadata", "annotations", key);
+    }
+
+    public boolean hasAnnotation(String key) {
+        return tree.tree("metadata", "annotations").containsKey(key);
+    }
+
+    /** Tells whether this one object is paused. A paused Cluster also pauses all of its others. */
+    public boolean isPaused() {
+        return hasAnnotation(Keys.PAUSED) || (is(Kind.CLUSTER) && tree.isTrue("spec", "paused"));
+    }
+
+    /** Returns the name of the owner of a kind. */
+    public Optional<String> owner(Kind kind) {
+        for (Tree owner : tree.trees("metadata", "ownerReferences")) {
+            if (owner.string("kind").equals(kind.kind())) {
+                return Optional.of(owner.string("name"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns the Cluster that this belongs to, by its spec, its label or its owner. */
+    public String clusterName() {
+        if (is(Kind.CLUSTER)) {
+            return name();
+        }
+        String named = tree.string("spec", "clusterName");
+        if (named.isEmpty()) {
+            named = label(Keys.CLUSTER_NAME);
+        }
+        return named.isEmpty() ? owner(Kind.CLUSTER).orElse("") : named;
+    }
+
+    /** Tells whether this Machine, or an object that has its labels, belongs to the control plane. */
+    public boolean isControlPlaneMachine() {
+        return tree.tree("metadata", "labels").containsKey(Keys.CONTROL_PLANE);
+    }
+
+    /** Returns the wanted number of machines, which is 1 where no webhook has filled it in. */
+    public int desiredReplicas() {
+        return (int) tree.integer("spec", "replicas").orElse(1);
+    }
+
+    /** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
+    public String version() {
+        String version = machineSpec().string("version");
+        return version.isEmpty() || version.startsWith("v") ? version : "v" + version;
+    }
+
+    /** Returns the spec in the template of a pool, and the object's own spec otherwise. */
+    public Tree machineSpec() {
+        return is(Kind.DEPLOYMENT) || is(Kind.MACHINE_SET) ? tree.tree("spec", "template", "spec") : tree.tree("spec");
+    }
+
+    /** Returns the name of the MicrovmCluster, MicrovmMachineTemplate or MicrovmMachine that this refers to. */
+    public String infrastructureName() {
+        return is(Kind.CONTROL_PLANE)
+                ? layout().infrastructureRef(Field.root(tree)).child("name").string()
+                : machineSpec().string("infrastructureRef", "name");
+    }
+
+    /** Returns the name of the KubeadmConfigTemplate or KubeadmConfig that this refers to. */
+    public String bootstrapName() {
+        return machineSpec().string("bootstrap", "configRef", "name");
+    }
+
+    public String phase() {
+        return tree.string("status", "phase");
+    }
+
+    public String providerId() {
+        return tree.string("spec", "providerID");
+    }
+
+    /** Returns the name of a Machine's Node. */
+    public String nodeName() {
+        return tree.string("status", "nodeRef", "name");
+    }
+
+    public boolean isTrue(StatusField field) {
+        return tree.isTrue(field.path(layout()));
+    }
+
+    public int count(StatusField field) {
+        return (int) tree.integer(field.path(layout())).orElse(0);
+    }
+
+    public String string(StatusField field) {
+        return tree.string(field.path(layout()));
+    }
+
+    /** Returns a condition in the newer form, which the provider's kinds lack. */
+    public Tree condition(String type) {
+        return find(StatusField.CONDITIONS, type);
+    }
+
+    public Tree legacyCondition(String type) {
+        return find(StatusField.LEGACY_CONDITIONS, type);
+    }
+
+    /** Tells whether a condition in the newer form is True. */
+    public boolean holds(String type) {
+        return condition(type).string("status").equals("True");
+    }
+
+    /** Returns a Cluster's failure domains, each with whether it takes control-plane machines. */
+    public SortedMap<String, Boolean> failureDomains() {
+        SortedMap<String, Boolean> domains = new TreeMap<>();
+        Tree byName = tree.tree("status", "failureDomains");
+        byName.keySet().forEach(name -> domains.put(name, byName.isTrue(name, "controlPlane")));
+        for (Tree domain : tree.trees("status", "failureDomains")) {
+            domains.put(domain.string("name"), domain.isTrue("controlPlane"));
+        }
+        return domains;
+    }
+
+    private Tree find(StatusField conditions, String type) {
+        for (Object condition : tree.list(conditions.path(layout()))) {
+            if (condition instanceof Tree found && found.string("type").equals(type)) {
+                return found;
+            }
+        }
+        return Tree.EMPTY;
+    }
+
+    @Override
+    public String toString() {
+        return kind() + " " + namespace() + "/" + name();
+    }
+}

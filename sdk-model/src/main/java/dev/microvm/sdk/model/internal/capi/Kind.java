@@ -1,0 +1,71 @@
+package dev.microvm.sdk.model.internal.capi;
+
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The kinds that a cluster is made of, whichever version of Cluster API serves them. */
+public enum Kind {
+    CLUSTER("Cluster", "cluster.x-k8s.io"),
+    CONTROL_PLANE("KubeadmControlPlane", "controlplane.cluster.x-k8s.io"),
+    DEPLOYMENT("MachineDeployment", "cluster.x-k8s.io"),
+    MACHINE_SET("MachineSet", "cluster.x-k8s.io"),
+    MACHINE("Machine", "cluster.x-k8s.io"),
+    HEALTH_CHECK("MachineHealthCheck", "cluster.x-k8s.io"),
+    CONFIG("KubeadmConfig", "bootstrap.cluster.x-k8s.io"),
+    CONFIG_TEMPLATE("KubeadmConfigTemplate", "bootstrap.cluster.x-k8s.io"),
+    RESOURCE_SET("ClusterResourceSet", "addons.cluster.x-k8s.io"),
+    MICROVM_CLUSTER("MicrovmCluster", Kind.PROVIDER_GROUP),
+    MICROVM_MACHINE("MicrovmMachine", Kind.PROVIDER_GROUP),
+    MICROVM_TEMPLATE("MicrovmMachineTemplate", Kind.PROVIDER_GROUP),
+    SECRET("Secret", ""),
+    CONFIG_MAP("ConfigMap", "");
+
+    private static final String PROVIDER_GROUP = "infrastructure.cluster.x-k8s.io";
+
+    private final String kind;
+    private final String group;
+
+    Kind(String kind, String group) {
+        this.kind = kind;
+        this.group = group;
+    }
+
+    /** Returns the constant for a name such as {@code MachineDeployment}. */
+    public static Optional<Kind> named(String kind) {
+        for (Kind each : values()) {
+            if (each.kind.equals(kind)) {
+                return Optional.of(each);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public String kind() {
+        return kind;
+    }
+
+    public String group() {
+        return group;
+    }
+
+    public String apiVersion(Layout layout) {
+        if (group.isEmpty()) {
+            return "v1";
+        }
+        return group + "/"
+                + (group.equals(PROVIDER_GROUP) ? "v1alpha1" : layout.version().value());
+    }
+
+    public ResourceType<Unstructured> type(Layout layout) {
+        return ResourceType.of(apiVersion(layout), kind, kind.toLowerCase(Locale.ROOT) + "s");
+    }
+
+    /** Returns a reference, for a spec, to an object of this kind in the same namespace. */
+    public Tree reference(Layout layout, String name) {
+        return Tree.of(
+                layout.groupKey(), layout == Layout.V1BETA1 ? apiVersion(layout) : group, "kind", kind, "name", name);
+    }
+}
