@@ -7,6 +7,7 @@ import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.List;
@@ -17,9 +18,6 @@ final class Renderer {
     static final String CONTROL_PLANE = "control-plane";
 
     private static final int DEFAULT_PORT = 6443;
-
-    /** cloud-init fills this in from the microVM's metadata. Without it a Machine never finds its Node. */
-    private static final String PROVIDER_ID = "microvm://{{ ds.meta_data.vm_host }}/{{ ds.meta_data.instance_id }}";
 
     private final ClusterBlueprint blueprint;
     private final Layout layout;
@@ -90,7 +88,7 @@ final class Renderer {
                     .withAt(endpoint.port(), "joinConfiguration", "controlPlane", "localAPIEndpoint", "bindPort");
         }
         // A join expects the manifests directory to be empty, but kube-vip is in it.
-        List<String> ignored = List.of("DirAvailable--etc-kubernetes-manifests");
+        List<String> ignored = List.of(KubeadmSpec.MANIFESTS_DIRECTORY_CHECK);
         return spec.withAt(ignored, "joinConfiguration", "nodeRegistration", "ignorePreflightErrors").toBuilder()
                 .putAll(new KubeVip(blueprint, endpoint).kubeadmFields())
                 .build();
@@ -156,7 +154,10 @@ final class Renderer {
     }
 
     private Tree kubeadmRun() {
-        return Tree.EMPTY.withAt(layout.arguments("provider-id", PROVIDER_ID), "nodeRegistration", "kubeletExtraArgs");
+        return Tree.EMPTY.withAt(
+                layout.arguments("provider-id", KubeadmSpec.providerIdFor(true)),
+                "nodeRegistration",
+                "kubeletExtraArgs");
     }
 
     private String nameOf(String part) {

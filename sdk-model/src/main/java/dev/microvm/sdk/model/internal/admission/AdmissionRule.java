@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.admission;
 
+import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.meta.FieldError;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,11 +12,11 @@ public final class AdmissionRule {
     private final String id;
     private final String summary;
     private final String advice;
-    private final Set<String> kinds;
+    private final Set<Kind> kinds;
     private final BiConsumer<Request, List<FieldError>> check;
 
     AdmissionRule(
-            String id, String summary, String advice, Set<String> kinds, BiConsumer<Request, List<FieldError>> check) {
+            String id, String summary, String advice, Set<Kind> kinds, BiConsumer<Request, List<FieldError>> check) {
         this.id = id;
         this.summary = summary;
         this.advice = advice;

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.model.internal.admission;
 
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CLUSTER;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONTROL_PLANE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.DEPLOYMENT;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.MACHINE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.MICROVM_CLUSTER;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.RESOURCE_SET;
+import static dev.microvm.sdk.model.internal.capi.Kind.CLUSTER;
+import static dev.microvm.sdk.model.internal.capi.Kind.CONTROL_PLANE;
+import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.capi.Kind.MACHINE;
+import static dev.microvm.sdk.model.internal.capi.Kind.MICROVM_CLUSTER;
+import static dev.microvm.sdk.model.internal.capi.Kind.RESOURCE_SET;
 
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
@@ -80,7 +80,7 @@ final class ClusterRules {
 
     private static void nameLength(Request request, List<FieldError> errors) {
         Field name = request.at("metadata.name");
-        String opening = "must be a valid label value" + (request.kind().equals(CLUSTER) ? " " : ": ");
+        String opening = "must be a valid label value" + (request.kind() == CLUSTER ? " " : ": ");
         for (String problem : Names.labelValue(name.string())) {
             errors.add(FieldError.invalid(name.path(), name.value(), opening + problem));
         }
@@ -122,7 +122,7 @@ final class ClusterRules {
             if (!namespace.isEmpty()
                     && !namespace.equals(request.at("metadata.namespace").string())) {
                 FieldPath path =
-                        request.kind().equals(CONTROL_PLANE) ? ControlPlaneRules.TEMPLATE_AS_NAMED : reference.path();
+                        request.kind() == CONTROL_PLANE ? ControlPlaneRules.TEMPLATE_AS_NAMED : reference.path();
                 errors.add(FieldError.invalid(path.child("namespace"), namespace, "must match metadata.namespace"));
             }
         }

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.model.internal.admission;
 
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONFIG;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONFIG_TEMPLATE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONTROL_PLANE;
+import static dev.microvm.sdk.model.internal.capi.Kind.CONFIG;
+import static dev.microvm.sdk.model.internal.capi.Kind.CONFIG_TEMPLATE;
+import static dev.microvm.sdk.model.internal.capi.Kind.CONTROL_PLANE;
 
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;

@@ -1,16 +1,6 @@
 package dev.microvm.sdk.model.internal.admission;
 
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CLUSTER;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONFIG;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONFIG_TEMPLATE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONTROL_PLANE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.DEPLOYMENT;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.HEALTH_CHECK;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.MACHINE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.MICROVM_CLUSTER;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.RESOURCE_SET;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.SET;
-
+import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -20,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the mutating webhooks fill in. A value of the wrong type is left for the schema to refuse. */
 final class Defaults {
-    private static final String LABEL = "cluster.x-k8s.io/";
-    private static final String AUTOSCALER = LABEL + "cluster-api-autoscaler-node-group-";
+    private static final String AUTOSCALER = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-";
 
     private final Request request;
     private final Layout layout;
@@ -40,7 +29,7 @@ final class Defaults {
             case CLUSTER -> defaults.referenceNamespaces();
             case CONTROL_PLANE -> defaults.controlPlane();
             case DEPLOYMENT -> defaults.deployment();
-            case SET -> defaults.group("set-name");
+            case MACHINE_SET -> defaults.group(Keys.SET_NAME);
             case MACHINE -> defaults.machine();
             case HEALTH_CHECK -> defaults.healthCheck();
             case CONFIG, CONFIG_TEMPLATE -> defaults.kubeadm();
@@ -66,8 +55,8 @@ final class Defaults {
     }
 
     private void deployment() {
-        group("deployment-name");
-        labelMachines("cluster-name", request.at("spec.clusterName").string());
+        group(Keys.DEPLOYMENT_NAME);
+        labelMachines(Keys.CLUSTER_NAME, request.at("spec.clusterName").string());
         rollingUpdate(layout.deploymentStrategy(request.object()), Tree.of("maxSurge", 1, "maxUnavailable", 0));
         referenceNamespaces();
         if (request.is(Layout.V1BETA1)) {
@@ -152,13 +141,13 @@ final class Defaults {
 
     private void labelWithCluster() {
         set(
-                request.at("metadata.labels").child(LABEL + "cluster-name"),
+                request.at("metadata.labels").child(Keys.CLUSTER_NAME),
                 request.at("spec.clusterName").string());
     }
 
     private void labelMachines(String label, String value) {
-        set(request.at("spec.selector.matchLabels").child(LABEL + label), value);
-        set(request.at("spec.template.metadata.labels").child(LABEL + label), value);
+        set(request.at("spec.selector.matchLabels").child(label), value);
+        set(request.at("spec.template.metadata.labels").child(label), value);
     }
 
     private static boolean isBlank(Field field) {

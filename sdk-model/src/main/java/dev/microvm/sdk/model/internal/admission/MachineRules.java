@@ -1,11 +1,11 @@
 package dev.microvm.sdk.model.internal.admission;
 
-import static dev.microvm.sdk.model.internal.admission.Webhooks.CONTROL_PLANE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.DEPLOYMENT;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.HEALTH_CHECK;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.MACHINE;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.RESOURCE_SET;
-import static dev.microvm.sdk.model.internal.admission.Webhooks.SET;
+import static dev.microvm.sdk.model.internal.capi.Kind.CONTROL_PLANE;
+import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.capi.Kind.HEALTH_CHECK;
+import static dev.microvm.sdk.model.internal.capi.Kind.MACHINE;
+import static dev.microvm.sdk.model.internal.capi.Kind.MACHINE_SET;
+import static dev.microvm.sdk.model.internal.capi.Kind.RESOURCE_SET;
 
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;
@@ -26,13 +26,13 @@ final class MachineRules {
                     "version-syntax",
                     "A Kubernetes version has three numbers.",
                     "write it as in v1.33.4",
-                    Set.of(CONTROL_PLANE, MACHINE, DEPLOYMENT, SET),
+                    Set.of(CONTROL_PLANE, MACHINE, DEPLOYMENT, MACHINE_SET),
                     MachineRules::version),
             new AdmissionRule(
                     "selector-mismatch",
                     "A selector is well formed and matches the labels of its template.",
                     "give the template the labels that the selector asks for, or leave the selector empty",
-                    Set.of(DEPLOYMENT, SET),
+                    Set.of(DEPLOYMENT, MACHINE_SET),
                     MachineRules::selectorMatches),
             new AdmissionRule(
                     "selector-empty",
@@ -44,7 +44,7 @@ final class MachineRules {
                     "cluster-name-immutable",
                     "An update keeps `clusterName`.",
                     "make a new object for the other cluster",
-                    Set.of(DEPLOYMENT, SET, MACHINE, HEALTH_CHECK),
+                    Set.of(DEPLOYMENT, MACHINE_SET, MACHINE, HEALTH_CHECK),
                     (request, errors) -> {
                         if (request.changes("spec.clusterName")) {
                             errors.add(FieldError.forbidden(FieldPath.of("spec", "clusterName"), "field is immutable"));
@@ -54,7 +54,7 @@ final class MachineRules {
                     "cluster-names-differ",
                     "A v1beta2 MachineDeployment or MachineSet and its template name one cluster.",
                     "give both the Cluster's name",
-                    Set.of(DEPLOYMENT, SET),
+                    Set.of(DEPLOYMENT, MACHINE_SET),
                     MachineRules::clusterNames),
             new AdmissionRule(
                     "rollout-bounds",
@@ -66,7 +66,7 @@ final class MachineRules {
                     "bootstrap-required",
                     "A Machine, and in v1beta2 a machine template, has a source of bootstrap data.",
                     "refer to a kubeadm configuration under configRef",
-                    Set.of(MACHINE, DEPLOYMENT, SET),
+                    Set.of(MACHINE, DEPLOYMENT, MACHINE_SET),
                     MachineRules::bootstrap),
             new AdmissionRule(
                     "startup-timeout",
@@ -78,7 +78,7 @@ final class MachineRules {
     private MachineRules() {}
 
     private static void version(Request request, List<FieldError> errors) {
-        boolean controlPlane = request.kind().equals(CONTROL_PLANE);
+        boolean controlPlane = request.kind() == CONTROL_PLANE;
         Field version = controlPlane
                 ? request.at("spec.version")
                 : Layout.machineSpec(request.object()).child("version");
@@ -96,14 +96,14 @@ final class MachineRules {
                 .isPresent()) {
             String detail = "must match spec.selector " + GoText.quote(Selectors.text(selector));
             errors.add(
-                    request.kind().equals(DEPLOYMENT)
+                    request.kind() == DEPLOYMENT
                             ? FieldError.forbidden(labels.path(), detail)
                             : FieldError.invalid(labels.path(), labels.tree(), detail));
         }
     }
 
     private static void selectorGiven(Request request, List<FieldError> errors) {
-        boolean healthCheck = request.kind().equals(HEALTH_CHECK);
+        boolean healthCheck = request.kind() == HEALTH_CHECK;
         Field selector = request.at(healthCheck ? "spec.selector" : "spec.clusterSelector");
         if (Selectors.read(selector, errors).isPresent() && Selectors.isEmpty(selector)) {
             String detail = "selector must not be empty";
@@ -147,7 +147,7 @@ final class MachineRules {
 
     private static void bootstrap(Request request, List<FieldError> errors) {
         Field bootstrap = Layout.machineSpec(request.object()).child("bootstrap");
-        if ((request.is(Layout.V1BETA2) || request.kind().equals(MACHINE))
+        if ((request.is(Layout.V1BETA2) || request.kind() == MACHINE)
                 && !bootstrap.child("configRef").isPresent()
                 && !bootstrap.child("dataSecretName").isPresent()) {
             FieldPath path = bootstrap.path();

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.admission;
 
+import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
 import java.util.Objects;
@@ -9,11 +10,7 @@ import java.util.Objects;
  *
  * @param old the stored object in an update; absent in a create
  */
-record Request(Field object, Field old, Layout layout) {
-    String kind() {
-        return object.child("kind").string();
-    }
-
+record Request(Kind kind, Layout layout, Field object, Field old) {
     boolean is(Layout version) {
         return layout == version;
     }

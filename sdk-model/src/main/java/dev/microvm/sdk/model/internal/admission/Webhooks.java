@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.internal.admission;
 
+import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
-import dev.microvm.sdk.model.internal.catalog.Kinds;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
@@ -16,17 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the webhooks. An object of any other kind or version passes unchanged. */
 public final class Webhooks {
-    static final String MICROVM_CLUSTER = "MicrovmCluster";
-    static final String CLUSTER = "Cluster";
-    static final String CONTROL_PLANE = "KubeadmControlPlane";
-    static final String DEPLOYMENT = "MachineDeployment";
-    static final String SET = "MachineSet";
-    static final String MACHINE = "Machine";
-    static final String HEALTH_CHECK = "MachineHealthCheck";
-    static final String CONFIG = "KubeadmConfig";
-    static final String CONFIG_TEMPLATE = "KubeadmConfigTemplate";
-    static final String RESOURCE_SET = "ClusterResourceSet";
-
     public static final List<AdmissionRule> RULES = Stream.of(
                     ClusterRules.RULES, ControlPlaneRules.RULES, MachineRules.RULES)
             .flatMap(List::stream)
@@ -56,45 +45,37 @@ public final class Webhooks {
     /** Returns the refusal of an object that has been through {@link #mutate}, if there is one. */
     public static Optional<Denial> validate(Tree object, @Nullable Tree old) {
         List<FieldError> errors = check(object, old).stream().map(Breach::error).toList();
-        if (errors.isEmpty()) {
-            return Optional.empty();
-        }
-        String kind = object.string("kind");
-        String name = object.string("metadata", "name");
-        String group = kind.equals(CONTROL_PLANE) ? "cluster.x-k8s.io" : group(object);
-        String reason = kind + "." + group + " " + GoText.quote(name) + " is invalid: " + FieldError.summarize(errors);
-        return Optional.of(new Denial(webhook("validation", object), group, kind, name, errors, reason));
+        return request(object, old).filter(request -> !errors.isEmpty()).map(request -> {
+            // The control plane's Status names the core group, not its own.
+            String group = (request.kind() == Kind.CONTROL_PLANE ? Kind.CLUSTER : request.kind()).group();
+            String reason = request.kind().kind() + "." + group + " " + GoText.quote(object.string("metadata", "name"))
+                    + " is invalid: " + FieldError.summarize(errors);
+            return deny("validation", request, group, errors, reason);
+        });
     }
 
     /** Returns the refusal of a write to a stored object's scale subresource, if there is one. */
     public static Optional<Denial> validateScale(Tree object, long replicas) {
         return request(object, null)
-                .filter(request -> request.kind().equals(CONTROL_PLANE))
-                .flatMap(request -> ControlPlaneRules.refusalOfScale(request, replicas))
-                .map(reason -> new Denial(
-                        webhook("validation-scale", object),
-                        group(object),
-                        CONTROL_PLANE,
-                        object.string("metadata", "name"),
-                        List.of(),
-                        reason));
+                .filter(request -> request.kind() == Kind.CONTROL_PLANE)
+                .flatMap(request -> ControlPlaneRules.refusalOfScale(request, replicas)
+                        .map(reason ->
+                                deny("validation-scale", request, request.kind().group(), List.of(), reason)));
     }
 
     private static Optional<Request> request(Tree object, @Nullable Tree old) {
         // The provider is built on v1beta1.
-        return Kinds.find(object.string("apiVersion"), object.string("kind"))
-                .map(type -> new Request(
-                        Field.root(object),
-                        new Field(old, FieldPath.ROOT),
-                        Layout.of(object).orElse(Layout.V1BETA1)));
+        Layout layout = Layout.of(object).orElse(Layout.V1BETA1);
+        return Kind.named(object.string("kind"))
+                .filter(kind -> kind.apiVersion(layout).equals(object.string("apiVersion")))
+                .map(kind -> new Request(kind, layout, Field.root(object), new Field(old, FieldPath.ROOT)));
     }
 
-    private static String webhook(String prefix, Tree object) {
-        return prefix + "." + object.string("kind").toLowerCase(Locale.ROOT) + "." + group(object);
-    }
-
-    private static String group(Tree object) {
-        String apiVersion = object.string("apiVersion");
-        return apiVersion.substring(0, apiVersion.indexOf('/'));
+    private static Denial deny(
+            String webhookPrefix, Request request, String group, List<FieldError> errors, String reason) {
+        Kind kind = request.kind();
+        String webhook = webhookPrefix + "." + kind.kind().toLowerCase(Locale.ROOT) + "." + kind.group();
+        return new Denial(
+                webhook, group, kind.kind(), request.at("metadata.name").string(), errors, reason);
     }
 }
