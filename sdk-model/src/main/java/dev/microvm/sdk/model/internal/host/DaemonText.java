@@ -74,6 +74,11 @@ public final class DaemonText {
                 + String.join("\n", interfaceByInterface(List.copyOf(byKey.values()))));
     }
 
+    /** Tells whether the daemon gives a refusal before it looks for the provider. */
+    public static boolean precedesProvider(String refusal) {
+        return refusal.equals(NAME_REQUIRED) || refusal.contains(FAILURES);
+    }
+
     /** Our rules each visit every interface, where the daemon finishes one interface before the next. */
     private static List<String> interfaceByInterface(List<String> lines) {
         Iterator<String> sorted = lines.stream()

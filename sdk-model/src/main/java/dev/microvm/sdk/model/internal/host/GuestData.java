@@ -26,6 +26,11 @@ public final class GuestData {
         return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
     }
 
+    /** Writes a document that cloud-init takes for its own configuration. */
+    public static String cloudConfig(Map<String, ?> config) {
+        return "#cloud-config\n" + Yaml.write(config);
+    }
+
     /** Returns the text, unless Go would refuse the encoding. */
     public static Optional<String> decode(String encoded) {
         return illegalByte(encoded).isPresent()
