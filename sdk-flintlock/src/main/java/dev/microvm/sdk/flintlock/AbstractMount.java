@@ -1,0 +1,15 @@
+package dev.microvm.sdk.flintlock;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import org.immutables.value.Value;
+
+/** Where something that a microVM uses lies on its host. */
+@Value.Immutable
+@ValueStyle
+abstract class AbstractMount {
+    /** Returns the path on the host. */
+    public abstract String source();
+
+    /** Tells whether the path is a block device and not a directory. */
+    public abstract boolean blockDevice();
+}

@@ -1,0 +1,224 @@
+package dev.microvm.sdk.flintlock;
+
+import dev.microvm.sdk.flintlock.internal.proto.ApiProto;
+import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
+import dev.microvm.sdk.flintlock.internal.transport.Action;
+import dev.microvm.sdk.flintlock.internal.transport.Connection;
+import dev.microvm.sdk.flintlock.internal.transport.Failures;
+import dev.microvm.sdk.flintlock.internal.transport.Violations;
+import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.host.DaemonText;
+import dev.microvm.sdk.model.internal.host.GuestData;
+import dev.microvm.sdk.model.internal.host.HostProblem;
+import dev.microvm.sdk.model.internal.host.HostRule;
+import dev.microvm.sdk.model.internal.host.HostRules;
+import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.time.Interruptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Creates microVMs exactly once, on a host whose create is not idempotent. */
+final class Creator {
+    private static final Logger LOG = LoggerFactory.getLogger(Creator.class);
+
+    /** After these the host has stored nothing. */
+    private static final Set<Reason> REFUSALS =
+            Set.of(Reason.INVALID, Reason.UNAUTHENTICATED, Reason.FORBIDDEN, Reason.UNSUPPORTED, Reason.ALREADY_EXISTS);
+
+    private final Connection connection;
+    private final Inventory inventory;
+
+    /** The names that a thread is ensuring, each with the latch that its rivals wait at. */
+    private final Map<String, CountDownLatch> ensuring = new ConcurrentHashMap<>();
+
+    Creator(Connection connection, Inventory inventory) {
+        this.connection = connection;
+        this.inventory = inventory;
+    }
+
+    Microvm create(MicrovmSpec spec) {
+        return new Creation(checked(spec)).run();
+    }
+
+    Microvm ensure(MicrovmSpec unchecked) {
+        MicrovmSpec spec = checked(unchecked);
+        CountDownLatch turn = takeTurn(name(spec));
+        try {
+            return oldest(spec).orElseGet(() -> yieldToOlder(new Creation(spec).run(), spec));
+        } finally {
+            ensuring.remove(name(spec));
+            turn.countDown();
+        }
+    }
+
+    private CountDownLatch takeTurn(String name) {
+        CountDownLatch turn = new CountDownLatch(1);
+        try {
+            for (CountDownLatch rival = ensuring.putIfAbsent(name, turn);
+                    rival != null;
+                    rival = ensuring.putIfAbsent(name, turn)) {
+                rival.await();
+            }
+            return turn;
+        } catch (InterruptedException e) {
+            throw Interruptions.restore(e, "waiting to ensure " + name);
+        }
+    }
+
+    private Optional<Microvm> oldest(MicrovmSpec spec) {
+        return inventory.list(spec.namespace(), spec.id()).stream()
+                .filter(Creator::isStaying)
+                .findFirst();
+    }
+
+    private static boolean isStaying(Microvm vm) {
+        return !vm.state().equals(MicrovmState.DELETING);
+    }
+
+    private Microvm yieldToOlder(Microvm own, MicrovmSpec spec) {
+        try {
+            Microvm oldest = oldest(spec).orElse(own);
+            if (!oldest.uid().equals(own.uid())) {
+                discard(own);
+            }
+            return oldest;
+        } catch (MicrovmException e) {
+            LOG.warn("Created {}, but could not look for a duplicate: {}", own.uid(), e.getMessage());
+            return own;
+        }
+    }
+
+    private void discard(Microvm duplicate) {
+        try {
+            inventory.delete(duplicate.uid(), connection.deadline());
+        } catch (MicrovmException e) {
+            LOG.warn("The duplicate {} of {} is left: {}", duplicate.uid(), name(duplicate.spec()), e.getMessage());
+        }
+    }
+
+    private MicrovmSpec checked(MicrovmSpec given) {
+        // The host's default, applied here too, because a search in an empty namespace would cover all of them.
+        MicrovmSpec spec = given.namespace().isEmpty() ? given.withNamespace("default") : given;
+        List<Violation> violations = new ArrayList<>();
+        for (HostProblem problem : HostRules.check(spec, Optional.empty())) {
+            if (problem.isCertain() && problem.rule().effect() != HostRule.Effect.BROKEN_GUEST) {
+                violations.add(problem.toViolation());
+            } else if (problem.rule().effect() != HostRule.Effect.REFUSED) {
+                LOG.warn("MicroVM {} may not work: {}", name(spec), problem.toViolation());
+            }
+        }
+        if (!violations.isEmpty()) {
+            throw new InvalidException(
+                    "MicroVM " + name(spec) + " is invalid: " + Violations.join(violations), violations);
+        }
+        return spec;
+    }
+
+    private static String name(MicrovmSpec spec) {
+        return spec.namespace() + "/" + spec.id();
+    }
+
+    /** The attempts at one microVM, which all carry the same mark. */
+    private final class Creation {
+        private final MicrovmSpec spec;
+        private final Action action;
+        private final String mark = GuestData.encode(UUID.randomUUID().toString());
+        private final Deadline deadline = connection.deadline();
+
+        /** Whether a request got no answer, and so may yet be carried out. */
+        private boolean inDoubt;
+
+        Creation(MicrovmSpec spec) {
+            this.spec = spec;
+            this.action = new Action("create", name(spec), answer -> DaemonText.violations(answer, spec));
+        }
+
+        Microvm run() {
+            try {
+                return connection.retrying(deadline, connection.limits().maxAttempts(), this::attempt);
+            } catch (MicrovmException e) {
+                String advice = "; the microVM may exist, so call ensure rather than create";
+                if (e.reason().equals(Reason.INTERRUPTED)) {
+                    throw new MicrovmException(Reason.INTERRUPTED, e.getMessage() + advice, e);
+                }
+                throw inDoubt ? new OutcomeUnknownException(e.getMessage() + advice, e) : e;
+            }
+        }
+
+        private Microvm attempt(int attempt) {
+            ApiProto.CreateMicroVMRequest request = ApiProto.CreateMicroVMRequest.newBuilder()
+                    .setMicrovm(SpecMapping.toProto(spec).toBuilder().putMetadata(SpecMapping.REQUEST_MARK, mark))
+                    .build();
+            Microvm created;
+            try {
+                created = inventory.read(
+                        action,
+                        connection
+                                .once(action, MicroVMGrpc.getCreateMicroVMMethod(), request, deadline, attempt)
+                                .getMicrovm());
+            } catch (MicrovmException e) {
+                if (REFUSALS.contains(e.reason())
+                        || e.reason().equals(Reason.INTERRUPTED)
+                        || Failures.wasNeverSent(e)) {
+                    throw e;
+                }
+                inDoubt |= Failures.wasUnanswered(e);
+                return recover(e);
+            }
+            if (inDoubt) {
+                discardLateTwins(created);
+            }
+            return created;
+        }
+
+        /** Returns the microVM that a failed request made after all, or throws the failure if it made none. */
+        private Microvm recover(MicrovmException failure) {
+            List<Microvm> marked;
+            try {
+                marked = marked(Integer.MAX_VALUE);
+            } catch (MicrovmException | IllegalStateException e) {
+                inDoubt = true;
+                Reason reason = Thread.currentThread().isInterrupted() ? Reason.INTERRUPTED : Reason.OUTCOME_UNKNOWN;
+                failure.addSuppressed(e);
+                // Not an UnavailableException, which would be retried.
+                throw new MicrovmException(
+                        reason, failure.getMessage() + ", and then the host could not be searched", failure);
+            }
+            marked.stream().skip(1).forEach(Creator.this::discard);
+            return marked.stream().findFirst().orElseThrow(() -> failure);
+        }
+
+        /** A request that the search overtook may have been carried out since. */
+        private void discardLateTwins(Microvm kept) {
+            try {
+                marked(connection.limits().maxAttempts()).stream()
+                        .filter(vm -> !vm.uid().equals(kept.uid()))
+                        .forEach(Creator.this::discard);
+            } catch (MicrovmException e) {
+                LOG.warn("Created {}, but could not look for a duplicate: {}", kept.uid(), e.getMessage());
+            }
+        }
+
+        private List<Microvm> marked(int maxAttempts) {
+            return inventory.list(
+                    spec.namespace(),
+                    spec.id(),
+                    maxAttempts,
+                    vm -> mark.equals(vm.getSpec().getMetadataOrDefault(SpecMapping.REQUEST_MARK, "")));
+        }
+    }
+}

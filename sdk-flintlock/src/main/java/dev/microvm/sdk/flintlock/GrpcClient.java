@@ -1,0 +1,146 @@
+package dev.microvm.sdk.flintlock;
+
+import com.google.protobuf.Empty;
+import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
+import dev.microvm.sdk.flintlock.internal.transport.Action;
+import dev.microvm.sdk.flintlock.internal.transport.Connection;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The client, which hands each call to the part that knows it. */
+final class GrpcClient implements FlintlockClient {
+    private final Connection connection;
+    private final Inventory inventory;
+    private final Creator creator;
+    private final Waits waits;
+
+    GrpcClient(Connection connection) {
+        this.connection = connection;
+        this.inventory = new Inventory(connection);
+        this.creator = new Creator(connection, inventory);
+        this.waits = new Waits(connection, inventory);
+    }
+
+    @Override
+    public String endpoint() {
+        return connection.endpoint();
+    }
+
+    @Override
+    public Microvm create(MicrovmSpec spec) {
+        return creator.create(spec);
+    }
+
+    @Override
+    public Microvm ensure(MicrovmSpec spec) {
+        return creator.ensure(spec);
+    }
+
+    @Override
+    public Microvm get(String uid) {
+        return inventory.get(uid(uid));
+    }
+
+    @Override
+    public Optional<Microvm> find(String uid) {
+        try {
+            return Optional.of(get(uid));
+        } catch (NotFoundException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public List<Microvm> list() {
+        return inventory.list("", "");
+    }
+
+    @Override
+    public List<Microvm> list(String namespace) {
+        return inventory.list(namespace(namespace), "");
+    }
+
+    @Override
+    public List<Microvm> listNamed(String namespace, String id) {
+        return inventory.list(namespace(namespace), Arguments.nonEmpty(id, "id"));
+    }
+
+    @Override
+    public Stream<Microvm> stream(String namespace) {
+        return inventory.stream(namespace(namespace));
+    }
+
+    @Override
+    public boolean delete(String uid) {
+        return inventory.delete(uid(uid), connection.deadline());
+    }
+
+    @Override
+    public void deleteAndWait(String uid, Duration timeout) {
+        waits.deleteAndWait(uid(uid), timeout);
+    }
+
+    @Override
+    public Microvm awaitCreated(String uid, Duration timeout) {
+        return awaitCreated(uid, WaitOptions.of(timeout));
+    }
+
+    @Override
+    public Microvm awaitCreated(String uid, WaitOptions options) {
+        return waits.created(uid(uid), options);
+    }
+
+    @Override
+    public void awaitDeleted(String uid, Duration timeout) {
+        waits.deleted(uid(uid), timeout);
+    }
+
+    @Override
+    public void awaitGuestAgent(String uid, Duration timeout) {
+        waits.guestAgent(uid(uid), timeout);
+    }
+
+    @Override
+    public CommandResult exec(String uid, Command command) {
+        return ExecCall.collect(connection, uid(uid), command, ExecCall.deadline(connection, command));
+    }
+
+    @Override
+    public RunningCommand start(String uid, Command command) {
+        return ExecCall.start(connection, uid(uid), command);
+    }
+
+    @Override
+    public SshTunnel sshTunnel(String uid, Duration lifetime) {
+        return new TunnelCall(connection, uid(uid), Arguments.positive(lifetime, "lifetime"));
+    }
+
+    @Override
+    public ServerInfo serverInfo() {
+        return Replies.serverInfo(
+                connection.call(Action.of("info", ""), MicroVMGrpc.getServerInfoMethod(), Empty.getDefaultInstance()));
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    @Override
+    public String toString() {
+        return "FlintlockClient{" + endpoint() + "}";
+    }
+
+    private static String uid(String uid) {
+        return Arguments.nonEmpty(uid, "uid");
+    }
+
+    /** To a host an empty namespace means all of them, which a caller who then deletes would not expect. */
+    private static String namespace(String namespace) {
+        return Arguments.nonEmpty(namespace, "namespace");
+    }
+}

@@ -1,0 +1,22 @@
+package dev.microvm.sdk.flintlock.internal.transport;
+
+import dev.microvm.sdk.model.error.Violation;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * What a call is for, as messages and the listener name it.
+ *
+ * @param target a uid, a namespace or a name, or an empty string
+ * @param refusals finds what is wrong with the request in the text of an error
+ */
+public record Action(String verb, String target, Function<String, List<Violation>> refusals) {
+    public static Action of(String verb, String target) {
+        return new Action(verb, target, text -> List.of());
+    }
+
+    @Override
+    public String toString() {
+        return target.isEmpty() ? verb : verb + " " + target;
+    }
+}

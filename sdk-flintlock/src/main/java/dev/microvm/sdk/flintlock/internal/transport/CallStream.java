@@ -1,0 +1,195 @@
+package dev.microvm.sdk.flintlock.internal.transport;
+
+import com.google.protobuf.ByteString;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.internal.time.Interruptions;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.SynchronizationContext;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A streaming call as blocking reads and writes, with back-pressure both ways. One thread may read while another
+ * writes, and any may close.
+ */
+public final class CallStream<Q, R> implements AutoCloseable {
+    private static final int CHUNK_BYTES = 32 * 1024;
+
+    /** How many replies may wait for the reader. */
+    private static final int READ_AHEAD = 4;
+
+    private final ClientCall<Q, R> call;
+    private final String activity;
+    private final Function<Status, MicrovmException> translate;
+    private final BiConsumer<CallStream<Q, R>, @Nullable Reason> onEnd;
+
+    /** A gRPC call is not thread-safe, and may call back on the calling thread, so no lock can guard it. */
+    private final SynchronizationContext serial =
+            new SynchronizationContext((thread, e) -> end(Status.INTERNAL.withCause(e)));
+
+    private final Queue<Q> unsent = new ArrayDeque<>();
+    private final Queue<R> unread = new ArrayDeque<>();
+    private boolean ended;
+    private boolean cancelled;
+    private @Nullable MicrovmException failure;
+
+    CallStream(
+            ClientCall<Q, R> call,
+            String activity,
+            Function<Status, MicrovmException> translate,
+            BiConsumer<CallStream<Q, R>, @Nullable Reason> onEnd) {
+        this.call = call;
+        this.activity = activity;
+        this.translate = translate;
+        this.onEnd = onEnd;
+    }
+
+    void start() {
+        serial.execute(() -> {
+            call.start(new Events(), new Metadata());
+            call.request(READ_AHEAD);
+        });
+    }
+
+    /** Queues a request and returns at once. */
+    public void send(Q request) {
+        synchronized (this) {
+            if (!ended) {
+                unsent.add(request);
+            }
+        }
+        serial.execute(this::drain);
+    }
+
+    /** Queues bytes as requests of a size that hosts accept, and returns at once. */
+    public void send(ByteString bytes, Function<ByteString, Q> request) {
+        for (int from = 0; from < bytes.size(); from += CHUNK_BYTES) {
+            send(request.apply(bytes.substring(from, Math.min(bytes.size(), from + CHUNK_BYTES))));
+        }
+    }
+
+    /** Sends the only request of a call that takes one. */
+    public void sendOnly(Q request) {
+        serial.execute(() -> {
+            call.sendMessage(request);
+            call.halfClose();
+        });
+    }
+
+    private void drain() {
+        for (Q request = nextToSend(); request != null; request = nextToSend()) {
+            call.sendMessage(request);
+        }
+    }
+
+    private @Nullable Q nextToSend() {
+        boolean ready = call.isReady();
+        synchronized (this) {
+            notifyAll();
+            return ready ? unsent.poll() : null;
+        }
+    }
+
+    /** Blocks until the transport has taken every queued request. Returns false if the call has ended instead. */
+    public boolean awaitSent() {
+        await(unsent::isEmpty);
+        synchronized (this) {
+            return !ended;
+        }
+    }
+
+    /**
+     * Blocks for the next reply, and returns null when the host has ended the call well.
+     *
+     * @throws CancellationException if the stream was closed
+     */
+    public @Nullable R next() {
+        await(() -> !unread.isEmpty());
+        R reply;
+        synchronized (this) {
+            reply = unread.poll();
+            if (cancelled) {
+                throw new CancellationException("Cancelled: " + activity);
+            }
+            if (reply == null && failure != null) {
+                throw failure;
+            }
+        }
+        if (reply != null) {
+            call.request(1);
+        }
+        return reply;
+    }
+
+    /** Returns why the call failed, if it has. */
+    public synchronized Optional<MicrovmException> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    private void await(BooleanSupplier condition) {
+        try {
+            synchronized (this) {
+                while (!ended && !condition.getAsBoolean()) {
+                    wait();
+                }
+            }
+        } catch (InterruptedException e) {
+            close();
+            throw Interruptions.restore(e, "trying to " + activity);
+        }
+    }
+
+    /** Cancels the call unless it has ended. The listener sees no failure in that, since the caller chose it. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            cancelled = true;
+        }
+        end(Status.OK);
+        serial.execute(() -> call.cancel("closed by the caller", null));
+    }
+
+    private void end(Status status) {
+        MicrovmException translated = status.isOk() ? null : translate.apply(status);
+        synchronized (this) {
+            if (ended) {
+                return;
+            }
+            // Told first, so that a reader who has seen the end also finds the call reported.
+            onEnd.accept(this, translated == null ? null : translated.reason());
+            ended = true;
+            failure = translated;
+            unsent.clear();
+            notifyAll();
+        }
+    }
+
+    private final class Events extends ClientCall.Listener<R> {
+        @Override
+        public void onMessage(R reply) {
+            synchronized (CallStream.this) {
+                unread.add(reply);
+                CallStream.this.notifyAll();
+            }
+        }
+
+        @Override
+        public void onReady() {
+            serial.execute(CallStream.this::drain);
+        }
+
+        @Override
+        public void onClose(Status status, Metadata trailers) {
+            end(status);
+        }
+    }
+}

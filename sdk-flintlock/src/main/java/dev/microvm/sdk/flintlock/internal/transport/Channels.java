@@ -1,0 +1,97 @@
+package dev.microvm.sdk.flintlock.internal.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.internal.host.GuestData;
+import dev.microvm.sdk.model.internal.net.ProxyUrl;
+import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
+import io.grpc.HttpConnectProxiedSocketAddress;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.ProxyDetector;
+import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
+import io.grpc.stub.MetadataUtils;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
+
+/** Opens gRPC channels to hosts. */
+public final class Channels {
+    public static final Metadata.Key<String> AUTHORIZATION =
+            Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+
+    private Channels() {}
+
+    /** Returns a channel that dials on its first call. */
+    public static ManagedChannel open(Route route) {
+        NettyChannelBuilder builder = NettyChannelBuilder.forTarget("dns:///"
+                        + route.endpoint().toString().replace("[", "%5B").replace("]", "%5D"))
+                // A service config from DNS could turn on gRPC's own retries, which would repeat a create.
+                .disableServiceConfigLookUp()
+                // Finds a connection that died in silence. Go servers hang up on pings that come more often.
+                .keepAliveTime(6, TimeUnit.MINUTES)
+                .directExecutor();
+        route.proxy().ifPresent(proxy -> builder.proxyDetector(through(proxy)));
+        if (route.plaintext()) {
+            return builder.usePlaintext().build();
+        }
+        SslContextBuilder tls = SslContextBuilder.forClient();
+        if (!route.authorities().isEmpty()) {
+            tls.trustManager(route.authorities());
+        }
+        route.identity().ifPresent(identity -> tls.keyManager(identity.key(), identity.chain()));
+        return builder.sslContext(tls13(tls)).build();
+    }
+
+    /** Finishes a context for HTTP/2 over TLS 1.3, flintlock's minimum, on the JDK's own implementation. */
+    public static SslContext tls13(SslContextBuilder builder) {
+        try {
+            return GrpcSslContexts.configure(builder, SslProvider.JDK)
+                    .protocols("TLSv1.3")
+                    .build();
+        } catch (SSLException e) {
+            throw new MicrovmException(Reason.CONFIGURATION, "TLS 1.3 cannot be set up: " + e.getMessage(), e);
+        }
+    }
+
+    /** Returns a channel that sends a token with every call. */
+    public static Channel withToken(Channel channel, String token) {
+        Metadata headers = new Metadata();
+        // The daemon wants the bare token here, not the user:password of HTTP's scheme.
+        headers.put(AUTHORIZATION, "Basic " + GuestData.encode(token));
+        return ClientInterceptors.intercept(channel, MetadataUtils.newAttachHeadersInterceptor(headers));
+    }
+
+    private static ProxyDetector through(ProxyUrl proxy) {
+        String[] credentials = proxy.userInfo().split(":", 2);
+        String user = decode(credentials[0]);
+        String password = credentials.length > 1 ? decode(credentials[1]) : "";
+        return target -> HttpConnectProxiedSocketAddress.newBuilder()
+                .setProxyAddress(new InetSocketAddress(
+                        InetAddress.getByName(proxy.endpoint().host()),
+                        proxy.endpoint().port()))
+                .setTargetAddress((InetSocketAddress) target)
+                .setUsername(user.isEmpty() ? null : user)
+                .setPassword(user.isEmpty() ? null : password)
+                .build();
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException e) {
+            // Not kept as the cause, whose message quotes part of the password.
+            throw new MicrovmException(
+                    Reason.CONFIGURATION, "The proxy's user or password has a '%' that must be written %25");
+        }
+    }
+}
