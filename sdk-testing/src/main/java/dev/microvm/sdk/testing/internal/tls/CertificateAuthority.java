@@ -2,6 +2,7 @@ package dev.microvm.sdk.testing.internal.tls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.flintlock.internal.tls.DerElement;
 import dev.microvm.sdk.model.internal.net.IpAddress;
 import java.io.ByteArrayInputStream;
 import java.math.BigInteger;
@@ -35,7 +36,8 @@ public final class CertificateAuthority {
         this.name = name;
         keys = newKeys();
         byte[] isAuthority = extension("551d13", true, Der.sequence(Der.TRUE));
-        byte[] signsCertificates = extension("551d0f", true, Der.tagged(Der.BIT_STRING, new byte[] {2, (byte) 0x84}));
+        byte[] signsCertificates =
+                extension("551d0f", true, DerElement.encode(Der.BIT_STRING, new byte[] {2, (byte) 0x84}));
         self = sign(name, keys, Instant.now().plus(LIFETIME), List.of(isAuthority, signsCertificates));
     }
 
@@ -80,22 +82,23 @@ public final class CertificateAuthority {
     private Identity sign(String subject, KeyPair subjectKeys, Instant expiry, List<byte[]> extensions)
             throws GeneralSecurityException {
         List<byte[]> all = new ArrayList<>(extensions);
-        all.add(extension("551d0e", false, Der.tagged(Der.OCTET_STRING, keyId(subjectKeys))));
-        all.add(extension("551d23", false, Der.sequence(Der.tagged(0x80, keyId(keys)))));
+        all.add(extension("551d0e", false, DerElement.encode(Der.OCTET_STRING, keyId(subjectKeys))));
+        all.add(extension("551d23", false, Der.sequence(DerElement.encode(0x80, keyId(keys)))));
         Instant start = Collections.min(List.of(expiry, Instant.now())).minus(Duration.ofDays(1));
         byte[] body = Der.sequence(
-                Der.tagged(0xa0, Der.integer(BigInteger.TWO)),
+                DerElement.encode(0xa0, Der.integer(BigInteger.TWO)),
                 Der.integer(new BigInteger(1, keyId(subjectKeys))),
                 ECDSA_WITH_SHA256,
                 distinguishedName(name),
                 Der.sequence(Der.time(start), Der.time(expiry)),
                 distinguishedName(subject),
                 subjectKeys.getPublic().getEncoded(),
-                Der.tagged(0xa3, Der.sequence(all.toArray(byte[][]::new))));
+                DerElement.encode(0xa3, Der.sequence(all.toArray(byte[][]::new))));
         Signature signer = Signature.getInstance("SHA256withECDSA");
         signer.initSign(keys.getPrivate());
         signer.update(body);
-        byte[] encoded = Der.sequence(body, ECDSA_WITH_SHA256, Der.tagged(Der.BIT_STRING, new byte[1], signer.sign()));
+        byte[] encoded =
+                Der.sequence(body, ECDSA_WITH_SHA256, DerElement.encode(Der.BIT_STRING, new byte[1], signer.sign()));
         X509Certificate certificate = (X509Certificate)
                 CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded));
         return new Identity(certificate, encoded, subjectKeys);
@@ -113,8 +116,9 @@ public final class CertificateAuthority {
     }
 
     private static byte[] distinguishedName(String commonName) {
-        byte[] attribute = Der.sequence(Der.oid("550403"), Der.tagged(Der.UTF8_STRING, commonName.getBytes(UTF_8)));
-        return Der.sequence(Der.tagged(Der.SET, attribute));
+        byte[] attribute =
+                Der.sequence(Der.oid("550403"), DerElement.encode(Der.UTF8_STRING, commonName.getBytes(UTF_8)));
+        return Der.sequence(DerElement.encode(Der.SET, attribute));
     }
 
     private static byte[] alternativeName(String host) {
@@ -122,12 +126,13 @@ public final class CertificateAuthority {
                 .map(address -> {
                     // A bit above the top makes the array one byte longer than the address, whatever its value.
                     byte[] padded = address.value().setBit(address.bits()).toByteArray();
-                    return Der.tagged(IP_ADDRESS, Arrays.copyOfRange(padded, 1, padded.length));
+                    return DerElement.encode(IP_ADDRESS, Arrays.copyOfRange(padded, 1, padded.length));
                 })
-                .orElseGet(() -> Der.tagged(DNS_NAME, host.getBytes(UTF_8)));
+                .orElseGet(() -> DerElement.encode(DNS_NAME, host.getBytes(UTF_8)));
     }
 
     private static byte[] extension(String oid, boolean critical, byte[] value) {
-        return Der.sequence(Der.oid(oid), critical ? Der.TRUE : new byte[0], Der.tagged(Der.OCTET_STRING, value));
+        return Der.sequence(
+                Der.oid(oid), critical ? Der.TRUE : new byte[0], DerElement.encode(Der.OCTET_STRING, value));
     }
 }

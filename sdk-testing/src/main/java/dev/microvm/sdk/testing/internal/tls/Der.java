@@ -2,11 +2,10 @@ package dev.microvm.sdk.testing.internal.tls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.flintlock.internal.tls.DerElement;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
-import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Writes the few ASN.1 values that a certificate needs, since the JDK has no public way to make one. */
@@ -20,36 +19,23 @@ final class Der {
     private Der() {}
 
     static byte[] sequence(byte[]... parts) {
-        return tagged(0x30, parts);
+        return DerElement.encode(0x30, parts);
     }
 
     static byte[] integer(BigInteger value) {
-        return tagged(0x02, value.toByteArray());
+        return DerElement.encode(0x02, value.toByteArray());
     }
 
     /** Takes an object identifier in its encoded form, as hexadecimal. */
     static byte[] oid(String hex) {
-        return tagged(0x06, HexFormat.of().parseHex(hex));
+        return DerElement.encode(0x06, HexFormat.of().parseHex(hex));
     }
 
     /** RFC 5280 asks for two-digit years until 2049, and four after. */
     static byte[] time(Instant time) {
         String digits = Timestamps.format(time).replaceAll("[-:T]", "");
         boolean twoDigits = digits.compareTo("2050") < 0;
-        return tagged(
+        return DerElement.encode(
                 twoDigits ? 0x17 : 0x18, digits.substring(twoDigits ? 2 : 0).getBytes(UTF_8));
-    }
-
-    static byte[] tagged(int tag, byte[]... parts) {
-        int length = Arrays.stream(parts).mapToInt(part -> part.length).sum();
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        out.write(tag);
-        int lengthBytes = length < 0x80 ? 0 : (Integer.SIZE - Integer.numberOfLeadingZeros(length) + 7) / 8;
-        out.write(lengthBytes == 0 ? length : 0x80 | lengthBytes);
-        for (int i = lengthBytes - 1; i >= 0; i--) {
-            out.write(length >>> (8 * i));
-        }
-        Arrays.stream(parts).forEach(out::writeBytes);
-        return out.toByteArray();
     }
 }

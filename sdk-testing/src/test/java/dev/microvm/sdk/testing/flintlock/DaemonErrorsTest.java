@@ -1,0 +1,435 @@
+package dev.microvm.sdk.testing.flintlock;
+
+import static dev.microvm.sdk.testing.flintlock.Specs.IMAGE;
+import static dev.microvm.sdk.testing.flintlock.Specs.NIC;
+import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
+import static dev.microvm.sdk.testing.flintlock.Specs.UNKNOWN_UID;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import com.google.protobuf.Empty;
+import dev.microvm.sdk.flintlock.Microvm;
+import dev.microvm.sdk.flintlock.MicrovmState;
+import dev.microvm.sdk.flintlock.internal.proto.ApiProto;
+import dev.microvm.sdk.flintlock.internal.proto.ExecProto;
+import dev.microvm.sdk.flintlock.internal.proto.MicroVMExecGrpc;
+import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
+import dev.microvm.sdk.flintlock.internal.proto.MicroVMSSHProxyGrpc;
+import dev.microvm.sdk.flintlock.internal.proto.SshProto;
+import dev.microvm.sdk.flintlock.internal.proto.TypesProto;
+import dev.microvm.sdk.flintlock.internal.transport.Channels;
+import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
+import dev.microvm.sdk.model.host.CpuConfig;
+import dev.microvm.sdk.model.host.DeviceType;
+import dev.microvm.sdk.model.host.InitrdSpec;
+import dev.microvm.sdk.model.host.InterfaceSpec;
+import dev.microvm.sdk.model.host.KernelSpec;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.host.StaticAddress;
+import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.model.host.VolumeSpec;
+import dev.microvm.sdk.model.internal.host.DaemonText;
+import dev.microvm.sdk.model.internal.host.GuestData;
+import dev.microvm.sdk.testing.internal.provider.UncheckedCalls;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The fake's codes and words, row by row, as a bare stub sees them. */
+class DaemonErrorsTest {
+    private static final String FIELD_RULES =
+            "UNKNOWN creating microvm: an error occurred when attempting to validate microvm spec: validation failures found: ";
+    private static final String NO_TOKEN =
+            "UNAUTHENTICATED could not extract token from request header: rpc error: code = Unauthenticated desc = ";
+    private static final String NOT_FOUND = "microvm spec //" + UNKNOWN_UID + " not found";
+    private static final String GET_UNKNOWN =
+            "UNKNOWN getting microvm: error attempting to locate microvm with uid: " + UNKNOWN_UID + ": " + NOT_FOUND;
+    private static final VolumeSpec SHARE =
+            VolumeSpec.builder().id("share").virtiofsPath("/srv").build();
+
+    @AutoClose
+    private final FakeHosts hosts = FakeHosts.create();
+
+    private final FakeFlintlock host = hosts.host("a.example:9090");
+    private final Channel channel = hosts.channel(host.access());
+    private final MicroVMGrpc.MicroVMBlockingStub stub = MicroVMGrpc.newBlockingStub(channel);
+
+    private static String answer(Runnable call) {
+        return words(Status.fromThrowable(catchThrowable(call::run)));
+    }
+
+    private static String words(Status status) {
+        return status.getCode() + " " + status.getDescription();
+    }
+
+    private TypesProto.MicroVM create(TypesProto.MicroVMSpec spec) {
+        return stub.createMicroVM(ApiProto.CreateMicroVMRequest.newBuilder()
+                        .setMicrovm(spec)
+                        .build())
+                .getMicrovm();
+    }
+
+    private String create(MicrovmSpec spec) {
+        return create(SpecMapping.toProto(spec)).getSpec().getUid();
+    }
+
+    private void get(String uid) {
+        stub.getMicroVM(ApiProto.GetMicroVMRequest.newBuilder().setUid(uid).build());
+    }
+
+    private void delete(String uid) {
+        stub.deleteMicroVM(
+                ApiProto.DeleteMicroVMRequest.newBuilder().setUid(uid).build());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "," + NO_TOKEN + "Request unauthenticated with basic",
+        "Bearer c2VjcmV0," + NO_TOKEN + "Request unauthenticated with basic",
+        "c2VjcmV0," + NO_TOKEN + "Bad authorization string",
+        "'Basic ',UNAUTHENTICATED invalid auth token: empty authentication token",
+        "Basic secret,UNAUTHENTICATED invalid auth token: failed basic authentication. Check the token supplied",
+        "bASIC c2VjcmV0,INVALID_ARGUMENT invalid request"
+    })
+    void theTokenIsCheckedBeforeTheRequest(String header, String expected) {
+        host.requireToken("secret");
+        Metadata headers = new Metadata();
+        Optional.ofNullable(header).ifPresent(value -> headers.put(Channels.AUTHORIZATION, value));
+
+        assertThat(answer(() -> stub.withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
+                        .getMicroVM(ApiProto.GetMicroVMRequest.getDefaultInstance())))
+                .isEqualTo(expected);
+    }
+
+    private static String line(String key, String name, String tag) {
+        return "Key: 'MicroVM.Spec." + key + "' Error:Field validation for '" + name + "' failed on the '" + tag
+                + "' tag";
+    }
+
+    private static Arguments field(MicrovmSpec spec, String key, String tag) {
+        return arguments(FIELD_RULES + line(key, key.substring(key.lastIndexOf('.') + 1), tag), spec);
+    }
+
+    private static Arguments nic(InterfaceSpec nic, String key, String tag) {
+        return field(SPEC.withNetworkInterfaces(nic), "NetworkInterfaces[0]." + key, tag);
+    }
+
+    static List<Arguments> refusals() {
+        String creating = "UNKNOWN creating microvm: ";
+        StaticAddress address = StaticAddress.of("10.0.0.2/24");
+        MicrovmSpec macvtap = SPEC.withNetworkInterfaces(NIC.withType(DeviceType.MACVTAP));
+        return List.of(
+                arguments(
+                        "UNKNOWN converting request: creating vmid from spec: name is required",
+                        SPEC.withId("").withVcpu(65)),
+                field(SPEC.withKernel(KernelSpec.of("", "vmlinux")), "Kernel.Image", "required"),
+                field(SPEC.withKernel(KernelSpec.of("ubuntu:22.04", "vmlinux")), "Kernel.Image", "imageURI"),
+                field(SPEC.withKernel(KernelSpec.of(IMAGE, "")), "Kernel.Filename", "required"),
+                field(SPEC.withKernel(KernelSpec.of(IMAGE, "/vmlinux")), "Kernel.Filename", "imageFilePath"),
+                field(SPEC.withInitrd(InitrdSpec.of("", "initrd")), "Initrd.Image", "imageURI"),
+                field(SPEC.withInitrd(InitrdSpec.of(IMAGE, "")), "Initrd.Filename", "required"),
+                field(SPEC.withInitrd(InitrdSpec.of(IMAGE, "../x")), "Initrd.Filename", "imageFilePath"),
+                field(SPEC.withVcpu(-1), "VCPU", "gte"),
+                field(macvtap.withVcpu(65), "VCPU", "lte"),
+                field(SPEC.withMemoryMb(512), "MemoryInMb", "gte"),
+                field(SPEC.withMemoryMb(32_769), "MemoryInMb", "lte"),
+                field(
+                        SPEC.withCpuConfig(
+                                CpuConfig.builder().addFeaturesToEnable("").build()),
+                        "CPUConfig.FeaturesToEnable[0]",
+                        "min"),
+                field(
+                        SPEC.withCpuConfig(
+                                CpuConfig.builder().addFeaturesToEnable("!1").build()),
+                        "CPUConfig.FeaturesToEnable[0]",
+                        "excludesall"),
+                field(
+                        SPEC.withCpuConfig(CpuConfig.builder()
+                                .addKvmCapabilitiesToDisable("x")
+                                .build()),
+                        "CPUConfig.KVMCapabilitiesToDisable[0]",
+                        "kvmCapability"),
+                field(SPEC.withNetworkInterfaces(), "NetworkInterfaces", "required"),
+                nic(NIC.withDeviceId(""), "GuestDeviceName", "required"),
+                nic(NIC.withDeviceId("a@b"), "GuestDeviceName", "excludesall"),
+                nic(NIC.withDeviceId("Eth1"), "GuestDeviceName", "guestDeviceName"),
+                nic(NIC.withGuestMac("02:00"), "GuestMAC", "mac"),
+                nic(NIC.withStaticAddress(StaticAddress.of("10.0.0.2")), "StaticAddress.Address", "cidr"),
+                nic(NIC.withStaticAddress(address.withGateway("")), "StaticAddress.Gateway", "cidr"),
+                nic(
+                        NIC.withStaticAddress(address.withNameservers("10.0.0.1", "dns")),
+                        "StaticAddress.Nameservers[1]",
+                        "ip"),
+                field(SPEC.withRootVolume(SHARE), "RootVolume", "novirtiofs"),
+                field(
+                        SPEC.withAdditionalVolumes(SHARE, SHARE.withImage(IMAGE)),
+                        "AdditionalVolumes",
+                        "onlyOneVirtioFS"),
+                field(SPEC.withAdditionalVolumes(SHARE.withImage(IMAGE)), "AdditionalVolumes", "multipleVolSources"),
+                field(SPEC.withAdditionalVolumes(SHARE.withReadOnly(true)), "AdditionalVolumes", "noReadOnlyVirtioFS"),
+                field(SPEC.withRootVolume(Optional.empty()), "root_volume", "volumeOrInitrdRequired"),
+                arguments(
+                        FIELD_RULES + line("VCPU", "VCPU", "lte") + "\n"
+                                + line("NetworkInterfaces[0].GuestMAC", "GuestMAC", "mac") + "\n"
+                                + line("NetworkInterfaces[1].GuestDeviceName", "GuestDeviceName", "required"),
+                        SPEC.withVcpu(99).withNetworkInterfaces(NIC.withGuestMac("x"), NIC.withDeviceId(""))),
+                arguments(
+                        creating + "microvm provider qemu isn't available",
+                        macvtap.withProvider(VmProvider.of("qemu"))),
+                arguments(
+                        creating + "macvtap network interfaces not supported by the microvm provider",
+                        macvtap.withAdditionalVolumes(SHARE)),
+                arguments(
+                        creating + "virtiofs not supported by the microvm provider", SPEC.withAdditionalVolumes(SHARE)),
+                arguments(
+                        creating + "disabling kvm capabilities not supported by the microvm provider",
+                        SPEC.withProvider(VmProvider.CLOUD_HYPERVISOR)
+                                .withCpuConfig(CpuConfig.builder()
+                                        .addKvmCapabilitiesToDisable("7")
+                                        .build())),
+                arguments(
+                        creating
+                                + "adding instance data: decoding existing instance metadata: illegal base64 data at input byte 1",
+                        SPEC.withMetadata(Map.of("meta-data", "a: b"))),
+                arguments(
+                        creating
+                                + "adding instance data: unmarshalling exists instance metadata: yaml: unmarshal errors:"
+                                + " cannot unmarshal into map[string]string",
+                        SPEC.withMetadata(Map.of("meta-data", GuestData.encode("a: [b]")))));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("refusals")
+    void aRefusedSpecGetsTheDaemonsWordsWhichTheClientCanRead(String expected, MicrovmSpec spec) {
+        assertThat(answer(() -> create(spec))).isEqualTo(expected);
+        assertThat(host.microvms()).isEmpty();
+        assertThat(DaemonText.violations(expected, spec)).isNotEmpty();
+    }
+
+    @Test
+    void malformedAndUnknownRequestsGetTheDaemonsWords() {
+        TypesProto.MicroVMSpec.Builder oddType = SpecMapping.toProto(SPEC).toBuilder();
+        oddType.getInterfacesBuilder(0).setTypeValue(2);
+
+        assertThat(answer(() -> create(oddType.build())))
+                .isEqualTo(FIELD_RULES + line("NetworkInterfaces[0].Type", "Type", "oneof"));
+        assertThat(answer(() -> stub.createMicroVM(ApiProto.CreateMicroVMRequest.getDefaultInstance())))
+                .isEqualTo("INVALID_ARGUMENT invalid create microvm request: MicroVMSpec required");
+        assertThat(List.of(
+                        answer(() -> get("")),
+                        answer(() -> delete("")),
+                        answer(() -> stub.listMicroVMsStream(ApiProto.ListMicroVMsRequest.getDefaultInstance())
+                                .next())))
+                .containsOnly("INVALID_ARGUMENT invalid request");
+        assertThat(answer(() -> get(UNKNOWN_UID))).isEqualTo(GET_UNKNOWN);
+        assertThat(answer(() -> delete(UNKNOWN_UID)))
+                .isEqualTo("UNKNOWN deleting microvm: checking to see if spec exists: " + NOT_FOUND);
+        assertThat(answer(() -> create(SPEC.withMetadata(Map.of("user-data", "A".repeat(4 << 20))))))
+                .startsWith("RESOURCE_EXHAUSTED");
+    }
+
+    @Test
+    void aDisabledProviderIsRefusedAfterTheFieldRules() {
+        host.disableProvider(VmProvider.FIRECRACKER);
+
+        assertThat(answer(() -> create(SPEC)))
+                .isEqualTo("UNKNOWN creating microvm: microvm provider firecracker isn't available");
+        assertThat(answer(() -> create(SPEC.withVcpu(65)))).startsWith(FIELD_RULES);
+    }
+
+    @Test
+    void theFirstReplyHasTheDaemonsDefaultsAndItsEmptyFields() {
+        TypesProto.MicroVM vm = create(SpecMapping.toProto(SPEC).toBuilder()
+                .clearNamespace()
+                .clearVcpu()
+                .clearMemoryInMb()
+                .setUid("mine")
+                .build());
+
+        TypesProto.MicroVMSpec spec = vm.getSpec();
+        assertThat(List.<Object>of(vm.getVersion(), spec.getNamespace(), spec.getVcpu(), spec.getMemoryInMb()))
+                .containsExactly(1, "default", 2, 1024);
+        assertThat(spec.getUid()).matches("[0-9A-HJKMNP-TV-Z]{26}");
+        assertThat(vm.getStatus()).isEqualTo(TypesProto.MicroVMStatus.getDefaultInstance());
+        assertThat(List.of(
+                        spec.getInterfaces(1).hasGuestMac(),
+                        spec.getRootVolume().hasPartitionId(),
+                        spec.getRootVolume().hasSizeInMb()))
+                .containsOnly(true);
+        assertThat(List.of(spec.hasProvider(), spec.hasCreatedAt())).containsOnly(false);
+    }
+
+    @Test
+    void theStreamedListIgnoresTheName() {
+        create(SPEC);
+
+        assertThat(stub.listMicroVMsStream(ApiProto.ListMicroVMsRequest.newBuilder()
+                        .setNamespace("ci")
+                        .setName("other")
+                        .build()))
+                .toIterable()
+                .hasSize(1);
+    }
+
+    @Test
+    void requestsThatCrashTheDaemonFailTheTest() {
+        TypesProto.MicroVMSpec.Builder noBridge = SpecMapping.toProto(SPEC).toBuilder();
+        noBridge.getInterfacesBuilder(0).setOverrides(TypesProto.NetworkOverrides.getDefaultInstance());
+
+        assertThat(answer(() -> create(noBridge.build()))).contains("crashes flintlockd");
+        assertThat(answer(() -> create(
+                        SpecMapping.toProto(SPEC).toBuilder().clearKernel().build())))
+                .contains("crashes flintlockd");
+        assertThatThrownBy(hosts::reset)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContainingAll("a.example:9090", "bridge_name", "kernel is empty");
+    }
+
+    @Test
+    void aSlashSpoilsEveryListThatCoversItAndFailsTheTest() {
+        String uid = create(SPEC.withId("a/b"));
+
+        assertThat(List.of(
+                        answer(() -> get(uid)),
+                        answer(() -> delete(uid)),
+                        answer(() -> stub.listMicroVMs(ApiProto.ListMicroVMsRequest.getDefaultInstance()))))
+                .allSatisfy(text ->
+                        assertThat(text).startsWith("UNKNOWN").endsWith("unexpected vmid format: ci/a/b/" + uid));
+        assertThat(stub.listMicroVMs(ApiProto.ListMicroVMsRequest.newBuilder()
+                                .setNamespace("other")
+                                .build())
+                        .getMicrovmList())
+                .isEmpty();
+        assertThatThrownBy(host::close).isInstanceOf(AssertionError.class).hasMessageContaining("'/'");
+    }
+
+    @Test
+    void anImageThatCannotBePulledIsAcceptedAndThenFails() {
+        create(SPEC.withRootVolume(VolumeSpec.ofImage("root", "ubuntu")));
+
+        assertThat(host.microvms())
+                .extracting(Microvm::state, vm -> vm.status().retries(), Microvm::version)
+                .containsExactly(tuple(MicrovmState.FAILED, 11, 12));
+    }
+
+    private <Q, R> String converse(MethodDescriptor<Q, R> method, List<Q> requests) {
+        CompletableFuture<Status> end = new CompletableFuture<>();
+        StreamObserver<Q> call = ClientCalls.asyncBidiStreamingCall(
+                channel.newCall(method, CallOptions.DEFAULT), new StreamObserver<R>() {
+                    @Override
+                    public void onNext(R reply) {}
+
+                    @Override
+                    public void onError(Throwable failure) {
+                        end.complete(Status.fromThrowable(failure));
+                    }
+
+                    @Override
+                    public void onCompleted() {
+                        end.complete(Status.OK);
+                    }
+                });
+        requests.forEach(call::onNext);
+        call.onCompleted();
+        return words(end.join());
+    }
+
+    private String exec(String uid, String cmd) {
+        return converse(
+                MicroVMExecGrpc.getExecCommandMethod(),
+                List.of(ExecProto.ExecCommandRequest.newBuilder()
+                        .setStart(ExecProto.ExecStart.newBuilder().setUid(uid).setCmd(cmd))
+                        .build()));
+    }
+
+    private String ssh(String uid) {
+        return converse(
+                MicroVMSSHProxyGrpc.getSSHProxyMethod(),
+                List.of(SshProto.SSHProxyRequest.newBuilder().setUid(uid).build()));
+    }
+
+    @Test
+    void guestCallsCheckTheirFirstMessage() {
+        assertThat(converse(MicroVMExecGrpc.getExecCommandMethod(), List.of()))
+                .isEqualTo("UNKNOWN receiving exec start message: EOF");
+        assertThat(converse(MicroVMSSHProxyGrpc.getSSHProxyMethod(), List.of()))
+                .isEqualTo("UNKNOWN receiving ssh proxy start message: EOF");
+        assertThat(List.of(exec("", "ls"), exec(UNKNOWN_UID, "")))
+                .containsOnly("INVALID_ARGUMENT first message must be a start message with uid and cmd set");
+        assertThat(ssh("")).isEqualTo("INVALID_ARGUMENT first message must set uid");
+        assertThat(List.of(exec(UNKNOWN_UID, "ls"), ssh(UNKNOWN_UID))).containsOnly(GET_UNKNOWN);
+    }
+
+    @Test
+    void guestCallsNeedACreatedMicrovmWithAnAgentThatAnswers() {
+        String without = create(SPEC.withAllowGuestAgent(false));
+        String booting = create(SPEC);
+        String deleting = create(SPEC);
+        host.holdCreates().holdDeletes().holdGuestAgents();
+        String pending = create(SPEC);
+        delete(deleting);
+
+        assertThat(List.of(exec(without, "ls"), ssh(without), exec(pending, "ls")))
+                .containsOnly("FAILED_PRECONDITION microvm was not created with guest agent access enabled");
+        assertThat(List.of(exec(deleting, "ls"), ssh(deleting)))
+                .containsOnly("FAILED_PRECONDITION microvm is not ready (state: deleting)");
+        assertThat(exec(booting, "ls"))
+                .isEqualTo(
+                        "UNKNOWN starting guest-agent exec session: dialling guest-agent control channel: handshake read: EOF");
+        assertThat(ssh(booting)).isEqualTo("UNKNOWN starting guest-agent ssh proxy session: handshake read: EOF");
+    }
+
+    @Test
+    void aBrokenAgentGetsTheDaemonsWords() {
+        host.onExec(command -> true, process -> {
+            throw new IOException("EOF");
+        });
+
+        assertThat(exec(create(SPEC), "ls"))
+                .isEqualTo("UNKNOWN reading guest-agent exec session: reading guest-agent frame: EOF");
+    }
+
+    @Test
+    void anOldHostLacksTheNewerCallsWhateverTheToken() {
+        host.actAsOldRelease().requireToken("secret");
+
+        assertThat(exec(UNKNOWN_UID, "ls"))
+                .isEqualTo("UNIMPLEMENTED unknown service microvmexec.services.api.v1alpha1.MicroVMExec");
+        assertThat(ssh(UNKNOWN_UID))
+                .isEqualTo("UNIMPLEMENTED unknown service microvmsshproxy.services.api.v1alpha1.MicroVMSSHProxy");
+        assertThat(answer(() -> stub.serverInfo(Empty.getDefaultInstance()))).startsWith("UNIMPLEMENTED");
+    }
+
+    @Test
+    void theProvidersCallsAreSentUncheckedAndOnlyOnce() {
+        UncheckedCalls calls = new UncheckedCalls(channel, "");
+
+        assertThatThrownBy(() -> calls.get("")).hasMessage("rpc error: code = InvalidArgument desc = invalid request");
+        assertThatThrownBy(() -> calls.create(SPEC.withVcpu(65)))
+                .hasMessageStartingWith("rpc error: code = Unknown desc = creating microvm:");
+        String uid = calls.create(SPEC).uid();
+        assertThat(calls.get(uid).state()).isEqualTo(MicrovmState.CREATED);
+        host.loseNextReplies(1);
+        assertThatThrownBy(() -> calls.delete(uid)).hasMessageContaining("code = Unavailable");
+        assertThat(host.microvms()).isEmpty();
+    }
+}

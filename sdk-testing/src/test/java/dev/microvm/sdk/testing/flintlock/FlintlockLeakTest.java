@@ -1,0 +1,74 @@
+package dev.microvm.sdk.testing.flintlock;
+
+import static dev.microvm.sdk.testing.flintlock.Specs.PATIENCE;
+import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import dev.microvm.sdk.flintlock.Command;
+import dev.microvm.sdk.flintlock.FlintlockFleet;
+import dev.microvm.sdk.model.internal.time.Backoff;
+import dev.microvm.sdk.model.internal.time.Deadline;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+
+class FlintlockLeakTest {
+    @Test
+    void closedHostsClientsAndFleetsLeaveNoThreadSocketOrHeapBehind() {
+        Set<Thread> threadsBefore = Thread.getAllStackTraces().keySet();
+        List<WeakReference<Object>> used = new ArrayList<>();
+        useAndClose(true, used);
+        long filesBefore = openFiles();
+
+        for (int round = 0; round < 1000; round++) {
+            useAndClose(round % 20 == 0, used);
+        }
+
+        List<Thread> started = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread ->
+                        !threadsBefore.contains(thread) && thread.getName().matches(".*(grpc|flintlock).*"))
+                .toList();
+        assertThat(started).isNotEmpty().allMatch(Thread::isDaemon);
+        // gRPC's threads are shared by every channel in the process, and end a second after the last.
+        eventually("threads", () -> started.stream().noneMatch(Thread::isAlive));
+        eventually("sockets", () -> openFiles() <= filesBefore);
+        eventually("heap", () -> {
+            System.gc();
+            return used.stream().allMatch(reference -> reference.get() == null);
+        });
+    }
+
+    private static void eventually(String what, BooleanSupplier isReleased) {
+        Deadline deadline = Deadline.after(PATIENCE);
+        while (!isReleased.getAsBoolean()) {
+            assertThat(deadline.hasPassed())
+                    .as("gave up waiting for the release of " + what)
+                    .isFalse();
+            Backoff.pause(Duration.ofMillis(50), "waiting for " + what);
+        }
+    }
+
+    private static long openFiles() {
+        return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                ? unix.getOpenFileDescriptorCount()
+                : 0;
+    }
+
+    private static void useAndClose(boolean overASocket, List<WeakReference<Object>> used) {
+        try (FakeFlintlock host = overASocket ? FakeFlintlock.start().listen(0) : FakeFlintlock.start();
+                FlintlockFleet fleet = FlintlockFleet.create(access -> host.client())) {
+            fleet.addHost(host.access());
+            assertThat(fleet.onEach(client -> client.exec(client.create(SPEC).uid(), Command.of("true")))
+                            .failures())
+                    .isEmpty();
+            used.add(new WeakReference<>(host));
+            used.add(new WeakReference<>(fleet.client(host.endpoint())));
+        }
+    }
+}
