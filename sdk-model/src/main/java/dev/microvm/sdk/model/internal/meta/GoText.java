@@ -1,8 +1,11 @@
 package dev.microvm.sdk.model.internal.meta;
 
 import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.tree.Tree;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prints values as the API server's messages do, which is how Go prints them. */
@@ -24,6 +27,19 @@ public final class GoText {
                 .replace("<", "\\u003c")
                 .replace(">", "\\u003e")
                 .replace("&", "\\u0026");
+    }
+
+    /** Prints a tree value as {@code %v} does, as in {@code map[a:[1 2]]}. */
+    public static String plain(@Nullable Object value) {
+        if (value instanceof Tree object) {
+            return object.sorted().entrySet().stream()
+                    .map(entry -> entry.getKey() + ":" + plain(entry.getValue()))
+                    .collect(Collectors.joining(" ", "map[", "]"));
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(GoText::plain).collect(Collectors.joining(" ", "[", "]"));
+        }
+        return value == null ? "<nil>" : value instanceof String text ? text : value(value);
     }
 
     /** Quotes text as {@code %q} does. */

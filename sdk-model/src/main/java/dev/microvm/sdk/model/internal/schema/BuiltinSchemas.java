@@ -3,10 +3,8 @@ package dev.microvm.sdk.model.internal.schema;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.BOOLEAN;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.BYTES;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.STRING;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.TIME;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.always;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.kept;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.keyedList;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.listOf;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.mapOf;
 import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.resource;
@@ -18,27 +16,20 @@ import java.util.function.UnaryOperator;
 
 /** The built-in kinds that a cluster's manifests hold. Decoding a Secret folds {@code stringData} into its data. */
 public final class BuiltinSchemas {
-    public static final KindSchema SECRET = new StructSchema(
+    public static final StructSchema SECRET = new StructSchema(
             resource("immutable", kept(BOOLEAN), "data", mapOf(BYTES), "stringData", mapOf(STRING), "type", STRING),
             SecretRules::withDefaults,
             SecretRules::check);
 
-    public static final KindSchema CONFIG_MAP = new StructSchema(
+    public static final StructSchema CONFIG_MAP = new StructSchema(
             resource("immutable", kept(BOOLEAN), "data", mapOf(STRING), "binaryData", mapOf(BYTES)),
             UnaryOperator.identity(),
             CoreRules::configMap);
 
-    private static final Tree CONDITION = struct(
-            "type", always(STRING, ""),
-            "status", always(STRING, ""),
-            "lastTransitionTime", always(TIME, null),
-            "reason", STRING,
-            "message", STRING);
-
-    public static final KindSchema NAMESPACE = new StructSchema(
+    public static final StructSchema NAMESPACE = new StructSchema(
             resource(
                     "spec", always(struct("finalizers", listOf(STRING)), Tree.EMPTY),
-                    "status", always(struct("phase", STRING, "conditions", keyedList(CONDITION, "type")), Tree.EMPTY)),
+                    "status", always(struct("phase", STRING, "conditions", BuiltinShapes.CONDITIONS), Tree.EMPTY)),
             CoreRules::namespaceDefaults,
             CoreRules::namespace);
 

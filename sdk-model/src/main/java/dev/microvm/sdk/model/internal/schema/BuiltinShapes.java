@@ -22,6 +22,15 @@ public final class BuiltinShapes {
     /** An object whose fields are not described. */
     public static final Tree OPEN = Tree.of("type", "object", "x-kubernetes-preserve-unknown-fields", true);
 
+    public static final Tree CONDITIONS = keyedList(
+            struct(
+                    "type", always(STRING, ""),
+                    "status", always(STRING, ""),
+                    "lastTransitionTime", always(TIME, null),
+                    "reason", STRING,
+                    "message", STRING),
+            "type");
+
     private static final Tree OWNER_REFERENCE = struct(
                     "apiVersion", always(STRING, ""),
                     "kind", always(STRING, ""),

@@ -16,6 +16,7 @@ import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,6 +46,13 @@ final class CelExpression {
         } catch (CelValidationException | CelEvaluationException e) {
             throw new CelFailure("compilation failed: " + e.getMessage(), e);
         }
+    }
+
+    /** Returns what is wrong with an expression's syntax. */
+    static Optional<String> syntaxError(String source) {
+        return Optional.of(CEL.parse(source))
+                .filter(result -> result.hasError())
+                .map(result -> result.getErrorString());
     }
 
     boolean usesOldSelf() {

@@ -12,21 +12,34 @@ import org.jspecify.annotations.Nullable;
 final class CustomDecoder {
     private static final Object DROPPED = new Object();
 
+    /** What to do besides pruning. */
+    enum Mode {
+        /** Apply defaults and drop nulls. */
+        REQUEST,
+        /** Apply defaults, but leave nulls for validation to find. */
+        APPLY,
+        /** Drop nulls. */
+        CONVERSION
+    }
+
+    private final Mode mode;
     private final List<UnknownField> unknown = new ArrayList<>(0);
     private final StructDecoder structs = new StructDecoder();
 
-    private CustomDecoder() {}
+    private CustomDecoder(Mode mode) {
+        this.mode = mode;
+    }
 
-    static Decoded decode(Schema root, Tree object) {
-        CustomDecoder decoder = new CustomDecoder();
+    static Decoded decode(Schema root, Tree object, Mode mode) {
+        CustomDecoder decoder = new CustomDecoder(mode);
         return decoder.result(decoder.fields(root, object, FieldPath.ROOT, root.preservesUnknownFields()));
     }
 
-    /** Returns the fields that pruning would drop from a value that sits anywhere in a document. */
-    static List<UnknownField> unknownFields(Schema schema, @Nullable Object value, FieldPath path) {
-        CustomDecoder decoder = new CustomDecoder();
-        decoder.value(schema, value, path, false);
-        return decoder.unknown;
+    /** Tells whether pruning would leave a value, which may sit anywhere in a document, as it is. */
+    static boolean isPruned(Schema schema, @Nullable Object value) {
+        CustomDecoder decoder = new CustomDecoder(Mode.CONVERSION);
+        decoder.value(schema, value, FieldPath.of("default"), false);
+        return decoder.unknown.isEmpty();
     }
 
     /** The server reports the object's own metadata first, then the rest by name, then embedded metadata. */
@@ -88,7 +101,7 @@ final class CustomDecoder {
         }
         for (String name : schema.defaultedProperties()) {
             Schema property = schema.property(name);
-            if (property != null && !object.containsKey(name)) {
+            if (property != null && mode != Mode.CONVERSION && !object.containsKey(name)) {
                 changed = changed == null ? object.toBuilder() : changed;
                 changed.put(name, value(property, property.defaultValue(), path.child(name), false));
             }
@@ -113,9 +126,10 @@ final class CustomDecoder {
             return preserve ? value : DROPPED;
         }
         if (value == null && schema != null && !schema.isNullable()) {
-            return schema.defaultValue() == null
-                    ? DROPPED
-                    : value(schema, schema.defaultValue(), path.child(key), false);
+            if (schema.defaultValue() == null) {
+                return mode == Mode.APPLY ? null : DROPPED;
+            }
+            return value(schema, schema.defaultValue(), path.child(key), false);
         }
         return value instanceof Tree || value instanceof List ? value(schema, value, path.child(key), false) : value;
     }

@@ -65,7 +65,17 @@ public final class CustomSchema implements KindSchema {
 
     @Override
     public Decoded decode(Tree object) {
-        return CustomDecoder.decode(root, object);
+        return CustomDecoder.decode(root, object, CustomDecoder.Mode.REQUEST);
+    }
+
+    /** Decodes what server-side apply has merged, in which the server leaves nulls for validation to refuse. */
+    public Decoded decodeApplied(Tree object) {
+        return CustomDecoder.decode(root, object, CustomDecoder.Mode.APPLY);
+    }
+
+    /** Drops what this version does not have from an object of another, and applies no defaults. */
+    public Tree prune(Tree object) {
+        return CustomDecoder.decode(root, object, CustomDecoder.Mode.CONVERSION).object();
     }
 
     @Override
@@ -86,22 +96,11 @@ public final class CustomSchema implements KindSchema {
         List<FieldError> errors = ObjectMetaRules.checkUpdate(object.tree("metadata"), old.tree("metadata"));
         Schema status = root.property("status");
         if (status != null && object.containsKey("status")) {
-            // The server's details name fields from the status down, though its paths start at the root.
-            for (FieldError error :
-                    ValueValidator.validate(status, object.get("status"), old.get("status"), FieldPath.ROOT)) {
-                errors.add(underStatus(error));
-            }
+            errors.addAll(ValueValidator.validateBelow(
+                    FieldPath.of("status"), status, object.get("status"), old.get("status")));
         }
         checkReplicas(object, "statusReplicasPath", errors);
         return finish(object, old, errors, new ArrayList<>());
-    }
-
-    private static FieldError underStatus(FieldError error) {
-        FieldPath path = FieldPath.of("status");
-        for (Object step : error.placed() ? error.path().steps() : List.of()) {
-            path = step instanceof Integer index ? path.index(index) : path.child(step.toString());
-        }
-        return new FieldError(error.type(), path, error.value(), error.detail());
     }
 
     private Verdict finish(Tree object, @Nullable Tree old, List<FieldError> errors, List<String> warnings) {

@@ -15,15 +15,26 @@ public final class StructSchema implements KindSchema {
         List<FieldError> check(Tree object, @Nullable Tree old);
     }
 
+    private final Tree shape;
     private final Schema root;
     private final UnaryOperator<Tree> defaults;
     private final Rules rules;
 
     /** Takes a shape that was written with {@link BuiltinShapes}. */
     public StructSchema(Tree shape, UnaryOperator<Tree> defaults, Rules rules) {
+        this.shape = shape;
         this.root = Schema.compile(shape);
         this.defaults = defaults;
         this.rules = rules;
+    }
+
+    public Tree shape() {
+        return shape;
+    }
+
+    /** Returns the struct with nothing set, before any default. */
+    public Tree blank() {
+        return new StructDecoder().fields(root, Tree.EMPTY, FieldPath.ROOT);
     }
 
     @Override

@@ -30,6 +30,20 @@ final class ValueValidator {
         return validator.errors.size() < 2 ? validator.errors : List.copyOf(new LinkedHashSet<>(validator.errors));
     }
 
+    /** Validates a part by itself. The errors' paths start at the document's root, but their details at the part. */
+    static List<FieldError> validateBelow(
+            FieldPath start, Schema schema, @Nullable Object value, @Nullable Object old) {
+        List<FieldError> moved = new ArrayList<>();
+        for (FieldError error : validate(schema, value, old, FieldPath.ROOT)) {
+            FieldPath path = start;
+            for (Object step : error.placed() ? error.path().steps() : List.of()) {
+                path = step instanceof Integer index ? path.index(index) : path.child(step.toString());
+            }
+            moved.add(new FieldError(error.type(), path, error.value(), error.detail()));
+        }
+        return moved;
+    }
+
     static String typeOf(@Nullable Object value) {
         if (value instanceof String) {
             return "string";

@@ -220,6 +220,17 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
         return Arrays.copyOfRange(path, 1, path.length);
     }
 
+    /** Returns a copy with the keys of this level in alphabetical order. */
+    public Tree sorted() {
+        String[] order = keys.clone();
+        Arrays.sort(order);
+        Builder builder = builder();
+        for (String key : order) {
+            builder.put(key, get(key));
+        }
+        return builder.build();
+    }
+
     public Builder toBuilder() {
         return builder().putAll(this);
     }

@@ -1,0 +1,27 @@
+package dev.microvm.sdk.testing.apiserver;
+
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
+
+/** A Kubernetes API server that a test has started on loopback. Not for implementing. */
+public interface ApiServer extends AutoCloseable {
+    /** Returns the address, such as {@code http://127.0.0.1:40123}. */
+    URI url();
+
+    /** Returns the text of a kubeconfig with the address and, where there are any, the certificate and the token. */
+    String kubeconfig();
+
+    /**
+     * Writes the {@link #kubeconfig} to a file that only its owner can read. The file appears whole or not at all.
+     *
+     * @throws UncheckedIOException if it cannot be written
+     */
+    default void writeKubeconfig(Path file) {
+        Kubeconfigs.write(kubeconfig(), file);
+    }
+
+    /** Stops the server and frees its port. Closing again does nothing. */
+    @Override
+    void close();
+}

@@ -1,0 +1,266 @@
+package dev.microvm.sdk.testing.apiserver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.catalog.BundledCrds;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
+import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
+import dev.microvm.sdk.testing.internal.apiserver.admission.BundledWebhooks;
+import dev.microvm.sdk.testing.internal.apiserver.admission.Webhook;
+import dev.microvm.sdk.testing.internal.apiserver.http.HttpListener;
+import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
+import dev.microvm.sdk.testing.internal.tls.Identity;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+
+/**
+ * A Kubernetes 1.34 API server in memory, which answers over real HTTP as the real one does.
+ *
+ * <p>It serves any CRD, with pruning, defaults, validation and CEL rules; Namespace, Secret, ConfigMap, Event and Lease
+ * with their own rules; every form of patch; watches; finalizers and garbage collection. Where it differs:
+ *
+ * <ul>
+ *   <li>Pod, Node, Service, ServiceAccount, Deployment, DaemonSet, the RBAC kinds and webhook configurations are only
+ *       stored. Nothing validates or acts on them, and other built-in kinds do not exist.
+ *   <li>A CRD is served, and garbage is collected, before the write that calls for it is answered.
+ *   <li>There is no authorization, and it calls no webhook over the network. See {@link AdmissionRule}.
+ *   <li>What it cannot do gets status 501.
+ * </ul>
+ *
+ * <p>The project's page {@code docs/fake-api-server.md} has the whole list.
+ */
+public final class FakeApiServer implements ApiServer {
+    private final FakeClock clock;
+    private final ControlPlane controlPlane;
+    private final Faults faults;
+    private final RequestLog log = new RequestLog();
+    private final String token;
+    private final String unobservedToken =
+            "unobserved-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    private final String authorityPem;
+    private final HttpListener listener;
+    private final URI url;
+
+    private FakeApiServer(Builder builder) {
+        List<Tree> bundled = new ArrayList<>(builder.provider);
+        bundled.addAll(builder.clusterApi);
+        List<Webhook> webhooks = new ArrayList<>(List.of(new BundledWebhooks(bundled)));
+        builder.rules.forEach(rule -> webhooks.add(rule.toWebhook()));
+        Map<String, Tree> crds = new LinkedHashMap<>();
+        Stream.concat(bundled.stream(), builder.crds.stream())
+                .forEach(crd -> crds.put(crd.string("metadata", "name"), crd));
+
+        clock = new FakeClock(builder.clock);
+        controlPlane = new ControlPlane(List.copyOf(crds.values()), new Admission(webhooks), clock, builder.history);
+        faults = new Faults(controlPlane);
+        token = builder.tls && builder.token.isEmpty() ? UUID.randomUUID().toString() : builder.token;
+        authorityPem = builder.tls ? Certificates.AUTHORITY.certificatePem() : "";
+        FrontDoor door = new FrontDoor(controlPlane, faults, log, token, unobservedToken);
+        listener = new HttpListener(builder.port, builder.tls ? Certificates.SERVER : null, door::handle);
+        url = URI.create((builder.tls ? "https" : "http") + "://127.0.0.1:" + listener.port());
+    }
+
+    /** Starts a server with no CRDs, over plain HTTP, that asks for no token. */
+    public static FakeApiServer start() {
+        return builder().start();
+    }
+
+    /** Returns a builder whose defaults are those of {@link #start}. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public URI url() {
+        return url;
+    }
+
+    @Override
+    public String kubeconfig() {
+        return Kubeconfigs.text("fake", url, authorityPem, token);
+    }
+
+    /**
+     * Returns a kubeconfig for a test's set-up, or for controllers that run beside the code under test. Its requests
+     * are not logged, and meet only the faults that {@linkplain Fault#includingUnobserved ask for them}.
+     */
+    public String unobservedKubeconfig() {
+        return Kubeconfigs.text("fake", url, authorityPem, unobservedToken);
+    }
+
+    /** Returns the bearer token that requests must carry, if the server asks for one. */
+    public Optional<String> token() {
+        return Optional.of(token).filter(text -> !text.isEmpty());
+    }
+
+    /** Returns the PEM certificate that clients must trust, if the server uses TLS. */
+    public Optional<String> certificateAuthority() {
+        return Optional.of(authorityPem).filter(text -> !text.isEmpty());
+    }
+
+    /** Returns the clock from which timestamps and ages come. Timeouts and delays use real time. */
+    public FakeClock clock() {
+        return clock;
+    }
+
+    /** Returns the controls that make the server misbehave. */
+    public Faults faults() {
+        return faults;
+    }
+
+    /**
+     * Returns the requests that have been answered so far, oldest first. A request is here before its client has the
+     * answer. Only the latest 10,000 are kept, or fewer if their bodies exceed 16 MB.
+     */
+    public List<RecordedRequest> requests() {
+        return log.snapshot();
+    }
+
+    /** Forgets the {@link #requests} so far. */
+    public void clearRequests() {
+        log.clear();
+    }
+
+    /** Adds a rule after those that the server has, until the next {@link #reset}. */
+    public void addAdmissionRule(AdmissionRule rule) {
+        controlPlane.admission().add(rule.toWebhook());
+    }
+
+    /**
+     * Returns the server to its state at the start: objects, CRDs, rules, faults, clock and log. The address and the
+     * credentials stay. Open watches end with status 410, so that their clients list again.
+     */
+    public void reset() {
+        faults.clear();
+        clock.reset();
+        controlPlane.reset();
+        log.clear();
+    }
+
+    @Override
+    public void close() {
+        listener.close();
+    }
+
+    @Override
+    public String toString() {
+        return "FakeApiServer at " + url;
+    }
+
+    /** Made on first use and shared, since making keys takes far longer than starting a server. */
+    private static final class Certificates {
+        static final CertificateAuthority AUTHORITY = CertificateAuthority.create("fake-api-server-ca");
+        static final Identity SERVER = AUTHORITY.issue("fake-api-server", List.of("127.0.0.1", "localhost"));
+    }
+
+    /** Collects a server's settings. It can start any number of servers. */
+    public static final class Builder {
+        private final List<Tree> crds = new ArrayList<>();
+        private final List<AdmissionRule> rules = new ArrayList<>();
+        private List<Tree> provider = List.of();
+        private List<Tree> clusterApi = List.of();
+        private Clock clock = Clock.systemUTC();
+        private String token = "";
+        private boolean tls;
+        private int port;
+        private int history = 10_000;
+
+        private Builder() {}
+
+        /** Installs the provider's CRDs and webhooks, as a release has them. */
+        public Builder provider(ProviderRelease release) {
+            provider = BundledCrds.provider(release);
+            return this;
+        }
+
+        /** Installs Cluster API's CRDs and webhooks, in one version. */
+        public Builder clusterApi(ClusterApiVersion version) {
+            clusterApi = BundledCrds.clusterApi(version);
+            return this;
+        }
+
+        /**
+         * Installs a CustomResourceDefinition, in place of any other of its name. More can be created through the API.
+         *
+         * @throws IllegalArgumentException if the server would refuse it
+         */
+        public Builder addCrd(Map<String, ?> crd) {
+            Tree tree = Tree.from(crd);
+            ControlPlane.problemWith(tree).ifPresent(problem -> {
+                throw new IllegalArgumentException(
+                        "The CRD \"" + tree.string("metadata", "name") + "\" is invalid: " + problem);
+            });
+            crds.add(tree);
+            return this;
+        }
+
+        /** Adds a rule that runs after the provider's and Cluster API's webhooks, and outlasts a reset. */
+        public Builder addAdmissionRule(AdmissionRule rule) {
+            rules.add(requireNonNull(rule, "rule"));
+            return this;
+        }
+
+        /** Serves HTTPS, and asks for a token: a random one unless {@link #token} names it. */
+        public Builder tls() {
+            tls = true;
+            return this;
+        }
+
+        /** Asks every request for this bearer token. Note that kubectl sends none over plain HTTP. */
+        public Builder token(String bearerToken) {
+            if (bearerToken.isBlank()) {
+                throw new IllegalArgumentException("A token cannot be blank");
+            }
+            token = bearerToken;
+            return this;
+        }
+
+        /** Sets the clock that the server's {@link FakeClock} follows until it is set. The default is the system's. */
+        public Builder clock(Clock source) {
+            clock = requireNonNull(source, "source");
+            return this;
+        }
+
+        /** Listens on this port of 127.0.0.1. The default is any free one. */
+        public Builder port(int number) {
+            if (number < 0 || number > 65_535) {
+                throw new IllegalArgumentException("A port is between 0 and 65535, but this one is " + number);
+            }
+            port = number;
+            return this;
+        }
+
+        /**
+         * Sets how many writes the server remembers, 10,000 by default. A watch or a paged list that has missed an
+         * older one gets status 410.
+         */
+        public Builder history(int writes) {
+            if (writes < 1) {
+                throw new IllegalArgumentException("History must hold at least one write, not " + writes);
+            }
+            history = writes;
+            return this;
+        }
+
+        /**
+         * Starts a server, which is ready when this returns.
+         *
+         * @throws UncheckedIOException if the port is taken
+         */
+        public FakeApiServer start() {
+            return new FakeApiServer(this);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.microvm.sdk.testing.apiserver;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+
+/** The time on a {@link FakeApiServer}. It runs with its source until a test sets it. Thread-safe. */
+public final class FakeClock implements InstantSource {
+    private final Clock source;
+    private Clock current;
+
+    FakeClock(Clock source) {
+        this.source = source;
+        this.current = source;
+    }
+
+    @Override
+    public synchronized Instant instant() {
+        return current.instant();
+    }
+
+    /** Stops the clock at a time. */
+    public synchronized void set(Instant time) {
+        current = Clock.fixed(time, ZoneOffset.UTC);
+    }
+
+    /** Moves the clock, be it running or stopped. */
+    public synchronized void advance(Duration time) {
+        current = Clock.offset(current, time);
+    }
+
+    synchronized void reset() {
+        current = source;
+    }
+}

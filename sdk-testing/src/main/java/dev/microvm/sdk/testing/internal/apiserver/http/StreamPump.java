@@ -1,0 +1,64 @@
+package dev.microvm.sdk.testing.internal.apiserver.http;
+
+import dev.microvm.sdk.testing.internal.apiserver.wire.EventStream;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Moves the lines of a stream to a connection, for as long as the connection takes them. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, which stops the pump.
+final class StreamPump {
+    private final ChannelHandlerContext context;
+    private final EventStream events;
+    private final Runnable onFinished;
+    private final AtomicBoolean awake = new AtomicBoolean();
+    private boolean stopped;
+
+    StreamPump(ChannelHandlerContext context, EventStream events, Runnable onFinished) {
+        this.context = context;
+        this.events = events;
+        this.onFinished = onFinished;
+    }
+
+    void start() {
+        events.open(context.executor(), this::wake);
+        pump();
+    }
+
+    /** Asks for a round of pumping. Any thread may call it, and it never waits. */
+    void wake() {
+        if (awake.compareAndSet(false, true)) {
+            context.executor().execute(this::pump);
+        }
+    }
+
+    void stop() {
+        stopped = true;
+        events.close();
+    }
+
+    private void pump() {
+        awake.set(false);
+        if (stopped) {
+            return;
+        }
+        if (!context.channel().isWritable() && events.isOverrun()) {
+            context.pipeline().firstContext().close();
+            return;
+        }
+        while (context.channel().isWritable()) {
+            byte[] line = events.poll();
+            if (line == null) {
+                break;
+            }
+            context.write(new DefaultHttpContent(Unpooled.wrappedBuffer(line)));
+        }
+        if (events.isFinished()) {
+            stop();
+            onFinished.run();
+        } else {
+            context.flush();
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.microvm.sdk.testing.internal.apiserver.kinds;
+
+import dev.microvm.sdk.model.internal.meta.FieldError;
+import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
+import dev.microvm.sdk.model.internal.schema.CoreRules;
+import dev.microvm.sdk.model.internal.schema.KindSchema;
+import dev.microvm.sdk.model.internal.schema.StructSchema;
+import dev.microvm.sdk.model.internal.schema.Verdict;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.apiserver.table.Column;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A kind that the server has from the start, in its one version. The setters are for building it. */
+final class BuiltinKind implements Kind {
+    private final StructSchema schema;
+    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    private final Map<String, List<String>> selectable = byLabel(List.of("metadata.name", "metadata.namespace"));
+    private final String shelf;
+    private KindNames names;
+    private Tree scale = Tree.EMPTY;
+    private Supplier<List<Column>> columns = () -> List.of(Column.NAME, Column.AGE);
+    private BiFunction<Tree, @Nullable Tree, Tree> preparation = (object, old) -> object;
+
+    BuiltinKind(String group, String kind, StructSchema schema, Trait... traits) {
+        String singular = kind.toLowerCase(Locale.ROOT);
+        this.names = new KindNames(group, "v1", kind, kind + "List", singular + "s", singular, List.of(), List.of());
+        this.shelf = names.resource().toString();
+        this.schema = schema;
+        this.traits.addAll(List.of(traits));
+    }
+
+    static Map<String, List<String>> byLabel(List<String> labels) {
+        Map<String, List<String>> paths = new HashMap<>();
+        labels.forEach(label -> paths.put(label, List.of(label.split("\\.", -1))));
+        return paths;
+    }
+
+    BuiltinKind alias(List<String> shortNames, String... categories) {
+        names = new KindNames(
+                names.group(),
+                names.version(),
+                names.kind(),
+                names.listKind(),
+                names.plural(),
+                names.singular(),
+                shortNames,
+                List.of(categories));
+        return this;
+    }
+
+    BuiltinKind selectable(String... labels) {
+        selectable.putAll(byLabel(List.of(labels)));
+        return this;
+    }
+
+    BuiltinKind selectableAs(String label, String... path) {
+        selectable.put(label, List.of(path));
+        return this;
+    }
+
+    BuiltinKind scaled() {
+        scale = Tree.of("specReplicasPath", ".spec.replicas", "statusReplicasPath", ".status.replicas");
+        return this;
+    }
+
+    BuiltinKind printed(Supplier<List<Column>> shown) {
+        columns = shown;
+        return this;
+    }
+
+    BuiltinKind prepared(BiFunction<Tree, @Nullable Tree, Tree> step) {
+        preparation = step;
+        return this;
+    }
+
+    @Override
+    public KindNames names() {
+        return names;
+    }
+
+    @Override
+    public String shelf() {
+        return shelf;
+    }
+
+    @Override
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    @Override
+    public KindSchema schema() {
+        return schema;
+    }
+
+    @Override
+    public Tree openApi() {
+        return schema.shape();
+    }
+
+    @Override
+    public Tree scale() {
+        return scale;
+    }
+
+    @Override
+    public List<Column> columns() {
+        return columns.get();
+    }
+
+    @Override
+    public Map<String, List<String>> selectableFields() {
+        return selectable;
+    }
+
+    @Override
+    public Tree blank() {
+        return schema.blank().with("apiVersion", names.apiVersion()).with("kind", names.kind());
+    }
+
+    @Override
+    public Tree present(Tree stored) {
+        return stored;
+    }
+
+    @Override
+    public Tree toStored(Tree object) {
+        return schema.decode(object).object();
+    }
+
+    @Override
+    public Tree prepare(Tree object, @Nullable Tree old) {
+        return preparation.apply(object, old);
+    }
+
+    @Override
+    public Verdict validate(Tree object, @Nullable Tree old, String subresource) {
+        if (old == null || subresource.isEmpty() || subresource.equals("scale")) {
+            return schema.validate(object, old);
+        }
+        List<FieldError> errors = ObjectMetaRules.checkUpdate(object.tree("metadata"), old.tree("metadata"));
+        if (this == BuiltinKinds.NAMESPACE) {
+            errors.addAll(
+                    subresource.equals("status")
+                            ? Namespaces.checkPhase(object)
+                            : CoreRules.namespaceFinalizers(object));
+        }
+        return Verdict.of(errors);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.microvm.sdk.testing.internal.apiserver.rest;
+
+import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What a request's method and URL say, before anything is looked up. Whichever names it lacks are empty.
+ *
+ * @param verb Kubernetes' verb for a resource, and otherwise the method in lower case
+ * @param plural empty unless the request is for a resource
+ */
+public record Route(
+        String verb, String group, String version, String namespace, String plural, String name, String subresource) {
+    public static Route of(ApiRequest request) {
+        Deque<String> path = new ArrayDeque<>(request.path());
+        String root = next(path);
+        if (!root.equals("api") && !root.equals("apis")) {
+            return new Route(request.method().toLowerCase(Locale.ROOT), "", "", "", "", "", "");
+        }
+        String group = root.equals("apis") ? next(path) : "";
+        String version = next(path);
+        boolean watchPrefix = "watch".equals(path.peek()) && !next(path).isEmpty();
+        String namespace = "";
+        if (path.size() > 2
+                && "namespaces".equals(path.peek())
+                && !List.of("status", "finalize").contains(List.copyOf(path).get(2))) {
+            next(path);
+            namespace = next(path);
+        }
+        String plural = next(path);
+        String name = next(path);
+        String verb = plural.isEmpty()
+                ? request.method().toLowerCase(Locale.ROOT)
+                : verb(request, watchPrefix, !name.isEmpty());
+        return new Route(verb, group, version, namespace, plural, name, String.join("/", path));
+    }
+
+    public boolean isWrite() {
+        return !plural.isEmpty() && !verb.equals("get") && !verb.equals("list") && !verb.equals("watch");
+    }
+
+    private static String verb(ApiRequest request, boolean watchPrefix, boolean named) {
+        return switch (request.method()) {
+            case "GET" -> watchPrefix || (!named && request.query().flag("watch")) ? "watch" : named ? "get" : "list";
+            case "POST" -> "create";
+            case "PUT" -> "update";
+            case "DELETE" -> named ? "delete" : "deletecollection";
+            default -> request.method().toLowerCase(Locale.ROOT);
+        };
+    }
+
+    private static String next(Deque<String> path) {
+        return path.isEmpty() ? "" : path.remove();
+    }
+}

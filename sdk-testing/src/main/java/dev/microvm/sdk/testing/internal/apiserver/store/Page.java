@@ -1,0 +1,12 @@
+package dev.microvm.sdk.testing.internal.apiserver.store;
+
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+
+/**
+ * Some objects of one shelf as they were at one version.
+ *
+ * @param lastPath the path of the last object here
+ * @param remaining how many objects follow it, whether they match or not
+ */
+public record Page(List<Tree> objects, long version, String lastPath, long remaining) {}

@@ -1,0 +1,5 @@
+/** The columns in which kubectl prints objects. */
+@NullMarked
+package dev.microvm.sdk.testing.internal.apiserver.table;
+
+import org.jspecify.annotations.NullMarked;

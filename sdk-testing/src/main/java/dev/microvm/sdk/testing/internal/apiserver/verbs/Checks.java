@@ -1,0 +1,108 @@
+package dev.microvm.sdk.testing.internal.apiserver.verbs;
+
+import dev.microvm.sdk.model.internal.meta.FieldError;
+import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.meta.Names;
+import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
+import dev.microvm.sdk.model.internal.schema.Decoded;
+import dev.microvm.sdk.model.internal.schema.Verdict;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
+import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
+import dev.microvm.sdk.testing.internal.apiserver.kinds.Namespaces;
+import dev.microvm.sdk.testing.internal.apiserver.store.Key;
+import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
+import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The steps that judge a write or hand it to webhooks. */
+final class Checks {
+    private Checks() {}
+
+    static Tree namespaceIsOpen(Write write, Tree object) {
+        Target target = write.call().target();
+        if (target.namespace().isEmpty()) {
+            return object;
+        }
+        Tree namespace = write.backend().store().get(Key.of(BuiltinKinds.NAMESPACE.shelf(), "", target.namespace()));
+        if (namespace == null) {
+            throw Failure.notFound(BuiltinKinds.NAMESPACE.names().resource(), target.namespace());
+        }
+        if (Namespaces.isTerminating(namespace)) {
+            String name = object.string("metadata", object.at("metadata", "name") == null ? "generateName" : "name");
+            throw Failure.forbidden(
+                            target.resource(),
+                            name,
+                            "unable to create new content in namespace " + target.namespace()
+                                    + " because it is being terminated")
+                    .withCauses(List.of(Failure.cause(
+                            "NamespaceTerminating",
+                            "namespace " + target.namespace() + " is being terminated",
+                            "metadata.namespace")));
+        }
+        return object;
+    }
+
+    static Tree definitionIsOpen(Write write, Tree object) {
+        Tree crd = write.backend()
+                .store()
+                .get(Key.of(BuiltinKinds.CRD.shelf(), "", write.kind().shelf()));
+        if (crd != null && Metadata.isDeleting(crd)) {
+            throw Failure.forbidden(
+                    write.call().target().resource(),
+                    "",
+                    "create not allowed while custom resource definition is terminating");
+        }
+        return object;
+    }
+
+    static Tree mutatingWebhooks(Write write, Tree object) {
+        Tree mutated = write.backend()
+                .admission()
+                .mutate(write.review(object), write.call().reach());
+        if (mutated.equals(object)) {
+            return object;
+        }
+        Decoded decoded = write.kind().schema().decode(mutated);
+        if (!decoded.malformed().isEmpty()) {
+            throw Failure.internal(
+                    "a webhook returned a malformed object: " + FieldError.summarize(decoded.malformed()));
+        }
+        return Decoding.inNamespace(write.call().target(), decoded.object());
+    }
+
+    static Tree validatingWebhooks(Write write, Tree object) {
+        write.backend().admission().validate(write.review(object), write.call().reach());
+        return object;
+    }
+
+    /** The server holds every kind to the least rules for metadata, besides the kind's own. */
+    static Tree validation(Write write, Tree object) {
+        Tree old = write.old();
+        Tree metadata = object.tree("metadata");
+        Verdict verdict =
+                write.kind().validate(object, old, write.call().target().subresource());
+        List<FieldError> errors = new ArrayList<>();
+        if (old != null || verdict.errors().isEmpty()) {
+            errors.addAll(ObjectMetaRules.check(
+                    metadata, ObjectMetaRules.METADATA, write.kind().has(Kind.Trait.NAMESPACED), Names::pathSegment));
+        }
+        if (old != null) {
+            errors.addAll(ObjectMetaRules.checkUpdate(metadata, old.tree("metadata")));
+        }
+        errors.addAll(verdict.errors());
+        if (!errors.isEmpty()) {
+            throw Failure.invalid(
+                    new GroupName(write.kind().names().group(), object.string("kind")),
+                    metadata.string("name"),
+                    errors);
+        }
+        if (!verdict.skippedRules().isEmpty()) {
+            Verdict.SkippedRule skipped = verdict.skippedRules().get(0);
+            throw Failure.notImplemented("the CEL in rule " + GoText.quote(skipped.rule()) + ": " + skipped.reason());
+        }
+        write.call().warnings().addAll(verdict.warnings());
+        return object;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.microvm.sdk.testing.internal.apiserver.verbs;
+
+import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.INT32;
+import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.STRING;
+import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.always;
+import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.resource;
+import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.struct;
+
+import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.schema.KindSchema;
+import dev.microvm.sdk.model.internal.schema.StructSchema;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
+import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The scale subresource: a view of an object's replicas, through which they can be written. */
+public final class Scales {
+    private static final String API_VERSION = "autoscaling/v1";
+    private static final String KIND = "Scale";
+
+    /** Stands for the replicas of an object that has none, so that a patch which sets none can be told. */
+    private static final long UNSET = Integer.MIN_VALUE;
+
+    private static final KindSchema SCHEMA = new StructSchema(
+            resource(
+                    "spec", always(struct("replicas", INT32), Tree.EMPTY),
+                    "status", always(struct("replicas", always(INT32, 0), "selector", STRING), Tree.EMPTY)),
+            UnaryOperator.identity(),
+            (object, old) -> List.of());
+
+    private Scales() {}
+
+    public static Tree get(Backend backend, Target target) {
+        Tree scale = view(target.kind(), Reads.get(backend, target));
+        if (replicas(scale) == UNSET) {
+            throw Failure.internal("the spec replicas field " + specPath(target.kind()) + " does not exist");
+        }
+        return scale;
+    }
+
+    public static Written replace(Backend backend, Call call, Body body) {
+        Tree scale = Decoding.atTarget(call.target(), Decoding.ofBuiltIn(call, API_VERSION, KIND, SCHEMA, body));
+        return asScale(call, Updates.edit(backend, call, live -> {
+            Updates.requireUid(call.target(), scale.string("metadata", "uid"), live.string("metadata", "uid"));
+            return scaled(call.kind(), live, scale);
+        }));
+    }
+
+    public static Written patch(Backend backend, Call call, String type, Body patch) {
+        Kind kind = call.kind();
+        return asScale(
+                call,
+                Updates.edit(
+                        backend,
+                        call,
+                        live -> scaled(kind, live, Patches.patched(call, SCHEMA, view(kind, live), type, patch))));
+    }
+
+    public static Written apply(Backend backend, Call call, Body patch, boolean force) {
+        Tree scale = patch.object();
+        Patches.checkConfig(API_VERSION, KIND, scale);
+        Tree config = call.kind().blank().without("status").withAt(call.target().name(), "metadata", "name");
+        boolean mentioned = scale.at("spec", "replicas") != null;
+        Body whole = new Body(mentioned ? scaled(call.kind(), config, scale) : config, List.of());
+        return asScale(call, Patches.apply(backend, call, whole, force));
+    }
+
+    private static Written asScale(Call call, Written written) {
+        return new Written(view(call.kind(), written.object()), false);
+    }
+
+    private static Tree view(Kind kind, Tree object) {
+        Tree.Builder metadata = Tree.builder();
+        for (String field : List.of("name", "namespace", "uid", "resourceVersion", "creationTimestamp")) {
+            metadata.put(field, object.at("metadata", field));
+        }
+        Tree spec = Tree.of(
+                "replicas", object.integer(path(kind, "specReplicasPath")).orElse(UNSET));
+        Tree status = Tree.of(
+                "replicas",
+                object.at(path(kind, "statusReplicasPath")),
+                "selector",
+                object.at(path(kind, "labelSelectorPath")));
+        return SCHEMA.decode(Tree.of(
+                        "kind",
+                        KIND,
+                        "apiVersion",
+                        API_VERSION,
+                        "metadata",
+                        metadata.build(),
+                        "spec",
+                        spec,
+                        "status",
+                        status))
+                .object();
+    }
+
+    private static Tree scaled(Kind kind, Tree object, Tree scale) {
+        if (replicas(scale) == UNSET) {
+            throw Failure.badRequest("the spec replicas field " + specPath(kind) + " cannot be empty");
+        }
+        Tree changed = object.withAt(replicas(scale), path(kind, "specReplicasPath"));
+        String version = scale.string("metadata", "resourceVersion");
+        return version.isEmpty() ? changed : changed.withAt(version, "metadata", "resourceVersion");
+    }
+
+    private static long replicas(Tree scale) {
+        return scale.integer("spec", "replicas").orElse(0);
+    }
+
+    private static String specPath(Kind kind) {
+        return GoText.quote(kind.scale().string("specReplicasPath"));
+    }
+
+    private static String[] path(Kind kind, String setting) {
+        return kind.scale().string(setting).replaceFirst("^\\.", "").split("\\.", -1);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.microvm.sdk.testing.internal.apiserver.verbs;
+
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
+import dev.microvm.sdk.testing.internal.apiserver.store.Key;
+import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
+import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;
+
+/** What a request is about. Whichever of the names it lacks is empty. */
+public record Target(Kind kind, String namespace, String name, String subresource) {
+    public static Target of(Kind kind, Key key) {
+        return new Target(kind, key.namespace(), key.name(), "");
+    }
+
+    public static Target of(Kind kind, Tree object) {
+        return new Target(kind, object.string("metadata", "namespace"), object.string("metadata", "name"), "");
+    }
+
+    public Target at(String otherSubresource) {
+        return new Target(kind, namespace, name, otherSubresource);
+    }
+
+    public Key key() {
+        return Key.of(kind.shelf(), namespace, name);
+    }
+
+    public GroupName resource() {
+        return kind.names().resource();
+    }
+
+    Failure notFound() {
+        return Failure.notFound(resource(), name);
+    }
+
+    /** Tells whether a write here can change a top-level field. */
+    boolean canWrite(String field) {
+        if (subresource.equals("status")) {
+            return field.equals("status") || (field.equals("metadata") && !kind.has(Kind.Trait.CUSTOM));
+        }
+        return !(field.equals("status") && kind.has(Kind.Trait.STATUS));
+    }
+}
