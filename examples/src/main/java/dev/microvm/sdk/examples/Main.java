@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         version = "0.1.0",
         subcommands = {
+            OneMicrovm.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {
