@@ -155,7 +155,7 @@ final class DocumentReader {
                         "every object needs '" + field + "', spelt so, as text and without indentation");
             }
         }
-        return null;
+        return Limits.checkObject(lines).orElse(null);
     }
 
     private void add(@Nullable Resource resource, Lines lines, List<SyntaxProblem> problems) {

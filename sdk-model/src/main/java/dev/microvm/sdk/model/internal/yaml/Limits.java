@@ -1,11 +1,18 @@
 package dev.microvm.sdk.model.internal.yaml;
 
+import java.util.Optional;
+
 /** What one file may use, so that no input can exhaust the heap or the stack. Aliases count as what they expand to. */
 public final class Limits {
     public static final int MAX_BYTES = 16 << 20;
     static final int MAX_DEPTH = 200;
     static final int MAX_VALUES = 500_000;
     public static final int MAX_DOCUMENTS = 20_000;
+
+    static final int MAX_KEY = 1024;
+
+    /** The largest of Cluster API's CRDs has a tenth of this. */
+    private static final int MAX_VALUES_IN_OBJECT = 100_000;
 
     /** SnakeYAML takes time that is quadratic in the length of a word. The largest Secret makes a line of 1.4 MiB. */
     static final int MAX_LINE = 2 << 20;
@@ -53,6 +60,14 @@ public final class Limits {
         if (depth > MAX_DEPTH) {
             throw exceeded(line, "more than " + MAX_DEPTH + " levels of nesting");
         }
+    }
+
+    /** Returns the refusal of one Kubernetes object that has too many values to judge, if it has. */
+    public static Optional<SyntaxProblem> checkObject(Lines object) {
+        return object.count() > MAX_VALUES_IN_OBJECT
+                ? Optional.of(exceeded(object.line(), "an object of more than " + MAX_VALUES_IN_OBJECT + " values")
+                        .problem())
+                : Optional.empty();
     }
 
     /** Returns the refusal of a file with too much text. */

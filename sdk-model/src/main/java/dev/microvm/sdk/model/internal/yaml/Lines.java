@@ -9,9 +9,11 @@ public final class Lines {
     private final Map<String, Lines> fields;
     private final List<Lines> items;
 
+    /** Takes over the map, which nothing else may change. */
     Lines(int line, Map<String, Lines> fields, List<Lines> items) {
         this.line = line;
-        this.fields = Map.copyOf(fields);
+        // Map.copyOf probes linearly, which keys with close hash codes make slow.
+        this.fields = fields.isEmpty() ? Map.of() : fields;
         this.items = List.copyOf(items);
     }
 
@@ -46,7 +48,7 @@ public final class Lines {
         }
         String rest = path.startsWith(".") ? path.substring(1) : path;
         // A key may itself hold dots, so the longest one that fits wins.
-        for (int end = rest.length(); end > 0; end--) {
+        for (int end = Math.min(rest.length(), Limits.MAX_KEY); end > 0; end--) {
             if (end == rest.length() || rest.charAt(end) == '.' || rest.charAt(end) == '[') {
                 Lines child = fields.get(rest.substring(0, end));
                 if (child != null) {
@@ -55,6 +57,15 @@ public final class Lines {
             }
         }
         return line;
+    }
+
+    /** Returns how many values this one holds, itself included. */
+    int count() {
+        int count = 1;
+        for (Lines child : fields.isEmpty() ? items : fields.values()) {
+            count += child.count();
+        }
+        return count;
     }
 
     Lines movedTo(int newLine) {

@@ -121,6 +121,9 @@ final class NodeBuilder {
         }
 
         void key(String name, int line) {
+            if (name.length() > Limits.MAX_KEY) {
+                throw Limits.exceeded(line, "a key of more than " + Limits.MAX_KEY + " characters");
+            }
             key = name;
             keyLine = line;
             characters += name.length();

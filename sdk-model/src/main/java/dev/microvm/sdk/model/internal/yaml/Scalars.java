@@ -20,6 +20,8 @@ final class Scalars {
             Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}++)|0[bB]([01]++)|0[oO]?([0-7]++)|(0|[1-9]\\d*+))");
     private static final int[] RADIX_OF_GROUP = {0, 0, 16, 2, 8, 10};
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\.\\d++|\\d++(\\.\\d*+)?)([eE][-+]?\\d++)?");
+    private static final Pattern STRAY_UNDERSCORE = Pattern.compile("\\D_|_(\\D|$)");
+    private static final Pattern SIGN_AFTER_PREFIX = Pattern.compile("^0b([-+])");
 
     /** No number that fits a double needs more characters, short of padding. */
     private static final int LONGEST_NUMBER = 400;
@@ -59,10 +61,12 @@ final class Scalars {
     }
 
     private static Object numberOrText(String text) {
-        if (text.length() > LONGEST_NUMBER) {
+        if (text.length() > LONGEST_NUMBER
+                || (text.startsWith(".") && STRAY_UNDERSCORE.matcher(text).find())) {
             return text;
         }
-        String digits = text.replace("_", "");
+        // Go also takes a sign after the binary prefix.
+        String digits = SIGN_AFTER_PREFIX.matcher(text.replace("_", "")).replaceFirst("$10b");
         Matcher integer = INTEGER.matcher(digits);
         for (int group = 2; group < RADIX_OF_GROUP.length && integer.matches(); group++) {
             if (integer.group(group) != null) {

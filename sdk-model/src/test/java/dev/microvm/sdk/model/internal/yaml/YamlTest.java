@@ -40,6 +40,8 @@ class YamlTest {
                 arguments("-0x1F", -31L),
                 arguments("0b101", 5L),
                 arguments("1_000", 1000L),
+                arguments("._5", "._5"),
+                arguments("0b-1", -1L),
                 arguments("1e3", 1000L),
                 arguments("2.0", 2L),
                 arguments("1.30", 1.3),
@@ -180,6 +182,7 @@ class YamlTest {
                 arguments("levels", "[".repeat(100_000)),
                 arguments("MiB of text", "a: &a " + "x ".repeat(10_000) + "\nb: [" + "*a,".repeat(1000) + "]"),
                 arguments("MiB of text", "#".repeat(Limits.MAX_BYTES + 1)),
+                arguments("a key", "? " + "k".repeat(Limits.MAX_KEY + 1) + "\n: 1"),
                 arguments("a line", "a: " + "x".repeat(Limits.MAX_LINE)),
                 arguments("documents", "{}\n".repeat(Limits.MAX_DOCUMENTS + 1)));
     }
