@@ -76,6 +76,22 @@
               <sourceRoot>${project.build.directory}/generated-sources/schemas</sourceRoot>
             </configuration>
           </execution>
+          <execution>
+            <id>editor-schemas</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.microvm.sdk.generator.EditorSchemas</mainClass>
+              <includePluginDependencies>true</includePluginDependencies>
+              <arguments>
+                <argument>dev.microvm.sdk.model.internal.blueprintfile.BlueprintDocument</argument>
+                <argument>${project.build.outputDirectory}/dev/microvm/sdk/model/internal/catalog/v0.10.1</argument>
+                <argument>${project.build.outputDirectory}/dev/microvm/sdk/model/schemas</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
