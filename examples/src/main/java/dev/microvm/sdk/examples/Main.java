@@ -2,9 +2,12 @@ package dev.microvm.sdk.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.error.MicrovmException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParseResult;
@@ -19,6 +22,8 @@ import picocli.CommandLine.ScopeType;
         version = "0.1.0",
         subcommands = {
             OneMicrovm.class,
+            Validate.class,
+            Render.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {
@@ -31,10 +36,23 @@ public final class Main {
 
     static CommandLine commandLine() {
         return new CommandLine(new Main())
+                .registerConverter(ProviderRelease.class, converter(ProviderRelease::of))
+                .registerConverter(ClusterApiVersion.class, converter(ClusterApiVersion::of))
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .setExecutionExceptionHandler(Main::explain);
+    }
+
+    /** Makes a factory's refusal a usage error with the factory's own message. */
+    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> factory) {
+        return text -> {
+            try {
+                return factory.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new CommandLine.TypeConversionException(e.getMessage());
+            }
+        };
     }
 
     /** Prints a user's mistake as its message. Anything else is a bug, and keeps its stack trace. */

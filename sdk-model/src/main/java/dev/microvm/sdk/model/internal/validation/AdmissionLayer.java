@@ -1,0 +1,37 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.internal.admission.AdmissionRule;
+import dev.microvm.sdk.model.internal.admission.Webhooks;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+
+/** Reports what the webhooks refuse. */
+final class AdmissionLayer {
+    static final List<RuleInfo> RULES =
+            Webhooks.RULES.stream().map(AdmissionLayer::info).toList();
+
+    private AdmissionLayer() {}
+
+    static void judge(Run run, Subject subject) {
+        Tree old = run.earlier(subject).map(earlier -> earlier.root().tree()).orElse(null);
+        for (Webhooks.Breach breach : Webhooks.check(subject.root().tree(), old)) {
+            String field = asWritten(breach.error().path().toString(), subject);
+            // An object without a namespace may yet be applied to the one that its reference names.
+            boolean certain = !field.endsWith(".namespace")
+                    || !subject.given().string("metadata", "namespace").isEmpty();
+            String message = breach.error().detail() + "; " + breach.rule().advice();
+            run.report(info(breach.rule()), subject, field, certain, message);
+        }
+    }
+
+    /** The control plane's webhook calls one field by a name that no document has. */
+    private static String asWritten(String field, Subject subject) {
+        return field.replace(
+                "spec.machineTemplate.infrastructure.",
+                subject.layout().infrastructureRef(subject.root()).path() + ".");
+    }
+
+    private static RuleInfo info(AdmissionRule rule) {
+        return new RuleInfo(rule.id(), RuleInfo.ADMISSION, rule.summary());
+    }
+}

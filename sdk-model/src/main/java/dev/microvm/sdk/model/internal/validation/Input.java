@@ -1,0 +1,83 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.BlueprintFiles;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.blueprintfile.BlueprintDocument;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.manifest.Document;
+import dev.microvm.sdk.model.manifest.Manifests;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The objects of some manifests, with each blueprint among them rendered.
+ *
+ * @param problems why documents could not be read or rendered
+ * @param whole whether every document gave its objects
+ */
+public record Input(List<Item> items, List<Problem> problems, boolean whole) {
+    public static Input of(Manifests manifests, ClusterApiVersion version) {
+        List<Item> items = new ArrayList<>();
+        List<Problem> problems = new ArrayList<>();
+        boolean whole = true;
+        for (Document document : manifests.documents()) {
+            int before = items.size();
+            problems.addAll(SyntaxLayer.errorsOf(document));
+            document.resource()
+                    .map(resource -> new Item(document, resource, document::lineOf))
+                    .ifPresent(item -> {
+                        if (BlueprintFiles.isBlueprint(item.resource())) {
+                            render(item, version, items, problems);
+                        } else {
+                            items.add(item);
+                        }
+                    });
+            whole &= items.size() > before;
+        }
+        return new Input(items, problems, whole);
+    }
+
+    /** Returns the reasons why a blueprint that was made in code could not be rendered. */
+    public static List<Problem> problemsOf(ClusterBlueprint blueprint, InvalidException failure) {
+        Resource named =
+                Unstructured.fromTree(Tree.of("kind", BlueprintDocument.KIND)).withName(blueprint.name());
+        return problemsOf(new Item(Manifests.of(named).documents().get(0), named, field -> 0), failure);
+    }
+
+    private static List<Problem> problemsOf(Item blueprint, InvalidException failure) {
+        List<Problem> problems = new ArrayList<>();
+        for (Violation violation : failure.violations()) {
+            RuleInfo rule = SchemaLayer.RULES.stream()
+                    .filter(known -> known.id().equals(violation.code()))
+                    .findFirst()
+                    .orElse(SchemaLayer.BLUEPRINT);
+            problems.add(blueprint.problem(rule, violation.field(), true, violation.message()));
+        }
+        return problems;
+    }
+
+    private static void render(Item blueprint, ClusterApiVersion version, List<Item> items, List<Problem> problems) {
+        List<Problem> variables = SyntaxLayer.variablesIn(blueprint);
+        if (!variables.isEmpty()) {
+            problems.addAll(variables);
+            return;
+        }
+        Document document = blueprint.document();
+        try {
+            for (Resource object : BlueprintFiles.render(Manifests.of(blueprint.resource()), version)
+                    .resources()) {
+                items.add(new Item(
+                        document,
+                        object,
+                        field -> document.lineOf(BlueprintOrigins.of(blueprint.tree(), object, field))));
+            }
+        } catch (InvalidException e) {
+            problems.addAll(problemsOf(blueprint, e));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.meta.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The objects of one set of files, and the ways from one to another. */
+final class Inventory {
+    private final List<Subject> subjects = new ArrayList<>();
+    private final Map<Key, Subject> byKey = new HashMap<>();
+    private final Map<String, List<Subject>> byKind = new HashMap<>();
+    private final Map<Key, List<Subject>> referrers = new HashMap<>();
+    private final boolean whole;
+
+    Inventory(Input input, Schemas schemas) {
+        input.items().forEach(item -> add(new Subject(item, schemas)));
+        whole = input.whole();
+    }
+
+    private void add(Subject subject) {
+        subjects.add(subject);
+        byKey.put(subject.key(), subject);
+        byKind.computeIfAbsent(subject.key().kind(), kind -> new ArrayList<>()).add(subject);
+        for (Field reference : subject.layout().references(subject.root())) {
+            referrers
+                    .computeIfAbsent(subject.target(reference), key -> new ArrayList<>())
+                    .add(subject);
+        }
+    }
+
+    List<Subject> subjects() {
+        return subjects;
+    }
+
+    /** Returns the objects of this kind, served or not, in any group. */
+    List<Subject> named(String kind) {
+        return byKind.getOrDefault(kind, List.of());
+    }
+
+    Stream<Subject> all(Kind kind) {
+        return named(kind.kind()).stream().filter(subject -> subject.is(kind));
+    }
+
+    /** Returns the last document for an object, which is the one that takes effect. */
+    Optional<Subject> find(Key key) {
+        return Optional.ofNullable(byKey.get(key));
+    }
+
+    /** Tells whether every document could be read. If not, an object that seems to be missing may well be there. */
+    boolean isWhole() {
+        return whole;
+    }
+
+    boolean lacks(Key key) {
+        return whole && !byKey.containsKey(key);
+    }
+
+    List<Subject> referrersOf(Subject subject) {
+        return referrers.getOrDefault(subject.key(), List.of());
+    }
+
+    /** Returns what a reference names, if that is in the set and of the expected kind. */
+    Optional<Subject> follow(Subject from, Field reference, Kind kind) {
+        return find(from.target(reference)).filter(target -> target.is(kind));
+    }
+
+    /** Returns the Cluster that an object names, or the one that refers to it. */
+    Optional<Subject> clusterOf(Subject subject) {
+        Field name = subject.at("spec.clusterName");
+        return name.isPresent()
+                ? find(subject.key().sibling(Kind.CLUSTER, name.string()))
+                : referrersOf(subject).stream()
+                        .filter(referrer -> referrer.is(Kind.CLUSTER))
+                        .findFirst();
+    }
+
+    Optional<Subject> infrastructureOf(Subject cluster) {
+        return follow(cluster, cluster.at("spec.infrastructureRef"), Kind.MICROVM_CLUSTER);
+    }
+
+    Optional<Subject> controlPlaneOf(Subject cluster) {
+        return follow(cluster, cluster.at("spec.controlPlaneRef"), Kind.CONTROL_PLANE);
+    }
+
+    /** Returns the MicrovmMachineTemplate or MicrovmMachine behind an object that makes machines or is one. */
+    Optional<Subject> microvmsOf(Subject owner) {
+        return find(owner.target(owner.layout().infrastructureRef(owner.root())))
+                .filter(target -> target.is(Kind.MICROVM_TEMPLATE) || target.is(Kind.MICROVM_MACHINE));
+    }
+}

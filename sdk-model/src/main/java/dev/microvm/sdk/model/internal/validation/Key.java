@@ -1,0 +1,28 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.internal.capi.Kind;
+
+/** What makes two documents the same object. */
+record Key(String group, String kind, String namespace, String name) {
+    static final String CORE = "";
+    static final String CLUSTER_API = Kind.CLUSTER.group();
+    static final String INFRASTRUCTURE = Kind.MICROVM_CLUSTER.group();
+
+    static String groupOf(String apiVersion) {
+        return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+    }
+
+    /** Returns the key of another object in the same namespace. */
+    Key sibling(String otherGroup, String otherKind, String otherName) {
+        return new Key(otherGroup, otherKind, namespace, otherName);
+    }
+
+    Key sibling(Kind other, String otherName) {
+        return sibling(other.group(), other.kind(), otherName);
+    }
+
+    @Override
+    public String toString() {
+        return kind + " \"" + name + '"';
+    }
+}

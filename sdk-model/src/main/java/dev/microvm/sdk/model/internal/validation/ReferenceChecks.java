@@ -1,0 +1,196 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.meta.LabelSelector;
+import dev.microvm.sdk.model.internal.node.Cni;
+import dev.microvm.sdk.model.internal.text.Spelling;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The rules for how the objects of a set name each other. */
+final class ReferenceChecks {
+    private static final List<Kind> REFERRERS =
+            List.of(Kind.CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE);
+
+    static final List<Check> ALL = List.of(
+            Check.of("duplicate-object", "No object is given twice.", ReferenceChecks::duplicates),
+            Check.of(
+                    "reference-kind",
+                    "A reference names a kind that can stand in its place, and that kind's group.",
+                    REFERRERS,
+                    ReferenceChecks::kinds),
+            Check.of("reference-missing", "What an object refers to is among the files.", ReferenceChecks::missing),
+            Check.of(
+                    "no-owner",
+                    "A Cluster refers to each MicrovmCluster and control plane, and a Machine to each MicrovmMachine.",
+                    List.of(Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.MICROVM_MACHINE),
+                    ReferenceChecks::owners),
+            Check.of(
+                    "resource-set-unused",
+                    "A ClusterResourceSet selects a Cluster.",
+                    List.of(Kind.RESOURCE_SET),
+                    ReferenceChecks::unusedSet),
+            Check.of("no-cni", "Something installs a network plugin.", List.of(Kind.CLUSTER), ReferenceChecks::cni));
+
+    private ReferenceChecks() {}
+
+    /** Returns the message for an object that is not among the files. */
+    static String absent(Key key, Inventory objects) {
+        List<Key> candidates =
+                objects.named(key.kind()).stream().map(Subject::key).toList();
+        String hint = candidates.stream()
+                .filter(other ->
+                        other.name().equals(key.name()) && !other.namespace().equals(key.namespace()))
+                .findFirst()
+                .map(other -> "; the one in namespace " + other.namespace() + " does not count")
+                .orElseGet(() -> Spelling.suggestion(
+                        key.name(), candidates.stream().map(Key::name).toList()));
+        return key + " is not among these files; add it unless namespace " + key.namespace() + " has it already" + hint;
+    }
+
+    private static void duplicates(Check.Scope scope) {
+        Map<Key, Subject> first = new HashMap<>();
+        for (Subject subject : scope.objects().subjects()) {
+            Subject earlier = subject.key().name().isEmpty() ? null : first.putIfAbsent(subject.key(), subject);
+            if (earlier != null) {
+                scope.report(
+                        !earlier.given().equals(subject.given()),
+                        subject,
+                        subject.at("metadata.name"),
+                        "this object is also in " + earlier.item().document()
+                                + ", which it would overwrite; rename or remove one");
+            }
+        }
+    }
+
+    private static void kinds(Subject subject, Check.Scope scope) {
+        for (Field reference : subject.layout().references(subject.root())) {
+            Key target = subject.target(reference);
+            Kind expected = expectedKind(subject, reference);
+            if (target.kind().equals(expected.kind())) {
+                if (!target.group().equals(expected.group())) {
+                    scope.error(
+                            subject,
+                            reference.child(subject.layout().groupKey()),
+                            expected.kind() + " is in the group " + expected.group() + "; name that one");
+                }
+            } else if (Kind.named(target.kind()).isPresent()
+                    || Spelling.closest(target.kind(), List.of(expected.kind())).isPresent()) {
+                // Any other kind may be another provider's.
+                scope.error(
+                        subject,
+                        reference.child("kind"),
+                        target.kind() + " cannot stand here; write " + expected.kind());
+            }
+        }
+    }
+
+    private static Kind expectedKind(Subject subject, Field reference) {
+        boolean infrastructure = reference.path().toString().endsWith("infrastructureRef");
+        if (subject.is(Kind.CLUSTER)) {
+            return infrastructure ? Kind.MICROVM_CLUSTER : Kind.CONTROL_PLANE;
+        }
+        if (subject.is(Kind.MACHINE)) {
+            return infrastructure ? Kind.MICROVM_MACHINE : Kind.CONFIG;
+        }
+        return infrastructure ? Kind.MICROVM_TEMPLATE : Kind.CONFIG_TEMPLATE;
+    }
+
+    private static void missing(Check.Scope scope) {
+        for (Subject subject : scope.objects().subjects()) {
+            if (subject.served().isPresent() && Layout.of(subject.given()).isPresent()) {
+                targetsOf(subject).forEach((field, key) -> {
+                    if (!key.name().isEmpty()
+                            && scope.objects().lacks(key)
+                            && !scope.run().hasEnough(scope.rule(), false)) {
+                        scope.warning(subject, field, absent(key, scope.objects()));
+                    }
+                });
+            }
+        }
+    }
+
+    private static Map<Field, Key> targetsOf(Subject subject) {
+        Map<Field, Key> targets = new LinkedHashMap<>();
+        Key own = subject.key();
+        for (Field reference : subject.layout().references(subject.root())) {
+            targets.put(reference.child("name"), subject.target(reference));
+        }
+        for (Field name : List.of(subject.at("spec.clusterName"), subject.at("spec.template.spec.clusterName"))) {
+            Key cluster = own.sibling(Kind.CLUSTER, name.string());
+            if (!targets.containsValue(cluster)) {
+                targets.put(name, cluster);
+            }
+        }
+        for (Field resource : subject.at("spec.resources").items()) {
+            Field name = resource.child("name");
+            targets.put(name, own.sibling(Key.CORE, resource.child("kind").string(), name.string()));
+        }
+        for (Field file : Layout.kubeadmSpec(subject.root()).child("files").items()) {
+            Field name = file.at("contentFrom.secret.name");
+            targets.put(name, own.sibling(Kind.SECRET, name.string()));
+        }
+        return targets;
+    }
+
+    private static void owners(Subject subject, Check.Scope scope) {
+        if (scope.objects().isWhole()
+                && scope.objects().referrersOf(subject).isEmpty()
+                && subject.at("metadata.ownerReferences").items().isEmpty()) {
+            Kind owner = subject.is(Kind.MICROVM_MACHINE) ? Kind.MACHINE : Kind.CLUSTER;
+            scope.warning(
+                    subject,
+                    subject.root(),
+                    "no " + owner.kind()
+                            + " among these files refers to this object, and nothing happens to it until one does");
+        }
+    }
+
+    private static void unusedSet(Subject set, Check.Scope scope) {
+        if (scope.objects().isWhole()
+                && scope.objects().all(Kind.CLUSTER).noneMatch(cluster -> selects(set, cluster))) {
+            scope.warning(
+                    set,
+                    set.at("spec.clusterSelector"),
+                    "this selects no Cluster among these files; give one in the same namespace the labels");
+        }
+    }
+
+    private static void cni(Subject cluster, Check.Scope scope) {
+        Inventory objects = scope.objects();
+        // Without its control plane, this is part of a cluster and says nothing of the rest.
+        Optional<Subject> controlPlane = objects.controlPlaneOf(cluster);
+        if (objects.isWhole()
+                && controlPlane.filter(found -> !found.kubeadm().installsCni()).isPresent()
+                && objects.all(Kind.RESOURCE_SET).noneMatch(set -> selects(set, cluster) && mayHoldCni(set, objects))) {
+            scope.warning(
+                    cluster,
+                    cluster.root(),
+                    "nothing among these files gives this cluster a network plugin (CNI), so its nodes stay NotReady;"
+                            + " add one through a ClusterResourceSet, or install it once the API answers");
+        }
+    }
+
+    private static boolean mayHoldCni(Subject set, Inventory objects) {
+        return targetsOf(set).values().stream()
+                .filter(key -> key.group().equals(Key.CORE) && !key.name().isEmpty())
+                .anyMatch(key -> objects.find(key)
+                        .map(addOn -> Cni.isIn(addOn.root().tree()))
+                        .orElse(true));
+    }
+
+    private static boolean selects(Subject set, Subject cluster) {
+        try {
+            return set.key().namespace().equals(cluster.key().namespace())
+                    && LabelSelector.fromTree(set.at("spec.clusterSelector").tree())
+                            .matches(cluster.at("metadata.labels").tree());
+        } catch (IllegalArgumentException malformed) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.UniqueArguments;
+import dev.microvm.sdk.model.internal.meta.FieldError;
+import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.schema.UnknownField;
+import dev.microvm.sdk.model.internal.schema.Verdict;
+import dev.microvm.sdk.model.internal.text.Spelling;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reports what an API server without webhooks refuses under strict field validation. */
+final class SchemaLayer {
+    private static final RuleInfo UNKNOWN_KIND =
+            rule("unknown-kind", "A known API group serves the kind, in this version.");
+    private static final RuleInfo NO_SCHEMA = rule("no-schema", "There is a schema to judge the object by.");
+    private static final RuleInfo UNKNOWN_FIELD = rule("unknown-field", "Every field is in the schema.");
+    private static final RuleInfo REQUIRED = rule("required-field", "Every required field is there.");
+    private static final RuleInfo WRONG_TYPE = rule("wrong-type", "Every value has the schema's type.");
+    private static final RuleInfo BAD_VALUE =
+            rule("invalid-value", "Every value keeps to the schema's bounds, patterns and CEL rules.");
+    private static final RuleInfo NOT_RUN = rule("cel-not-run", "Every CEL rule of a supplied CRD could be run.");
+    static final RuleInfo BLUEPRINT = rule("blueprint", "A blueprint can be rendered.");
+
+    static final List<RuleInfo> RULES =
+            List.of(UNKNOWN_KIND, NO_SCHEMA, UNKNOWN_FIELD, REQUIRED, WRONG_TYPE, BAD_VALUE, NOT_RUN, BLUEPRINT);
+
+    private static final Set<String> SCALAR_TYPES = Set.of("integer", "number", "boolean");
+    private static final int LONGEST_VALUE = 80;
+
+    private SchemaLayer() {}
+
+    static void judge(Run run, Subject subject) {
+        Optional<Schemas.Served> served = subject.served();
+        if (served.isEmpty()) {
+            judgeKind(run, subject);
+            return;
+        }
+        FieldHints hints = new FieldHints(subject, served.get(), run.schemas().release());
+        for (UnknownField field : subject.decoded().unknownFields()) {
+            if (!run.hasEnough(UNKNOWN_FIELD, true)) {
+                run.report(UNKNOWN_FIELD, subject, field.path().toString(), true, hints.explain(field));
+            }
+        }
+        for (FieldError error : subject.decoded().malformed()) {
+            run.report(WRONG_TYPE, subject, error.path().toString(), true, typeAdvice(error));
+        }
+        Verdict verdict = run.earlier(subject)
+                .map(old -> served.get().schema().validate(stored(subject), stored(old)))
+                .orElseGet(() -> served.get().schema().validate(subject.asReceived(), null));
+        verdict.errors().forEach(error -> report(run, subject, error));
+        if (served.get().bundled()) {
+            UniqueArguments.check(subject.asReceived()).forEach(error -> report(run, subject, error));
+        }
+        for (Verdict.SkippedRule skipped : verdict.skippedRules()) {
+            String message = "the CEL rule \"" + skipped.rule() + "\" was not checked: " + skipped.reason();
+            run.report(NOT_RUN, subject, skipped.path().toString(), false, message);
+        }
+    }
+
+    private static Tree stored(Subject subject) {
+        return subject.asReceived().withAt("1", "metadata", "resourceVersion");
+    }
+
+    private static void judgeKind(Run run, Subject subject) {
+        String kind = subject.key().kind();
+        String group = subject.key().group();
+        String apiVersion = subject.given().string("apiVersion");
+        String prefix = group.isEmpty() ? "" : group + "/";
+        Map<String, List<String>> kinds = run.schemas().versionsByKind(group);
+        List<String> versions = kinds.getOrDefault(kind, List.of()).stream()
+                .map(v -> prefix + v)
+                .toList();
+        String elsewhere = Kind.named(kind)
+                .map(Kind::group)
+                .filter(other -> !other.isEmpty() && !other.equals(group))
+                .map(other -> "; did you mean the group " + other + "?")
+                .orElseGet(() -> Spelling.suggestion(kind, kinds.keySet()));
+        if (kinds.isEmpty() || versions.contains(apiVersion)) {
+            String message = "there is no schema for " + kind + " of " + apiVersion + ", so it was not checked"
+                    + (kinds.isEmpty() && !elsewhere.isEmpty() ? elsewhere : "; supply its CRD if it has one");
+            run.report(NO_SCHEMA, subject, "", false, message);
+        } else if (versions.isEmpty()) {
+            String message = apiVersion + " has no kind " + kind
+                    + (elsewhere.isEmpty() ? "; check the apiVersion, or supply the kind's CRD" : elsewhere);
+            run.report(UNKNOWN_KIND, subject, "kind", true, message);
+        } else {
+            String message = kind + " is not served as " + apiVersion + "; use " + String.join(" or ", versions);
+            run.report(UNKNOWN_KIND, subject, "apiVersion", true, message);
+        }
+    }
+
+    private static void report(Run run, Subject subject, FieldError error) {
+        String field = error.path().toString().replaceFirst("^\\.", "");
+        String detail = detailOf(error);
+        switch (error.type()) {
+            case REQUIRED ->
+                run.report(REQUIRED, subject, field, true, detail.isEmpty() ? "is required; add it" : detail);
+            case TYPE_INVALID -> run.report(WRONG_TYPE, subject, field, true, typeAdvice(error));
+            case FORBIDDEN, TOO_LONG, TOO_MANY -> run.report(BAD_VALUE, subject, field, true, detail);
+            case DUPLICATE ->
+                run.report(BAD_VALUE, subject, field, true, shown(error) + " is in the list twice; remove one");
+            default -> {
+                if (detail.startsWith("some validation rules were not checked")) {
+                    run.report(NOT_RUN, subject, field, false, detail);
+                } else {
+                    // For too few items or fields, the server's value is their number.
+                    String opening =
+                            detail.startsWith("should have at least") ? "" : shown(error) + " is not allowed: ";
+                    run.report(BAD_VALUE, subject, field, true, opening + detail);
+                }
+            }
+        }
+    }
+
+    /** Drops the path with which the server opens a detail. */
+    private static String detailOf(FieldError error) {
+        return error.detail().replaceFirst("^.*? in body ", "");
+    }
+
+    private static String typeAdvice(FieldError error) {
+        String detail = detailOf(error);
+        if (detail.startsWith("must be of type string") && SCALAR_TYPES.contains(String.valueOf(error.value()))) {
+            return "must be text, but YAML reads it as a number or a boolean; put it in quotes";
+        }
+        return detail.replaceFirst("^must be of type (\\S+): \"(\\w+)\"$", "must be of type $1, not $2");
+    }
+
+    private static String shown(FieldError error) {
+        String text = GoText.value(error.value());
+        return error.value() == null || text.length() > LONGEST_VALUE ? "the value" : text;
+    }
+
+    private static RuleInfo rule(String id, String summary) {
+        return new RuleInfo(id, RuleInfo.SCHEMA, summary);
+    }
+}

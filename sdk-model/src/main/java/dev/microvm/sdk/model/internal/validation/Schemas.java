@@ -1,0 +1,158 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.catalog.BundledCrds;
+import dev.microvm.sdk.model.internal.schema.BuiltinSchemas;
+import dev.microvm.sdk.model.internal.schema.CustomSchema;
+import dev.microvm.sdk.model.internal.schema.KindSchema;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Knows which kinds an API server would serve, and their schemas. A schema is compiled when it is first needed. */
+public final class Schemas {
+    /** Kinds of the known groups that do exist, although no schema for them is bundled. */
+    private static final Map<String, List<String>> UNMODELLED = Map.of(
+            Key.CORE,
+            List.of(("Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume"
+                            + " PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret"
+                            + " Service ServiceAccount")
+                    .split(" ", -1)),
+            Key.CLUSTER_API,
+            List.of("ClusterClass", "MachinePool", "MachineDrainRule"),
+            Kind.CONTROL_PLANE.group(),
+            List.of("KubeadmControlPlaneTemplate"),
+            Kind.RESOURCE_SET.group(),
+            List.of("ClusterResourceSetBinding"));
+
+    /**
+     * One version of one kind.
+     *
+     * @param ownsStatus whether the server ignores a status that is sent with the object
+     */
+    record Served(KindSchema schema, boolean namespaced, boolean ownsStatus, boolean bundled) {}
+
+    private final ProviderRelease release;
+    private final List<Tree> supplied;
+    private final Map<String, Served> compiled = new ConcurrentHashMap<>();
+
+    /** Takes CRDs that replace the bundled ones of their kinds. Of two for one kind, the later wins. */
+    public Schemas(ProviderRelease release, List<Tree> supplied) {
+        this.release = release;
+        Map<String, Tree> byKind = new LinkedHashMap<>();
+        supplied.forEach(crd -> byKind.put(group(crd) + "/" + kind(crd), crd));
+        this.supplied = List.copyOf(byKind.values());
+    }
+
+    public static List<Tree> crdsIn(Stream<Resource> resources) {
+        return resources
+                .filter(ResourceTypes.CUSTOM_RESOURCE_DEFINITION::matches)
+                .map(crd -> Tree.from(crd.toTree()))
+                .toList();
+    }
+
+    /** Returns the oldest version in which Clusters are served, which is the one that a blueprint is judged in. */
+    public ClusterApiVersion clusterApiVersion() {
+        return ClusterApiVersion.known().stream()
+                .filter(version -> find(Kind.CLUSTER.apiVersion(Layout.of(version)), Kind.CLUSTER.kind())
+                        .isPresent())
+                .findFirst()
+                .orElse(ClusterApiVersion.V1BETA1);
+    }
+
+    ProviderRelease release() {
+        return release;
+    }
+
+    Schemas and(List<Tree> crds) {
+        return crds.isEmpty()
+                ? this
+                : new Schemas(
+                        release, Stream.concat(supplied.stream(), crds.stream()).toList());
+    }
+
+    Optional<Served> find(String apiVersion, String kind) {
+        return Optional.ofNullable(compiled.computeIfAbsent(apiVersion + " " + kind, key -> compile(apiVersion, kind)));
+    }
+
+    /** Returns the versions in which a group serves each of its kinds. It is empty for a group that is not known. */
+    Map<String, List<String>> versionsByKind(String group) {
+        Map<String, List<String>> versions = new TreeMap<>();
+        for (Tree crd : crdsOf(group)) {
+            versions.computeIfAbsent(kind(crd), kind -> new ArrayList<>())
+                    .addAll(servedVersions(crd)
+                            .map(version -> version.string("name"))
+                            .toList());
+        }
+        List<String> usual = group.isEmpty() ? List.of("v1") : List.of("v1beta1", "v1beta2");
+        UNMODELLED.getOrDefault(group, List.of()).forEach(kind -> versions.putIfAbsent(kind, usual));
+        return versions;
+    }
+
+    private @Nullable Served compile(String apiVersion, String kind) {
+        Optional<KindSchema> builtin = BuiltinSchemas.find(apiVersion, kind);
+        if (builtin.isPresent()) {
+            boolean namespace = kind.equals("Namespace");
+            return new Served(builtin.get(), !namespace, namespace, false);
+        }
+        String name = apiVersion.substring(apiVersion.indexOf('/') + 1);
+        for (Tree crd : crdsOf(Key.groupOf(apiVersion))) {
+            Optional<Tree> version = servedVersions(crd)
+                    .filter(served -> served.string("name").equals(name))
+                    .findFirst();
+            if (kind(crd).equals(kind) && version.isPresent()) {
+                return new Served(
+                        CustomSchema.of(crd, name).orElseThrow(),
+                        crd.string("spec", "scope").equals("Namespaced"),
+                        version.get().at("subresources", "status") != null,
+                        supplied.stream().noneMatch(crd::isSame));
+            }
+        }
+        return null;
+    }
+
+    private List<Tree> crdsOf(String group) {
+        List<Tree> crds = new ArrayList<>(
+                supplied.stream().filter(crd -> group(crd).equals(group)).toList());
+        Set<String> replaced = crds.stream().map(Schemas::kind).collect(Collectors.toSet());
+        bundled(group)
+                .filter(crd -> group(crd).equals(group) && !replaced.contains(kind(crd)))
+                .forEach(crds::add);
+        return crds;
+    }
+
+    private Stream<Tree> bundled(String group) {
+        if (group.equals(Key.INFRASTRUCTURE)) {
+            return BundledCrds.provider(release).stream();
+        }
+        return group.endsWith(Key.CLUSTER_API)
+                ? ClusterApiVersion.known().stream().flatMap(version -> BundledCrds.clusterApi(version).stream())
+                : Stream.empty();
+    }
+
+    private static Stream<Tree> servedVersions(Tree crd) {
+        return crd.trees("spec", "versions").stream().filter(version -> version.isTrue("served"));
+    }
+
+    private static String group(Tree crd) {
+        return crd.string("spec", "group");
+    }
+
+    private static String kind(Tree crd) {
+        return crd.string("spec", "names", "kind");
+    }
+}

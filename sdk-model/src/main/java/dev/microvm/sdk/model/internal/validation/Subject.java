@@ -1,0 +1,120 @@
+package dev.microvm.sdk.model.internal.validation;
+
+import dev.microvm.sdk.model.internal.admission.Webhooks;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.node.NodeMachine;
+import dev.microvm.sdk.model.internal.schema.Decoded;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One readable document, as it was given and as the API server would store it. */
+final class Subject {
+    private static final String DEFAULT_NAMESPACE = "default";
+
+    private final Item item;
+    private final Tree given;
+    private final Key key;
+    private final Schemas.@Nullable Served served;
+    private final Decoded decoded;
+    private final Tree defaulted;
+
+    Subject(Item item, Schemas schemas) {
+        this.item = item;
+        this.given = item.tree();
+        this.served =
+                schemas.find(given.string("apiVersion"), given.string("kind")).orElse(null);
+        this.decoded = served == null
+                ? new Decoded(given, List.of(), List.of())
+                : served.schema().decode(given);
+        String namespace = given.string("metadata", "namespace");
+        this.key = new Key(
+                Key.groupOf(given.string("apiVersion")),
+                given.string("kind"),
+                served != null && !served.namespaced() ? "" : namespace.isEmpty() ? DEFAULT_NAMESPACE : namespace,
+                given.string("metadata", "name"));
+        this.defaulted = Webhooks.mutate(asReceived(), null);
+    }
+
+    Item item() {
+        return item;
+    }
+
+    Tree given() {
+        return given;
+    }
+
+    Key key() {
+        return key;
+    }
+
+    /** Returns the kind's schema, unless the kind is unknown. Only then do the later layers look at the object. */
+    Optional<Schemas.Served> served() {
+        return Optional.ofNullable(served);
+    }
+
+    Decoded decoded() {
+        return decoded;
+    }
+
+    /** Returns the object as the server holds it before any webhook: named, placed, and without what the server owns. */
+    Tree asReceived() {
+        Tree metadata = decoded.object().tree("metadata");
+        for (String owned : List.of(
+                "uid",
+                "resourceVersion",
+                "generation",
+                "creationTimestamp",
+                "deletionTimestamp",
+                "deletionGracePeriodSeconds",
+                "managedFields")) {
+            metadata = metadata.without(owned);
+        }
+        metadata =
+                key.namespace().isEmpty() ? metadata.without("namespace") : metadata.with("namespace", key.namespace());
+        String prefix = metadata.string("generateName");
+        if (key.name().isEmpty() && !prefix.isEmpty()) {
+            metadata = metadata.with("name", prefix.substring(0, Math.min(prefix.length(), 58)) + "xxxxx");
+        }
+        Tree object = decoded.object().with("metadata", metadata);
+        return served != null && served.ownsStatus() ? object.without("status") : object;
+    }
+
+    /** Returns the object with the defaults of its schema and its webhook. */
+    Field root() {
+        return Field.root(defaulted);
+    }
+
+    Field at(String keys) {
+        return root().at(keys);
+    }
+
+    KubeadmSpec kubeadm() {
+        return KubeadmSpec.of(defaulted);
+    }
+
+    NodeMachine machine() {
+        return NodeMachine.of(defaulted);
+    }
+
+    Layout layout() {
+        return Layout.of(given).orElse(Layout.V1BETA1);
+    }
+
+    /** Tells whether this is a served object of this kind, and not another group's kind of the same name. */
+    boolean is(Kind kind) {
+        return served != null && key.kind().equals(kind.kind()) && key.group().equals(kind.group());
+    }
+
+    /** Returns the key of the object that one of this object's references names. */
+    Key target(Field reference) {
+        return key.sibling(
+                layout().groupOf(reference),
+                reference.child("kind").string(),
+                reference.child("name").string());
+    }
+}

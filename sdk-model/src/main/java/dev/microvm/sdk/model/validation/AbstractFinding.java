@@ -1,0 +1,76 @@
+package dev.microvm.sdk.model.validation;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.immutables.value.Value;
+
+/** One thing that will go wrong, or may. No part of it quotes a Secret's data. */
+@Value.Immutable
+@ValueStyle
+abstract class AbstractFinding {
+    /** Returns the name of the file, or an empty string if the object came from none. */
+    @Value.Default
+    public String file() {
+        return "";
+    }
+
+    /** Returns the line of the field, or of its nearest parent, from 1. It is 0 if the object was not read from text. */
+    @Value.Default
+    public int line() {
+        return 0;
+    }
+
+    /** Returns the place of the document in its file, from 0. */
+    @Value.Default
+    public int document() {
+        return 0;
+    }
+
+    /** Returns the object's kind, or an empty string if the document could not be read. */
+    @Value.Default
+    public String kind() {
+        return "";
+    }
+
+    /** Returns the object's namespace, or an empty string. */
+    @Value.Default
+    public String namespace() {
+        return "";
+    }
+
+    /** Returns the object's name, or an empty string. */
+    @Value.Default
+    public String name() {
+        return "";
+    }
+
+    /** Returns a path such as {@code spec.volumes[0].id}, or an empty string if no one field is at fault. */
+    @Value.Default
+    public String field() {
+        return "";
+    }
+
+    /** Returns whether this is certain to fail. */
+    public abstract Severity severity();
+
+    /** Returns where the mistake would show. */
+    public abstract Layer layer();
+
+    /** Returns the rule's id, which stays the same from release to release. */
+    public abstract String rule();
+
+    /** Returns what is wrong and what to do. The wording may change. */
+    public abstract String message();
+
+    /** Returns one line in the form that compilers use, which editors and terminals can link. */
+    @Override
+    public String toString() {
+        String place = file().isEmpty() ? "line " + line() : file() + ":" + line();
+        String object = (kind() + " " + (namespace().isEmpty() ? "" : namespace() + "/") + name()).strip();
+        return Stream.of(line() == 0 ? "" : place, severity().value(), object, field(), message())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(": ", "", " [" + rule() + "]"))
+                .replaceAll("\\p{Cntrl}", " ");
+    }
+}

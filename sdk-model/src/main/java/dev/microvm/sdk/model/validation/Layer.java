@@ -1,0 +1,44 @@
+package dev.microvm.sdk.model.validation;
+
+import java.util.stream.Stream;
+
+/** Where a mistake would show if it were sent. Later releases of the SDK may add values. */
+public final class Layer {
+    /** The text cannot be read. */
+    public static final Layer SYNTAX = new Layer("syntax");
+
+    /** The API server refuses the object under strict field validation. */
+    public static final Layer SCHEMA = new Layer("schema");
+
+    /** A webhook of the provider or of Cluster API refuses the object. */
+    public static final Layer ADMISSION = new Layer("admission");
+
+    /** A flintlock host cannot be reached, refuses the microVM, or fails to run it. */
+    public static final Layer HOST = new Layer("host");
+
+    /** Each object is accepted, but together they make no working cluster. */
+    public static final Layer CLUSTER = new Layer("cluster");
+
+    private final String value;
+
+    private Layer(String value) {
+        this.value = value;
+    }
+
+    static Layer of(String value) {
+        return Stream.of(SYNTAX, SCHEMA, ADMISSION, HOST, CLUSTER)
+                .filter(layer -> layer.value.equals(value))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Returns the name in lower case. */
+    public String value() {
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

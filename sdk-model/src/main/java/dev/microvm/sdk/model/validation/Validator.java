@@ -1,0 +1,242 @@
+package dev.microvm.sdk.model.validation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.model.internal.text.Spelling;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.validation.Input;
+import dev.microvm.sdk.model.internal.validation.Item;
+import dev.microvm.sdk.model.internal.validation.Problem;
+import dev.microvm.sdk.model.internal.validation.Problems;
+import dev.microvm.sdk.model.internal.validation.RuleInfo;
+import dev.microvm.sdk.model.internal.validation.Run;
+import dev.microvm.sdk.model.internal.validation.Schemas;
+import dev.microvm.sdk.model.manifest.Document;
+import dev.microvm.sdk.model.manifest.Manifests;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds, all at once and offline, what an API server, its webhooks, the provider or a flintlock host would fail on.
+ *
+ * <p>Bad input gives findings, never an exception. A validator compiles each schema once, so keep it for reuse.
+ */
+public final class Validator {
+    /** The annotation that switches rules off for one object. Its value is a list of ids with commas between them. */
+    public static final String IGNORE_ANNOTATION = "microvm.dev/ignore-rules";
+
+    private static final Manifests NONE = Manifests.of();
+
+    private final Builder settings;
+    private final Schemas schemas;
+
+    private Validator(Builder settings) {
+        this.settings = settings;
+        this.schemas = new Schemas(settings.release, settings.crds);
+    }
+
+    /** Returns a validator for provider release v0.10.1 that knows nothing of the hosts. */
+    public static Validator create() {
+        return builder().build();
+    }
+
+    /** Returns a builder with the settings of {@link #create()}. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Returns a builder with this validator's settings. */
+    public Builder toBuilder() {
+        return settings.copy();
+    }
+
+    /** Judges one object. What it refers to is not there, which gives warnings. */
+    public Report validate(Resource resource) {
+        return validate(Manifests.of(resource));
+    }
+
+    /**
+     * Judges the objects of a blueprint. They are rendered as v1beta1, unless supplied CRDs serve only v1beta2.
+     */
+    public Report validate(ClusterBlueprint blueprint) {
+        Manifests rendered;
+        try {
+            rendered = blueprint.render(schemas.clusterApiVersion());
+        } catch (InvalidException e) {
+            return report(
+                    Input.problemsOf(blueprint, e).stream()
+                            .filter(this::isWanted)
+                            .toList(),
+                    NONE);
+        }
+        return validate(rendered);
+    }
+
+    /**
+     * Judges documents as one set that is to be created. A CRD among them also judges its own objects, and a blueprint
+     * among them stands for the objects that it renders.
+     */
+    public Report validate(Manifests manifests) {
+        return validateUpdate(NONE, manifests);
+    }
+
+    /** Judges a change to one object. */
+    public Report validateUpdate(Resource previous, Resource current) {
+        return validateUpdate(Manifests.of(previous), Manifests.of(current));
+    }
+
+    /**
+     * Judges documents as the replacement of a previous set. An object with the same group, kind, namespace and name
+     * in both is an update; one only in {@code previous} counts as removed.
+     */
+    public Report validateUpdate(Manifests previous, Manifests current) {
+        Input before = Input.of(previous, schemas.clusterApiVersion());
+        Input now = Input.of(current, schemas.clusterApiVersion());
+        Problems problems = new Problems(this::isWanted);
+        Run.judge(schemas, Optional.ofNullable(settings.hostProvider), before, now, problems);
+        Manifests readable =
+                Manifests.of(now.items().stream().map(Item::resource).toList());
+        for (Rule rule : settings.rules) {
+            now.items().forEach(item -> rule.run(item, readable, problems));
+        }
+        return report(problems.all(), current);
+    }
+
+    private static Report report(List<Problem> problems, Manifests current) {
+        Map<Document, Integer> order = new HashMap<>();
+        current.documents().forEach(document -> order.putIfAbsent(document, order.size()));
+        return Report.of(problems.stream()
+                .sorted(Comparator.comparing((Problem problem) -> order.getOrDefault(problem.document(), order.size()))
+                        .thenComparing(Problem::line))
+                .map(Validator::toFinding)
+                .distinct()
+                .toList());
+    }
+
+    private boolean isWanted(Problem problem) {
+        String id = problem.rule().id();
+        String ignored = Optional.ofNullable(problem.resource())
+                .map(resource -> resource.annotations().get(IGNORE_ANNOTATION))
+                .orElse("");
+        return !settings.disabled.contains(id)
+                && !Arrays.asList(ignored.split("[,\\s]+", -1)).contains(id);
+    }
+
+    private static Finding toFinding(Problem problem) {
+        Finding.Builder finding = Finding.builder()
+                .line(problem.line())
+                .field(problem.field())
+                .severity(problem.certain() ? Severity.ERROR : Severity.WARNING)
+                .layer(Layer.of(problem.rule().layer()))
+                .rule(problem.rule().id())
+                .message(problem.message());
+        Document document = problem.document();
+        if (document != null) {
+            finding.file(document.file()).document(document.index());
+        }
+        Resource resource = problem.resource();
+        if (resource != null) {
+            finding.kind(resource.kind()).namespace(resource.namespace()).name(resource.name());
+        }
+        return finding.build();
+    }
+
+    /** Collects a validator's settings. It is not safe to share between threads. */
+    public static final class Builder {
+        private final List<Tree> crds = new ArrayList<>();
+        private final List<Rule> rules = new ArrayList<>();
+        private final Set<String> disabled = new HashSet<>();
+        private ProviderRelease release = ProviderRelease.V0_10_1;
+        private @Nullable VmProvider hostProvider;
+
+        private Builder() {}
+
+        /** Sets the provider release whose fields exist. */
+        public Builder release(ProviderRelease release) {
+            this.release = requireNonNull(release, "release");
+            return this;
+        }
+
+        /**
+         * States the hosts' default provider. For a machine that names none, each warning that depends on it becomes
+         * an error or goes away.
+         *
+         * @throws IllegalArgumentException if it is neither Firecracker nor Cloud Hypervisor
+         */
+        public Builder hostProvider(VmProvider provider) {
+            if (!provider.equals(VmProvider.FIRECRACKER) && !provider.equals(VmProvider.CLOUD_HYPERVISOR)) {
+                throw new IllegalArgumentException(
+                        "A host's provider is firecracker or cloudhypervisor, not \"" + provider + '"');
+            }
+            this.hostProvider = provider;
+            return this;
+        }
+
+        /**
+         * Adds the CustomResourceDefinitions among these objects, which may come from files or from a live cluster.
+         * Each replaces the bundled schemas of its kind, in every version. Their CEL rules run if {@code dev.cel:cel}
+         * is on the class path, and are reported as not run if it is absent.
+         */
+        public Builder addCrds(List<? extends Resource> objects) {
+            crds.addAll(Schemas.crdsIn(objects.stream().map(Resource.class::cast)));
+            return this;
+        }
+
+        /** Adds a rule, which runs after the built-in ones. */
+        public Builder addRule(Rule rule) {
+            rules.add(requireNonNull(rule, "rule"));
+            return this;
+        }
+
+        /** Switches a rule off for every object. {@link #IGNORE_ANNOTATION} does so for one. */
+        public Builder disable(String ruleId) {
+            disabled.add(requireNonNull(ruleId, "ruleId"));
+            return this;
+        }
+
+        /**
+         * Returns the validator.
+         *
+         * @throws IllegalArgumentException if two rules have one id, or no rule has an id that was switched off
+         */
+        public Validator build() {
+            Set<String> ids = Run.RULES.stream().map(RuleInfo::id).collect(Collectors.toCollection(LinkedHashSet::new));
+            for (Rule rule : rules) {
+                if (!ids.add(rule.id())) {
+                    throw new IllegalArgumentException("There is already a rule with the id " + rule.id());
+                }
+            }
+            for (String id : disabled) {
+                if (!ids.contains(id)) {
+                    throw new IllegalArgumentException("No rule has the id " + id + Spelling.suggestion(id, ids));
+                }
+            }
+            return new Validator(copy());
+        }
+
+        private Builder copy() {
+            Builder copy = new Builder();
+            copy.crds.addAll(crds);
+            copy.rules.addAll(rules);
+            copy.disabled.addAll(disabled);
+            copy.release = release;
+            copy.hostProvider = hostProvider;
+            return copy;
+        }
+    }
+}
