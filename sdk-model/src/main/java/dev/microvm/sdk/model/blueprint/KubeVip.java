@@ -3,6 +3,7 @@ package dev.microvm.sdk.model.blueprint;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.net.Endpoint;
 import dev.microvm.sdk.model.internal.net.IpAddress;
+import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
 import java.util.LinkedHashMap;
@@ -15,7 +16,6 @@ record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
     private static final String HOSTS_FILE = "/etc/kube-vip.hosts";
     private static final String ADMIN = "/etc/kubernetes/admin.conf";
     private static final String SUPER_ADMIN = "/etc/kubernetes/super-admin.conf";
-    private static final KubernetesVersion FIRST_WITH_SUPER_ADMIN = new KubernetesVersion(1, 29, 0);
 
     /** Returns the fields to add to the control plane's kubeadm spec. */
     Tree kubeadmFields() {
@@ -23,7 +23,9 @@ record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
         Tree files = Tree.of(
                 "files",
                 List.of(file(MANIFEST, Yaml.write(pod())), file(HOSTS_FILE, "127.0.0.1 localhost kubernetes\n")));
-        if (KubernetesVersion.parse(blueprint.kubernetesVersion()).orElseThrow().minorsAhead(FIRST_WITH_SUPER_ADMIN)
+        if (KubernetesVersion.parse(blueprint.kubernetesVersion())
+                        .orElseThrow()
+                        .minorsAhead(KubeadmSpec.SUPER_ADMIN_SINCE)
                 < 0) {
             return files;
         }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Reads any object of a cluster, in either version of Cluster API. The provider's kinds are laid out as v1beta1's are.
@@ -167,6 +168,19 @@ public record CapiObject(Tree tree) {
 
     public Tree legacyCondition(String type) {
         return find(StatusField.LEGACY_CONDITIONS, type);
+    }
+
+    /** Returns the conditions of both forms. */
+    public List<Tree> conditions() {
+        return Stream.of(StatusField.CONDITIONS, StatusField.LEGACY_CONDITIONS)
+                .flatMap(field -> tree.trees(field.path(layout())).stream())
+                .toList();
+    }
+
+    /** Tells whether a Cluster or a MicrovmCluster has both the host and the port of the cluster's API. */
+    public boolean hasEndpoint() {
+        Tree endpoint = tree.tree("spec", "controlPlaneEndpoint");
+        return !endpoint.string("host").isEmpty() && endpoint.integer("port").orElse(0) != 0;
     }
 
     /** Tells whether a condition in the newer form is True. */

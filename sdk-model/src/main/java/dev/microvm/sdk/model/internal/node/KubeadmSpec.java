@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public record KubeadmSpec(Field spec, Layout layout) {
     public static final String MANIFESTS_DIRECTORY_CHECK = "DirAvailable--etc-kubernetes-manifests";
 
-    private static final KubernetesVersion SUPER_ADMIN_SINCE = new KubernetesVersion(1, 29, 0);
+    public static final KubernetesVersion SUPER_ADMIN_SINCE = new KubernetesVersion(1, 29, 0);
     private static final Pattern BALANCER = Pattern.compile("kube-vip|keepalived|haproxy");
     private static final Pattern SETS_PROVIDER_ID = Pattern.compile("provider-id|providerID");
 

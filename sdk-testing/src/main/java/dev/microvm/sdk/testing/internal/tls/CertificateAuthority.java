@@ -57,6 +57,10 @@ public final class CertificateAuthority {
         return self.certificatePem();
     }
 
+    public String keyPem() {
+        return self.keyPem();
+    }
+
     /** Issues a certificate for a server or a client, valid for the given DNS names and IP addresses. */
     public Identity issue(String commonName, List<String> hosts) {
         return issue(commonName, hosts, Instant.now().plus(LIFETIME));

@@ -1,0 +1,82 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.SecretData;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
+import dev.microvm.sdk.testing.internal.tls.Identity;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The certificate Secrets and the kubeconfig Secret, which exist before any API server runs. */
+final class ClusterSecrets {
+    private static final List<String> AUTHORITIES = List.of("-ca", "-etcd", "-sa", "-proxy");
+
+    /** Made once and shared by all simulated clusters, since no server ever checks them. */
+    private static final class Material {
+        static final CertificateAuthority AUTHORITY = CertificateAuthority.create("kubernetes");
+        static final Identity ADMIN = AUTHORITY.issue("kubernetes-admin", List.of());
+    }
+
+    private ClusterSecrets() {}
+
+    static boolean hasCertificates(Api api, CapiObject member) {
+        return AUTHORITIES.stream()
+                .allMatch(suffix -> api.store()
+                        .find(Kind.SECRET, member, member.clusterName() + suffix)
+                        .isPresent());
+    }
+
+    static void ensure(Api api, CapiObject controlPlane, CapiObject cluster) {
+        for (String suffix : AUTHORITIES) {
+            ensure(
+                    api,
+                    controlPlane,
+                    cluster.name() + suffix,
+                    () -> Map.of(
+                            "tls.crt", Material.AUTHORITY.certificatePem(), "tls.key", Material.AUTHORITY.keyPem()));
+        }
+        if (!cluster.hasEndpoint()) {
+            throw new ReconcileException("the Cluster's controlPlaneEndpoint needs both a host and a port");
+        }
+        ensure(api, controlPlane, cluster.name() + "-kubeconfig", () -> Map.of("value", kubeconfig(cluster)));
+    }
+
+    /** Creates a Secret of the sort that Cluster API generates, unless it exists. */
+    static void ensure(Api api, CapiObject owner, String name, Supplier<Map<String, String>> values) {
+        if (api.store().find(Kind.SECRET, owner, name).isEmpty()) {
+            Tree content = Tree.of("type", Keys.GENERATED_SECRET_TYPE, "data", SecretData.encode(values.get()))
+                    .withAt(owner.clusterName(), "metadata", "labels", Keys.CLUSTER_NAME);
+            api.create(Kind.SECRET, name, content, owner, Ownership.CONTROLLER);
+        }
+    }
+
+    private static String kubeconfig(CapiObject cluster) {
+        String user = cluster.name() + "-admin";
+        String context = user + "@" + cluster.name();
+        Tree server = SecretData.encode(Map.of("certificate-authority-data", Material.AUTHORITY.certificatePem()))
+                .with("server", "https://" + Workloads.endpointOf(cluster));
+        Tree credentials = SecretData.encode(Map.of(
+                "client-certificate-data",
+                Material.ADMIN.certificatePem(),
+                "client-key-data",
+                Material.ADMIN.keyPem()));
+        return Yaml.write(Tree.builder()
+                .put("apiVersion", "v1")
+                .put("kind", "Config")
+                .put("clusters", List.of(Tree.of("name", cluster.name(), "cluster", server)))
+                .put("users", List.of(Tree.of("name", user, "user", credentials)))
+                .put(
+                        "contexts",
+                        List.of(Tree.of("name", context, "context", Tree.of("cluster", cluster.name(), "user", user))))
+                .put("current-context", context)
+                .build());
+    }
+}

@@ -1,0 +1,124 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Controller;
+import dev.microvm.sdk.testing.internal.controller.Draft;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Adds, replaces and removes control-plane machines, one at a time. */
+record ControlPlaneController(Api api, MachineFactory factory, Workloads workloads) implements Controller {
+    private static final String FINALIZER = "kubeadm.controlplane.cluster.x-k8s.io";
+    private static final String CLEANUP_HOOK = MachineController.PRE_TERMINATE_HOOK + "/kcp-cleanup";
+
+    @Override
+    public void reconcile(Draft draft) {
+        Optional<String> owner = draft.object().owner(Kind.CLUSTER);
+        if (owner.isEmpty()) {
+            return;
+        }
+        CapiObject cluster = api.store().get(Kind.CLUSTER, draft.object(), owner.get());
+        draft.holdWith(FINALIZER);
+        if (Pauses.holds(draft, cluster)) {
+            return;
+        }
+        CapiObject controlPlane = draft.object();
+        try {
+            if (controlPlane.isDeleting()) {
+                delete(controlPlane, cluster);
+            } else if (cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)) {
+                CapiObject template =
+                        factory.adoptTemplate(Kind.MICROVM_TEMPLATE, controlPlane.infrastructureName(), cluster);
+                ClusterSecrets.ensure(api, controlPlane, cluster);
+                factory.passMetadataOn(
+                        controlPlane.tree().tree("spec", "machineTemplate", "metadata"), machines(controlPlane));
+                resize(controlPlane, cluster, template);
+            }
+        } finally {
+            ControlPlaneStatus.report(api, draft, machines(controlPlane), workloads.isReachable(cluster));
+        }
+        draft.observed();
+        if (controlPlane.isDeleting() && machines(controlPlane).isEmpty()) {
+            draft.release(FINALIZER);
+        }
+    }
+
+    private List<CapiObject> machines(CapiObject controlPlane) {
+        return api.store().ownedBy(Kind.MACHINE, controlPlane);
+    }
+
+    /** Workers drain through the API, so the control plane outlasts them. */
+    private void delete(CapiObject controlPlane, CapiObject cluster) {
+        if (api.store().inCluster(Kind.MACHINE, cluster).stream().allMatch(CapiObject::isControlPlaneMachine)) {
+            machines(controlPlane).forEach(api::delete);
+            machines(controlPlane).forEach(this::releaseHook);
+        }
+    }
+
+    private void releaseHook(CapiObject machine) {
+        api.edit(machine).remove("metadata", "annotations", CLEANUP_HOOK).save();
+    }
+
+    private void resize(CapiObject controlPlane, CapiObject cluster, CapiObject template) {
+        List<CapiObject> machines = machines(controlPlane);
+        if (machines.stream().anyMatch(CapiObject::isDeleting)) {
+            machines.stream().filter(CapiObject::isDeleting).forEach(this::releaseHook);
+            return;
+        }
+        List<CapiObject> outdated = machines.stream()
+                .filter(Predicate.not(new Freshness(api)::isUpToDate))
+                .toList();
+        long surge = api.layout()
+                .controlPlaneStrategy(Field.root(controlPlane.tree()))
+                .at("rollingUpdate.maxSurge")
+                .integerOr(1);
+        long room = controlPlane.desiredReplicas() + (outdated.isEmpty() ? 0 : surge) - machines.size();
+        if (room > 0) {
+            if (machines.stream().allMatch(ControlPlaneStatus::isHealthy)) {
+                add(controlPlane, template, machines.isEmpty(), Spread.forNew(cluster, machines, outdated));
+            }
+        } else if (room < 0 || !outdated.isEmpty()) {
+            CapiObject chosen = Spread.toRemove(machines, outdated);
+            if (machines.stream()
+                    .allMatch(machine -> machine.equals(chosen) || ControlPlaneStatus.isHealthy(machine))) {
+                api.delete(chosen);
+            }
+        }
+    }
+
+    private void add(CapiObject controlPlane, CapiObject template, boolean first, Optional<String> host) {
+        Tree own = Tree.of(
+                "labels",
+                ControlPlaneStatus.selector(controlPlane).with(Keys.CONTROL_PLANE_NAME, controlPlane.name()),
+                "annotations",
+                Tree.of(CLEANUP_HOOK, "", Freshness.KUBEADM_SPEC_HASH, Freshness.kubeadmSpecHash(controlPlane)));
+        Tree machine = Tree.of(
+                "metadata",
+                MergePatch.apply(controlPlane.tree().tree("spec", "machineTemplate", "metadata"), own),
+                "spec",
+                Tree.builder()
+                        .put("clusterName", controlPlane.clusterName())
+                        .put("version", controlPlane.version())
+                        .putUnlessEmpty("failureDomain", host.orElse(null))
+                        .build());
+        Tree spec = controlPlane.tree().tree("spec", "kubeadmConfigSpec");
+        // Only a config that joins the control plane has this field, which is how the two sorts are told apart.
+        spec = first
+                ? spec.without("joinConfiguration")
+                : spec.without("initConfiguration")
+                        .withAt(spec.tree("joinConfiguration", "controlPlane"), "joinConfiguration", "controlPlane");
+        factory.create(
+                controlPlane,
+                machine,
+                template,
+                Optional.of(Tree.builder().putUnlessEmpty("spec", spec).build()));
+    }
+}

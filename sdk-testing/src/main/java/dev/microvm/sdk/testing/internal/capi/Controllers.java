@@ -1,0 +1,70 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Controller;
+import dev.microvm.sdk.testing.internal.controller.Engine;
+import dev.microvm.sdk.testing.internal.controller.Key;
+import dev.microvm.sdk.testing.internal.controller.WorkQueue;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SortedMap;
+
+/** Wires the controllers to one API server and one set of hosts. */
+public final class Controllers {
+    private final WorkQueue queue = new WorkQueue();
+    private final Api api;
+    private final Wakeups wakeups;
+    private final Workloads workloads;
+    private final Engine engine;
+
+    public Controllers(Api api, Hosts hosts, ProviderRelease release) {
+        this.api = api;
+        wakeups = new Wakeups(api.store(), queue);
+        workloads = new Workloads(api.store(), hosts, release, wakeups);
+        api.store().listen((before, after) -> {
+            wakeups.changed(before, after);
+            if (before != null && after == null) {
+                workloads.forget(before);
+            }
+        });
+        MachineFactory factory = new MachineFactory(api);
+        // Owned objects come before their owners, so that one step moves each chain of events by one link.
+        Map<Kind, Controller> controllers = new LinkedHashMap<>();
+        controllers.put(Kind.MICROVM_MACHINE, new MicrovmMachineController(api, hosts, release));
+        controllers.put(Kind.CONFIG, new ConfigController(api));
+        controllers.put(Kind.MACHINE, new MachineController(api, workloads));
+        controllers.put(Kind.MACHINE_SET, new MachineSetController(api, factory));
+        controllers.put(Kind.DEPLOYMENT, new DeploymentController(api, factory));
+        controllers.put(Kind.CONTROL_PLANE, new ControlPlaneController(api, factory, workloads));
+        controllers.put(Kind.RESOURCE_SET, new ResourceSetController(api, workloads));
+        controllers.put(Kind.HEALTH_CHECK, new HealthCheckController(api));
+        controllers.put(Kind.MICROVM_CLUSTER, new MicrovmClusterController(api, workloads));
+        controllers.put(Kind.CLUSTER, new ClusterController(api, workloads));
+        engine = new Engine(api, queue, controllers);
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Returns why each object's last pass failed. Any thread may call this. */
+    public SortedMap<Key, String> failures() {
+        return queue.failures();
+    }
+
+    /** Tells the controllers that a microVM has changed on its host. Any thread may call this. */
+    public void microvmChanged(String namespace, String id) {
+        engine.post(() -> wakeups.microvmChanged(new Key(Kind.MICROVM_MACHINE, namespace, id)));
+    }
+
+    /** Gives a cluster a CNI, and tells whether there is such a cluster. */
+    public boolean installCni(String namespace, String cluster) {
+        Key key = new Key(Kind.CLUSTER, namespace, cluster);
+        return engine.call(() -> {
+            api.refresh(key);
+            return workloads.installCni(key);
+        });
+    }
+}

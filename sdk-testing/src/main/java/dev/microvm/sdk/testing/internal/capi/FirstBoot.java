@@ -1,0 +1,68 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
+import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.node.KubeadmSpec.Step;
+import dev.microvm.sdk.model.internal.node.NodeMachine;
+import java.util.Optional;
+
+/** Works out what cloud-init and kubeadm would make of one machine's settings. */
+record FirstBoot(CapiObject machine, NodeMachine hardware, KubeadmSpec kubeadm, CapiObject cluster) {
+    Guest run(boolean hasOutsideBalancer, ProviderRelease release) {
+        Step step = machine.isControlPlaneMachine() && !kubeadm.has(Step.JOIN) ? Step.INIT : Step.JOIN;
+        Optional<String> failure = hardware.addressWithoutRoute()
+                .map(address -> "a static address comes with no gateway, so the guest cannot pull images")
+                .or(() -> machine.isControlPlaneMachine()
+                        ? controlPlaneFailure(step, hasOutsideBalancer)
+                        : Optional.empty());
+        if (failure.isPresent()) {
+            return Guest.broken(failure.get());
+        }
+        boolean withHost = !release.equals(ProviderRelease.V0_4_0);
+        Optional<String> mismatch = kubeadm.setsProviderId(step, withHost)
+                ? Optional.empty()
+                : Optional.of("its Node will never be found: the kubelet's provider-id must be "
+                        + KubeadmSpec.providerIdFor(withHost));
+        return new Guest(true, step == Step.INIT, network(), kubeletVersion(machine, hardware), mismatch);
+    }
+
+    /** The binaries come from the root image, whatever the Machine asks for. */
+    static String kubeletVersion(CapiObject machine, NodeMachine hardware) {
+        return KubernetesVersion.parse(machine.version())
+                .flatMap(hardware::imageVersionOtherThan)
+                .map(version -> KubernetesVersion.parse(version).isPresent() ? version : version + ".0")
+                .orElse(machine.version());
+    }
+
+    private Optional<String> controlPlaneFailure(Step step, boolean hasOutsideBalancer) {
+        Endpoint endpoint = Workloads.endpointOf(cluster);
+        String failure = null;
+        if (!hardware.controlPlaneShortfalls(kubeadm, step).isEmpty()) {
+            failure = "kubeadm's preflight check wants 2 vCPUs and 1700 MB for a control plane";
+        } else if (step == Step.JOIN) {
+            failure = kubeadm.kubeVipBlocksJoin()
+                    ? "kubeadm join fails its check " + KubeadmSpec.MANIFESTS_DIRECTORY_CHECK
+                    : null;
+        } else if (!hasOutsideBalancer && !kubeadm.runsLoadBalancer()) {
+            failure = "nothing answers on " + endpoint
+                    + "; add kube-vip, or give the KubeadmControlPlane the annotation " + Keys.EXTERNAL_LOAD_BALANCER;
+        } else if (!hasOutsideBalancer
+                && !kubeadm.wrongAddresses(endpoint.host()).isEmpty()) {
+            failure = "kube-vip announces another address than " + endpoint;
+        } else if (!hasOutsideBalancer && kubeadm.kubeVipCannotInitialize(machine.version())) {
+            failure = "kubeadm init times out, because from 1.29 kube-vip needs super-admin.conf on the first node";
+        }
+        return Optional.ofNullable(failure);
+    }
+
+    private Guest.Network network() {
+        if (!hardware.misplacedModules().isEmpty()) {
+            return Guest.Network.LACKS_MODULES;
+        }
+        return kubeadm.installsCni() ? Guest.Network.INSTALLS_CNI : Guest.Network.NEEDS_CNI;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.host.ProviderId;
+import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import dev.microvm.sdk.testing.internal.controller.Store;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.zip.CRC32;
+
+/** Picks the host of a MicrovmMachine as the provider does. */
+final class HostChoice {
+    private HostChoice() {}
+
+    /** Returns the host that a MicrovmMachine has been placed on, or an empty string. */
+    static String current(CapiObject microvm) {
+        String named =
+                ProviderId.parse(microvm.providerId()).map(ProviderId::endpoint).orElse("");
+        return named.isEmpty() ? microvm.tree().string("spec", "failureDomain") : named;
+    }
+
+    static String of(CapiObject microvm, CapiObject machine, CapiObject cluster) {
+        String pinned = machine.machineSpec().string("failureDomain");
+        if (!pinned.isEmpty()) {
+            return pinned;
+        }
+        if (!current(microvm).isEmpty()) {
+            return current(microvm);
+        }
+        List<String> hosts = hosts(cluster);
+        CRC32 checksum = new CRC32();
+        checksum.update(microvm.name().getBytes(UTF_8));
+        return hosts.get((int) (checksum.getValue() % hosts.size()));
+    }
+
+    /** Release v0.4.0 remembers its choice in the spec, and prefers the host with the fewest machines. */
+    static String ofFirstRelease(CapiObject microvm, CapiObject machine, CapiObject cluster, Store store) {
+        String known = current(microvm).isEmpty() ? machine.machineSpec().string("failureDomain") : current(microvm);
+        if (!known.isEmpty()) {
+            return known;
+        }
+        List<String> used = store.inCluster(Kind.MICROVM_MACHINE, cluster).stream()
+                .map(HostChoice::current)
+                .toList();
+        return Collections.min(hosts(cluster), Comparator.comparingInt(host -> Collections.frequency(used, host)));
+    }
+
+    private static List<String> hosts(CapiObject cluster) {
+        List<String> hosts = List.copyOf(cluster.failureDomains().keySet());
+        if (hosts.isEmpty()) {
+            throw new ReconcileException("the Cluster has no failure domains, so there is no host to choose");
+        }
+        return hosts;
+    }
+}

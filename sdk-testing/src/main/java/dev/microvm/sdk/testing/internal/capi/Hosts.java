@@ -1,0 +1,64 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.SecretData;
+import dev.microvm.sdk.model.internal.host.HostSecrets;
+import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.net.ProxyUrl;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.flintlock.FakeHosts;
+import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import dev.microvm.sdk.testing.internal.controller.Store;
+import dev.microvm.sdk.testing.internal.provider.UncheckedCalls;
+import java.util.Optional;
+
+/** The provider's way to its hosts, each of which is a fake in this process. */
+public record Hosts(FakeHosts fakes, Store store) {
+    /** Opens a host with the credentials that a MicrovmCluster names, failing wherever the real provider would. */
+    UncheckedCalls open(String endpoint, CapiObject infrastructure) {
+        Tree spec = infrastructure.tree().tree("spec");
+        String tokenSecret = spec.string("placement", "staticPool", "basicAuthSecret");
+        String token = tokenSecret.isEmpty()
+                ? ""
+                : SecretData.read(
+                                store.get(Kind.SECRET, infrastructure, tokenSecret)
+                                        .tree(),
+                                HostSecrets.tokenKey(endpoint))
+                        .orElse("");
+        HostAccess.Builder access = HostAccess.builder().endpoint(endpoint);
+        if (spec.string("tlsSecretRef").isEmpty()) {
+            access.plaintext(true);
+        } else {
+            CapiObject secret = store.get(Kind.SECRET, infrastructure, spec.string("tlsSecretRef"));
+            access.clientCertificate(required(secret, HostSecrets.CLIENT_CERTIFICATE))
+                    .clientKey(required(secret, HostSecrets.CLIENT_KEY))
+                    .caCertificate(required(secret, HostSecrets.CA_CERTIFICATE));
+        }
+        return new UncheckedCalls(fakes.channel(access.build()), token);
+    }
+
+    /** Returns why dialling would fail. The real client dials at its first call, and not when it is made. */
+    static Optional<String> dialProblem(String endpoint, CapiObject infrastructure) {
+        Tree proxy = infrastructure.tree().tree("spec", "microvmProxy");
+        if (!proxy.isEmpty() && ProxyUrl.parse(proxy.string("endpoint")).isEmpty()) {
+            return Optional.of("microvmProxy.endpoint is not a URL with scheme, host and port");
+        }
+        return Endpoint.problem(endpoint)
+                .or(() -> Endpoint.parse(endpoint)
+                        .filter(parsed -> parsed.isLoopback() && proxy.isEmpty())
+                        .map(parsed -> "is the provider's own Pod, where no flintlock listens"))
+                .map(problem -> "cannot dial the host: \"" + endpoint + "\" " + problem);
+    }
+
+    boolean hasWorkingGuest(String endpoint, String uid) {
+        return Endpoint.parse(endpoint).isPresent() && fakes.host(endpoint).hasWorkingGuest(uid);
+    }
+
+    private static String required(CapiObject secret, String key) {
+        return SecretData.read(secret.tree(), key)
+                .orElseThrow(
+                        () -> new ReconcileException("Secret \"" + secret.name() + "\" has no key \"" + key + "\""));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Controller;
+import dev.microvm.sdk.testing.internal.controller.Draft;
+import dev.microvm.sdk.testing.internal.controller.Outcome;
+import dev.microvm.sdk.testing.internal.controller.Ownership;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Makes and removes workers until a MachineSet has as many as it asks for. */
+record MachineSetController(Api api, MachineFactory factory) implements Controller {
+    static final String FINALIZER = "cluster.x-k8s.io/machineset";
+    static final String NO_NEW_MACHINES = "cluster.x-k8s.io/disable-machine-create";
+
+    @Override
+    public void reconcile(Draft draft) {
+        CapiObject cluster =
+                api.store().get(Kind.CLUSTER, draft.object(), draft.object().clusterName());
+        if (draft.object().owner(Kind.DEPLOYMENT).isEmpty()) {
+            draft.joinCluster(cluster, Ownership.PLAIN);
+        }
+        draft.holdWith(FINALIZER);
+        if (Pauses.holds(draft, cluster)) {
+            return;
+        }
+        CapiObject set = draft.object();
+        Optional<String> heldBack = Preflight.failure(api.store(), cluster, set);
+        try {
+            if (set.isDeleting()) {
+                machines(set).forEach(api::delete);
+            } else {
+                factory.passMetadataOn(set.tree().tree("spec", "template", "metadata"), machines(set));
+                shrink(set);
+                if (heldBack.isEmpty() && !set.hasAnnotation(NO_NEW_MACHINES)) {
+                    grow(set, cluster);
+                }
+            }
+        } finally {
+            report(draft, heldBack.orElse(""));
+        }
+        draft.observed();
+        if (set.isDeleting() && machines(set).isEmpty()) {
+            draft.release(FINALIZER);
+        }
+    }
+
+    private List<CapiObject> machines(CapiObject set) {
+        return api.store().ownedBy(Kind.MACHINE, set);
+    }
+
+    private void grow(CapiObject set, CapiObject cluster) {
+        int missing = set.desiredReplicas() - machines(set).size();
+        if (missing <= 0) {
+            return;
+        }
+        CapiObject infrastructure = factory.adoptTemplate(Kind.MICROVM_TEMPLATE, set.infrastructureName(), cluster);
+        Optional<Tree> config = Optional.of(set.bootstrapName())
+                .filter(name -> !name.isEmpty())
+                .map(name -> MachineFactory.cloneOf(factory.adoptTemplate(Kind.CONFIG_TEMPLATE, name, cluster)));
+        Tree machine = MergePatch.apply(
+                set.tree().tree("spec", "template"), Tree.EMPTY.withAt(selector(set), "metadata", "labels"));
+        for (int i = 0; i < missing; i++) {
+            factory.create(set, machine, infrastructure, config);
+        }
+    }
+
+    private void shrink(CapiObject set) {
+        List<CapiObject> machines = machines(set);
+        if (machines.size() <= set.desiredReplicas()) {
+            return;
+        }
+        // Names end at random, so their order serves as the random one.
+        Comparator<CapiObject> order =
+                switch (api.layout().deletionOrder(Field.root(set.tree())).string()) {
+                    case "Oldest" -> Comparator.comparing(CapiObject::created);
+                    case "Newest" -> Comparator.comparing(CapiObject::created).reversed();
+                    default -> Comparator.comparing(CapiObject::name);
+                };
+        machines.stream()
+                .sorted(Comparator.<CapiObject, Boolean>comparing(machine -> !machine.isDeleting())
+                        .thenComparing(machine -> !machine.hasAnnotation(Keys.DELETE_MACHINE))
+                        .thenComparing(machine -> machine.holds("NodeHealthy"))
+                        .thenComparing(order))
+                .limit(machines.size() - (long) Math.max(0, set.desiredReplicas()))
+                .forEach(api::delete);
+    }
+
+    private void report(Draft draft, String heldBack) {
+        CapiObject set = draft.object();
+        List<CapiObject> machines = machines(set);
+        boolean current = new Freshness(api).isCurrentSet(set);
+        Tally tally = Tally.of(set, machines, machine -> current);
+        tally.report(draft, selector(set), heldBack);
+        Outcome created = Outcome.error("PreflightCheckFailed", "Performing \"Scale up\" on hold because " + heldBack)
+                .unless(heldBack.isEmpty() || tally.replicas() >= tally.desired());
+        Outcome ready = MachineStatus.readinessOfAll(machines);
+        draft.status(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.available())
+                .legacyCondition("Ready", created.and(tally.resized()).and(ready))
+                .legacyCondition("MachinesCreated", created)
+                .legacyCondition("Resized", tally.resized())
+                .legacyCondition("MachinesReady", ready);
+    }
+
+    private static Tree selector(CapiObject set) {
+        return set.tree()
+                .tree("spec", "selector", "matchLabels")
+                .with(Keys.CLUSTER_NAME, set.clusterName())
+                .with(Keys.SET_NAME, set.name());
+    }
+}

@@ -1,0 +1,48 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Controller;
+import dev.microvm.sdk.testing.internal.controller.Draft;
+import dev.microvm.sdk.testing.internal.controller.Outcome;
+import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import java.util.Optional;
+
+/** Marks a MicrovmCluster as ready as soon as there is an endpoint. Like the real one, it calls no host. */
+record MicrovmClusterController(Api api, Workloads workloads) implements Controller {
+    @Override
+    public void reconcile(Draft draft) {
+        CapiObject infrastructure = draft.object();
+        Optional<CapiObject> owner = infrastructure
+                .owner(Kind.CLUSTER)
+                .flatMap(name -> api.store().find(Kind.CLUSTER, infrastructure, name));
+        if (owner.isEmpty() || infrastructure.isDeleting() || ProviderConventions.skips(infrastructure, owner.get())) {
+            return;
+        }
+        if (lacksEndpoint(infrastructure) && lacksEndpoint(owner.get())) {
+            throw new ReconcileException("controlPlaneEndpoint is set on neither the Cluster nor the MicrovmCluster");
+        }
+        Tree.Builder domains = Tree.builder();
+        for (Tree host : infrastructure.tree().trees("spec", "placement", "staticPool", "hosts")) {
+            domains.put(
+                    host.string("endpoint"),
+                    host.isTrue("controlplaneAllowed") ? Tree.of("controlPlane", true) : Tree.EMPTY);
+        }
+        if (!domains.build().isEmpty()) {
+            draft.status("failureDomains", domains.build());
+        }
+        ProviderConventions.report(
+                draft.status("ready", true),
+                "LoadBalancerAvailable",
+                Outcome.waiting("LoadBalancerNotAvailable")
+                        .withMessage("control plane load balancer isn't available")
+                        .unless(workloads.isReachable(owner.get())));
+    }
+
+    private static boolean lacksEndpoint(CapiObject object) {
+        Tree endpoint = object.tree().tree("spec", "controlPlaneEndpoint");
+        return endpoint.string("host").isEmpty() && endpoint.integer("port").orElse(0) == 0;
+    }
+}

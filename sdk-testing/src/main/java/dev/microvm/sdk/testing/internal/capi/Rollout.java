@@ -1,0 +1,93 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.testing.internal.controller.Api;
+import java.util.List;
+
+/** Sizes a pool's MachineSets so that it stays within its surge and its allowance of unavailable machines. */
+record Rollout(Api api, CapiObject pool, CapiObject current, List<CapiObject> old) {
+    record Limits(int surge, int unavailable) {}
+
+    static Limits limits(Layout layout, CapiObject pool) {
+        Field settings = layout.deploymentStrategy(Field.root(pool.tree())).child("rollingUpdate");
+        int desired = pool.desiredReplicas();
+        int surge = (int) Math.ceil(amount(settings.child("maxSurge"), desired, 1));
+        int unavailable = (int) Math.floor(amount(settings.child("maxUnavailable"), desired, 0));
+        // With neither, no machine could ever move.
+        return new Limits(surge, Math.min(desired, surge == 0 && unavailable == 0 ? 1 : unavailable));
+    }
+
+    private static double amount(Field field, int desired, int otherwise) {
+        String text = field.string();
+        return text.matches("[0-9]{1,6}%")
+                ? desired * Integer.parseInt(text.substring(0, text.length() - 1)) / 100.0
+                : (double) field.integerOr(otherwise);
+    }
+
+    /** Returns how many machines the newest set may have now. */
+    int sizeOfCurrent() {
+        int others = old.stream()
+                .mapToInt(set -> Math.max(set.desiredReplicas(), machines(set).size()))
+                .sum();
+        int surge = isOnDelete() ? 0 : limits(api.layout(), pool).surge();
+        int room = pool.desiredReplicas() + surge - others;
+        return Math.min(pool.desiredReplicas(), Math.max(current.desiredReplicas(), room));
+    }
+
+    void shrinkOld() {
+        if (isOnDelete()) {
+            followDeletions();
+            return;
+        }
+        int needed = pool.desiredReplicas() - limits(api.layout(), pool).unavailable();
+        int ready = Math.min(available(current), pool.desiredReplicas());
+        // A new machine that is not yet available spares no old one, even an old one that is itself unavailable.
+        int spare = old.stream().mapToInt(CapiObject::desiredReplicas).sum() + ready - needed;
+        int spareAvailable = old.stream().mapToInt(this::available).sum() + ready - needed;
+        for (CapiObject set : old) {
+            int unavailable = set.desiredReplicas() - available(set);
+            int cut = Math.max(0, Math.min(spare, unavailable + Math.max(0, Math.min(spareAvailable, available(set)))));
+            spare -= cut;
+            spareAvailable -= Math.max(0, cut - unavailable);
+            api.edit(set).set(set.desiredReplicas() - cut, "spec", "replicas").save();
+        }
+    }
+
+    /** An old set shrinks only as its machines are deleted, or as the pool itself does. */
+    private void followDeletions() {
+        int room = Math.max(0, pool.desiredReplicas() - current.desiredReplicas());
+        for (CapiObject set : old) {
+            int staying = (int) machines(set).stream()
+                    .filter(machine -> !machine.isDeleting())
+                    .count();
+            int size = Math.min(room, Math.min(staying, set.desiredReplicas()));
+            room -= size;
+            api.edit(set)
+                    .set("true", "metadata", "annotations", MachineSetController.NO_NEW_MACHINES)
+                    .set(size, "spec", "replicas")
+                    .save();
+        }
+    }
+
+    private boolean isOnDelete() {
+        return api.layout()
+                .deploymentStrategy(Field.root(pool.tree()))
+                .child("type")
+                .string()
+                .equals("OnDelete");
+    }
+
+    private int available(CapiObject set) {
+        long count = machines(set).stream()
+                .filter(machine -> !machine.isDeleting() && machine.holds("Available"))
+                .count();
+        return (int) Math.min(count, set.desiredReplicas());
+    }
+
+    private List<CapiObject> machines(CapiObject set) {
+        return api.store().ownedBy(Kind.MACHINE, set);
+    }
+}

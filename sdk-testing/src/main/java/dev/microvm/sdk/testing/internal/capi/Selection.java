@@ -1,0 +1,25 @@
+package dev.microvm.sdk.testing.internal.capi;
+
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.meta.LabelSelector;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import java.util.List;
+
+/** Applies the label selector of a spec. */
+final class Selection {
+    private Selection() {}
+
+    /** Returns the objects that match. Like Cluster API, it takes an empty selector to match nothing. */
+    static List<CapiObject> of(Tree selector, List<CapiObject> objects) {
+        try {
+            LabelSelector terms = LabelSelector.fromTree(selector);
+            return objects.stream()
+                    .filter(object ->
+                            !terms.isEmpty() && terms.matches(object.tree().tree("metadata", "labels")))
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw new ReconcileException("the selector cannot be used: " + e.getMessage());
+        }
+    }
+}

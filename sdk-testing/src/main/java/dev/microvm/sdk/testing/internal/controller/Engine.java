@@ -1,0 +1,196 @@
+package dev.microvm.sdk.testing.internal.controller;
+
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.client.resource.WatchEvent;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.threads.DaemonThreads;
+import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.time.Interruptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs every controller on one thread, to which watches, hosts and tests hand their work. */
+public final class Engine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    private final Api api;
+    private final WorkQueue queue;
+    private final Map<Kind, Controller> controllers;
+    private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+    private final List<Watch> watches = new ArrayList<>();
+    private final Thread thread = DaemonThreads.create("microvm-simulation", this::run);
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private volatile boolean closed;
+    private boolean held;
+
+    /** Takes the controllers in the order in which a step runs them. */
+    public Engine(Api api, WorkQueue queue, Map<Kind, Controller> controllers) {
+        this.api = api;
+        this.queue = queue;
+        this.controllers = controllers;
+    }
+
+    public void start() {
+        try {
+            for (Kind kind : Kind.values()) {
+                watches.add(api.handle(kind).inAllNamespaces().watch(event -> post(() -> take(event))));
+            }
+        } catch (RuntimeException e) {
+            watches.forEach(Watch::close);
+            throw e;
+        }
+
+        thread.start();
+    }
+
+    /** Has the engine's thread run a task between two passes. */
+    public void post(Runnable task) {
+        inbox.add(task);
+    }
+
+    /** Does {@link #post}, and waits for the result. */
+    public <T> T call(Supplier<T> task) {
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(task, this::post);
+        try {
+            CompletableFuture.anyOf(result, stopped).get();
+            if (!result.isDone()) {
+                throw new IllegalStateException("The simulation is closed");
+            }
+            return result.get();
+        } catch (InterruptedException e) {
+            throw Interruptions.restore(e, "waiting for the simulation");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+        }
+    }
+
+    /** Stops or resumes the passes. Once this returns true, no pass is under way. */
+    public void setHeld(boolean hold) {
+        call(() -> held = hold);
+    }
+
+    /** Gives every object one pass, on the server's present state, and tells whether anything was written. */
+    public boolean step() {
+        return call(this::sweep);
+    }
+
+    /** Runs until a pass over everything writes nothing, and tells whether that happened in time. */
+    public boolean settle(Deadline deadline) {
+        return call(() -> {
+            do {
+                while (!queue.isEmpty() && !deadline.hasPassed() && !closed) {
+                    reconcile(queue.take());
+                }
+                if (!sweep()) {
+                    return true;
+                }
+            } while (!deadline.hasPassed() && !closed);
+            return false;
+        });
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        watches.forEach(Watch::close);
+        post(() -> {});
+        stopped.join();
+    }
+
+    private void run() {
+        try {
+            while (!closed) {
+                Runnable task = held
+                        ? inbox.take()
+                        : inbox.poll(queue.isEmpty() ? queue.nanosToRetry() : 0, TimeUnit.NANOSECONDS);
+                if (task != null) {
+                    task.run();
+                } else {
+                    queue.retryIfTime();
+                    if (!queue.isEmpty()) {
+                        reconcile(queue.take());
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            stopped.complete(true);
+        }
+    }
+
+    private void take(WatchEvent<Unstructured> event) {
+        CapiObject object = CapiObject.of(event.object());
+        if (event.isDeleted()) {
+            api.store().deleted(object);
+        } else {
+            api.store().put(object);
+        }
+    }
+
+    private boolean sweep() {
+        api.refreshAll();
+        queue.retryFailed();
+        List<Key> keys = Stream.concat(api.store().keys().stream(), queue.failures().keySet().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        queue.clear();
+        long before = api.writes();
+        for (Kind kind : controllers.keySet()) {
+            keys.stream().filter(key -> key.kind() == kind).forEach(this::reconcile);
+        }
+        return api.writes() > before;
+    }
+
+    private void reconcile(Key key) {
+        Controller controller = controllers.get(key.kind());
+        Optional<CapiObject> object = api.store().find(key);
+        try {
+            if (controller != null && object.isPresent()) {
+                Draft draft = api.edit(object.get());
+                try {
+                    controller.reconcile(draft);
+                } catch (ReconcileException e) {
+                    draft.save();
+                    throw e;
+                }
+                draft.save();
+            }
+            queue.succeeded(key);
+        } catch (ReconcileException | MicrovmException e) {
+            if (e instanceof MicrovmException && wasBehind(key)) {
+                // Not a failure: another writer was first, and the newer state gets a pass of its own.
+                api.countWrite();
+                queue.succeeded(key);
+            } else {
+                queue.failed(key, String.valueOf(e.getMessage()));
+            }
+        } catch (RuntimeException e) {
+            LOG.error("The simulation has a bug: its pass over {} failed", key, e);
+            queue.failed(key, e.toString());
+        }
+    }
+
+    private boolean wasBehind(Key key) {
+        try {
+            return api.refresh(key);
+        } catch (MicrovmException e) {
+            return false;
+        }
+    }
+}
