@@ -14,8 +14,8 @@ import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.internal.capi.Controllers;
 import dev.microvm.sdk.testing.internal.capi.Hosts;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -142,7 +142,7 @@ public final class Simulation implements AutoCloseable {
         private final MicrovmClient client;
         private final FakeHosts hosts;
         private ProviderRelease release = ProviderRelease.V0_10_1;
-        private Clock clock = Clock.systemUTC();
+        private InstantSource clock = InstantSource.system();
 
         private Builder(MicrovmClient client, FakeHosts hosts) {
             this.client = requireNonNull(client, "client");
@@ -156,7 +156,7 @@ public final class Simulation implements AutoCloseable {
         }
 
         /** Sets the clock that conditions are stamped by. */
-        public Builder clock(Clock clock) {
+        public Builder clock(InstantSource clock) {
             this.clock = requireNonNull(clock, "clock");
             return this;
         }

@@ -11,8 +11,8 @@ import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.tree.Tree;
-import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -26,10 +26,10 @@ public final class Api {
     private final Map<Kind, Resources<Unstructured>> handles = new EnumMap<>(Kind.class);
     private final Store store = new Store();
     private final Layout layout;
-    private final Clock clock;
+    private final InstantSource clock;
     private long writes;
 
-    public Api(MicrovmClient client, Layout layout, Clock clock) {
+    public Api(MicrovmClient client, Layout layout, InstantSource clock) {
         this.layout = layout;
         this.clock = clock;
         for (Kind kind : Kind.values()) {
