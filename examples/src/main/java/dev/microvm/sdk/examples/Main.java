@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             OneMicrovm.class,
             Validate.class,
             Render.class,
+            Serve.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

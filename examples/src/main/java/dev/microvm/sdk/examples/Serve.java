@@ -1,0 +1,58 @@
+package dev.microvm.sdk.examples;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.testing.FakeEnvironment;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Offers the fakes to kubectl, grpcurl, or tests in any language. */
+@Command(name = "serve", description = "Runs the fakes on loopback until it is killed.")
+final class Serve implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--kubeconfig-out",
+            required = true,
+            paramLabel = "F",
+            description = "Where to write a kubeconfig, once all is ready.")
+    private @Nullable Path kubeconfig;
+
+    @Option(names = "--bare", description = "Serve no CRDs and no webhook rules, and run no simulation.")
+    private boolean bare;
+
+    @Option(names = "--tls", description = "Serve HTTPS, and ask for a token.")
+    private boolean tls;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (bare) {
+            FakeApiServer.Builder settings = FakeApiServer.builder();
+            try (FakeApiServer server = (tls ? settings.tls() : settings).start()) {
+                serve(server);
+            }
+        } else {
+            FakeEnvironment.Builder settings = FakeEnvironment.builder();
+            try (FakeEnvironment fake = (tls ? settings.tls() : settings).start()) {
+                serve(fake.apiServer());
+            }
+        }
+        return 0;
+    }
+
+    private void serve(FakeApiServer server) throws InterruptedException {
+        PrintWriter out = requireNonNull(command).commandLine().getOut();
+        server.writeKubeconfig(requireNonNull(kubeconfig));
+        out.println("Serving a fake API server at " + server.url() + ". Its kubeconfig is in " + kubeconfig);
+        new CountDownLatch(1).await();
+    }
+}
