@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client;
 
+import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.internal.cluster.DefaultClusters;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.client.resource.Resources;
@@ -17,6 +19,11 @@ final class DefaultMicrovmClient implements MicrovmClient {
     @Override
     public <T extends Resource> Resources<T> resources(ResourceType<T> type) {
         return api.resources(type);
+    }
+
+    @Override
+    public Clusters clusters() {
+        return DefaultClusters.of(api);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.microvm.sdk.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.internal.connect.Connection;
 import dev.microvm.sdk.client.internal.connect.Connections;
 import dev.microvm.sdk.client.internal.http.Scope;
@@ -60,6 +61,9 @@ public interface MicrovmClient extends AutoCloseable {
         return new Builder();
     }
 
+    /** Returns a handle on whole clusters, in {@link #namespace()}. */
+    Clusters clusters();
+
     /** Returns a handle on the objects of one kind, in {@link #namespace()}. */
     <T extends Resource> Resources<T> resources(ResourceType<T> type);
 
@@ -91,7 +95,7 @@ public interface MicrovmClient extends AutoCloseable {
         private Duration watchRenewal = Duration.ofMinutes(1);
         private CallListener callListener = call -> {};
         private Consumer<String> warningListener =
-                warning -> LoggerFactory.getLogger(MicrovmClient.class).warn("The API server warns: {}", warning);
+                warning -> LoggerFactory.getLogger(MicrovmClient.class).warn("{}", warning);
 
         private Builder() {}
 
@@ -196,7 +200,7 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets the listener for the server's warnings, which are logged by default. It must be thread-safe. */
+        /** Sets the listener for the warnings of the server and of an apply, which are logged by default. It must be thread-safe. */
         public Builder warningListener(Consumer<String> listener) {
             warningListener = requireNonNull(listener, "listener");
             return this;

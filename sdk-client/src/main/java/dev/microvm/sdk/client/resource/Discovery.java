@@ -14,6 +14,9 @@ public interface Discovery {
     /** Returns the server's release, such as {@code v1.34.3}. */
     String serverVersion();
 
+    /** Returns the names of the API groups, apart from the core group, whose name is empty. */
+    List<String> groups();
+
     /** Returns the versions of an API group, preferred first, or nothing if the server lacks the group. */
     List<String> versions(String group);
 

@@ -47,7 +47,7 @@ public interface Resources<T extends Resource> {
     /**
      * Returns a handle that lists, watches and waits for only the objects with this label.
      *
-     * @throws IllegalArgumentException if the key or value has a character that no label can
+     * @throws IllegalArgumentException if no label can have this key or value
      */
     Resources<T> withLabel(String key, String value);
 

@@ -2,6 +2,7 @@ package dev.microvm.sdk.client.internal.connect;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
+import dev.microvm.sdk.model.internal.threads.DaemonThreads;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.time.Durations;
 import dev.microvm.sdk.model.internal.time.Interruptions;
@@ -129,9 +130,7 @@ final class ExecPlugin {
                 return stream.readNBytes(OUTPUT_LIMIT);
             }
         });
-        Thread reader = new Thread(task, "microvm-credential-plugin");
-        reader.setDaemon(true);
-        reader.start();
+        DaemonThreads.create("microvm-credential-plugin", task).start();
         return task;
     }
 

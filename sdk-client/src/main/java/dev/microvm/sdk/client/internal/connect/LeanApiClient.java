@@ -1,5 +1,6 @@
 package dev.microvm.sdk.client.internal.connect;
 
+import dev.microvm.sdk.model.internal.net.Endpoint;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.util.SSLUtils;
 import java.io.ByteArrayInputStream;
@@ -62,7 +63,7 @@ final class LeanApiClient extends ApiClient {
     }
 
     private static void requireSafeInClearText(HttpUrl url, Identity identity) {
-        boolean loopback = url.host().matches("localhost|::1|127(\\.\\d{1,3}){3}");
+        boolean loopback = new Endpoint(url.host(), url.port()).isLoopback();
         if (!identity.certificatePem().isEmpty()
                 || (!loopback && !identity.authorization().isEmpty())) {
             throw Misconfigured.because("Credentials cannot be sent to " + url + " without TLS: use https");

@@ -7,6 +7,7 @@ import dev.microvm.sdk.client.resource.WaitCondition;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class ObjectWait {
 
     <T extends Resource> T until(ResourceType<T> type, WaitCondition<? super T> condition, Duration timeout) {
         String goal = scope.subject(name) + " to " + condition.description();
-        try (Waiter waiter = new Waiter(informers, timeout, "waiting for " + goal)) {
+        try (Waiter waiter = new Waiter(informers, Deadline.after(timeout), "waiting for " + goal)) {
             Waiter.View view = view(waiter);
             return waiter.until(() -> judge(view, type, condition, goal))
                     .orElseThrow(() -> waiter.timedOut(summary(view)));
@@ -55,7 +56,8 @@ final class ObjectWait {
     }
 
     void untilDeleted(Duration timeout) {
-        try (Waiter waiter = new Waiter(informers, timeout, "waiting for " + scope.subject(name) + " to be deleted")) {
+        try (Waiter waiter = new Waiter(
+                informers, Deadline.after(timeout), "waiting for " + scope.subject(name) + " to be deleted")) {
             Waiter.View view = view(waiter);
             if (waiter.until(() -> original(view).isEmpty() ? Optional.of(true) : Optional.empty())
                     .isEmpty()) {

@@ -24,6 +24,13 @@ record RestDiscovery(Transport transport, Consumer<String> warnings) implements 
     }
 
     @Override
+    public List<String> groups() {
+        return read("/apis").trees("groups").stream()
+                .map(group -> group.string("name"))
+                .toList();
+    }
+
+    @Override
     public List<String> versions(String group) {
         if (group.isEmpty()) {
             return read("/api").strings("versions");

@@ -20,6 +20,7 @@ import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.codec.TypeFields;
+import dev.microvm.sdk.model.internal.meta.Names;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -29,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 
 /**
  * The handle on any kind.
@@ -41,8 +41,6 @@ record RestResources<T extends Resource>(
         Api api, ResourceType<T> type, Scope scope, boolean pinned, String subresource, Consumer<String> warnings)
         implements Resources<T> {
     private static final Backoff CONFLICT_BACKOFF = new Backoff(Duration.ofMillis(2), Duration.ofMillis(250));
-    private static final Pattern LABEL_KEY = Pattern.compile("[-\\w./]+");
-    private static final Pattern LABEL_VALUE = Pattern.compile("[-\\w.]*");
 
     @Override
     public Resources<T> inNamespace(String namespace) {
@@ -56,7 +54,7 @@ record RestResources<T extends Resource>(
 
     @Override
     public Resources<T> withLabel(String key, String value) {
-        if (!LABEL_KEY.matcher(key).matches() || !LABEL_VALUE.matcher(value).matches()) {
+        if (!Names.qualifiedName(key).isEmpty() || !Names.labelValue(value).isEmpty()) {
             throw new IllegalArgumentException(
                     "No label can have the key \"" + key + "\" and the value \"" + value + '"');
         }

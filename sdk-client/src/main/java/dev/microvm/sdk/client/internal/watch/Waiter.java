@@ -49,9 +49,9 @@ public final class Waiter implements AutoCloseable {
     private @Nullable MicrovmException outage;
 
     /** Begins a wait, where {@code activity} reads like "waiting for Machine lab/a to be ready". */
-    public Waiter(Informers informers, Duration timeout, String activity) {
+    public Waiter(Informers informers, Deadline deadline, String activity) {
         this.informers = informers;
-        this.deadline = Deadline.after(timeout);
+        this.deadline = deadline;
         this.activity = activity;
     }
 
@@ -94,15 +94,15 @@ public final class Waiter implements AutoCloseable {
     /** Returns the exception for running out of time, which ends with what was {@code lastSeen}. */
     public WaitTimeoutException timedOut(String lastSeen) {
         String message = "Timed out after " + Durations.format(deadline.timeout()) + " " + activity;
-        if (hasLooked()) {
+        if (views.stream().allMatch(view -> view.firstReading != null)) {
             message += "; last seen: " + lastSeen;
         }
         return new WaitTimeoutException(outage == null ? message : message + ". " + outage.getMessage(), outage);
     }
 
-    /** Tells whether the views have anything to show, which they do not if the server never answered. */
-    public boolean hasLooked() {
-        return views.stream().allMatch(view -> view.firstReading != null);
+    /** Returns why the wait is out of touch with the server, if it is. */
+    public Optional<MicrovmException> outage() {
+        return Optional.ofNullable(outage);
     }
 
     private boolean readAll() {

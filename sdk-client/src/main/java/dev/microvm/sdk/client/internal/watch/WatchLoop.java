@@ -6,6 +6,7 @@ import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.http.Transport;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.internal.threads.DaemonThreads;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.time.Duration;
@@ -58,8 +59,7 @@ final class WatchLoop {
         this.scope = scope;
         this.warnings = warnings;
         this.sink = sink;
-        thread = new Thread(this::run, "microvm-watch-" + scope.type().plural());
-        thread.setDaemon(true);
+        thread = DaemonThreads.create("microvm-watch-" + scope.type().plural(), this::run);
     }
 
     void start() {

@@ -1,0 +1,28 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.util.List;
+import org.immutables.value.Value;
+
+/** One write to one object. It names the fields that change, and never their values, which may be secret. */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractChange {
+    /** Returns what happens to the object. */
+    public abstract ChangeAction action();
+
+    /** Returns the object's kind. */
+    public abstract String kind();
+
+    /** Returns the object's name. */
+    public abstract String name();
+
+    /** Returns the paths that an update changes, such as {@code spec.replicas}. A list counts as one field. */
+    public abstract List<String> fields();
+
+    /** Returns one line, such as {@code update MachineDeployment lab-general: spec.replicas}. */
+    @Override
+    public final String toString() {
+        return action() + " " + kind() + " " + name() + (fields().isEmpty() ? "" : ": " + String.join(", ", fields()));
+    }
+}

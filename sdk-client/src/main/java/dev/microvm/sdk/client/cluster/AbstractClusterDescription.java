@@ -1,0 +1,50 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.immutables.value.Value;
+
+/** A cluster at one moment, machine by machine. */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractClusterDescription {
+    /** Returns the phase and the counts. */
+    public abstract ClusterStatus status();
+
+    /** Returns the host and port of the cluster's own API server. */
+    public abstract Optional<String> controlPlaneEndpoint();
+
+    /** Returns the name of the MicrovmCluster, if it exists. */
+    public abstract Optional<String> infrastructure();
+
+    /** Returns the control plane, if it exists. */
+    public abstract Optional<MachineGroup> controlPlane();
+
+    /** Returns the pools, by name. */
+    public abstract List<MachineGroup> pools();
+
+    /** Returns the machines that are in neither, because they were made by hand or have outlived their group. */
+    public abstract List<MachineDescription> otherMachines();
+
+    /** Returns the time since the Cluster was created. */
+    @Value.Default
+    public Duration age() {
+        return Duration.ZERO;
+    }
+
+    /** Returns every machine, those of the control plane first. */
+    public final List<MachineDescription> machines() {
+        Stream<MachineGroup> groups = Stream.concat(controlPlane().stream(), pools().stream());
+        return Stream.concat(groups.flatMap(group -> group.machines().stream()), otherMachines().stream())
+                .toList();
+    }
+
+    /** Returns a tree like that of {@code clusterctl describe cluster}, with a line for each machine. */
+    @Override
+    public final String toString() {
+        return DescriptionTree.print(this);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.time.Duration;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** One machine of a cluster. */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractMachineDescription {
+    /** Returns the name of the Machine object. */
+    public abstract String name();
+
+    /** Returns Cluster API's phase, such as {@code Running}, or {@code Failed} when only the microVM says so. */
+    public abstract String phase();
+
+    /** Tells whether the machine has a Node that is Ready. */
+    @Value.Default
+    public boolean ready() {
+        return false;
+    }
+
+    /** Returns the Kubernetes version that the machine was made for. */
+    public abstract Optional<String> kubernetesVersion();
+
+    /** Returns the endpoint of the host, once one is chosen. */
+    public abstract Optional<String> host();
+
+    /** Returns the uid under which the host knows the microVM, once there is one. */
+    public abstract Optional<String> microvmUid();
+
+    /** Returns the name of the Node, once it has joined. */
+    public abstract Optional<String> nodeName();
+
+    /** Returns the time since the Machine was created. */
+    @Value.Default
+    public Duration age() {
+        return Duration.ZERO;
+    }
+}

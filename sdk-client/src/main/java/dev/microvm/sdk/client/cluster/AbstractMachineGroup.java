@@ -1,0 +1,33 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** A control plane or a pool, with its machines. */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractMachineGroup {
+    /** Returns the name of the KubeadmControlPlane or MachineDeployment. */
+    public abstract String name();
+
+    /** Returns the Kubernetes version that the machines are meant to have. */
+    public abstract Optional<String> kubernetesVersion();
+
+    /** Returns how many machines are in each state. */
+    @Value.Default
+    public MachineCounts counts() {
+        return MachineCounts.empty();
+    }
+
+    /** Returns the machines, by name. */
+    public abstract List<MachineDescription> machines();
+
+    /** Returns the time since the group was created. */
+    @Value.Default
+    public Duration age() {
+        return Duration.ZERO;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.util.ArrayList;
+import java.util.List;
+import org.immutables.value.Value;
+
+/** One step of an apply or an upgrade: what it changes, and what it must leave for later. */
+@ValueStyle
+@Value.Immutable(singleton = true)
+abstract class AbstractPlan {
+    /** Returns the writes of this step, in order. */
+    public abstract List<Change> changes();
+
+    /** Returns the writes that are not safe yet, such as a pool's new version while the control plane upgrades. */
+    public abstract List<Change> laterChanges();
+
+    /** Returns what validation and the server warn of. */
+    public abstract List<String> warnings();
+
+    /** Tells whether this step leaves nothing for later. Machines may still be on their way. */
+    public final boolean isComplete() {
+        return laterChanges().isEmpty();
+    }
+
+    /** Returns a line for each change and warning. */
+    @Override
+    public final String toString() {
+        List<String> lines = new ArrayList<>();
+        changes().forEach(change -> lines.add(change.toString()));
+        laterChanges().forEach(change -> lines.add("later: " + change));
+        if (lines.isEmpty()) {
+            lines.add("no changes");
+        }
+        warnings().forEach(warning -> lines.add("warning: " + warning));
+        return String.join("\n", lines);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.util.Map;
+import org.immutables.value.Value;
+
+/** A Kubernetes version, with the root images that hold it. The version alone installs nothing. */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractUpgrade {
+    /** Returns an upgrade that gives every machine the same image. */
+    public static Upgrade of(String kubernetesVersion, String rootImage) {
+        return Upgrade.builder()
+                .kubernetesVersion(kubernetesVersion)
+                .rootImage(rootImage)
+                .build();
+    }
+
+    /** Returns the version, such as {@code v1.34.1}. */
+    public abstract String kubernetesVersion();
+
+    /** Returns the image for the control plane, and for each pool that is given none of its own. */
+    public abstract String rootImage();
+
+    /** Returns the images of particular pools, by the name that {@link ClusterHandle#scale} takes. */
+    public abstract Map<String, String> poolRootImages();
+}

@@ -1,0 +1,147 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.host.HostAccess;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * One cluster, known by its namespace and name. It may be shared between threads, and needs no closing. Every call
+ * reads the server, and only the waits block for longer than that takes.
+ *
+ * <p>Every change may be repeated after any failure, from any process. Where the cluster does not exist, the calls that
+ * need it throw {@link NotFoundException}.
+ *
+ * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
+ */
+public interface ClusterHandle {
+    /** Returns the name of the Cluster object. */
+    String name();
+
+    /** Returns the namespace of the cluster's objects. */
+    String namespace();
+
+    /** Returns how far the cluster is from what was asked. Its phase is {@link ClusterPhase#ABSENT} if there is none. */
+    ClusterStatus status();
+
+    /** Returns the cluster with each of its machines. */
+    ClusterDescription describe();
+
+    /** Tells whether the last apply or upgrade, by any process, left changes that were not yet safe to make. */
+    boolean hasMoreSteps();
+
+    /** Returns what the last step through this handle changed and left, which is nothing if it has taken none. */
+    Plan lastStep();
+
+    /**
+     * Waits until the control plane and every pool have exactly the wanted machines, each up to date and with its Node.
+     *
+     * <p>It trusts no status from before the latest change, and waits out outages. If an apply or upgrade through this
+     * handle left steps, it takes them as they become safe, unless a different apply has come since. It cannot take
+     * steps that were left through another handle: those are in the returned {@link ClusterStatus#pendingSteps()}.
+     *
+     * @throws ClusterTimeoutException if time runs out
+     * @throws WaitFailedException as soon as a wanted machine fails, or the cluster is deleted
+     * @throws MicrovmException with {@link Reason#INTERRUPTED} if the thread is interrupted
+     */
+    ClusterStatus awaitRunning(Duration timeout);
+
+    /** Does {@link #awaitRunning(Duration)}, telling a listener on this thread of the first status and each new one. */
+    ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress);
+
+    /** Does {@link #awaitRunning(Duration)}, and also waits for every Node to be Ready, which takes a CNI. */
+    ClusterStatus awaitReady(Duration timeout);
+
+    /** Does {@link #awaitReady(Duration)}, telling a listener on this thread of the first status and each new one. */
+    ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress);
+
+    /**
+     * Sets how many machines a pool has.
+     *
+     * @param pool its name in the blueprint, or that of its MachineDeployment
+     * @throws NotFoundException if the cluster has no such pool
+     */
+    void scale(String pool, int replicas);
+
+    /**
+     * Sets how many machines the control plane has.
+     *
+     * @throws InvalidException if that is none, or an even number while they also run etcd
+     */
+    void scaleControlPlane(int replicas);
+
+    /**
+     * Takes the next safe step to another Kubernetes version: the control plane first, and the pools once that is done.
+     * Each gets a copy of its machine template with the new root image.
+     *
+     * <p>Until the plan {@linkplain Plan#isComplete() is complete}, call this again or wait on this handle. A cluster
+     * that has a blueprint is better upgraded by applying a changed one, since the old one would now be a downgrade.
+     *
+     * @throws InvalidException if it is a downgrade, skips a minor version, or keeps the old version's root image
+     * @throws ConflictException if the cluster is being deleted
+     */
+    Plan upgrade(Upgrade upgrade);
+
+    /** Makes the controllers leave the cluster alone. Its machines keep running, and later changes wait. */
+    void pause();
+
+    /** Undoes {@link #pause()}. */
+    void resume();
+
+    /**
+     * Returns the text of the administrator's kubeconfig for the cluster itself. It exists before any machine does, and
+     * its certificate is renewed every six months, so fetch it when it is needed.
+     *
+     * @throws NotFoundException if the control plane has not written it yet
+     */
+    String kubeconfig();
+
+    /**
+     * Returns the way in to each of the cluster's hosts, with the token, TLS identity and proxy that the provider uses.
+     * A host that has left the cluster's list is included for as long as it has a machine.
+     *
+     * @throws NotFoundException if a Secret that the cluster names, or one of its TLS keys, is missing
+     */
+    List<HostAccess> hosts();
+
+    /**
+     * Takes the next step of deleting the cluster, and does not wait.
+     *
+     * <p>At first it deletes only the Cluster object, since the provider needs the rest to remove the microVMs. Once
+     * the machines are gone it deletes all else that apply made, credentials last. Objects that another cluster's
+     * apply also gave stay, and so does a namespace that apply did not make or that holds anything else.
+     *
+     * @return whether nothing is left; until then call this again, or call {@link #awaitDeleted}
+     * @throws ConflictException if the cluster is paused, which would hold the deletion for ever
+     */
+    boolean delete();
+
+    /**
+     * Waits until the Cluster and its machines are gone, and then takes the remaining steps of {@link #delete()}. It
+     * does not begin a deletion, and leaves alone a new cluster that has taken the name.
+     *
+     * @throws ClusterTimeoutException if time runs out
+     * @throws MicrovmException with {@link Reason#INTERRUPTED} if the thread is interrupted
+     */
+    void awaitDeleted(Duration timeout);
+
+    /** Does {@link #awaitDeleted(Duration)}, telling a listener on this thread of the first status and each new one. */
+    void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress);
+
+    /**
+     * Lets the deletion of machines that never got a microVM finish. The provider holds those for ever.
+     *
+     * <p>It removes the provider's finalizer from each MicrovmMachine that is being deleted and has no provider id, and
+     * from no other. A host that made a microVM and whose answer was lost leaves the same signs, so look at the hosts
+     * first if their network has been failing.
+     *
+     * @return the names of the machines that were released
+     */
+    List<String> releaseMachinesWithoutMicrovm();
+}

@@ -1,0 +1,23 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says that a wait for a cluster ran out of time, and how far the cluster had come. It may still get there. */
+public class ClusterTimeoutException extends WaitTimeoutException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient @Nullable ClusterStatus status;
+
+    /** Creates an exception. The status is null if the server never answered. */
+    public ClusterTimeoutException(String message, @Nullable ClusterStatus status, @Nullable Throwable cause) {
+        super(message, cause);
+        this.status = status;
+    }
+
+    /** Returns the last status that the wait saw. It is empty if the server never answered, and after serialization. */
+    public final Optional<ClusterStatus> status() {
+        return Optional.ofNullable(status);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.microvm.sdk.client.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
+import dev.microvm.sdk.client.internal.converge.Deletion;
+import dev.microvm.sdk.client.internal.converge.Step;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.client.internal.watch.Waiter;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.text.Summaries;
+import dev.microvm.sdk.model.internal.time.Backoff;
+import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.time.Durations;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One wait for a cluster. It may look several times, with writes between, under one deadline. */
+final class ClusterWait {
+    /** What a status is made from. The MicrovmCluster adds nothing to it. */
+    private static final List<Kind> WATCHED = List.of(
+            Kind.CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE, Kind.MICROVM_MACHINE);
+
+    private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
+
+    private final ClusterSite site;
+    private final Deadline deadline;
+    private final String goal;
+    private final Consumer<? super ClusterStatus> progress;
+    private @Nullable ClusterStatus reported;
+
+    /** Of the Cluster that was first seen. One with another is another cluster. */
+    private @Nullable String uid;
+
+    /** Prepares a wait, where {@code goal} reads like "running". */
+    ClusterWait(ClusterSite site, Duration timeout, String goal, Consumer<? super ClusterStatus> progress) {
+        this.site = site;
+        this.deadline = Deadline.after(timeout);
+        this.goal = site + " to be " + goal;
+        this.progress = requireNonNull(progress, "progress");
+    }
+
+    /** Waits until the cluster runs and its machines pass a test, taking the steps that {@code last} has left. */
+    ClusterStatus untilRunning(Predicate<Member> test, AtomicReference<@Nullable Step> last) {
+        while (true) {
+            Step step = last.get();
+            Predicate<ClusterSnapshot> unfinished = seen -> step != null && step.isUnfinishedIn(seen);
+            ClusterSnapshot snapshot = until(seen -> {
+                requireAlive(seen, unfinished.test(seen));
+                return unfinished.test(seen)
+                        ? Step.mayFollowIn(seen)
+                        : seen.isRunning() && seen.machines().stream().allMatch(test);
+            });
+            if (step == null || !step.isUnfinishedIn(snapshot)) {
+                return requireNonNull(reported);
+            }
+            if (!follow(step, last)) {
+                if (deadline.hasPassed()) {
+                    throw timedOut("steps remain: " + step.pending().steps(), null);
+                }
+                Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, "waiting for " + goal);
+            }
+        }
+    }
+
+    /** Takes the next step, and tells whether it got anywhere. */
+    private boolean follow(Step step, AtomicReference<@Nullable Step> last) {
+
+        try {
+            Step next = Step.take(site, step.rest());
+            last.compareAndSet(step, next);
+            return !next.pending().equals(step.pending());
+        } catch (UnavailableException | OutcomeUnknownException e) {
+            // A step may be repeated, and a wait outlasts outages.
+            return false;
+        }
+    }
+
+    /** A failed worker does not end the wait while its pool's replacement is still to come. */
+    private void requireAlive(ClusterSnapshot snapshot, boolean poolsWillChange) {
+        if (uid == null) {
+            throw site.absent();
+        }
+        if (!isOriginal(snapshot) || snapshot.cluster().orElseThrow().isDeleting()) {
+            throw new WaitFailedException("Gave up waiting for " + goal + ": it was deleted");
+        }
+        List<String> failed = snapshot.failures().stream()
+                .filter(member -> member.machine().isControlPlaneMachine() || !poolsWillChange)
+                .map(member -> "machine " + member.machine().name() + " has failed"
+                        + member.host().map(host -> " on " + host).orElse(""))
+                .toList();
+        if (!failed.isEmpty()) {
+            throw new WaitFailedException(Summaries.of("Gave up waiting for " + goal, failed));
+        }
+    }
+
+    void untilDeleted() {
+        Deletion deletion = new Deletion(site);
+        while (until(seen -> seen.isGone() || (seen.cluster().isPresent() && !isOriginal(seen)))
+                .isGone()) {
+            try {
+                List<Deletion.Leftover> left = deletion.sweep();
+                if (left.isEmpty()) {
+                    return;
+                }
+                left.forEach(object -> object.resources().awaitDeleted(object.name(), deadline.remaining()));
+            } catch (WaitTimeoutException e) {
+                throw timedOut(e.getMessage(), e);
+            } catch (UnavailableException | OutcomeUnknownException e) {
+                if (deadline.hasPassed()) {
+                    throw timedOut(e.getMessage(), e);
+                }
+                Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, "waiting for " + goal);
+            }
+        }
+    }
+
+    private boolean isOriginal(ClusterSnapshot snapshot) {
+        return snapshot.cluster().filter(cluster -> cluster.uid().equals(uid)).isPresent();
+    }
+
+    private ClusterSnapshot until(Predicate<ClusterSnapshot> done) {
+        try (Waiter waiter = new Waiter(site.api().informers(), deadline, "waiting for " + goal)) {
+            Map<Kind, Waiter.View> views = new EnumMap<>(Kind.class);
+            for (Kind kind : WATCHED) {
+                views.put(
+                        kind,
+                        waiter.view(site.wideScope(kind), site.narrowScope(kind), object -> site.mayOwn(kind, object)));
+            }
+            Function<Kind, List<Tree>> source =
+                    kind -> views.containsKey(kind) ? views.get(kind).objects() : List.of();
+            return waiter.until(() -> Optional.of(see(ClusterSnapshot.of(site.namespace(), site.name(), source)))
+                            .filter(done))
+                    .orElseThrow(() -> waiter.outage()
+                            .map(outage -> timedOut(outage.getMessage(), outage))
+                            .orElseGet(() -> timedOut("", null)));
+        }
+    }
+
+    private ClusterSnapshot see(ClusterSnapshot snapshot) {
+        if (reported == null) {
+            uid = snapshot.cluster().map(CapiObject::uid).orElse(null);
+        }
+        ClusterStatus status = Reports.status(snapshot);
+        if (!status.equals(reported)) {
+            reported = status;
+            progress.accept(status);
+        }
+        return snapshot;
+    }
+
+    private ClusterTimeoutException timedOut(String detail, @Nullable Throwable cause) {
+        String message = "Timed out after " + Durations.format(deadline.timeout()) + " waiting for " + goal
+                + (reported == null ? "" : "; last seen: " + reported)
+                + (detail.isEmpty() ? "" : ". " + detail);
+        return new ClusterTimeoutException(message, reported, cause);
+    }
+}

@@ -1,0 +1,212 @@
+package dev.microvm.sdk.client.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.cluster.ClusterDescription;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.cluster.Plan;
+import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.client.internal.converge.Deletion;
+import dev.microvm.sdk.client.internal.converge.Goal;
+import dev.microvm.sdk.client.internal.converge.Pending;
+import dev.microvm.sdk.client.internal.converge.Step;
+import dev.microvm.sdk.client.internal.converge.UpgradeGoal;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.internal.admission.Webhooks;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The handle on one cluster. All that it remembers is the server's Cluster API version and its own last step. */
+final class DefaultClusterHandle implements ClusterHandle {
+    private final Api api;
+    private final String namespace;
+    private final String name;
+    private final AtomicReference<@Nullable Step> lastStep = new AtomicReference<>();
+    private volatile @Nullable ClusterSite site;
+
+    DefaultClusterHandle(Api api, String namespace, String name) {
+        this.api = api;
+        this.namespace = namespace;
+        this.name = name;
+    }
+
+    DefaultClusterHandle(ClusterSite site) {
+        this(site.api(), site.namespace(), site.name());
+        this.site = site;
+    }
+
+    private ClusterSite site() {
+        ClusterSite known = site;
+        if (known == null) {
+            known = new ClusterSite(api, ClusterSite.discoverLayout(api), namespace, name);
+            site = known;
+        }
+        return known;
+    }
+
+    Plan takeStep(Goal goal) {
+        Step step = Step.take(site(), goal);
+        lastStep.set(step);
+        return step.plan();
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String namespace() {
+        return namespace;
+    }
+
+    @Override
+    public ClusterStatus status() {
+        return Reports.status(site().read());
+    }
+
+    @Override
+    public ClusterDescription describe() {
+        ClusterSnapshot snapshot = site().read();
+        if (snapshot.isGone()) {
+            throw site().absent();
+        }
+        return Reports.description(snapshot, Instant.now());
+    }
+
+    @Override
+    public boolean hasMoreSteps() {
+        return Pending.on(site().find(Kind.CLUSTER, name)).exists();
+    }
+
+    @Override
+    public Plan lastStep() {
+        return Optional.ofNullable(lastStep.get()).map(Step::plan).orElse(Plan.empty());
+    }
+
+    @Override
+    public ClusterStatus awaitRunning(Duration timeout) {
+        return awaitRunning(timeout, status -> {});
+    }
+
+    @Override
+    public ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress) {
+        return new ClusterWait(site(), timeout, "running", progress).untilRunning(Member::isRunning, lastStep);
+    }
+
+    @Override
+    public ClusterStatus awaitReady(Duration timeout) {
+        return awaitReady(timeout, status -> {});
+    }
+
+    @Override
+    public ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress) {
+        return new ClusterWait(site(), timeout, "ready", progress).untilRunning(Member::isReady, lastStep);
+    }
+
+    @Override
+    public void scale(String pool, int replicas) {
+        site().resources(Kind.DEPLOYMENT)
+                .scale(
+                        groups().requirePool(requireNonNull(pool, "pool"))
+                                .owner()
+                                .name(),
+                        replicas);
+    }
+
+    @Override
+    public void scaleControlPlane(int replicas) {
+        CapiObject controlPlane = groups().requireControlPlane().owner();
+        // The webhook would refuse it too, but as "forbidden", and only where it is installed.
+        Webhooks.validateScale(controlPlane.tree(), replicas).ifPresent(denial -> {
+            String why = "a control plane needs at least one machine, and an odd number unless etcd runs elsewhere";
+            throw new InvalidException(
+                    "Cannot scale " + controlPlane + " to " + replicas + ": " + why,
+                    List.of(Violation.of("spec.replicas", "FieldValueForbidden", why)));
+        });
+        site().resources(Kind.CONTROL_PLANE).scale(controlPlane.name(), replicas);
+    }
+
+    /** Reads the control plane and the pools, without their machines. */
+    private ClusterSnapshot groups() {
+        Set<Kind> kinds = Set.of(Kind.CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT);
+        ClusterSnapshot snapshot =
+                ClusterSnapshot.of(namespace, name, kind -> kinds.contains(kind) ? site().list(kind) : List.of());
+        if (snapshot.cluster().isEmpty()) {
+            throw site().absent();
+        }
+        return snapshot;
+    }
+
+    @Override
+    public Plan upgrade(Upgrade upgrade) {
+        return takeStep(UpgradeGoal.of(site(), upgrade, Validators.forInstalledProvider(api)));
+    }
+
+    @Override
+    public void pause() {
+        site().resources(Kind.CLUSTER).patch(name, Patch.merge(Tree.EMPTY.withAt(true, "spec", "paused")));
+    }
+
+    @Override
+    public void resume() {
+        Tree patch = Tree.EMPTY.withAt(null, "spec", "paused");
+        if (site().requireCluster().hasAnnotation(Keys.PAUSED)) {
+            patch = patch.withAt(null, "metadata", "annotations", Keys.PAUSED);
+        }
+        site().resources(Kind.CLUSTER).patch(name, Patch.merge(patch));
+    }
+
+    @Override
+    public String kubeconfig() {
+        return new ClusterSecrets(site()).kubeconfig();
+    }
+
+    @Override
+    public List<HostAccess> hosts() {
+        return new ClusterSecrets(site()).hosts();
+    }
+
+    @Override
+    public boolean delete() {
+        return new Deletion(site()).step();
+    }
+
+    @Override
+    public void awaitDeleted(Duration timeout) {
+        awaitDeleted(timeout, status -> {});
+    }
+
+    @Override
+    public void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress) {
+        new ClusterWait(site(), timeout, "deleted", progress).untilDeleted();
+    }
+
+    @Override
+    public List<String> releaseMachinesWithoutMicrovm() {
+        return new Deletion(site()).releaseMachinesWithoutMicrovm();
+    }
+
+    @Override
+    public String toString() {
+        return "ClusterHandle[" + namespace + "/" + name + "]";
+    }
+}

@@ -1,0 +1,155 @@
+package dev.microvm.sdk.client.internal.cluster;
+
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.cluster.Plan;
+import dev.microvm.sdk.client.internal.converge.ApplyGoal;
+import dev.microvm.sdk.client.internal.converge.Goal;
+import dev.microvm.sdk.client.internal.converge.Step;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.meta.Names;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.model.validation.Finding;
+import dev.microvm.sdk.model.validation.Report;
+import dev.microvm.sdk.model.validation.Validator;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * The handle on the clusters of a namespace.
+ *
+ * @param pinned whether the caller chose the namespace, so that a cluster may not name another
+ * @param validator the caller's own, if any
+ */
+public record DefaultClusters(Api api, String namespace, boolean pinned, Optional<Validator> validator)
+        implements Clusters {
+    private record Target(ClusterSite site, Goal goal) {}
+
+    public static Clusters of(Api api) {
+        return new DefaultClusters(api, api.namespace(), false, Optional.empty());
+    }
+
+    @Override
+    public Clusters inNamespace(String other) {
+        if (!Names.dnsLabel(other).isEmpty()) {
+            throw new IllegalArgumentException("No namespace can be named \"" + other + '"');
+        }
+        return new DefaultClusters(api, other, true, validator);
+    }
+
+    @Override
+    public Clusters withValidator(Validator own) {
+        return new DefaultClusters(api, namespace, pinned, Optional.of(own));
+    }
+
+    @Override
+    public ClusterHandle apply(ClusterBlueprint blueprint) {
+        return apply(target(layout -> blueprint.render(layout.version())));
+    }
+
+    @Override
+    public ClusterHandle apply(Manifests manifests) {
+        return apply(target(layout -> manifests));
+    }
+
+    private static ClusterHandle apply(Target target) {
+        DefaultClusterHandle handle = new DefaultClusterHandle(target.site());
+        handle.takeStep(target.goal());
+        return handle;
+    }
+
+    @Override
+    public Plan plan(ClusterBlueprint blueprint) {
+        return plan(target(layout -> blueprint.render(layout.version())));
+    }
+
+    @Override
+    public Plan plan(Manifests manifests) {
+        return plan(target(layout -> manifests));
+    }
+
+    private static Plan plan(Target target) {
+        return Step.preview(target.site(), target.goal());
+    }
+
+    private Target target(Function<Layout, Manifests> source) {
+        Layout layout = ClusterSite.discoverLayout(api);
+        Manifests manifests = source.apply(layout);
+        Report report =
+                validator.orElseGet(() -> Validators.forInstalledProvider(api)).validate(manifests);
+        report.throwIfErrors();
+        Resource cluster = ApplyGoal.clusterIn(manifests);
+        String home = cluster.namespace().isEmpty() ? namespace : cluster.namespace();
+        if (pinned && !home.equals(namespace)) {
+            throw new IllegalArgumentException(
+                    "Cluster " + home + "/" + cluster.name() + " is not in this handle's namespace, " + namespace);
+        }
+        ClusterSite site = new ClusterSite(api, layout, home, cluster.name());
+        return new Target(
+                site,
+                ApplyGoal.of(
+                        site,
+                        manifests,
+                        report.warnings().stream().map(Finding::toString).toList()));
+    }
+
+    @Override
+    public ClusterHandle named(String name) {
+        if (!isClusterName(name)) {
+            throw new IllegalArgumentException("No cluster can be named \"" + name + '"');
+        }
+        return new DefaultClusterHandle(api, namespace, name);
+    }
+
+    @Override
+    public Optional<ClusterHandle> find(String name) {
+        if (!isClusterName(name)) {
+            return Optional.empty();
+        }
+        ClusterSite site = new ClusterSite(api, ClusterSite.discoverLayout(api), namespace, name);
+        return site.find(Kind.CLUSTER, name)
+                .filter(DefaultClusters::isOfMicrovms)
+                .map(cluster -> new DefaultClusterHandle(site));
+    }
+
+    @Override
+    public List<ClusterHandle> list() {
+        return list(clusters -> clusters.inNamespace(namespace));
+    }
+
+    @Override
+    public List<ClusterHandle> listInAllNamespaces() {
+        return list(Resources::inAllNamespaces);
+    }
+
+    private List<ClusterHandle> list(UnaryOperator<Resources<Unstructured>> scope) {
+        Layout layout = ClusterSite.discoverLayout(api);
+        return scope.apply(api.resources(Kind.CLUSTER.type(layout))).list().stream()
+                .map(CapiObject::of)
+                .filter(DefaultClusters::isOfMicrovms)
+                .sorted(Comparator.comparing(CapiObject::namespace).thenComparing(CapiObject::name))
+                .<ClusterHandle>map(cluster ->
+                        new DefaultClusterHandle(new ClusterSite(api, layout, cluster.namespace(), cluster.name())))
+                .toList();
+    }
+
+    /** The name is also the value of a label on every machine. */
+    private static boolean isClusterName(String name) {
+        return Names.dnsSubdomain(name).isEmpty() && Names.labelValue(name).isEmpty();
+    }
+
+    private static boolean isOfMicrovms(CapiObject cluster) {
+        return cluster.tree().string("spec", "infrastructureRef", "kind").equals(Kind.MICROVM_CLUSTER.kind());
+    }
+}

@@ -1,0 +1,115 @@
+package dev.microvm.sdk.client.internal.converge;
+
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.SecretData;
+import dev.microvm.sdk.model.internal.host.HostSecrets;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.manifest.Manifests;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns the objects that a caller gives into a goal. */
+public final class ApplyGoal {
+    /** What the server sets. A manifest that was exported from a cluster has them, and would be refused for it. */
+    private static final List<String> SERVER_METADATA =
+            List.of("resourceVersion", "uid", "generation", "creationTimestamp");
+
+    private ApplyGoal() {}
+
+    /** Returns the one Cluster among the objects. */
+    public static Resource clusterIn(Manifests manifests) {
+        List<Resource> clusters = manifests.resources().stream()
+                .filter(object -> Stage.is(Kind.CLUSTER, Tree.from(object.toTree())))
+                .toList();
+        if (clusters.size() != 1) {
+            throw new InvalidException(
+                    "An apply takes the objects of exactly one cluster, but these hold " + clusters.size()
+                            + " Cluster objects",
+                    List.of());
+        }
+        return clusters.get(0);
+    }
+
+    public static Goal of(ClusterSite site, Manifests manifests, List<String> warnings) {
+        List<Tree> objects = new ArrayList<>();
+        manifests.resources().forEach(object -> objects.add(prepare(site, Tree.from(object.toTree()))));
+        Ledger.covering(site, objects).ifPresent(ledger -> objects.add(0, ledger));
+        return new Goal(snapshot -> keepingTokensInUse(site, objects, snapshot), false, true, warnings);
+    }
+
+    private static Tree prepare(ClusterSite site, Tree given) {
+        if (given.string("metadata", "name").isEmpty()) {
+            String why = "an apply must find the object again, so generateName will not do";
+            throw new InvalidException(
+                    "A " + given.string("kind") + " has no name: " + why,
+                    List.of(Violation.of("metadata.name", "FieldValueRequired", why)));
+        }
+        Tree object = given.without("status");
+        for (String field : SERVER_METADATA) {
+            object = object.without("metadata", field);
+        }
+        if (!Types.of(site, object).isNamespaced()) {
+            object = object.without("metadata", "namespace");
+        } else if (object.string("metadata", "namespace").isEmpty()) {
+            object = object.withAt(site.namespace(), "metadata", "namespace");
+        }
+        if (Stage.is(Kind.SECRET, object)) {
+            object = withEncodedData(object);
+        }
+        return Stage.isNamespace(object) ? object : Marks.put(site, object);
+    }
+
+    /** Server-side apply never removes a key that it was given in {@code stringData}. */
+    private static Tree withEncodedData(Tree secret) {
+        Tree encoded = SecretData.encode(secret.stringMap("stringData"));
+        return encoded.isEmpty() ? secret : MergePatch.apply(secret.without("stringData"), Tree.of("data", encoded));
+    }
+
+    /** Keeps the token of a host that has left the list and still has microVMs, which could not be deleted without it. */
+    private static List<Tree> keepingTokensInUse(ClusterSite site, List<Tree> objects, ClusterSnapshot snapshot) {
+        Optional<Tree> wanted = objects.stream()
+                .filter(object -> Stage.is(Kind.MICROVM_CLUSTER, object))
+                .findFirst()
+                .map(ApplyGoal::poolOf);
+        if (wanted.isEmpty() || snapshot.infrastructure().isEmpty()) {
+            return objects;
+        }
+        List<String> listed = wanted.get().trees("hosts").stream()
+                .map(host -> host.string("endpoint"))
+                .toList();
+        List<String> leaving = snapshot.hostsInUse().stream()
+                .filter(host -> !listed.contains(host))
+                .toList();
+        if (leaving.isEmpty()) {
+            return objects;
+        }
+        Tree stored = site.find(
+                        Kind.SECRET,
+                        poolOf(snapshot.infrastructure().get().tree()).string("basicAuthSecret"))
+                .map(secret -> secret.tree().tree("data"))
+                .orElse(Tree.EMPTY);
+        Tree.Builder kept = Tree.builder();
+        leaving.stream().map(HostSecrets::tokenKey).forEach(key -> kept.putUnlessEmpty(key, stored.get(key)));
+        Tree tokens = kept.build();
+        return objects.stream()
+                .map(object -> Stage.is(Kind.SECRET, object)
+                                && object.string("metadata", "name")
+                                        .equals(wanted.get().string("basicAuthSecret"))
+                        ? object.with(
+                                "data",
+                                tokens.toBuilder().putAll(object.tree("data")).build())
+                        : object)
+                .toList();
+    }
+
+    private static Tree poolOf(Tree microvmCluster) {
+        return microvmCluster.tree("spec", "placement", "staticPool");
+    }
+}

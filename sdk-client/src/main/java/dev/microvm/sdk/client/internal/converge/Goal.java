@@ -1,0 +1,27 @@
+package dev.microvm.sdk.client.internal.converge;
+
+import dev.microvm.sdk.client.cluster.Change;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * What a cluster should come to be.
+ *
+ * @param objects gives the wanted objects, each with its namespace, for the cluster as it is now
+ * @param patches whether an object that exists is given whole, as read and then changed, and only the change is sent;
+ *     otherwise it holds just the fields to apply
+ * @param prunes whether the objects are all there should be, so that others from an earlier apply go
+ */
+public record Goal(
+        Function<ClusterSnapshot, List<Tree>> objects, boolean patches, boolean prunes, List<String> warnings) {
+    /** Returns the part of this goal that concerns some objects, and so cannot undo a later change to the rest. */
+    Goal only(List<Change> changes) {
+        Predicate<Tree> wanted = object -> changes.stream()
+                .anyMatch(change -> change.kind().equals(object.string("kind"))
+                        && change.name().equals(object.string("metadata", "name")));
+        return new Goal(objects.andThen(all -> all.stream().filter(wanted).toList()), patches, false, List.of());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.microvm.sdk.client.internal.snapshot;
+
+import dev.microvm.sdk.client.internal.http.Listing;
+import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where one cluster's objects are, or would be. */
+public record ClusterSite(Api api, Layout layout, String namespace, String name) {
+    /** Asks the server which version of Cluster API to speak: the newer, if all three of its groups have it. */
+    public static Layout discoverLayout(Api api) {
+        String newer = ClusterApiVersion.V1BETA2.value();
+        List<String> core = api.discovery().versions(Kind.CLUSTER.group());
+        if (core.contains(newer)
+                && Stream.of(Kind.CONTROL_PLANE, Kind.CONFIG_TEMPLATE)
+                        .allMatch(kind -> api.discovery().versions(kind.group()).contains(newer))) {
+            return Layout.V1BETA2;
+        }
+        if (core.contains(ClusterApiVersion.V1BETA1.value())) {
+            return Layout.V1BETA1;
+        }
+        if (core.contains(newer)) {
+            return Layout.V1BETA2;
+        }
+        throw new NotFoundException(
+                "Cluster API is not installed: the server has neither v1beta1 nor v1beta2 of " + Kind.CLUSTER.group());
+    }
+
+    public Resources<Unstructured> resources(Kind kind) {
+        return api.resources(kind.type(layout)).inNamespace(namespace);
+    }
+
+    public Optional<CapiObject> find(Kind kind, String objectName) {
+        return objectName.isEmpty()
+                ? Optional.empty()
+                : resources(kind).find(objectName).map(CapiObject::of);
+    }
+
+    /** Returns all objects of a kind in the namespace. */
+    public Scope wideScope(Kind kind) {
+        return new Scope(kind.type(layout), namespace, "", "");
+    }
+
+    /**
+     * Returns as few objects as are sure to include this cluster's. Those that a person writes get the cluster's label
+     * only once a controller has seen them, so they cannot be chosen by it.
+     */
+    public Scope narrowScope(Kind kind) {
+        if (kind == Kind.CLUSTER) {
+            return wideScope(kind).named(name);
+        }
+        return isMadeByControllers(kind) ? wideScope(kind).withLabels(Keys.CLUSTER_NAME + "=" + name) : wideScope(kind);
+    }
+
+    /** Tells whether an object of a kind may be this cluster's. Only the Cluster can say for sure of those it names. */
+    public boolean mayOwn(Kind kind, Tree object) {
+        CapiObject read = new CapiObject(object);
+        if (isMadeByControllers(kind)) {
+            return read.label(Keys.CLUSTER_NAME).equals(name);
+        }
+        return kind == Kind.CONTROL_PLANE
+                || kind == Kind.MICROVM_CLUSTER
+                || read.clusterName().equals(name);
+    }
+
+    private static boolean isMadeByControllers(Kind kind) {
+        return kind == Kind.MACHINE || kind == Kind.MACHINE_SET || kind == Kind.MICROVM_MACHINE || kind == Kind.CONFIG;
+    }
+
+    /** Lists the objects that {@link #mayOwn} accepts. */
+    public List<Tree> list(Kind kind) {
+        return Listing.all(api.transport(), narrowScope(kind), api.warnings()).items().stream()
+                .filter(object -> mayOwn(kind, object))
+                .toList();
+    }
+
+    public ClusterSnapshot read() {
+        return ClusterSnapshot.of(namespace, name, this::list);
+    }
+
+    public CapiObject requireCluster() {
+        return find(Kind.CLUSTER, name).orElseThrow(this::absent);
+    }
+
+    public NotFoundException absent() {
+        return new NotFoundException("There is no " + this);
+    }
+
+    @Override
+    public String toString() {
+        return "cluster " + namespace + "/" + name;
+    }
+}
