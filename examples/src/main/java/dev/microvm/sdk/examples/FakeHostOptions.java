@@ -19,18 +19,18 @@ final class FakeHostOptions {
     @Option(names = "--flintlock-token", paramLabel = "T", description = "The token that this host demands.")
     private @Nullable String token;
 
-    /** Returns a host for the caller to close, which listens if a port was given. */
-    FakeFlintlock start(CommandLine program) {
-        if (port == null ? token != null : port < 0 || port > 65_535) {
+    /** Returns a listening host for the caller to close, if a port was given. */
+    Optional<FakeFlintlock> start(CommandLine program) {
+        if (port == null && token == null) {
+            return Optional.empty();
+        }
+        if (port == null || port < 0 || port > 65_535) {
             throw new ParameterException(program, "--flintlock-port must be given, from 0 to 65535");
         }
-        FakeFlintlock host = prepare(FakeFlintlock.start(), Optional.ofNullable(token));
-        if (port != null) {
-            program.getOut()
-                    .println("Serving a fake flintlock host at "
-                            + host.listen(port).endpoint());
-        }
-        return host;
+        FakeFlintlock host =
+                prepare(FakeFlintlock.start(), Optional.ofNullable(token)).listen(port);
+        program.getOut().println("Serving a fake flintlock host at " + host.endpoint());
+        return Optional.of(host);
     }
 
     /** Gives a fake its token, and an answer to the command that the {@code microvm} program runs. */

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -33,8 +36,20 @@ final class Serve implements Callable<Integer> {
     @Option(names = "--tls", description = "Serve HTTPS, and ask for a token.")
     private boolean tls;
 
+    @Mixin
+    private FakeHostOptions flintlock = new FakeHostOptions();
+
     @Override
     public Integer call() throws InterruptedException {
+        Optional<FakeFlintlock> host = flintlock.start(requireNonNull(command).commandLine());
+        try {
+            return serveKubernetes();
+        } finally {
+            host.ifPresent(FakeFlintlock::close);
+        }
+    }
+
+    private int serveKubernetes() throws InterruptedException {
         if (bare) {
             FakeApiServer.Builder settings = FakeApiServer.builder();
             try (FakeApiServer server = (tls ? settings.tls() : settings).start()) {
