@@ -2,7 +2,9 @@ package dev.microvm.sdk.client;
 
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.internal.cluster.DefaultClusters;
+import dev.microvm.sdk.client.internal.provider.DefaultProvider;
 import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.provider.Provider;
 import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Resource;
@@ -24,6 +26,11 @@ final class DefaultMicrovmClient implements MicrovmClient {
     @Override
     public Clusters clusters() {
         return DefaultClusters.of(api);
+    }
+
+    @Override
+    public Provider provider() {
+        return new DefaultProvider(api);
     }
 
     @Override

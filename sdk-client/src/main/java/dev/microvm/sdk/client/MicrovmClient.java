@@ -9,6 +9,7 @@ import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.http.Transport;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.internal.watch.Informers;
+import dev.microvm.sdk.client.provider.Provider;
 import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Resource;
@@ -66,6 +67,9 @@ public interface MicrovmClient extends AutoCloseable {
 
     /** Returns a handle on the objects of one kind, in {@link #namespace()}. */
     <T extends Resource> Resources<T> resources(ResourceType<T> type);
+
+    /** Returns a handle that checks and installs the microVM provider. */
+    Provider provider();
 
     /** Returns a handle that asks the server what it serves. */
     Discovery discovery();

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.client.cluster;
 
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -32,6 +33,15 @@ public interface ClusterHandle {
 
     /** Returns the cluster with each of its machines. */
     ClusterDescription describe();
+
+    /**
+     * Says what holds the cluster up, if anything does.
+     *
+     * <p>It reads the cluster's objects and the provider's Pod, and has the server dry-run two creates to see that the
+     * webhooks answer. It stores nothing, and calls neither a host nor the cluster itself. What the caller may not read
+     * is listed, and a cluster that does not exist is a cause: neither is an exception.
+     */
+    Diagnosis diagnose();
 
     /** Tells whether the last apply or upgrade, by any process, left changes that were not yet safe to make. */
     boolean hasMoreSteps();

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.client.cluster;
 
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +11,19 @@ public class ClusterTimeoutException extends WaitTimeoutException {
 
     private final transient @Nullable ClusterStatus status;
 
-    /** Creates an exception. The status is null if the server never answered. */
-    public ClusterTimeoutException(String message, @Nullable ClusterStatus status, @Nullable Throwable cause) {
+    private final transient @Nullable Diagnosis diagnosis;
+
+    /** Creates an exception. The status and the diagnosis are null if the server did not answer. */
+    public ClusterTimeoutException(
+            String message, @Nullable ClusterStatus status, @Nullable Diagnosis diagnosis, @Nullable Throwable cause) {
         super(message, cause);
         this.status = status;
+        this.diagnosis = diagnosis;
+    }
+
+    /** Returns what held the cluster up at the end. It is empty if the server did not answer, and after serialization. */
+    public final Optional<Diagnosis> diagnosis() {
+        return Optional.ofNullable(diagnosis);
     }
 
     /** Returns the last status that the wait saw. It is empty if the server never answered, and after serialization. */

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.internal.converge.Deletion;
 import dev.microvm.sdk.client.internal.converge.Step;
+import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.client.internal.watch.Waiter;
+import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.error.WaitFailedException;
@@ -170,6 +173,23 @@ final class ClusterWait {
         String message = "Timed out after " + Durations.format(deadline.timeout()) + " waiting for " + goal
                 + (reported == null ? "" : "; last seen: " + reported)
                 + (detail.isEmpty() ? "" : ". " + detail);
-        return new ClusterTimeoutException(message, reported, cause);
+        // During an outage, a diagnosis would only keep the caller waiting past the deadline.
+        Optional<Diagnosis> diagnosis =
+                cause == null || cause instanceof WaitTimeoutException ? diagnose() : Optional.empty();
+        String causes = diagnosis
+                .filter(found -> !found.isHealthy())
+                .map(found -> "\n" + found)
+                .orElse("");
+        return new ClusterTimeoutException(message + causes, reported, diagnosis.orElse(null), cause);
+    }
+
+    private Optional<Diagnosis> diagnose() {
+        try {
+            return Optional.of(
+                    Diagnostician.diagnose(site.api(), () -> site, () -> Validators.forInstalledProvider(site.api())));
+        } catch (MicrovmException e) {
+            // The timeout is what the caller must hear of.
+            return Optional.empty();
+        }
     }
 }

@@ -7,11 +7,13 @@ import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.internal.converge.Deletion;
 import dev.microvm.sdk.client.internal.converge.Goal;
 import dev.microvm.sdk.client.internal.converge.Pending;
 import dev.microvm.sdk.client.internal.converge.Step;
 import dev.microvm.sdk.client.internal.converge.UpgradeGoal;
+import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
@@ -90,6 +92,11 @@ final class DefaultClusterHandle implements ClusterHandle {
             throw site().absent();
         }
         return Reports.description(snapshot, Instant.now());
+    }
+
+    @Override
+    public Diagnosis diagnose() {
+        return Diagnostician.diagnose(api, this::site, () -> Validators.forInstalledProvider(api));
     }
 
     @Override

@@ -1,0 +1,108 @@
+package dev.microvm.sdk.client.diagnosis;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** What sort of thing holds a cluster up. The set is open: later releases may tell more causes apart. */
+public final class CauseCode {
+    /** The server lacks a CRD of Cluster API or of the provider. */
+    public static final CauseCode MISSING_CRD = new CauseCode("MissingCrd");
+
+    /** The provider's Pod starts and dies, again and again. */
+    public static final CauseCode PROVIDER_CRASHING = new CauseCode("ProviderCrashing");
+
+    /** The provider's image cannot be pulled. */
+    public static final CauseCode PROVIDER_IMAGE_PULL = new CauseCode("ProviderImagePull");
+
+    /** The provider's Pod waits for the certificate of its webhooks. */
+    public static final CauseCode PROVIDER_CERTIFICATE = new CauseCode("ProviderCertificate");
+
+    /** The provider has no ready Pod, for some other reason. */
+    public static final CauseCode PROVIDER_NOT_RUNNING = new CauseCode("ProviderNotRunning");
+
+    /** The API server cannot call a webhook, and so refuses writes. */
+    public static final CauseCode WEBHOOK_UNREACHABLE = new CauseCode("WebhookUnreachable");
+
+    /** The cluster, or one of its objects, is paused. */
+    public static final CauseCode PAUSED = new CauseCode("Paused");
+
+    /** The Cluster, or an object that it needs, does not exist. */
+    public static final CauseCode MISSING_OBJECT = new CauseCode("MissingObject");
+
+    /** A Secret that the cluster names does not exist. */
+    public static final CauseCode MISSING_SECRET = new CauseCode("MissingSecret");
+
+    /** A Secret lacks a key that is looked for in it. */
+    public static final CauseCode MISSING_SECRET_KEY = new CauseCode("MissingSecretKey");
+
+    /** An object is being deleted, and a finalizer holds it. */
+    public static final CauseCode DELETION_HELD = new CauseCode("DeletionHeld");
+
+    /** A machine has a spec that hosts refuse. */
+    public static final CauseCode SPEC_REFUSED = new CauseCode("SpecRefused");
+
+    /** The provider has tried to create a microVM and has none, though its spec is sound. */
+    public static final CauseCode CREATE_FAILING = new CauseCode("CreateFailing");
+
+    /** A host has given up on a microVM, or Cluster API on a Machine. */
+    public static final CauseCode MICROVM_FAILED = new CauseCode("MicrovmFailed");
+
+    /** The Kubernetes versions of the control plane, a pool or a root image do not go together. */
+    public static final CauseCode VERSION_SKEW = new CauseCode("VersionSkew");
+
+    /** The MicrovmCluster is not ready. */
+    public static final CauseCode WAITING_FOR_INFRASTRUCTURE = new CauseCode("WaitingForInfrastructure");
+
+    /** A host has accepted a microVM and has not started it. */
+    public static final CauseCode MICROVM_PENDING = new CauseCode("MicrovmPending");
+
+    /** A microVM runs, but no Node has its provider id. */
+    public static final CauseCode NO_NODE = new CauseCode("NoNode");
+
+    /** A machine has no bootstrap data. */
+    public static final CauseCode WAITING_FOR_BOOTSTRAP_DATA = new CauseCode("WaitingForBootstrapData");
+
+    /** No Node is Ready, as is the case until a network plugin is installed. */
+    public static final CauseCode NO_CNI = new CauseCode("NoCni");
+
+    /** Some Nodes are not Ready while others are. */
+    public static final CauseCode NODE_NOT_READY = new CauseCode("NodeNotReady");
+
+    /** An apply or an upgrade has left a step that could now be taken. */
+    public static final CauseCode STEPS_PENDING = new CauseCode("StepsPending");
+
+    /** Nothing is seen to be wrong, but the controllers have not finished. */
+    public static final CauseCode WAITING_FOR_CONTROLLERS = new CauseCode("WaitingForControllers");
+
+    private final String value;
+
+    private CauseCode(String value) {
+        this.value = requireNonNull(value, "value");
+    }
+
+    /** Returns the code with this name, whether or not it has a constant. */
+    public static CauseCode of(String value) {
+        return new CauseCode(value);
+    }
+
+    /** Returns the name, such as {@code NoCni}. */
+    public String value() {
+        return value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof CauseCode that && value.equals(that.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return value.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

@@ -1,0 +1,15 @@
+/**
+ * Says why a cluster is not getting on. Begin at {@link dev.microvm.sdk.client.diagnosis.Diagnosis}.
+ *
+ * <pre>{@code
+ * Diagnosis diagnosis = cluster.diagnose();
+ * if (diagnosis.isStuck()) {
+ *     Cause first = diagnosis.causes().get(0);
+ *     alert(first.code(), first.summary(), first.nextStep());
+ * }
+ * }</pre>
+ */
+@NullMarked
+package dev.microvm.sdk.client.diagnosis;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,152 @@
+package dev.microvm.sdk.client.internal.diagnosis;
+
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Group;
+import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.meta.LabelSelector;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.model.validation.Finding;
+import dev.microvm.sdk.model.validation.Layer;
+import dev.microvm.sdk.model.validation.Validator;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What could be read of one cluster. An object that could not be read is never taken for a missing one. */
+final class ClusterFacts {
+    private final Inquiry inquiry;
+    private final ClusterSite site;
+    private final Supplier<Validator> validator;
+    private final Set<Kind> hidden = EnumSet.noneOf(Kind.class);
+    private final Map<String, Optional<CapiObject>> fetched = new HashMap<>();
+    private final ClusterSnapshot snapshot;
+    private @Nullable List<Finding> mistakes;
+
+    ClusterFacts(Inquiry inquiry, ClusterSite site, Supplier<Validator> validator) {
+        this.inquiry = inquiry;
+        this.site = site;
+        this.validator = validator;
+        this.snapshot = ClusterSnapshot.of(
+                site.namespace(),
+                site.name(),
+                kind -> read(kind, () -> site.list(kind)).orElse(List.of()));
+    }
+
+    ClusterSnapshot snapshot() {
+        return snapshot;
+    }
+
+    boolean couldRead(Kind... kinds) {
+        return Collections.disjoint(hidden, List.of(kinds));
+    }
+
+    boolean isDeleting() {
+        return snapshot.cluster().map(CapiObject::isDeleting).orElse(true);
+    }
+
+    /** Returns the objects of the snapshot, owners first. */
+    List<CapiObject> objects() {
+        return Stream.of(
+                        snapshot.cluster().stream(),
+                        snapshot.infrastructure().stream(),
+                        snapshot.groups().stream().map(Group::owner),
+                        snapshot.machineSets().stream(),
+                        snapshot.machines().stream().map(Member::machine),
+                        snapshot.microvms().stream())
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    /** Returns the machines that are not being deleted. */
+    List<Member> staying() {
+        return snapshot.machines().stream()
+                .filter(member -> !member.machine().isDeleting())
+                .toList();
+    }
+
+    Optional<CapiObject> find(Kind kind, String name) {
+        return fetched.computeIfAbsent(
+                kind + " " + name,
+                unused -> read(kind, () -> site.find(kind, name)).flatMap(Function.identity()));
+    }
+
+    /** Tells whether an object has a name to look for, and is known not to exist. */
+    boolean isMissing(Kind kind, String name) {
+        return !name.isEmpty() && find(kind, name).isEmpty() && couldRead(kind);
+    }
+
+    /** Returns the ClusterResourceSets that select the cluster. */
+    List<CapiObject> resourceSets() {
+        Tree labels = snapshot.cluster()
+                .map(cluster -> cluster.tree().tree("metadata", "labels"))
+                .orElse(Tree.EMPTY);
+        if (site.api().discovery().versions(Kind.RESOURCE_SET.group()).isEmpty()) {
+            return List.of();
+        }
+        return read(Kind.RESOURCE_SET, site.resources(Kind.RESOURCE_SET)::list).orElse(List.of()).stream()
+                .map(CapiObject::of)
+                .filter(set -> selects(set.tree().tree("spec", "clusterSelector"), labels))
+                .toList();
+    }
+
+    /** Returns what the validator is certain will fail in one object, judged among the cluster's others. */
+    List<String> mistakesIn(Kind kind, String name) {
+        if (mistakes == null) {
+            mistakes = validate();
+        }
+        return mistakes.stream()
+                .filter(finding ->
+                        finding.kind().equals(kind.kind()) && finding.name().equals(name))
+                .map(finding ->
+                        finding.kind() + " " + finding.name() + ", " + finding.field() + ": " + finding.message())
+                .toList();
+    }
+
+    private List<Finding> validate() {
+        Set<CapiObject> written = new LinkedHashSet<>();
+        snapshot.cluster().ifPresent(written::add);
+        snapshot.infrastructure().ifPresent(written::add);
+        for (Group group : snapshot.groups()) {
+            written.add(group.owner());
+            find(Kind.MICROVM_TEMPLATE, group.owner().infrastructureName()).ifPresent(written::add);
+            find(Kind.CONFIG_TEMPLATE, group.owner().bootstrapName()).ifPresent(written::add);
+        }
+        Manifests manifests = Manifests.of(written.stream()
+                .map(object -> Unstructured.fromTree(object.tree()))
+                .toList());
+        return validator.get().validate(manifests).errors().stream()
+                .filter(finding ->
+                        finding.layer().equals(Layer.HOST) || finding.layer().equals(Layer.CLUSTER))
+                .toList();
+    }
+
+    private <T> Optional<T> read(Kind kind, Supplier<T> read) {
+        Optional<T> result = inquiry.ifAllowed(kind.kind() + "s in " + site.namespace(), read);
+        if (result.isEmpty()) {
+            hidden.add(kind);
+        }
+        return result;
+    }
+
+    private static boolean selects(Tree selector, Tree labels) {
+        try {
+            return !selector.isEmpty() && LabelSelector.fromTree(selector).matches(labels);
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.microvm.sdk.client.internal.diagnosis;
+
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.validation.Validator;
+import java.time.Instant;
+import java.util.function.Supplier;
+
+/** Diagnoses one cluster. The order of the checks is the ranking: roots first, then what follows from them. */
+public final class Diagnostician {
+    private Diagnostician() {}
+
+    /** Takes the site lazily, since finding it fails where Cluster API is not installed, which is itself a cause. */
+    public static Diagnosis diagnose(Api api, Supplier<ClusterSite> findSite, Supplier<Validator> validator) {
+        Inquiry inquiry = new Inquiry(api, Instant.now());
+        ClusterSite site;
+        try {
+            site = findSite.get();
+        } catch (NotFoundException e) {
+            ServerChecks.crds(inquiry, Layout.V1BETA1);
+            return inquiry.finish();
+        }
+        if (!ServerChecks.crds(inquiry, site.layout()).isEmpty()) {
+            return inquiry.finish();
+        }
+        ClusterFacts facts = new ClusterFacts(inquiry, site, validator);
+        ObjectChecks objects = new ObjectChecks(inquiry, facts);
+        MicrovmChecks microvms = new MicrovmChecks(inquiry, facts);
+        ProgressChecks progress = new ProgressChecks(inquiry, facts);
+
+        ProviderChecks.findDeployment(inquiry).ifPresent(deployment -> ProviderChecks.check(inquiry, deployment));
+        ServerChecks.webhooks(inquiry, site, facts);
+        objects.paused();
+        objects.missingObjects();
+        objects.missingSecrets();
+        objects.heldDeletions();
+        if (!facts.isDeleting()) {
+            microvms.notCreated();
+            microvms.failed();
+            progress.versionSkew();
+            progress.infrastructure();
+            microvms.pending();
+            microvms.withoutNode();
+            progress.bootstrapData();
+            progress.readiness();
+            progress.otherwise();
+        }
+        return inquiry.finish();
+    }
+}

@@ -1,0 +1,170 @@
+package dev.microvm.sdk.client.internal.diagnosis;
+
+import java.util.Set;
+
+import dev.microvm.sdk.client.diagnosis.CauseCode;
+import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
+import dev.microvm.sdk.client.internal.snapshot.Group;
+import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.model.internal.host.HostRule;
+import dev.microvm.sdk.model.internal.host.HostRules;
+import dev.microvm.sdk.model.internal.host.MachineSpecs;
+import dev.microvm.sdk.model.internal.meta.Timestamps;
+import dev.microvm.sdk.model.internal.net.Endpoint;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Follows each machine's microVM from the create to the Node. */
+record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
+    private static final Set<HostRule.Effect> REFUSALS = Set.of(HostRule.Effect.REFUSED, HostRule.Effect.HARMS_HOST);
+    private static final Duration USUAL_CREATE = Duration.ofMinutes(1);
+    private static final Duration USUAL_PULL = Duration.ofMinutes(5);
+    private static final Duration USUAL_BOOT = Duration.ofMinutes(10);
+
+    /** The provider adds its finalizer just before a create, and the provider id just after. A refusal leaves no more. */
+    static boolean wasTriedInVain(CapiObject object) {
+        return object.finalizers().contains(Keys.MICROVM_FINALIZER)
+                && object.providerId().isEmpty();
+    }
+
+    void notCreated() {
+        List<Sign> refused = new ArrayList<>();
+        List<Sign> failing = new ArrayList<>();
+        for (Member member : facts.staying()) {
+            member.microvm().filter(MicrovmChecks::wasTriedInVain).ifPresent(microvm -> {
+                List<String> refusals = problems(microvm, REFUSALS::contains);
+                refusals.forEach(refusal -> refused.add(Inquiry.certain(refusal)));
+                if (refusals.isEmpty()) {
+                    member.host()
+                            .flatMap(host -> Endpoint.problem(host)
+                                    .map(problem -> member.machine() + ": its host \"" + host + "\" " + problem))
+                            .ifPresent(problem -> failing.add(Inquiry.certain(problem)));
+                    facts.snapshot()
+                            .infrastructure()
+                            .ifPresent(found -> facts.mistakesIn(Kind.MICROVM_CLUSTER, found.name())
+                                    .forEach(mistake -> failing.add(Inquiry.certain(mistake))));
+                    failing.add(inquiry.waiting(
+                            microvm + " has its finalizer but no provider id" + on(member),
+                            since(member.machine(), "BootstrapReady"),
+                            USUAL_CREATE));
+                }
+            });
+        }
+        inquiry.report(
+                CauseCode.SPEC_REFUSED,
+                "Hosts refuse the spec of a machine. The provider shows that only in its log, and tries for ever.",
+                refused,
+                "Apply a corrected machine template, then call releaseMachinesWithoutMicrovm() once the old machines are being deleted."
+                        + " A first control-plane machine has to be deleted by hand.");
+        inquiry.report(
+                CauseCode.CREATE_FAILING,
+                "The provider has asked for a microVM and has not got one.",
+                failing,
+                "Check that the provider can reach the host, and that the host accepts its token and certificate. The provider's log has the answer.");
+    }
+
+    void failed() {
+        List<Sign> signs = new ArrayList<>();
+        for (Member member : facts.staying()) {
+            if (member.hasFailed()) {
+                String message = member.machine().string(StatusField.FAILURE_MESSAGE);
+                member.microvm()
+                        .ifPresent(microvm -> problems(microvm, effect -> effect == HostRule.Effect.FAILS)
+                                .forEach(problem -> signs.add(Inquiry.certain(problem))));
+                signs.add(Inquiry.certain(
+                        member.machine() + " has failed" + on(member) + (message.isEmpty() ? "" : ": " + message)));
+            }
+        }
+        inquiry.report(
+                CauseCode.MICROVM_FAILED,
+                "A machine has failed, and nothing will replace it.",
+                signs,
+                "Find the reason in flintlock's log on that host, most often an image that cannot be pulled or a missing bridge. Then delete the Machine.");
+    }
+
+    void pending() {
+        List<Sign> signs = new ArrayList<>();
+        for (Member member : facts.staying()) {
+            member.microvm()
+                    .filter(microvm ->
+                            microvm.tree().string("status", "vmState").equals("pending"))
+                    .ifPresent(microvm -> {
+                        Instant since = since(member.machine(), "BootstrapReady");
+                        signs.add(inquiry.waiting(microvm + " is pending" + on(member), since, USUAL_PULL));
+                        problems(microvm, effect -> effect == HostRule.Effect.FAILS)
+                                .forEach(problem -> signs.add(new Sign(problem, false)));
+                    });
+        }
+        inquiry.report(
+                CauseCode.MICROVM_PENDING,
+                "A host has accepted a microVM and has not started it.",
+                signs,
+                "A first pull of the images takes minutes. A host that cannot pull tries for about 18 before it gives up, so read flintlock's log.");
+    }
+
+    void withoutNode() {
+        List<Sign> signs = new ArrayList<>();
+        for (Group group : facts.snapshot().groups()) {
+            for (Member member : group.members()) {
+                if (member.machine().nodeName().isEmpty() && !member.machine().isDeleting() && !member.hasFailed()) {
+                    member.microvm()
+                            .filter(microvm -> microvm.tree().isTrue("status", "ready"))
+                            .ifPresent(microvm -> {
+                                if (group.isUpToDate(member)) {
+                                    mistakesOf(group.owner()).forEach(mistake -> signs.add(Inquiry.certain(mistake)));
+                                }
+                                signs.add(inquiry.waiting(
+                                        member.machine() + " has no Node with the provider id " + microvm.providerId(),
+                                        since(microvm, "MicrovmReady"),
+                                        USUAL_BOOT));
+                            });
+                }
+            }
+        }
+        inquiry.report(
+                CauseCode.NO_NODE,
+                "A microVM runs, but its Node has not appeared.",
+                signs,
+                "Read cloud-init's output on the guest's console. Check the kubelet's provider-id, the guest's route out, and that the endpoint answers.");
+    }
+
+    private List<String> mistakesOf(CapiObject owner) {
+        return Stream.of(
+                        facts.mistakesIn(Kind.named(owner.kind()).orElseThrow(), owner.name()),
+                        facts.mistakesIn(Kind.MICROVM_TEMPLATE, owner.infrastructureName()),
+                        facts.mistakesIn(Kind.CONFIG_TEMPLATE, owner.bootstrapName()))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Returns what flintlock's rules say of a spec, under its template's name so that a pool's machines count once. */
+    private static List<String> problems(CapiObject microvm, Predicate<HostRule.Effect> wanted) {
+        String template = microvm.annotation(Keys.CLONED_FROM_NAME);
+        String source = template.isEmpty() ? microvm.toString() : "Machines of the template " + template;
+        return HostRules.check(MachineSpecs.of(MicrovmMachine.fromTree(microvm.tree())), Optional.empty()).stream()
+                .filter(problem -> wanted.test(problem.rule().effect()))
+                .map(problem ->
+                        source + ", spec." + MachineSpecs.machineField(problem.field()) + ": " + problem.explanation())
+                .toList();
+    }
+
+    /** Returns when a condition last changed, which is when the wait that follows it began. */
+    static Instant since(CapiObject object, String legacyCondition) {
+        return Timestamps.parse(object.legacyCondition(legacyCondition).string("lastTransitionTime"))
+                .orElse(object.created());
+    }
+
+    private static String on(Member member) {
+        return member.host().map(host -> " on " + host).orElse("");
+    }
+}

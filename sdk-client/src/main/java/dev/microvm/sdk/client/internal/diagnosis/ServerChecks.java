@@ -1,0 +1,106 @@
+package dev.microvm.sdk.client.internal.diagnosis;
+
+import dev.microvm.sdk.client.diagnosis.CauseCode;
+import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.resource.WriteOptions;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Looks at what every cluster needs of the API server: the CRDs, and the webhooks behind them. */
+public final class ServerChecks {
+    private static final String WEBHOOK_FAILURE = "failed calling webhook";
+    private static final WriteOptions DRY_RUN =
+            WriteOptions.builder().dryRun(true).build();
+
+    /** A controller that cannot write tries again well within this, so an older warning has passed. */
+    private static final Duration FRESH = Duration.ofMinutes(5);
+
+    private ServerChecks() {}
+
+    /** Reports the kinds of a cluster that the server lacks, and returns them. */
+    public static List<Kind> crds(Inquiry inquiry, Layout layout) {
+        Map<String, List<String>> served = new HashMap<>();
+        List<Kind> missing = new ArrayList<>(List.of(Kind.values()));
+        missing.removeAll(List.of(Kind.SECRET, Kind.CONFIG_MAP, Kind.HEALTH_CHECK, Kind.RESOURCE_SET));
+        missing.removeIf(kind -> served.computeIfAbsent(
+                        kind.apiVersion(layout),
+                        version -> inquiry.api().discovery().types(version).stream()
+                                .map(ResourceType::kind)
+                                .toList())
+                .contains(kind.kind()));
+        inquiry.report(
+                CauseCode.MISSING_CRD,
+                "The management cluster lacks kinds that every microVM cluster needs.",
+                missing.stream()
+                        .map(kind -> Inquiry.certain("The server does not have " + kind.type(layout)))
+                        .toList(),
+                missing.stream().allMatch(kind -> kind.group().equals(Kind.MICROVM_CLUSTER.group()))
+                        ? "Install the microVM provider, with provider().install or clusterctl."
+                        : "Install Cluster API with its kubeadm providers, as clusterctl init does.");
+        return missing;
+    }
+
+    /** Has the server try two writes without storing them, which is the only sure way to see its webhooks answer. */
+    static void webhooks(Inquiry inquiry, ClusterSite site, ClusterFacts facts) {
+        Tree hosts = Tree.EMPTY.withAt(
+                List.of(Tree.of("endpoint", "probe.invalid:9090")), "placement", "staticPool", "hosts");
+        Tree reference = Tree.of("infrastructureRef", Kind.MICROVM_CLUSTER.reference(site.layout(), site.name()));
+        Optional<List<String>> probed = inquiry.ifAllowed(
+                "webhooks, by a dry run of creating a Cluster and a MicrovmCluster",
+                () -> Stream.of(probe(site, Kind.MICROVM_CLUSTER, hosts), probe(site, Kind.CLUSTER, reference))
+                        .flatMap(Optional::stream)
+                        .toList());
+        List<Sign> signs = new ArrayList<>();
+        probed.orElse(List.of()).forEach(refusal -> signs.add(Inquiry.certain(refusal)));
+        if (!facts.snapshot().isRunning()) {
+            facts.objects()
+                    .forEach(object -> object.conditions().stream()
+                            .map(condition -> condition.string("message"))
+                            .filter(message -> message.contains(WEBHOOK_FAILURE))
+                            .forEach(message -> signs.add(Inquiry.certain(object + ": " + message))));
+        }
+        if (!facts.snapshot().isRunning() && probed.isEmpty()) {
+            Warnings.in(inquiry, site.namespace()).stream()
+                    .filter(warning -> warning.message().contains(WEBHOOK_FAILURE))
+                    .filter(warning -> inquiry.ageOf(warning.lastSeen()).compareTo(FRESH) < 0)
+                    .forEach(warning -> signs.add(Inquiry.certain(warning.toString())));
+        }
+        inquiry.report(
+                CauseCode.WEBHOOK_UNREACHABLE,
+                "The API server cannot call a webhook, so it refuses writes, the controllers' own included.",
+                signs,
+                "Check that the Service in the message exists, and that the Pod behind it is ready.");
+    }
+
+    private static Optional<String> probe(ClusterSite site, Kind kind, Tree spec) {
+        try {
+            site.resources(kind)
+                    .create(
+                            Unstructured.of(kind.type(site.layout()), "diagnosis-probe")
+                                    .with("spec", spec),
+                            DRY_RUN);
+            return Optional.empty();
+        } catch (ForbiddenException e) {
+            throw e;
+        } catch (MicrovmException e) {
+            int start = e.getMessage().indexOf(WEBHOOK_FAILURE);
+            return start < 0
+                    ? Optional.empty()
+                    : Optional.of(
+                            "Writing a " + kind.kind() + ": " + e.getMessage().substring(start));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.microvm.sdk.client.provider;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import java.time.Duration;
+import java.util.Map;
+import org.immutables.value.Value;
+
+/** Settings for one install of the provider. */
+@Value.Immutable(singleton = true)
+@ValueStyle
+abstract class AbstractInstallOptions {
+    /** Returns values for the file's variables. The process's environment is never read. */
+    @Value.Redacted
+    public abstract Map<String, String> variables();
+
+    /** Returns how long the CRDs may take to be served. The default is one minute. */
+    @Value.Default
+    public Duration timeout() {
+        return Duration.ofMinutes(1);
+    }
+}
