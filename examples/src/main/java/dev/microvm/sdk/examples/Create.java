@@ -1,5 +1,23 @@
 package dev.microvm.sdk.examples;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.blueprint.BlueprintFiles;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.model.validation.Report;
+import dev.microvm.sdk.model.validation.Validator;
+import dev.microvm.sdk.testing.simulation.Simulation;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -10,7 +28,9 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Creates the cluster that some files describe. */
-@Command(name = "create", description = "Creates a cluster from manifests or a blueprint, and waits until every machine is Running.")
+@Command(
+        name = "create",
+        description = "Creates a cluster from manifests or a blueprint, and waits until every machine is Running.")
 final class Create implements Callable<Integer> {
     private static final Duration PATIENCE = Duration.ofMinutes(30);
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
@@ -22,7 +42,10 @@ final class Create implements Callable<Integer> {
     @Mixin
     private final InputFiles files = new InputFiles();
 
-    @Option(names = "--host-provider", paramLabel = "NAME", description = "The hosts' default provider: firecracker or cloudhypervisor.")
+    @Option(
+            names = "--host-provider",
+            paramLabel = "NAME",
+            description = "The hosts' default provider: firecracker or cloudhypervisor.")
     private @Nullable String hostProvider;
 
     @ArgGroup(exclusive = false)
@@ -49,12 +72,15 @@ final class Create implements Callable<Integer> {
                     .reduce((older, newer) -> newer)
                     .orElse(ClusterApiVersion.V1BETA1);
             ClusterHandle cluster = target.client().clusters().apply(BlueprintFiles.render(documents, version));
-            boolean running = await(cluster, target.simulation(), out);
+            boolean running = await(cluster, target.simulation(), new Progress(out));
             out.println();
             out.println(cluster.describe());
             if (!running) {
                 program.getErr().println("\nThe cluster is stuck. The simulated controllers met these errors:");
-                target.simulation().orElseThrow().errors().forEach(error -> program.getErr().println("  " + error));
+                target.simulation()
+                        .orElseThrow()
+                        .errors()
+                        .forEach(error -> program.getErr().println("  " + error));
                 program.getErr().println("\n" + cluster.diagnose());
             }
             return running ? 0 : 1;
@@ -62,19 +88,15 @@ final class Create implements Callable<Integer> {
     }
 
     /** Waits for the machines. A simulation can say that nothing more will happen, which saves waiting in vain. */
-    private static boolean await(ClusterHandle cluster, Optional<Simulation> simulation, PrintWriter out) {
+    private static boolean await(ClusterHandle cluster, Optional<Simulation> simulation, Progress progress) {
         if (simulation.isEmpty()) {
-            cluster.awaitRunning(PATIENCE, out::println);
+            cluster.awaitRunning(PATIENCE, progress);
             return true;
         }
-        Set<ClusterStatus> shown = new HashSet<>();
+
         while (true) {
             try {
-                cluster.awaitRunning(LOOK_AGAIN, status -> {
-                    if (shown.add(status)) {
-                        out.println(status);
-                    }
-                });
+                cluster.awaitRunning(LOOK_AGAIN, progress);
                 return true;
             } catch (WaitTimeoutException e) {
                 ClusterStatus before = cluster.status();
@@ -87,7 +109,8 @@ final class Create implements Callable<Integer> {
     }
 
     private static ClusterApiVersion versionOf(Manifests documents) {
-        boolean newer = documents.resources().stream().anyMatch(object -> object.apiVersion().equals("cluster.x-k8s.io/v1beta2"));
+        boolean newer = documents.resources().stream()
+                .anyMatch(object -> object.apiVersion().equals("cluster.x-k8s.io/v1beta2"));
         return newer ? ClusterApiVersion.V1BETA2 : ClusterApiVersion.V1BETA1;
     }
 }

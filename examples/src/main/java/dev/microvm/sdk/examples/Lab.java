@@ -1,5 +1,10 @@
 package dev.microvm.sdk.examples;
 
+import dev.microvm.sdk.model.blueprint.Addon;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.MachineProfile;
+import dev.microvm.sdk.model.manifest.Manifests;
+
 /** The cluster that the programs use when they are given none. Its addresses and images are made up. */
 final class Lab {
     private static final String CNI = """

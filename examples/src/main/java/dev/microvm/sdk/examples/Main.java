@@ -21,6 +21,9 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         version = "0.1.0",
         subcommands = {
+            Quickstart.class,
+            Create.class,
+            Diagnose.class,
             OneMicrovm.class,
             Validate.class,
             Render.class,

@@ -1,5 +1,16 @@
 package dev.microvm.sdk.examples;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.validation.Report;
+import dev.microvm.sdk.model.validation.Validator;
+import dev.microvm.sdk.testing.FakeEnvironment;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -22,7 +33,7 @@ final class Quickstart implements Callable<Integer> {
         try (FakeEnvironment fake = FakeEnvironment.start()) {
             out.println(Target.USING_FAKES);
             ClusterHandle cluster = fake.client().clusters().apply(lab);
-            cluster.awaitReady(Duration.ofMinutes(15), out::println);
+            cluster.awaitReady(Duration.ofMinutes(15), new Progress(out));
             out.println();
             out.println(cluster.describe());
             out.println();

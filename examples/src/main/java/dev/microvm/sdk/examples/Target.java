@@ -1,5 +1,18 @@
 package dev.microvm.sdk.examples;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.testing.FakeEnvironment;
+import dev.microvm.sdk.testing.flintlock.FakeHosts;
+import dev.microvm.sdk.testing.simulation.Simulation;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The management cluster that a program works on: the fakes, or a server with or without simulated controllers. */
@@ -13,10 +26,17 @@ final class Target implements AutoCloseable {
 
     /** The {@code --kubeconfig F [--simulate]} arguments, as a picocli group. */
     static final class Server {
-        @Option(names = "--kubeconfig", required = true, paramLabel = "F", description = "Work on this API server, not on the fakes.")
+        @Option(
+                names = "--kubeconfig",
+                required = true,
+                paramLabel = "F",
+                description = "Work on this API server, not on the fakes.")
         private @Nullable Path kubeconfig;
 
-        @Option(names = "--simulate", description = "Run simulated controllers and fake hosts against that server. It must have no real ones.")
+        @Option(
+                names = "--simulate",
+                description =
+                        "Run simulated controllers and fake hosts against that server. It must have no real ones.")
         private boolean simulate;
     }
 
@@ -31,7 +51,8 @@ final class Target implements AutoCloseable {
         if (server == null) {
             out.println(USING_FAKES);
             FakeEnvironment fake = FakeEnvironment.builder().clusterApi(version).start();
-            return new Target(fake.client(), Optional.of(fake.hosts()), Optional.of(fake.simulation())).closing(fake::close);
+            return new Target(fake.client(), Optional.of(fake.hosts()), Optional.of(fake.simulation()))
+                    .closing(fake::close);
         }
         MicrovmClient client = MicrovmClient.fromKubeconfig(requireNonNull(server.kubeconfig));
         if (!server.simulate) {

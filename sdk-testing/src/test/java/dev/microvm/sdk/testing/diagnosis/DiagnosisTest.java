@@ -6,7 +6,6 @@ import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.patched;
 import static dev.microvm.sdk.testing.Labs.resources;
 import static dev.microvm.sdk.testing.Labs.settle;
-import static dev.microvm.sdk.testing.Labs.workers;
 import static dev.microvm.sdk.testing.Labs.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -243,8 +242,7 @@ class DiagnosisTest {
         Runnable watch = () -> {
             while (fake.simulation().step()) {
                 Diagnosis diagnosis = diagnose(fake);
-                assertThat(diagnosis.causes())
-                        .noneMatch(cause -> cause.stuck());
+                assertThat(diagnosis.causes()).noneMatch(cause -> cause.stuck());
                 diagnosis.causes().forEach(cause -> waits.add(cause.code()));
             }
         };

@@ -1,0 +1,22 @@
+package dev.microvm.sdk.examples;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+
+/** What one run of a program left behind. */
+record Outcome(int status, String out, String err) {
+    static Outcome of(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = Main.commandLine()
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(arguments);
+        return new Outcome(status, out.toString(), err.toString());
+    }
+
+    List<String> linesWith(String text) {
+        return out.lines().filter(line -> line.contains(text)).toList();
+    }
+}
