@@ -92,11 +92,12 @@ public final class FakeFlintlock implements AutoCloseable {
 
     /**
      * Returns the builder of a client that reaches this host with the given credentials: over its port if it listens,
-     * and otherwise in process. Its pauses are a few milliseconds.
+     * and otherwise in process. The access's endpoint and proxy are ignored, and pauses are a few milliseconds.
      */
     public FlintlockClient.Builder clientBuilder(HostAccess access) {
-        FlintlockClient.Builder client = InProcessLink.clientBuilder(access);
-        return servers.isListening() ? client : client.channel(new InProcessLink(access, () -> servers));
+        HostAccess here = access.withEndpoint(endpoint()).withProxy(Optional.empty());
+        FlintlockClient.Builder client = InProcessLink.clientBuilder(here);
+        return servers.isListening() ? client : client.channel(new InProcessLink(here, () -> servers));
     }
 
     /** Returns every microVM, oldest first, as a client would read it. Faults and tokens do not apply. */

@@ -16,11 +16,13 @@ import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.host.GuestData;
 import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +44,11 @@ class ConnectingTest {
     private final FakeFlintlock host = FakeFlintlock.start();
 
     private void createWith(HostAccess access) {
-        try (FlintlockClient client = host.clientBuilder(access).build()) {
+        boolean inProcess = host.endpoint().equals("flintlock.test:9090");
+        FlintlockClient.Builder builder = inProcess
+                ? host.clientBuilder(access)
+                : FlintlockClient.builder().access(access).retryPause(Duration.ofMillis(5));
+        try (FlintlockClient client = builder.build()) {
             String uid = client.create(SPEC).uid();
             assertThat(host.microvms()).extracting(Microvm::uid).contains(uid);
         }
@@ -140,6 +146,17 @@ class ConnectingTest {
     }
 
     @Test
+    void aPortThatSpeaksSomethingElseGetsAClearErrorAndNoCreateIsInDoubt() {
+        host.listen(0);
+        try (FakeApiServer other = FakeApiServer.start()) {
+            assertRefused(
+                    HostAccess.ofPlaintext(other.url().getAuthority()),
+                    Reason.UNAVAILABLE,
+                    "Could not create ci/vm on 127.0.0.1");
+        }
+    }
+
+    @Test
     void theHostSpeaksNothingOlderThanTls13() throws Exception {
         Endpoint endpoint =
                 Endpoint.parse(host.requireTls().listen(0).endpoint()).orElseThrow();
@@ -206,6 +223,7 @@ class ConnectingTest {
         String key = good.clientKey().orElseThrow();
 
         assertRefused(good.withEndpoint("127.0.0.1"), Reason.CONFIGURATION, "has no port");
+        assertRefused(good.withEndpoint("my_host.test:9090"), Reason.CONFIGURATION, "give its address");
         assertRefused(good.withProxy("127.0.0.1:3128"), Reason.CONFIGURATION, "The proxy for");
         assertRefused(good.withToken(""), Reason.CONFIGURATION, "is empty");
         assertRefused(good.withCaCertificate("/etc/flintlock/ca.pem"), Reason.CONFIGURATION, "The CA certificate for");

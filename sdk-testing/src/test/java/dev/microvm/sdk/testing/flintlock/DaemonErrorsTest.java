@@ -6,19 +6,12 @@ import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static dev.microvm.sdk.testing.flintlock.Specs.UNKNOWN_UID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import com.google.protobuf.Empty;
 import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.flintlock.MicrovmState;
 import dev.microvm.sdk.flintlock.internal.proto.ApiProto;
-import dev.microvm.sdk.flintlock.internal.proto.ExecProto;
-import dev.microvm.sdk.flintlock.internal.proto.MicroVMExecGrpc;
-import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
-import dev.microvm.sdk.flintlock.internal.proto.MicroVMSSHProxyGrpc;
-import dev.microvm.sdk.flintlock.internal.proto.SshProto;
 import dev.microvm.sdk.flintlock.internal.proto.TypesProto;
 import dev.microvm.sdk.flintlock.internal.transport.Channels;
 import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
@@ -34,20 +27,11 @@ import dev.microvm.sdk.model.host.VolumeSpec;
 import dev.microvm.sdk.model.internal.host.DaemonText;
 import dev.microvm.sdk.model.internal.host.GuestData;
 import dev.microvm.sdk.testing.internal.provider.UncheckedCalls;
-import io.grpc.CallOptions;
-import io.grpc.Channel;
 import io.grpc.Metadata;
-import io.grpc.MethodDescriptor;
-import io.grpc.Status;
-import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
-import io.grpc.stub.StreamObserver;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -55,51 +39,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The fake's codes and words, row by row, as a bare stub sees them. */
-class DaemonErrorsTest {
+class DaemonErrorsTest extends BareStubFixture {
     private static final String FIELD_RULES =
             "UNKNOWN creating microvm: an error occurred when attempting to validate microvm spec: validation failures found: ";
     private static final String NO_TOKEN =
             "UNAUTHENTICATED could not extract token from request header: rpc error: code = Unauthenticated desc = ";
-    private static final String NOT_FOUND = "microvm spec //" + UNKNOWN_UID + " not found";
-    private static final String GET_UNKNOWN =
-            "UNKNOWN getting microvm: error attempting to locate microvm with uid: " + UNKNOWN_UID + ": " + NOT_FOUND;
     private static final VolumeSpec SHARE =
             VolumeSpec.builder().id("share").virtiofsPath("/srv").build();
-
-    @AutoClose
-    private final FakeHosts hosts = FakeHosts.create();
-
-    private final FakeFlintlock host = hosts.host("a.example:9090");
-    private final Channel channel = hosts.channel(host.access());
-    private final MicroVMGrpc.MicroVMBlockingStub stub = MicroVMGrpc.newBlockingStub(channel);
-
-    private static String answer(Runnable call) {
-        return words(Status.fromThrowable(catchThrowable(call::run)));
-    }
-
-    private static String words(Status status) {
-        return status.getCode() + " " + status.getDescription();
-    }
-
-    private TypesProto.MicroVM create(TypesProto.MicroVMSpec spec) {
-        return stub.createMicroVM(ApiProto.CreateMicroVMRequest.newBuilder()
-                        .setMicrovm(spec)
-                        .build())
-                .getMicrovm();
-    }
-
-    private String create(MicrovmSpec spec) {
-        return create(SpecMapping.toProto(spec)).getSpec().getUid();
-    }
-
-    private void get(String uid) {
-        stub.getMicroVM(ApiProto.GetMicroVMRequest.newBuilder().setUid(uid).build());
-    }
-
-    private void delete(String uid) {
-        stub.deleteMicroVM(
-                ApiProto.DeleteMicroVMRequest.newBuilder().setUid(uid).build());
-    }
 
     @ParameterizedTest
     @CsvSource({
@@ -329,94 +275,6 @@ class DaemonErrorsTest {
         assertThat(host.microvms())
                 .extracting(Microvm::state, vm -> vm.status().retries(), Microvm::version)
                 .containsExactly(tuple(MicrovmState.FAILED, 11, 12));
-    }
-
-    private <Q, R> String converse(MethodDescriptor<Q, R> method, List<Q> requests) {
-        CompletableFuture<Status> end = new CompletableFuture<>();
-        StreamObserver<Q> call = ClientCalls.asyncBidiStreamingCall(
-                channel.newCall(method, CallOptions.DEFAULT), new StreamObserver<R>() {
-                    @Override
-                    public void onNext(R reply) {}
-
-                    @Override
-                    public void onError(Throwable failure) {
-                        end.complete(Status.fromThrowable(failure));
-                    }
-
-                    @Override
-                    public void onCompleted() {
-                        end.complete(Status.OK);
-                    }
-                });
-        requests.forEach(call::onNext);
-        call.onCompleted();
-        return words(end.join());
-    }
-
-    private String exec(String uid, String cmd) {
-        return converse(
-                MicroVMExecGrpc.getExecCommandMethod(),
-                List.of(ExecProto.ExecCommandRequest.newBuilder()
-                        .setStart(ExecProto.ExecStart.newBuilder().setUid(uid).setCmd(cmd))
-                        .build()));
-    }
-
-    private String ssh(String uid) {
-        return converse(
-                MicroVMSSHProxyGrpc.getSSHProxyMethod(),
-                List.of(SshProto.SSHProxyRequest.newBuilder().setUid(uid).build()));
-    }
-
-    @Test
-    void guestCallsCheckTheirFirstMessage() {
-        assertThat(converse(MicroVMExecGrpc.getExecCommandMethod(), List.of()))
-                .isEqualTo("UNKNOWN receiving exec start message: EOF");
-        assertThat(converse(MicroVMSSHProxyGrpc.getSSHProxyMethod(), List.of()))
-                .isEqualTo("UNKNOWN receiving ssh proxy start message: EOF");
-        assertThat(List.of(exec("", "ls"), exec(UNKNOWN_UID, "")))
-                .containsOnly("INVALID_ARGUMENT first message must be a start message with uid and cmd set");
-        assertThat(ssh("")).isEqualTo("INVALID_ARGUMENT first message must set uid");
-        assertThat(List.of(exec(UNKNOWN_UID, "ls"), ssh(UNKNOWN_UID))).containsOnly(GET_UNKNOWN);
-    }
-
-    @Test
-    void guestCallsNeedACreatedMicrovmWithAnAgentThatAnswers() {
-        String without = create(SPEC.withAllowGuestAgent(false));
-        String booting = create(SPEC);
-        String deleting = create(SPEC);
-        host.holdCreates().holdDeletes().holdGuestAgents();
-        String pending = create(SPEC);
-        delete(deleting);
-
-        assertThat(List.of(exec(without, "ls"), ssh(without), exec(pending, "ls")))
-                .containsOnly("FAILED_PRECONDITION microvm was not created with guest agent access enabled");
-        assertThat(List.of(exec(deleting, "ls"), ssh(deleting)))
-                .containsOnly("FAILED_PRECONDITION microvm is not ready (state: deleting)");
-        assertThat(exec(booting, "ls"))
-                .isEqualTo(
-                        "UNKNOWN starting guest-agent exec session: dialling guest-agent control channel: handshake read: EOF");
-        assertThat(ssh(booting)).isEqualTo("UNKNOWN starting guest-agent ssh proxy session: handshake read: EOF");
-    }
-
-    @Test
-    void aBrokenAgentGetsTheDaemonsWords() {
-        host.onExec(command -> true, process -> {
-            throw new IOException("EOF");
-        });
-
-        assertThat(exec(create(SPEC), "ls"))
-                .isEqualTo("UNKNOWN reading guest-agent exec session: reading guest-agent frame: EOF");
-    }
-
-    @Test
-    void anOldHostLacksTheNewerCallsWhateverTheToken() {
-        host.actAsOldRelease().requireToken("secret");
-
-        assertThat(exec(UNKNOWN_UID, "ls"))
-                .isEqualTo("UNIMPLEMENTED unknown service microvmexec.services.api.v1alpha1.MicroVMExec");
-        assertThat(ssh(UNKNOWN_UID))
-                .isEqualTo("UNIMPLEMENTED unknown service microvmsshproxy.services.api.v1alpha1.MicroVMSSHProxy");
-        assertThat(answer(() -> stub.serverInfo(Empty.getDefaultInstance()))).startsWith("UNIMPLEMENTED");
     }
 
     @Test

@@ -36,6 +36,7 @@ import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.host.VolumeSpec;
 import dev.microvm.sdk.model.internal.host.GuestData;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
+import io.grpc.Context;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -296,6 +297,16 @@ class FlintlockClientTest {
         assertThat(failureOf(client::serverInfo).reason()).isEqualTo(Reason.UNSUPPORTED);
         assertThat(failureOf(() -> client.awaitGuestAgent(vm.uid(), PATIENCE)))
                 .hasMessageContaining("--enable-exec-api");
+    }
+
+    @Test
+    void aServiceWhoseOwnRequestWasCancelledCanStillCleanUp() {
+        String uid = client.create(SPEC).uid();
+        try (Context.CancellableContext request = Context.current().withCancellation()) {
+            request.cancel(null);
+
+            request.run(() -> assertThat(client.delete(uid)).isTrue());
+        }
     }
 
     @Test

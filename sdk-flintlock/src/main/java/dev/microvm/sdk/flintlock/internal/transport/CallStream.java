@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -38,6 +39,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
 
     private final Queue<Q> unsent = new ArrayDeque<>();
     private final Queue<R> unread = new ArrayDeque<>();
+    private final AtomicBoolean ending = new AtomicBoolean();
     private boolean ended;
     private boolean cancelled;
     private @Nullable MicrovmException failure;
@@ -159,13 +161,13 @@ public final class CallStream<Q, R> implements AutoCloseable {
     }
 
     private void end(Status status) {
+        if (ending.getAndSet(true)) {
+            return;
+        }
         MicrovmException translated = status.isOk() ? null : translate.apply(status);
+        // Told first, so that a reader who has seen the end also finds the call reported.
+        onEnd.accept(this, translated == null ? null : translated.reason());
         synchronized (this) {
-            if (ended) {
-                return;
-            }
-            // Told first, so that a reader who has seen the end also finds the call reported.
-            onEnd.accept(this, translated == null ? null : translated.reason());
             ended = true;
             failure = translated;
             unsent.clear();

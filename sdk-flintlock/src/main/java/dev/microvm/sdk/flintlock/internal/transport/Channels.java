@@ -6,11 +6,16 @@ import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.internal.host.GuestData;
 import dev.microvm.sdk.model.internal.net.ProxyUrl;
+import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
 import io.grpc.ClientInterceptors;
+import io.grpc.Context;
 import io.grpc.HttpConnectProxiedSocketAddress;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.ProxyDetector;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
@@ -20,6 +25,7 @@ import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
 import io.grpc.stub.MetadataUtils;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.URLDecoder;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
@@ -32,7 +38,13 @@ public final class Channels {
     private Channels() {}
 
     /** Returns a channel that dials on its first call. */
-    public static ManagedChannel open(Route route) {
+    static ManagedChannel open(Route route) {
+        if (URI.create("//" + route.endpoint()).getHost() == null) {
+            throw new MicrovmException(
+                    Reason.CONFIGURATION,
+                    "The endpoint " + route.endpoint()
+                            + " has a name that gRPC cannot dial, such as one with '_'; give its address");
+        }
         NettyChannelBuilder builder = NettyChannelBuilder.forTarget("dns:///"
                         + route.endpoint().toString().replace("[", "%5B").replace("]", "%5D"))
                 // A service config from DNS could turn on gRPC's own retries, which would repeat a create.
@@ -69,6 +81,26 @@ public final class Channels {
         // The daemon wants the bare token here, not the user:password of HTTP's scheme.
         headers.put(AUTHORIZATION, "Basic " + GuestData.encode(token));
         return ClientInterceptors.intercept(channel, MetadataUtils.newAttachHeadersInterceptor(headers));
+    }
+
+    /**
+     * Returns a channel whose calls keep the values of the caller's gRPC context and not its cancellation. A service whose own
+     * request was cancelled must still be able to find and delete its microVM.
+     */
+    static Channel outlivingContext(Channel channel) {
+        return ClientInterceptors.intercept(channel, new ClientInterceptor() {
+            @Override
+            public <Q, R> ClientCall<Q, R> interceptCall(
+                    MethodDescriptor<Q, R> method, CallOptions options, Channel next) {
+                Context fork = Context.current().fork();
+                Context previous = fork.attach();
+                try {
+                    return next.newCall(method, options);
+                } finally {
+                    fork.detach(previous);
+                }
+            }
+        });
     }
 
     private static ProxyDetector through(ProxyUrl proxy) {

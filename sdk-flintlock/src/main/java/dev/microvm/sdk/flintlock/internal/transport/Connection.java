@@ -52,7 +52,7 @@ public final class Connection implements AutoCloseable {
             throw new MicrovmException(Reason.CONFIGURATION, "The token for " + endpoint + " is empty");
         }
         this.owned = given == null ? Channels.open(Route.of(requireNonNull(access))) : null;
-        Channel bare = given == null ? requireNonNull(owned) : given;
+        Channel bare = Channels.outlivingContext(given == null ? requireNonNull(owned) : given);
         this.channel = token.map(text -> Channels.withToken(bare, text)).orElse(bare);
         this.limits = limits;
         this.options = CallOptions.DEFAULT.withMaxInboundMessageSize(limits.maxReplyBytes());
