@@ -82,6 +82,38 @@ class CredentialsTest {
     }
 
     @Test
+    void goesThroughTheKubeconfigsProxyAndLogsInToIt() throws IOException {
+        try (ScriptedServer proxy = new ScriptedServer()) {
+            proxy.then(ScriptedServer.reply(407, "", "Proxy-Authenticate: Basic"));
+            Path file = kubeconfig(Tree.of("token", "t"));
+            String login = "proxy-url: http://ada:pw@" + proxy.url().getAuthority();
+            Files.writeString(file, Files.readString(file).replaceFirst("( +)server:", "$1" + login + "\n$0"));
+            try (MicrovmClient client = MicrovmClient.fromKubeconfig(file)) {
+                call(client);
+            }
+            assertThat(proxy.received.get(1).line()).startsWith("GET " + server.url() + "/api/v1/");
+            assertThat(proxy.received.get(1).header("Proxy-Authorization")).containsExactly("Basic YWRhOnB3");
+        }
+        assertThat(server.received).isEmpty();
+    }
+
+    @Test
+    void podRereadsItsTokenAndKnowsItsNamespace() throws IOException {
+        Files.writeString(folder.resolve("token"), "first");
+        Files.writeString(folder.resolve("namespace"), "tenants\n");
+        Files.createFile(folder.resolve("ca.crt"));
+        Map<String, String> pod = Map.of("KUBERNETES_SERVICE_HOST", "::1", "KUBERNETES_SERVICE_PORT", "6443");
+        try (Connection connection = new Connections(pod, folder, folder).discover("")) {
+            Files.writeString(folder.resolve("token"), "second");
+
+            assertThat(connection.renew(connection.session())).isTrue();
+            assertThat(connection.session().headers().get("Authorization")).isEqualTo("Bearer second");
+            assertThat(connection.session().api().getBasePath()).isEqualTo("https://[::1]:6443");
+            assertThat(connection.namespace()).isEqualTo("tenants");
+        }
+    }
+
+    @Test
     void givenApiClientLendsItsTokenAndStaysAsItWas() {
         ApiClient api = new ApiClient().setBasePath(server.url().toString());
         api.setApiKeyPrefix("Bearer");

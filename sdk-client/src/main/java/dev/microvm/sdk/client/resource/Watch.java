@@ -14,7 +14,7 @@ public interface Watch extends AutoCloseable {
     /** Returns why the watch is out of touch with the server, if it is. It keeps trying regardless. */
     Optional<MicrovmException> failure();
 
-    /** Stops the events. Once this returns, the listener is not running on another thread and is not called again. */
+    /** Stops the events. It waits for a listener that is running on another thread, and none is called afterwards. */
     @Override
     void close();
 }

@@ -21,6 +21,9 @@ public interface Connection extends AutoCloseable {
     /** Replaces credentials that the server refused, and tells whether the new ones differ. */
     boolean renew(Session refused);
 
+    /** Is told when a call has let go of its socket, which may be after {@link #close}. */
+    default void released() {}
+
     /** Returns the namespace that the configuration names, or an empty string. */
     String namespace();
 

@@ -21,6 +21,7 @@ final class OwnedConnection implements Connection {
 
     private final ReentrantLock renewal = new ReentrantLock();
     private volatile Current current;
+    private volatile boolean closed;
 
     OwnedConnection(ServerSettings settings) {
         this.settings = settings;
@@ -81,7 +82,15 @@ final class OwnedConnection implements Connection {
     }
 
     @Override
+    public void released() {
+        if (closed) {
+            pool.evictAll();
+        }
+    }
+
+    @Override
     public void close() {
+        closed = true;
         pool.evictAll();
     }
 }

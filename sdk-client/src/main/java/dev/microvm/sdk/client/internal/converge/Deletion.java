@@ -77,7 +77,7 @@ public record Deletion(ClusterSite site) {
     }
 
     private static boolean lingers(Sweep.Found found) {
-        return !found.object().metadata().finalizers().isEmpty()
+        return (found.isDeleting() || !found.object().metadata().finalizers().isEmpty())
                 && found.resources()
                         .find(found.object().name())
                         .map(CapiObject::of)

@@ -61,6 +61,11 @@ public final class Transport implements AutoCloseable {
         return new Transport(connection, limits, listener, wire, end);
     }
 
+    /** Returns a transport over the same connection that can be cancelled by itself. */
+    public Transport branch() {
+        return new Transport(connection, limits, listener);
+    }
+
     public Limits limits() {
         return limits;
     }
@@ -91,7 +96,7 @@ public final class Transport implements AutoCloseable {
                 }
             } catch (IOException e) {
                 // Being stopped is how most watches end, and metrics should not count it as a failure.
-                if (!Thread.currentThread().isInterrupted()) {
+                if (!wire.isClosed()) {
                     throw e;
                 }
             }
@@ -127,8 +132,7 @@ public final class Transport implements AutoCloseable {
                     // However the last attempt ended, an earlier one that went unanswered may have been carried out.
                     throw unanswered != null ? unanswered : e.failure;
                 }
-                wire.requireOpen();
-                Backoff.pause(pause, "waiting to " + request + " again");
+                wire.pause(pause, "waiting to " + request + " again");
             }
         }
     }
@@ -152,6 +156,7 @@ public final class Transport implements AutoCloseable {
             call.failure(e instanceof MicrovmException known ? known.reason() : Reason.UNKNOWN);
             throw e;
         } finally {
+            connection.released();
             report(call.duration(Duration.ofNanos(System.nanoTime() - began)).build());
         }
     }
@@ -165,14 +170,25 @@ public final class Transport implements AutoCloseable {
         }
     }
 
-    /** Interrupts a thread of the SDK's own and ends whatever call it is in. */
-    public void abort(Thread thread) {
-        wire.abort(thread);
+    /** Blocks for a time, or until {@link #cancel}. */
+    public void pause(Duration time, String activity) {
+        wire.pause(time, activity);
+    }
+
+    /**
+     * Ends the calls and pauses that are under way, and refuses new ones. It interrupts no thread, since that could break an HTTP/2 connection that other calls share.
+     */
+    public void cancel() {
+        wire.close();
+    }
+
+    public boolean isCancelled() {
+        return wire.isClosed();
     }
 
     @Override
     public void close() {
-        wire.close();
+        cancel();
         connection.close();
     }
 }

@@ -5,6 +5,7 @@ import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.internal.time.Durations;
+import dev.microvm.sdk.model.internal.time.Interruptions;
 import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.Pair;
 import java.io.IOException;
@@ -15,7 +16,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.Call;
@@ -44,22 +47,19 @@ final class Wire {
         }
     }
 
-    private final Map<Call, Thread> underWay = new ConcurrentHashMap<>();
-    private volatile boolean closed;
+    private final Set<Call> underWay = ConcurrentHashMap.newKeySet();
+    private final CountDownLatch closed = new CountDownLatch(1);
 
     <R> R attempt(Connection.Session session, Request request, Duration timeout, Reader<R> reader)
             throws FailedAttempt {
         OneShotBody body = request.body() == null ? null : new OneShotBody(request.body());
         Call call = session.http().newCall(build(session, request, body));
         call.timeout().timeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
-        underWay.put(call, Thread.currentThread());
+        underWay.add(call);
         try {
-            // Checked after the call is listed, so that an abort cannot slip in between.
+            // Checked after the call is listed, so that a close cannot slip in between.
             requireOpen();
-            if (Thread.currentThread().isInterrupted()) {
-                throw new InterruptedIOException();
-            }
-            try (Response response = call.execute()) {
+            try (Response response = execute(call)) {
                 Replies.warnings(response).forEach(request.warnings());
                 if (!response.isSuccessful()) {
                     throw new FailedAttempt(
@@ -68,12 +68,23 @@ final class Wire {
                 }
                 return reader.read(response);
             }
-        } catch (IOException e) {
+        } catch (IOException | InterruptedException e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
             boolean mayHaveWritten = request.writes() && body != null && body.wasSent();
             throw new FailedAttempt(explain(e, session, request, timeout, mayHaveWritten), Duration.ZERO);
         } finally {
             underWay.remove(call);
         }
+    }
+
+    /** OkHttp is Kotlin, and throws InterruptedException from a connect without declaring it. */
+    private static Response execute(Call call) throws IOException, InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        return call.execute();
     }
 
     private static okhttp3.Request build(Connection.Session session, Request request, @Nullable OneShotBody body) {
@@ -109,7 +120,7 @@ final class Wire {
     }
 
     private static MicrovmException explain(
-            IOException e, Connection.Session session, Request request, Duration timeout, boolean mayHaveWritten) {
+            Exception e, Connection.Session session, Request request, Duration timeout, boolean mayHaveWritten) {
         if (Thread.currentThread().isInterrupted()) {
             String outcome = mayHaveWritten ? ". The write may or may not have happened" : "";
             return new MicrovmException(Reason.INTERRUPTED, request.cannot() + "interrupted" + outcome, e);
@@ -136,24 +147,28 @@ final class Wire {
         return unreadable ? new MicrovmException(Reason.UNKNOWN, message, e) : new UnavailableException(message, e);
     }
 
+    /** Blocks for a time, or until this is closed. */
+    void pause(Duration time, String activity) {
+        try {
+            boolean unused = closed.await(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            throw Interruptions.restore(e, activity);
+        }
+        requireOpen();
+    }
+
+    boolean isClosed() {
+        return closed.getCount() == 0;
+    }
+
     void requireOpen() {
-        if (closed) {
+        if (isClosed()) {
             throw new IllegalStateException("The client is closed");
         }
     }
 
-    /** Interrupts a thread and ends its call, since a read from a socket ignores interruption. */
-    void abort(Thread thread) {
-        thread.interrupt();
-        underWay.forEach((call, owner) -> {
-            if (owner.equals(thread)) {
-                call.cancel();
-            }
-        });
-    }
-
     void close() {
-        closed = true;
-        underWay.keySet().forEach(Call::cancel);
+        closed.countDown();
+        underWay.forEach(Call::cancel);
     }
 }

@@ -47,7 +47,6 @@ final class WatchLoop {
     private final Consumer<String> warnings;
     private final Sink sink;
     private final Thread thread;
-    private volatile boolean stopped;
 
     /** Where to watch from, or empty when a list must come first. */
     private String position = "";
@@ -55,7 +54,7 @@ final class WatchLoop {
     private int fruitlessRounds;
 
     WatchLoop(Transport transport, Scope scope, Consumer<String> warnings, Sink sink) {
-        this.transport = transport;
+        this.transport = transport.branch();
         this.scope = scope;
         this.warnings = warnings;
         this.sink = sink;
@@ -68,28 +67,21 @@ final class WatchLoop {
 
     /** Makes the thread end soon, without waiting for it. */
     void stop() {
-        stopped = true;
-        if (!thread.equals(Thread.currentThread())) {
-            transport.abort(thread);
-        }
+        transport.cancel();
     }
 
     private void run() {
-        while (!stopped) {
+        while (!transport.isCancelled()) {
             try {
                 // A listener may have left the flag set, and only stop() is meant to end the loop.
-                if (Thread.interrupted() && stopped) {
-                    return;
-                }
+                boolean unused = Thread.interrupted();
                 if (fruitlessRounds++ > 0) {
-                    Backoff.pause(BACKOFF.after(fruitlessRounds - 1), "waiting to watch " + scope.subject());
+                    transport.pause(BACKOFF.after(fruitlessRounds - 1), "waiting to watch " + scope.subject());
                 }
                 if (position.isEmpty()) {
                     list();
                 }
-                if (!stopped) {
-                    watch();
-                }
+                watch();
             } catch (MicrovmException e) {
                 recoverFrom(e);
             } catch (RuntimeException e) {
@@ -101,7 +93,7 @@ final class WatchLoop {
     }
 
     private void recoverFrom(MicrovmException failure) {
-        if (stopped) {
+        if (transport.isCancelled()) {
             return;
         }
         LOG.debug("Will watch {} again: {}", scope.subject(), failure.getMessage());

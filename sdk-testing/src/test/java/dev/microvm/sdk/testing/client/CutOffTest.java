@@ -1,0 +1,148 @@
+package dev.microvm.sdk.testing.client;
+
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.client.Blueprints.LAB;
+import static dev.microvm.sdk.testing.client.Blueprints.at;
+import static dev.microvm.sdk.testing.client.Blueprints.image;
+import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Named.named;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.internal.tree.ContentHash;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import io.kubernetes.client.openapi.ApiClient;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import okhttp3.ConnectionSpec;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Kills the client just after each write in turn, and has a new one run the operation again. */
+class CutOffTest {
+    private static final ClusterBlueprint SMALL =
+            withTokens(LAB, "!", "host-a").withNamespace("edge").withWorkerPools(WorkerPool.of("general", 1));
+
+    /** Stands for the end of the process: nothing in the SDK catches it, or could try again. */
+    private static final class Killed extends Error {
+        private static final long serialVersionUID = 1L;
+    }
+
+    static Stream<Arguments> operations() {
+        Consumer<Clusters> create = clusters -> clusters.apply(SMALL).awaitReady(PATIENCE);
+        Consumer<Clusters> applyNewer =
+                clusters -> clusters.apply(at("v1.34.1", SMALL)).awaitReady(PATIENCE);
+        Consumer<Clusters> upgrade = clusters -> {
+            ClusterHandle cluster = clusters.named("lab");
+            cluster.upgrade(Upgrade.of("v1.34.1", image("v1.34.1")));
+            cluster.awaitReady(PATIENCE);
+        };
+        Consumer<Clusters> delete = clusters -> {
+            ClusterHandle cluster = clusters.named("lab");
+            cluster.delete();
+            cluster.awaitDeleted(PATIENCE);
+        };
+        Consumer<Clusters> nothing = clusters -> {};
+        return Stream.of(
+                arguments(named("create", create), nothing, ClusterApiVersion.V1BETA1, 11),
+                arguments(named("upgrade by apply", applyNewer), create, ClusterApiVersion.V1BETA2, 6),
+                arguments(named("upgrade", upgrade), create, ClusterApiVersion.V1BETA1, 6),
+                arguments(named("delete", delete), create, ClusterApiVersion.V1BETA2, 5));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("operations")
+    void endsTheSameWhereverItIsCutOff(
+            Consumer<Clusters> operation, Consumer<Clusters> setUp, ClusterApiVersion version, int leastWrites) {
+        Set<List<String>> endStates = new HashSet<>();
+        int cuts = 0;
+        for (boolean cut = true; cut; cuts += cut ? 1 : 0) {
+            try (Rig lab = new Rig(version)) {
+                Clusters clusters = lab.clusters.inNamespace("edge");
+                setUp.accept(clusters);
+                cut = isKilledAfterWrite(cuts + 1, lab, operation);
+                if (cut) {
+                    lab.simulation.awaitIdle(PATIENCE);
+                    operation.accept(clusters);
+                }
+                lab.simulation.awaitIdle(PATIENCE);
+                endStates.add(stateOf(lab));
+            }
+        }
+        assertThat(cuts).isGreaterThanOrEqualTo(leastWrites);
+        assertThat(endStates)
+                .as("the end states, of which the last run's was not cut off")
+                .hasSize(1);
+    }
+
+    private static boolean isKilledAfterWrite(int number, Rig lab, Consumer<Clusters> operation) {
+        AtomicInteger writes = new AtomicInteger();
+        OkHttpClient http = new OkHttpClient.Builder()
+                .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                .addInterceptor(chain -> {
+                    Response response = chain.proceed(chain.request());
+                    boolean write = !chain.request().method().equals("GET")
+                            && chain.request().url().queryParameter("dryRun") == null;
+                    if (write && writes.incrementAndGet() == number) {
+                        response.close();
+                        throw new Killed();
+                    }
+                    return response;
+                })
+                .build();
+        ApiClient api = new ApiClient(http).setBasePath(lab.server.url().toString());
+        try (MicrovmClient client = MicrovmClient.builder().apiClient(api).build()) {
+            operation.accept(client.clusters().inNamespace("edge"));
+            return false;
+        } catch (Killed expected) {
+            return true;
+        } finally {
+            http.connectionPool().evictAll();
+        }
+    }
+
+    /** Describes everything that exists. What the controllers made has random names, so only its kind and version count. */
+    private static List<String> stateOf(Rig lab) {
+        Stream<String> objects = lab.objects().stream().map(object -> {
+            boolean applied = !object.label("applied.microvm.dev/lab").isEmpty();
+            Tree metadata = object.tree().tree("metadata");
+            return applied
+                    ? object + " "
+                            + ContentHash.of(
+                                    Tree.of(
+                                            "spec",
+                                            object.tree().get("spec"),
+                                            "data",
+                                            object.tree().get("data")),
+                                    8)
+                            + new TreeMap<>(metadata.stringMap("labels"))
+                            + new TreeMap<>(metadata.stringMap("annotations"))
+                    : object.kind() + " " + object.version();
+        });
+        Stream<String> microvms =
+                lab.hosts.microvms().stream().map(vm -> vm.spec().rootVolume().toString());
+        Stream<String> namespaces =
+                lab.client.resources(ResourceTypes.NAMESPACE).list().stream().map(Resource::name);
+        return Stream.of(objects, microvms, namespaces)
+                .flatMap(part -> part)
+                .sorted()
+                .toList();
+    }
+}

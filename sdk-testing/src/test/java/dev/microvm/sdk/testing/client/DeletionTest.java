@@ -1,0 +1,176 @@
+package dev.microvm.sdk.testing.client;
+
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.client.Blueprints.LAB;
+import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterPhase;
+import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class DeletionTest {
+    @AutoClose
+    private final Rig lab = new Rig(ClusterApiVersion.V1BETA1);
+
+    private final Resources<Unstructured> namespaces = lab.client.resources(ResourceTypes.NAMESPACE);
+
+    private static void remove(ClusterHandle cluster) {
+        cluster.delete();
+        cluster.awaitDeleted(PATIENCE);
+    }
+
+    @Test
+    void deletesTheClusterAloneAndTheCredentialsLast() {
+        lab.hosts.host("host-a.example:9090").requireToken("host-a!").holdDeletes();
+        ClusterHandle cluster = lab.running(withTokens(LAB, "!", "host-a"));
+        lab.server.clearRequests();
+
+        assertThat(cluster.delete()).isFalse();
+        lab.simulation.awaitIdle(PATIENCE);
+        assertThat(cluster.delete()).isFalse();
+        assertThat(lab.writes()).containsExactly("delete Cluster lab");
+        assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.DELETING);
+        assertThatThrownBy(() -> lab.clusters.apply(LAB)).isInstanceOf(ConflictException.class);
+
+        lab.hosts.host("host-a.example:9090").release();
+        cluster.awaitDeleted(PATIENCE);
+        assertThat(lab.writes()).endsWith("delete Secret lab-host-tokens");
+        lab.assertNothingIsLeft();
+        assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.ABSENT);
+        assertThat(cluster.delete()).isTrue();
+    }
+
+    @Test
+    void resumesByNameOnceTheClusterIsGone() {
+        lab.running(withTokens(LAB, "!", "host-a")).delete();
+        lab.simulation.awaitIdle(PATIENCE);
+        assertThat(lab.clusters.find("lab")).isEmpty();
+        assertThat(lab.all(Kind.SECRET).list()).isNotEmpty();
+
+        remove(lab.clusters.named("lab"));
+
+        lab.assertNothingIsLeft();
+    }
+
+    @Test
+    void waitingDoesNotBeginADeletion() {
+        ClusterHandle cluster = lab.running(LAB);
+        lab.server.clearRequests();
+
+        assertThatThrownBy(() -> cluster.awaitDeleted(Duration.ZERO)).isInstanceOf(ClusterTimeoutException.class);
+        assertThat(lab.writes()).isEmpty();
+    }
+
+    @Test
+    void leavesWhatApplyDidNotMake() {
+        lab.all(Kind.SECRET)
+                .inNamespace("default")
+                .create(Unstructured.of(ResourceTypes.SECRET, "mine").withLabel(Keys.CLUSTER_NAME, "lab"));
+
+        remove(lab.running(LAB.withTokenSecret("mine")));
+
+        assertThat(lab.objects()).extracting(CapiObject::name).containsExactly("mine");
+    }
+
+    @Test
+    void sharedObjectGoesWithTheLastCluster() {
+        Manifests shared =
+                Manifests.parse("{apiVersion: v1, kind: Secret, metadata: {name: shared}, stringData: {key: value}}");
+        ClusterHandle one =
+                lab.clusters.apply(LAB.render(ClusterApiVersion.V1BETA1).and(shared));
+        ClusterHandle two = lab.clusters.apply(
+                LAB.withName("two").render(ClusterApiVersion.V1BETA1).and(shared));
+        one.awaitRunning(PATIENCE);
+        two.awaitRunning(PATIENCE);
+
+        remove(one);
+        assertThat(lab.all(Kind.SECRET).list()).extracting(Resource::name).contains("shared");
+        remove(two);
+
+        lab.assertNothingIsLeft();
+    }
+
+    @Test
+    void findsObjectsOfOtherKindsAndNamespaces() {
+        Manifests extras = Manifests.parse("""
+                {apiVersion: v1, kind: Namespace, metadata: {name: tools}}
+                ---
+                {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: tools}}
+                """);
+        lab.clusters.apply(LAB.render(ClusterApiVersion.V1BETA1).and(extras)).awaitRunning(PATIENCE);
+        assertThat(lab.all(Kind.CONFIG_MAP).list())
+                .extracting(Resource::namespace)
+                .contains("tools");
+
+        remove(lab.clusters.named("lab"));
+
+        lab.assertNothingIsLeft();
+        assertThat(namespaces.find("tools")).isEmpty();
+    }
+
+    @Test
+    void namespaceGoesOnlyIfApplyMadeItAndItIsEmpty() {
+        namespaces.create(Unstructured.of(ResourceTypes.NAMESPACE, "given"));
+        Map<String, ClusterHandle> clusters = Stream.of("given", "made", "used")
+                .collect(Collectors.toMap(name -> name, name -> lab.running(LAB.withNamespace(name))));
+        lab.all(Kind.CONFIG_MAP).inNamespace("used").create(Unstructured.of(ResourceTypes.CONFIG_MAP, "notes"));
+
+        clusters.values().forEach(DeletionTest::remove);
+
+        assertThat(namespaces.list())
+                .extracting(Resource::name)
+                .contains("given", "used")
+                .doesNotContain("made");
+    }
+
+    @Test
+    void releasesOnlyMachinesThatNeverHadAMicrovm() {
+        ClusterBlueprint onOneHost = withTokens(LAB, "!", "host-a");
+        lab.running(onOneHost);
+        FakeFlintlock host = lab.hosts
+                .host("host-a.example:9090")
+                .disableProvider(VmProvider.CLOUD_HYPERVISOR)
+                .holdDeletes();
+        WorkerPool refused =
+                WorkerPool.of("refused", 1).withMachine(LAB.machine().withProvider(VmProvider.CLOUD_HYPERVISOR));
+        ClusterHandle cluster =
+                lab.clusters.apply(onOneHost.toBuilder().addWorkerPool(refused).build());
+        lab.simulation.awaitIdle(PATIENCE);
+        assertThat(cluster.releaseMachinesWithoutMicrovm())
+                .as("before the deletion")
+                .isEmpty();
+
+        cluster.delete();
+        lab.simulation.awaitIdle(PATIENCE);
+
+        assertThat(cluster.releaseMachinesWithoutMicrovm())
+                .singleElement()
+                .asString()
+                .startsWith("lab-refused-");
+        host.release();
+        cluster.awaitDeleted(PATIENCE);
+        lab.assertNothingIsLeft();
+    }
+}

@@ -1,0 +1,455 @@
+package dev.microvm.sdk.testing.client;
+
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.client.Eventually.eventually;
+import static dev.microvm.sdk.testing.client.Eventually.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.resource.Cache;
+import dev.microvm.sdk.client.resource.Conditions;
+import dev.microvm.sdk.client.resource.DeleteOptions;
+import dev.microvm.sdk.client.resource.Page;
+import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.client.resource.Scale;
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.client.resource.WatchEvent;
+import dev.microvm.sdk.client.resource.WriteOptions;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.capi.v1beta1.MachineDeployment;
+import dev.microvm.sdk.model.error.AlreadyExistsException;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.apiserver.Fault;
+import dev.microvm.sdk.testing.apiserver.RecordedRequest;
+import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ResourcesTest {
+    private static final WriteOptions DRY_RUN =
+            WriteOptions.builder().dryRun(true).build();
+
+    @AutoClose
+    private final FakeApiServer server = FakeApiServer.builder()
+            .provider(ProviderRelease.V0_10_1)
+            .clusterApi(ClusterApiVersion.V1BETA1)
+            .start();
+
+    @AutoClose
+    private final MicrovmClient client =
+            MicrovmClient.builder().server(server.url()).build();
+
+    private final Resources<MicrovmMachine> machines = client.resources(MicrovmMachine.TYPE);
+
+    private static MicrovmMachine machine(String name) {
+        return MicrovmMachine.fromTree(Yaml.readTree("""
+                        spec:
+                          vcpu: 2
+                          memoryMb: 2048
+                          kernel: {image: registry.example/kernel:6.1, filename: boot/vmlinux}
+                          rootVolume: {id: root, image: registry.example/root:1}
+                          networkInterfaces: [{guestDeviceName: eth1, type: tap}]
+                        """)).withName(name);
+    }
+
+    private void setStatus(String name, Tree status) {
+        machines.status().patch(name, Patch.merge(Map.of("status", status)));
+    }
+
+    @Test
+    void createsReadsAndDeletes() {
+        MicrovmMachine stored = machines.create(machine("a"));
+
+        assertThat(machines.get("a")).isEqualTo(stored);
+        assertThatThrownBy(() -> machines.create(machine("a"))).isInstanceOf(AlreadyExistsException.class);
+        assertThat(machines.delete("a")).isTrue();
+        assertThat(machines.delete("a")).isFalse();
+        assertThat(machines.find("a")).isEmpty();
+        assertThatThrownBy(() -> machines.get("a"))
+                .isInstanceOf(NotFoundException.class)
+                .hasMessageContaining("MicrovmMachine default/a");
+    }
+
+    @Test
+    void refusalCarriesTheServersCauses() {
+        MicrovmMachine small = machine("a").withSpec(machine("a").spec().withMemoryMb(512));
+
+        assertThat(catchThrowableOfType(InvalidException.class, () -> machines.create(small))
+                        .violations())
+                .extracting(Violation::field, Violation::code)
+                .contains(tuple("spec.memoryMb", "FieldValueInvalid"));
+    }
+
+    @Test
+    void unknownFieldFailsEveryKindOfWrite() {
+        MicrovmMachine stored = machines.create(machine("a"));
+        UnaryOperator<MicrovmMachine> typo =
+                object -> MicrovmMachine.fromTree(Tree.from(object.toTree()).withAt(4, "spec", "vcpus"));
+        List<Runnable> writes = List.of(
+                () -> machines.create(typo.apply(machine("b"))),
+                () -> machines.update(typo.apply(stored)),
+                () -> machines.apply(typo.apply(machine("a"))),
+                () -> machines.patch("a", Patch.between(stored, typo.apply(stored))));
+
+        assertThat(writes)
+                .allSatisfy(write -> assertThat(catchThrowableOfType(InvalidException.class, write::run)
+                                .violations())
+                        .extracting(Violation::field)
+                        .containsExactly("spec.vcpus"));
+
+        List<String> warnings = new ArrayList<>();
+        machines.onWarning(warnings::add)
+                .create(
+                        typo.apply(machine("b")),
+                        WriteOptions.builder().strict(false).build());
+        assertThat(warnings).containsExactly("unknown field \"spec.vcpus\"");
+    }
+
+    @Test
+    void dryRunStoresNothing() {
+        machines.create(machine("a"));
+
+        assertThat(machines.create(machine("b"), DRY_RUN).metadata().uid()).isPresent();
+        assertThat(machines.edit("a", object -> object.withLabel("x", "1"), DRY_RUN)
+                        .labels())
+                .containsKey("x");
+        assertThat(machines.delete("a", DeleteOptions.builder().dryRun(true).build()))
+                .isTrue();
+        assertThat(machines.list()).extracting(Resource::name, Resource::labels).containsExactly(tuple("a", Map.of()));
+    }
+
+    @Test
+    void staleUpdateIsRefusedAndEditStartsOver() {
+        MicrovmMachine stale = machines.create(machine("a"));
+        AtomicInteger runs = new AtomicInteger();
+
+        machines.edit("a", object -> {
+            if (runs.incrementAndGet() == 1) {
+                machines.edit("a", other -> other.withLabel("rival", "yes"));
+            }
+            return object.withLabel("tier", "edge");
+        });
+
+        assertThat(machines.get("a").labels()).containsOnlyKeys("rival", "tier");
+        assertThatThrownBy(() -> machines.update(stale.withLabel("tier", "core")))
+                .isInstanceOf(ConflictException.class);
+        assertThatIllegalArgumentException().isThrownBy(() -> machines.edit("a", object -> object.withName("b")));
+    }
+
+    @Test
+    void editThatChangesNothingWritesNothing() {
+        machines.create(machine("a"));
+        server.clearRequests();
+
+        machines.edit("a", UnaryOperator.identity());
+
+        assertThat(server.requests()).extracting(RecordedRequest::verb).containsExactly("get");
+    }
+
+    @Test
+    void patchesOfBothKinds() {
+        machines.create(machine("a").withLabel("old", "1"));
+
+        machines.patch("a", Patch.merge(Tree.EMPTY.withAt(Tree.of("old", null, "new", "2"), "metadata", "labels")));
+        machines.patch("a", Patch.json(List.of(Map.of("op", "replace", "path", "/spec/vcpu", "value", 4))));
+
+        assertThat(machines.get("a").labels()).isEqualTo(Map.of("new", "2"));
+        assertThat(machines.get("a").spec().vcpu()).hasValue(4L);
+    }
+
+    @Test
+    void applyRemovesWhatItDropsAndYieldsToOtherManagersUnlessForced() {
+        machines.apply(machine("a").withLabel("tier", "edge").withLabel("dropped", "1"));
+        WriteOptions rival = WriteOptions.builder().fieldManager("rival").build();
+
+        assertThat(machines.apply(machine("a").withLabel("tier", "edge")).labels())
+                .containsOnlyKeys("tier");
+        assertThatThrownBy(() -> machines.apply(machine("a").withLabel("tier", "core"), rival))
+                .isInstanceOf(ConflictException.class);
+        assertThat(machines.apply(machine("a").withLabel("tier", "core"), rival.withForce(true))
+                        .labels())
+                .containsEntry("tier", "core");
+    }
+
+    @Test
+    void statusHandleWritesOnlyTheStatus() {
+        machines.create(machine("a"));
+
+        MicrovmMachine stored = machines.status()
+                .edit(
+                        "a",
+                        object -> object.withLabel("x", "1")
+                                .withStatus(object.status().withReady(true)));
+
+        assertThat(stored.status().ready()).contains(true);
+        assertThat(stored.labels()).isEmpty();
+        assertThatIllegalStateException().isThrownBy(() -> machines.status().delete("a"));
+    }
+
+    @Test
+    void scalesThroughTheSubresource() {
+        Resources<MachineDeployment> pools = client.resources(MachineDeployment.TYPE);
+        pools.create(Blueprints.LAB
+                .render(ClusterApiVersion.V1BETA1)
+                .all(MachineDeployment.TYPE)
+                .get(0));
+
+        pools.scale("lab-general", 7);
+
+        assertThat(pools.getScale("lab-general"))
+                .isEqualTo(Scale.builder().desired(7).current(0).build());
+    }
+
+    @Test
+    void deleteByUidSparesALaterObject() {
+        DeleteOptions first = DeleteOptions.builder()
+                .uid(machines.create(machine("a")).metadata().uid())
+                .build();
+        machines.delete("a");
+        machines.create(machine("a"));
+
+        assertThatThrownBy(() -> machines.delete("a", first)).isInstanceOf(ConflictException.class);
+    }
+
+    @Test
+    void selectsAndPages() {
+        IntStream.range(0, 5).forEach(i -> machines.create(machine("m" + i).withLabel("odd", "" + (i % 2 == 1))));
+
+        Page<MicrovmMachine> first = machines.listPage(3);
+        Page<MicrovmMachine> second = machines.listPage(3, first.continueToken().orElseThrow());
+
+        assertThat(first.items()).hasSize(3);
+        assertThat(second.items()).extracting(Resource::name).containsExactly("m3", "m4");
+        assertThat(second.continueToken()).isEmpty();
+        assertThat(machines.withLabel("odd", "true")
+                        .withFieldSelector("metadata.name!=m1")
+                        .list())
+                .extracting(Resource::name)
+                .containsExactly("m3");
+    }
+
+    @Test
+    void objectsOwnNamespaceCountsUnlessTheHandleHasOne() {
+        client.resources(ResourceTypes.NAMESPACE).create(Unstructured.of(ResourceTypes.NAMESPACE, "edge"));
+        MicrovmMachine elsewhere = machine("a").withNamespace("edge");
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> machines.inNamespace("default").create(elsewhere));
+        machines.create(elsewhere);
+
+        assertThat(machines.list()).isEmpty();
+        assertThat(machines.inAllNamespaces().list())
+                .extracting(Resource::namespace)
+                .containsExactly("edge");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> machines.inAllNamespaces().get("a"));
+    }
+
+    @Test
+    void discoversKindsAndSaysWhenOneIsMissing() {
+        assertThat(client.discovery().versions("cluster.x-k8s.io")).containsExactly("v1beta1");
+        assertThat(client.discovery().findType("v1", "Namespace")).contains(ResourceTypes.NAMESPACE);
+        assertThat(client.discovery().types("absent.example/v1")).isEmpty();
+        assertThatThrownBy(client.resources(ResourceType.of("absent.example/v1", "Thing", "things"))::list)
+                .isInstanceOf(NotFoundException.class)
+                .hasMessageContaining("is its CRD installed?");
+    }
+
+    @Test
+    void webhookThatIsDownMeansThatNothingWasWritten() {
+        server.faults().add(Fault.webhookRefusesConnections().always());
+        try (MicrovmClient once =
+                MicrovmClient.builder().server(server.url()).maxAttempts(1).build()) {
+            MachineDeployment pool = Blueprints.LAB
+                    .render(ClusterApiVersion.V1BETA1)
+                    .all(MachineDeployment.TYPE)
+                    .get(0);
+
+            assertThatThrownBy(() -> once.resources(MachineDeployment.TYPE).create(pool))
+                    .isInstanceOf(UnavailableException.class)
+                    .hasMessageContaining("failed calling webhook");
+        }
+    }
+
+    @Test
+    void trustsOnlyTheGivenAuthority() {
+        try (FakeApiServer secure = FakeApiServer.builder().tls().start();
+                MicrovmClient trusting = MicrovmClient.builder()
+                        .kubeconfigText(secure.kubeconfig())
+                        .build();
+                MicrovmClient doubting = MicrovmClient.builder()
+                        .server(secure.url())
+                        .certificateAuthority(
+                                CertificateAuthority.create("other").certificatePem())
+                        .build()) {
+            assertThat(trusting.resources(ResourceTypes.NAMESPACE).find("default"))
+                    .isPresent();
+            assertThat(catchThrowableOfType(MicrovmException.class, doubting.resources(ResourceTypes.NAMESPACE)::list)
+                            .reason())
+                    .isEqualTo(Reason.CONFIGURATION);
+        }
+    }
+
+    @Test
+    void watchReportsWhatExistsAndOutlivesAFailingListener() throws InterruptedException {
+        machines.create(machine("a"));
+        BlockingQueue<WatchEvent<MicrovmMachine>> events = new LinkedBlockingQueue<>();
+
+        try (Watch watch = machines.watch(event -> {
+            events.add(event);
+            throw new IllegalStateException("a bug in the listener");
+        })) {
+            assertThat(events.remove().isAdded()).isTrue();
+            machines.edit("a", object -> object.withLabel("x", "1"));
+            machines.delete("a");
+
+            assertThat(events.take().previous().orElseThrow().labels()).isEmpty();
+            assertThat(events.take().isDeleted()).isTrue();
+            assertThat(watch.failure()).isEmpty();
+        }
+        eventually(() -> assertThat(server.faults().openWatches()).isZero());
+    }
+
+    @Test
+    void indexesHoldAChangeBeforeListenersHearOfIt() throws InterruptedException {
+        machines.create(machine("a").withLabel("tier", "edge"));
+        try (Cache<MicrovmMachine> cache = machines.cache()) {
+            Cache.Index<MicrovmMachine> byTier = cache.indexByLabel("tier");
+            BlockingQueue<List<Integer>> sizes = new LinkedBlockingQueue<>();
+            cache.subscribe(event -> sizes.add(
+                    List.of(byTier.get("edge").size(), byTier.get("core").size())));
+
+            machines.edit("a", object -> object.withLabel("tier", "core"));
+            machines.delete("a");
+
+            assertThat(List.of(sizes.take(), sizes.take(), sizes.take()))
+                    .containsExactly(List.of(1, 0), List.of(0, 1), List.of(0, 0));
+            assertThat(cache.find("default", "a")).isEmpty();
+        }
+    }
+
+    @Test
+    void waitsForAnObjectThatDoesNotExistYet() {
+        CompletableFuture<MicrovmMachine> wait = watching(() -> machines.await("a", Conditions.ready(), PATIENCE));
+
+        machines.create(machine("a"));
+        setStatus("a", Tree.of("ready", true));
+
+        assertThat(wait.join().status().ready()).contains(true);
+        eventually(() -> assertThat(server.faults().openWatches()).isZero());
+    }
+
+    @Test
+    void waitEndsWhenTheGoalCanNoLongerBeReached() {
+        machines.create(machine("fails"));
+        machines.create(machine("goes"));
+        CompletableFuture<MicrovmMachine> deleted =
+                watching(() -> machines.await("goes", Conditions.ready(), PATIENCE));
+
+        setStatus("fails", Tree.of("vmState", "failed"));
+        machines.delete("goes");
+
+        assertThatThrownBy(() -> machines.await("fails", Conditions.ready(), PATIENCE))
+                .isInstanceOf(WaitFailedException.class)
+                .hasMessageContaining("its microVM has failed");
+        assertThatThrownBy(deleted::join)
+                .hasCauseInstanceOf(WaitFailedException.class)
+                .hasMessageContaining("it was deleted");
+    }
+
+    @Test
+    void timeoutSaysWhatWasLastSeen() {
+        machines.create(machine("a").withMetadata(machine("a").metadata().withFinalizers("example.com/hold")));
+        setStatus("a", Tree.of("vmState", "pending"));
+        machines.delete("a");
+
+        assertThatThrownBy(() -> machines.await("a", Conditions.ready(), Duration.ofMillis(20)))
+                .isInstanceOf(WaitTimeoutException.class)
+                .hasMessageStartingWith(
+                        "Timed out after 20ms waiting for MicrovmMachine default/a to be ready; last seen:")
+                .hasMessageContaining("vmState=pending");
+        assertThatThrownBy(() -> machines.awaitDeleted("a", Duration.ZERO)).hasMessageContaining("example.com/hold");
+    }
+
+    @Test
+    void waitForDeletionFollowsTheUid() {
+        machines.create(machine("a"));
+        CompletableFuture<Boolean> wait = watching(() -> {
+            machines.awaitDeleted("a", PATIENCE);
+            return true;
+        });
+
+        server.faults().silenceWatches();
+        machines.delete("a");
+        machines.create(machine("a"));
+        server.faults().dropWatches();
+
+        assertThat(wait.join()).isTrue();
+    }
+
+    @Test
+    void interruptedWaitKeepsTheFlag() {
+        AtomicReference<Thread> waiter = new AtomicReference<>();
+        CompletableFuture<List<Object>> outcome = watching(() -> {
+            waiter.set(Thread.currentThread());
+            MicrovmException failure = catchThrowableOfType(
+                    MicrovmException.class, () -> machines.await("a", Conditions.exists(), PATIENCE));
+            return List.of(failure.reason(), Thread.currentThread().isInterrupted());
+        });
+
+        waiter.get().interrupt();
+
+        assertThat(outcome.join()).containsExactly(Reason.INTERRUPTED, true);
+    }
+
+    @Test
+    void closingTheClientEndsItsWaits() {
+        CompletableFuture<MicrovmMachine> wait = watching(() -> machines.await("a", Conditions.exists(), PATIENCE));
+
+        client.close();
+
+        assertThatThrownBy(wait::join).hasCauseInstanceOf(IllegalStateException.class);
+    }
+
+    /** Starts a wait, and returns once it is watching. */
+    private <T> CompletableFuture<T> watching(Supplier<T> wait) {
+        CompletableFuture<T> result = inBackground(wait);
+        eventually(() -> assertThat(server.faults().openWatches()).isOne());
+        return result;
+    }
+}
