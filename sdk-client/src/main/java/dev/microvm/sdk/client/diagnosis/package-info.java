@@ -5,7 +5,7 @@
  * Diagnosis diagnosis = cluster.diagnose();
  * if (diagnosis.isStuck()) {
  *     Cause first = diagnosis.causes().get(0);
- *     alert(first.code(), first.summary(), first.nextStep());
+ *     log.warn("{}: {} {}", first.code(), first.summary(), first.nextStep());
  * }
  * }</pre>
  */

@@ -15,7 +15,7 @@ import org.immutables.value.Value;
 /**
  * Everything that makes up one cluster.
  *
- * <p>Building throws {@link InvalidException} for a blueprint that cannot be rendered, such as one with two pools of
+ * <p>Building throws {@link dev.microvm.sdk.model.error.InvalidException} for a blueprint that cannot be rendered, such as one with two pools of
  * one name. Whether the rendered cluster would work is for the validator to say.
  */
 @Value.Immutable

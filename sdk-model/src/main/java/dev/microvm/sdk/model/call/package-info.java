@@ -2,7 +2,7 @@
  * Reports each request that a client makes, for metrics and tracing. Begin at {@link CallListener}.
  *
  * <pre>{@code
- * CallListener metrics = call -> registry.timer(call.verb(), "ok", "" + call.succeeded()).record(call.duration());
+ * CallListener timing = call -> log.info("{} took {}, ok: {}", call.verb(), call.duration(), call.succeeded());
  * }</pre>
  */
 @NullMarked

@@ -1,7 +1,15 @@
 /**
- * The failures that every part of the SDK reports. Begin at {@link MicrovmException}.
+ * The unchecked exceptions that every client throws. Begin at {@link dev.microvm.sdk.model.error.MicrovmException}.
  *
- * <p>All are unchecked. Branch on the type or on {@link MicrovmException#reason()}, never on the message.
+ * <pre>{@code
+ * try {
+ *     client.clusters().apply(lab);
+ * } catch (InvalidException e) {
+ *     e.violations().forEach(violation -> System.err.println(violation.field() + ": " + violation.message()));
+ * }
+ * }</pre>
+ *
+ * <p>Branch on the type or on {@link dev.microvm.sdk.model.error.MicrovmException#reason()}, never on the text.
  */
 @NullMarked
 package dev.microvm.sdk.model.error;

@@ -5,7 +5,7 @@
  * try (FakeApiServer server = FakeApiServer.builder().addCrd(crd).start();
  *         MicrovmClient client = MicrovmClient.builder().kubeconfigText(server.kubeconfig()).build()) {
  *     server.faults().add(Fault.status(503).onVerb("create").times(2));
- *     ...
+ *     client.resources(ResourceTypes.CONFIG_MAP).create(Unstructured.of(ResourceTypes.CONFIG_MAP, "settings"));
  * }
  * }</pre>
  *

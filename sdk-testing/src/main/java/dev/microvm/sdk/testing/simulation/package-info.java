@@ -6,7 +6,7 @@
  * fake.simulation().hold();
  * ClusterHandle cluster = client.clusters().apply(lab);
  * while (fake.simulation().step()) {
- *     assertThat(cluster.status()).satisfies(myInvariant);
+ *     assertThat(cluster.status().controlPlane().current()).isLessThan(5);
  * }
  * assertThat(fake.simulation().errors()).isEmpty();
  * }</pre>
