@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             Quickstart.class,
             Create.class,
+            Lifecycle.class,
             Diagnose.class,
             OneMicrovm.class,
             Validate.class,

@@ -18,6 +18,7 @@ import dev.microvm.sdk.model.internal.yaml.Yaml;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -69,6 +70,17 @@ class CredentialsTest {
                     .hasMessageNotContaining("fixed");
         }
         assertThat(server.received).hasSize(1);
+    }
+
+    @Test
+    void readsFilesAsPowerShellWritesThem() throws IOException {
+        Files.writeString(folder.resolve("token"), "\uFEFFwide\r\n", StandardCharsets.UTF_16LE);
+        Path file = kubeconfig(Tree.of("tokenFile", "token"));
+        Files.writeString(file, "\uFEFF" + Files.readString(file).replace("\n", "\r\n"), StandardCharsets.UTF_16LE);
+        try (MicrovmClient client = MicrovmClient.fromKubeconfig(file)) {
+            call(client);
+        }
+        assertThat(tokens()).containsExactly("Bearer wide");
     }
 
     @Test

@@ -21,12 +21,12 @@ import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.internal.tree.ContentHash;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import io.kubernetes.client.openapi.ApiClient;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okhttp3.ConnectionSpec;
 import okhttp3.OkHttpClient;
@@ -71,29 +71,42 @@ class CutOffTest {
     @MethodSource("operations")
     void endsTheSameWhereverItIsCutOff(
             Consumer<Clusters> operation, Consumer<Clusters> setUp, ClusterApiVersion version, int leastWrites) {
-        Set<List<String>> endStates = new HashSet<>();
-        int cuts = 0;
-        for (boolean cut = true; cut; cuts += cut ? 1 : 0) {
-            try (Rig lab = new Rig(version)) {
-                Clusters clusters = lab.clusters.inNamespace("edge");
-                setUp.accept(clusters);
-                cut = isKilledAfterWrite(cuts + 1, lab, operation);
-                if (cut) {
-                    lab.simulation.awaitIdle(PATIENCE);
-                    operation.accept(clusters);
-                }
-                lab.simulation.awaitIdle(PATIENCE);
-                endStates.add(stateOf(lab));
-            }
-        }
-        assertThat(cuts).isGreaterThanOrEqualTo(leastWrites);
-        assertThat(endStates)
-                .as("the end states, of which the last run's was not cut off")
-                .hasSize(1);
+        Run whole = run(operation, setUp, version, Integer.MAX_VALUE);
+
+        List<CompletableFuture<Run>> cutOff = IntStream.rangeClosed(1, whole.writes())
+                .mapToObj(write -> Eventually.inBackground(() -> run(operation, setUp, version, write)))
+                .toList();
+
+        assertThat(cutOff)
+                .hasSizeGreaterThanOrEqualTo(leastWrites)
+                .map(CompletableFuture::join)
+                .allSatisfy(run -> {
+                    assertThat(run.killed()).isTrue();
+                    assertThat(run.endState())
+                            .as("after a cut at write %d", run.writes())
+                            .isEqualTo(whole.endState());
+                });
     }
 
-    private static boolean isKilledAfterWrite(int number, Rig lab, Consumer<Clusters> operation) {
-        AtomicInteger writes = new AtomicInteger();
+    private record Run(int writes, boolean killed, List<String> endState) {}
+
+    private static Run run(
+            Consumer<Clusters> operation, Consumer<Clusters> setUp, ClusterApiVersion version, int lastWrite) {
+        try (Rig lab = new Rig(version)) {
+            Clusters clusters = lab.clusters.inNamespace("edge");
+            setUp.accept(clusters);
+            AtomicInteger writes = new AtomicInteger();
+            boolean killed = isKilledAfterWrite(lastWrite, writes, lab, operation);
+            if (killed) {
+                lab.simulation.awaitIdle(PATIENCE);
+                operation.accept(clusters);
+            }
+            lab.simulation.awaitIdle(PATIENCE);
+            return new Run(writes.get(), killed, stateOf(lab));
+        }
+    }
+
+    private static boolean isKilledAfterWrite(int number, AtomicInteger writes, Rig lab, Consumer<Clusters> operation) {
         OkHttpClient http = new OkHttpClient.Builder()
                 .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
                 .addInterceptor(chain -> {

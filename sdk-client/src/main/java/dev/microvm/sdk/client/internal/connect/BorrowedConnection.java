@@ -3,21 +3,35 @@ package dev.microvm.sdk.client.internal.connect;
 import io.kubernetes.client.openapi.ApiClient;
 import java.time.Duration;
 import okhttp3.Headers;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
 
 /** A connection through the caller's {@code ApiClient}, which is neither changed nor closed. */
-record BorrowedConnection(ApiClient api) implements Connection {
+final class BorrowedConnection implements Connection {
+    private record Derived(OkHttpClient from, Session session) {}
+
+    private final ApiClient api;
+    private volatile @Nullable Derived derived;
+
+    BorrowedConnection(ApiClient api) {
+        this.api = api;
+    }
+
     @Override
     public Session session() {
-        // The copy shares the caller's pool and interceptors. Each call has a deadline, so an idle watch needs no
-        // other.
-        return new Session(
-                api,
-                api.getHttpClient()
-                        .newBuilder()
-                        .readTimeout(Duration.ZERO)
-                        .followRedirects(false)
-                        .build(),
-                Headers.of());
+        // The caller replaces this whenever it changes a setting, such as the client certificate.
+        OkHttpClient theirs = api.getHttpClient();
+        Derived known = derived;
+        if (known == null || !known.from().equals(theirs)) {
+            // The copy shares their pool and interceptors. Each call has a deadline, so an idle watch needs no other.
+            OkHttpClient ours = theirs.newBuilder()
+                    .readTimeout(Duration.ZERO)
+                    .followRedirects(false)
+                    .build();
+            known = new Derived(theirs, new Session(api, ours, Headers.of()));
+            derived = known;
+        }
+        return known.session();
     }
 
     @Override

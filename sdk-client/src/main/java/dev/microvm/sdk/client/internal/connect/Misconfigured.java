@@ -2,7 +2,10 @@ package dev.microvm.sdk.client.internal.connect;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.internal.yaml.Encodings;
+import dev.microvm.sdk.model.internal.yaml.MalformedYamlException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -21,12 +24,14 @@ final class Misconfigured {
 
     /** Reads a file that the configuration needs, where {@code role} is as in "token file". */
     static String unlessReadable(Path file, String role) {
-        try {
-            return Files.readString(file);
+        try (InputStream in = Files.newInputStream(file)) {
+            return Encodings.read(in);
         } catch (NoSuchFileException e) {
             throw because("The " + role + " " + file + " does not exist", e);
         } catch (IOException e) {
-            throw because("Cannot read the " + role + " " + file + " as text: " + e, e);
+            throw because("Cannot read the " + role + " " + file + ": " + e, e);
+        } catch (MalformedYamlException e) {
+            throw because("The " + role + " " + file + " is not text: " + e.getMessage(), e);
         }
     }
 }

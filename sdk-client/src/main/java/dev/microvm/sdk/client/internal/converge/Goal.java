@@ -2,6 +2,7 @@ package dev.microvm.sdk.client.internal.converge;
 
 import dev.microvm.sdk.client.cluster.Change;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.List;
 import java.util.function.Function;
@@ -19,9 +20,11 @@ public record Goal(
         Function<ClusterSnapshot, List<Tree>> objects, boolean patches, boolean prunes, List<String> warnings) {
     /** Returns the part of this goal that concerns some objects, and so cannot undo a later change to the rest. */
     Goal only(List<Change> changes) {
-        Predicate<Tree> wanted = object -> changes.stream()
-                .anyMatch(change -> change.kind().equals(object.string("kind"))
-                        && change.name().equals(object.string("metadata", "name")));
+        // An upgrade copies the templates that are in use at each step, and those may have changed since the last.
+        Predicate<Tree> wanted = object -> (patches && Stage.is(Kind.MICROVM_TEMPLATE, object))
+                || changes.stream()
+                        .anyMatch(change -> change.kind().equals(object.string("kind"))
+                                && change.name().equals(object.string("metadata", "name")));
         return new Goal(objects.andThen(all -> all.stream().filter(wanted).toList()), patches, false, List.of());
     }
 }

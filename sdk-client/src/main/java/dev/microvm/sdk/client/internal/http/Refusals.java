@@ -26,14 +26,18 @@ final class Refusals {
     /** How server-side apply does. */
     private static final Pattern UNDECLARED = Pattern.compile("(?:^|\\s)\\.(\\S+): field not declared in schema");
 
+    /** How a patch that cannot be decoded is refused: with the whole patched object, a Secret's data included. */
+    private static final Pattern QUOTED_OBJECT =
+            Pattern.compile("Invalid value: \"(?:\\{|map\\[)(?:[^\"\\\\]++|\\\\.)*+\": ");
+
     private Refusals() {}
 
     /** Reads an answer that is not a success. {@code status} is empty unless the body was a Status object. */
     static MicrovmException toException(Request request, int code, Tree status) {
-        String said = status.string("message");
+        String said = textOf(status);
         List<Violation> unknownFields = unknownFields(said);
         if (!unknownFields.isEmpty()) {
-            // The server's own text may quote the whole object, a Secret's data included.
+
             String fields = unknownFields.stream().map(Violation::toString).collect(Collectors.joining("; "));
             return new InvalidException(request.cannot() + fields, unknownFields);
         }
@@ -76,13 +80,17 @@ final class Refusals {
         return new OutcomeUnknownException(message + ". The write may or may not have happened", cause);
     }
 
+    private static String textOf(Tree statusOrCause) {
+        return QUOTED_OBJECT.matcher(statusOrCause.string("message")).replaceAll("");
+    }
+
     private static boolean namesAnObject(Tree status) {
         return !status.string("details", "name").isEmpty();
     }
 
     private static List<Violation> causes(Tree status) {
         return status.trees("details", "causes").stream()
-                .map(cause -> Violation.of(cause.string("field"), cause.string("reason"), cause.string("message")))
+                .map(cause -> Violation.of(cause.string("field"), cause.string("reason"), textOf(cause)))
                 .toList();
     }
 
