@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.catalog.BundledCrds;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
@@ -17,13 +16,11 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 
 /**
  * A Kubernetes 1.34 API server in memory, which answers over real HTTP as the real one does.
@@ -54,16 +51,10 @@ public final class FakeApiServer implements ApiServer {
     private final URI url;
 
     private FakeApiServer(Builder builder) {
-        List<Tree> bundled = new ArrayList<>(builder.provider);
-        bundled.addAll(builder.clusterApi);
-        List<Webhook> webhooks = new ArrayList<>(List.of(new BundledWebhooks(bundled)));
+        List<Webhook> webhooks = new ArrayList<>(List.of(new BundledWebhooks(builder.crds.bundled())));
         builder.rules.forEach(rule -> webhooks.add(rule.toWebhook()));
-        Map<String, Tree> crds = new LinkedHashMap<>();
-        Stream.concat(bundled.stream(), builder.crds.stream())
-                .forEach(crd -> crds.put(crd.string("metadata", "name"), crd));
-
         clock = new FakeClock(builder.clock);
-        controlPlane = new ControlPlane(List.copyOf(crds.values()), new Admission(webhooks), clock, builder.history);
+        controlPlane = new ControlPlane(builder.crds.all(), new Admission(webhooks), clock, builder.history);
         faults = new Faults(controlPlane);
         token = builder.tls && builder.token.isEmpty() ? UUID.randomUUID().toString() : builder.token;
         authorityPem = builder.tls ? Certificates.AUTHORITY.certificatePem() : "";
@@ -167,10 +158,9 @@ public final class FakeApiServer implements ApiServer {
 
     /** Collects a server's settings. It can start any number of servers. */
     public static final class Builder {
-        private final List<Tree> crds = new ArrayList<>();
+        private final CrdSet crds = new CrdSet();
         private final List<AdmissionRule> rules = new ArrayList<>();
-        private List<Tree> provider = List.of();
-        private List<Tree> clusterApi = List.of();
+
         private Clock clock = Clock.systemUTC();
         private String token = "";
         private boolean tls;
@@ -181,13 +171,13 @@ public final class FakeApiServer implements ApiServer {
 
         /** Installs the provider's CRDs and webhooks, as a release has them. */
         public Builder provider(ProviderRelease release) {
-            provider = BundledCrds.provider(release);
+            crds.provider(release);
             return this;
         }
 
         /** Installs Cluster API's CRDs and webhooks, in one version. */
         public Builder clusterApi(ClusterApiVersion version) {
-            clusterApi = BundledCrds.clusterApi(version);
+            crds.clusterApi(version);
             return this;
         }
 

@@ -1,10 +1,13 @@
 package dev.microvm.sdk.testing.apiserver;
 
+import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
 import dev.microvm.sdk.testing.internal.apiserver.rest.Route;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiResponse;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
+import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +52,7 @@ final class FrontDoor {
         if (presented.equals(unobservedToken)) {
             return serve(request, route, faults.take(route, kind, false));
         }
-        CompletableFuture<ApiResponse> answer = refusal(request, presented)
+        CompletableFuture<ApiResponse> answer = refusal(request, route, presented)
                 .map(failure -> CompletableFuture.<ApiResponse>completedFuture(failure.toResponse()))
                 .orElseGet(() -> serve(request, route, faults.take(route, kind, true)));
         return answer.thenApply(response -> {
@@ -59,12 +62,30 @@ final class FrontDoor {
     }
 
     /** A wrong token is refused everywhere. A request without one is anonymous, and may only ask about the server. */
-    private Optional<Failure> refusal(ApiRequest request, String presented) {
+    private Optional<Failure> refusal(ApiRequest request, Route route, String presented) {
         if (token.isEmpty() || presented.equals(token)) {
             return Optional.empty();
         }
-        boolean allowed = presented.isEmpty() && PUBLIC_PATHS.contains("/" + String.join("/", request.path()));
-        return allowed ? Optional.empty() : Optional.of(Failure.generic(401));
+        if (!presented.isEmpty()) {
+            return Optional.of(Failure.generic(401));
+        }
+        String path = "/" + String.join("/", request.path());
+        String cannot = "User \"system:anonymous\" cannot " + route.verb();
+        if (route.plural().isEmpty()) {
+            return PUBLIC_PATHS.contains(path)
+                    ? Optional.empty()
+                    : Optional.of(new Failure(
+                            403, "Forbidden", "forbidden: " + cannot + " path " + GoText.quote(path), Tree.EMPTY));
+        }
+        String resource = route.plural() + (route.subresource().isEmpty() ? "" : "/" + route.subresource());
+        String scope = route.namespace().isEmpty()
+                ? " at the cluster scope"
+                : " in the namespace " + GoText.quote(route.namespace());
+        return Optional.of(Failure.forbidden(
+                new GroupName(route.group(), route.plural()),
+                route.name(),
+                cannot + " resource " + GoText.quote(resource) + " in API group " + GoText.quote(route.group())
+                        + scope));
     }
 
     private CompletableFuture<ApiResponse> serve(ApiRequest request, Route route, Fault.Effect effect) {

@@ -62,7 +62,7 @@ public final class GoText {
     public static String number(double number) {
         BigDecimal decimal = BigDecimal.valueOf(number).stripTrailingZeros();
         int exponent = decimal.precision() - decimal.scale() - 1;
-        if (exponent >= -4 && exponent < 21) {
+        if (exponent >= -4 && exponent < 6) {
             return decimal.toPlainString();
         }
         return decimal.movePointLeft(exponent).stripTrailingZeros().toPlainString()

@@ -19,7 +19,8 @@ public final class BuiltinSchemas {
     public static final StructSchema SECRET = new StructSchema(
             resource("immutable", kept(BOOLEAN), "data", mapOf(BYTES), "stringData", mapOf(STRING), "type", STRING),
             SecretRules::withDefaults,
-            SecretRules::check);
+            SecretRules::check,
+            SecretRules::warnings);
 
     public static final StructSchema CONFIG_MAP = new StructSchema(
             resource("immutable", kept(BOOLEAN), "data", mapOf(STRING), "binaryData", mapOf(BYTES)),

@@ -8,6 +8,7 @@ import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableAst;
+import dev.cel.common.types.OptionalType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.extensions.CelExtensions;
 import dev.cel.extensions.CelOptionalLibrary;
@@ -17,6 +18,7 @@ import dev.cel.runtime.CelRuntime;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,13 +28,13 @@ final class CelExpression {
     private static final int MAX_ITERATIONS = 1_000_000;
 
     private static final Pattern MISSING_KEY = Pattern.compile("key '(.*)' is not present in map");
-    private static final Cel CEL = environment();
+    private static final Map<Boolean, Cel> ENVIRONMENTS = new ConcurrentHashMap<>();
 
     private final CelRuntime.Program program;
     private final boolean usesOldSelf;
 
-    private CelExpression(CelAbstractSyntaxTree tree) throws CelEvaluationException {
-        program = CEL.createProgram(tree);
+    private CelExpression(Cel cel, CelAbstractSyntaxTree tree) throws CelEvaluationException {
+        program = cel.createProgram(tree);
         usesOldSelf = CelNavigableAst.fromAst(tree)
                 .getRoot()
                 .allNodes()
@@ -40,9 +42,10 @@ final class CelExpression {
                         && node.expr().ident().name().equals("oldSelf"));
     }
 
-    static CelExpression compile(String source) {
+    static CelExpression compile(String source, boolean optionalOldSelf) {
+        Cel cel = environment(optionalOldSelf);
         try {
-            return new CelExpression(CEL.compile(source).getAst());
+            return new CelExpression(cel, cel.compile(source).getAst());
         } catch (CelValidationException | CelEvaluationException e) {
             throw new CelFailure("compilation failed: " + e.getMessage(), e);
         }
@@ -50,7 +53,7 @@ final class CelExpression {
 
     /** Returns what is wrong with an expression's syntax. */
     static Optional<String> syntaxError(String source) {
-        return Optional.of(CEL.parse(source))
+        return Optional.of(environment(false).parse(source))
                 .filter(result -> result.hasError())
                 .map(result -> result.getErrorString());
     }
@@ -73,6 +76,7 @@ final class CelExpression {
         Matcher missing = MISSING_KEY.matcher(message);
         return switch (failure.getErrorCode()) {
             case ATTRIBUTE_NOT_FOUND -> "no such key: " + (missing.find() ? missing.group(1) : message);
+            case OVERLOAD_NOT_FOUND -> CelFailure.MISMATCH;
             case DIVIDE_BY_ZERO -> "division by zero";
             case NUMERIC_OVERFLOW -> "integer overflow";
             case INDEX_OUT_OF_BOUNDS -> message.toLowerCase(Locale.ROOT);
@@ -80,7 +84,11 @@ final class CelExpression {
         };
     }
 
-    private static Cel environment() {
+    private static Cel environment(boolean optionalOldSelf) {
+        return ENVIRONMENTS.computeIfAbsent(optionalOldSelf, CelExpression::newEnvironment);
+    }
+
+    private static Cel newEnvironment(boolean optionalOldSelf) {
         CelOptions options = CelOptions.current()
                 .enableHeterogeneousNumericComparisons(true)
                 .evaluateCanonicalTypesToNativeValues(true)
@@ -90,7 +98,7 @@ final class CelExpression {
                 .setOptions(options)
                 .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
                 .addVar("self", SimpleType.DYN)
-                .addVar("oldSelf", SimpleType.DYN)
+                .addVar("oldSelf", optionalOldSelf ? OptionalType.create(SimpleType.DYN) : SimpleType.DYN)
                 .addCompilerLibraries(
                         CelOptionalLibrary.INSTANCE,
                         CelExtensions.strings(),
@@ -101,6 +109,7 @@ final class CelExpression {
                         CelExtensions.strings(),
                         CelExtensions.sets(options),
                         CelExtensions.comprehensions());
+        KubernetesFunctions.addTo(builder);
         return builder.build();
     }
 }

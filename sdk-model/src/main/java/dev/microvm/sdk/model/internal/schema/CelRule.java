@@ -45,7 +45,7 @@ final class CelRule {
             if (!CEL_IS_PRESENT) {
                 throw new CelFailure("CEL is not on the class path; add dev.cel:cel to run this rule");
             }
-            compiled = CelExpression.compile(text());
+            compiled = CelExpression.compile(text(), takesOptionalOldSelf());
             condition = compiled;
         }
         return compiled;
@@ -78,7 +78,7 @@ final class CelRule {
         try {
             CelExpression compiled = message;
             if (compiled == null) {
-                compiled = CelExpression.compile(source.string("messageExpression"));
+                compiled = CelExpression.compile(source.string("messageExpression"), takesOptionalOldSelf());
                 message = compiled;
             }
             return compiled.evaluate(variables) instanceof String text

@@ -4,7 +4,6 @@ import dev.cel.common.values.CelByteString;
 import dev.cel.common.values.NullValue;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.tree.Tree;
-import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashSet;
@@ -50,9 +49,7 @@ final class CelValues {
         if (value instanceof List<?> list) {
             List<Object> items = new ArrayList<>(list.size());
             list.forEach(item -> items.add(of(schema == null ? null : schema.items(), item)));
-            if (schema != null && schema.listType() != Schema.ListType.ATOMIC) {
-                return new UnorderedList(items);
-            }
+
             return items;
         }
         if (schema != null && value instanceof Number number) {
@@ -102,32 +99,21 @@ final class CelValues {
         return typed.isPresent() ? typed.get() : text;
     }
 
-    /** A set or a map list, which equals another whatever their order. */
-    static final class UnorderedList extends AbstractList<Object> {
-        private final List<Object> items;
-
-        UnorderedList(List<Object> items) {
-            this.items = items;
+    /**
+     * Returns an old value with its sets and map lists in the order of the new one's. Kubernetes' {@code ==} ignores
+     * their order, and CEL's own does not.
+     */
+    static @Nullable Object alignedWith(@Nullable Schema schema, @Nullable Object old, @Nullable Object value) {
+        if (schema != null && old instanceof Tree before && value instanceof Tree after) {
+            Tree.Builder aligned = Tree.builder();
+            before.forEach((key, part) -> aligned.put(key, alignedWith(schema.field(key), part, after.get(key))));
+            return aligned.build();
         }
-
-        @Override
-        public Object get(int index) {
-            return items.get(index);
-        }
-
-        @Override
-        public int size() {
-            return items.size();
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof List<?> list && list.size() == size() && items.containsAll(list);
-        }
-
-        @Override
-        public int hashCode() {
-            return new HashSet<>(items).hashCode();
-        }
+        boolean unordered = schema != null && schema.listType() != Schema.ListType.ATOMIC;
+        boolean same = unordered
+                && old instanceof List<?> before
+                && value instanceof List<?> after
+                && new HashSet<>(before).equals(new HashSet<>(after));
+        return same ? value : old;
     }
 }

@@ -88,7 +88,11 @@ public final class CustomSchema implements KindSchema {
         checkReplicas(object, "specReplicasPath", errors);
         checkReplicas(object, "statusReplicasPath", errors);
         errors.addAll(Structure.embeddedResources(root, object));
-        return finish(object, old, errors, finalizerWarnings(metadata, old));
+        Verdict verdict = finish(object, old, errors);
+        if (errors.isEmpty()) {
+            verdict.warnings().addAll(finalizerWarnings(metadata, old));
+        }
+        return verdict;
     }
 
     /** Judges a write to the status subresource, where the schema's bounds apply to the status alone. */
@@ -100,16 +104,16 @@ public final class CustomSchema implements KindSchema {
                     FieldPath.of("status"), status, object.get("status"), old.get("status")));
         }
         checkReplicas(object, "statusReplicasPath", errors);
-        return finish(object, old, errors, new ArrayList<>());
+        return finish(object, old, errors);
     }
 
-    private Verdict finish(Tree object, @Nullable Tree old, List<FieldError> errors, List<String> warnings) {
+    private Verdict finish(Tree object, @Nullable Tree old, List<FieldError> errors) {
         List<FieldError> duplicates = Structure.duplicates(root, object, FieldPath.ROOT);
         if (!duplicates.isEmpty()
                 && Structure.duplicates(root, old, FieldPath.ROOT).isEmpty()) {
             errors.addAll(duplicates);
         }
-        Verdict verdict = new Verdict(errors, warnings, new ArrayList<>(0));
+        Verdict verdict = new Verdict(errors, new ArrayList<>(0), new ArrayList<>(0));
         if (!root.containsRules()) {
             return verdict;
         }
@@ -141,9 +145,7 @@ public final class CustomSchema implements KindSchema {
         for (String finalizer : new TreeSet<>(metadata.strings("finalizers"))) {
             boolean added =
                     old == null || !old.strings("metadata", "finalizers").contains(finalizer);
-            if (added
-                    && !ObjectMetaRules.isQualifiedFinalizer(finalizer)
-                    && Names.qualifiedName(finalizer).isEmpty()) {
+            if (added && !ObjectMetaRules.isQualifiedFinalizer(finalizer) && Names.qualifiedName(finalizer).isEmpty()) {
                 warnings.add(
                         "metadata.finalizers: " + GoText.quote(finalizer) + ": prefer a domain-qualified finalizer name"
                                 + (finalizer.contains(".") ? " including a path (/)" : "")

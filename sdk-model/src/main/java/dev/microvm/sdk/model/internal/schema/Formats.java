@@ -1,7 +1,9 @@
 package dev.microvm.sdk.model.internal.schema;
 
+import java.net.URI;
+import java.util.UUID;
+
 import dev.microvm.sdk.model.internal.meta.GoDurations;
-import dev.microvm.sdk.model.internal.meta.Names;
 import dev.microvm.sdk.model.internal.net.Cidr;
 import dev.microvm.sdk.model.internal.net.IpAddress;
 import java.time.Duration;
@@ -11,8 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntBinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The string formats that the server checks in a custom resource. It ignores all others. */
 final class Formats {
@@ -35,8 +39,12 @@ final class Formats {
             "date",
             "duration",
             "datetime",
-            "k8sshortname",
-            "k8slongname");
+            "isbn",
+            "isbn10",
+            "isbn13",
+            "creditcard",
+            "rgbcolor",
+            "password");
 
     private Formats() {}
 
@@ -65,8 +73,17 @@ final class Formats {
             case "date" -> isDate(text);
             case "duration" -> duration(text).isPresent();
             case "datetime" -> isDateTime(text);
-            case "k8sshortname" -> Names.dnsLabel(text).isEmpty();
-            case "k8slongname" -> Names.dnsSubdomain(text).isEmpty();
+            case "isbn" -> matches("isbn10", text) || matches("isbn13", text);
+            case "isbn10" -> hasChecksum(text, "\\d{9}[\\dX]", 11, (place, digit) -> (place + 1) * digit);
+            case "isbn13" -> hasChecksum(text, "\\d{13}", 10, (place, digit) -> place % 2 == 0 ? digit : 3 * digit);
+            case "creditcard" ->
+                hasChecksum(
+                        text,
+                        "[2-6]\\d{12,15}",
+                        10,
+                        (place, digit) -> place % 2 == 0 ? digit : digit * 2 % 10 + digit / 5);
+            case "rgbcolor" ->
+                text.matches("rgb\\((\\s*(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)\\s*(,(?!\\))|(?=\\)))){3}\\)");
             default -> true;
         };
     }
@@ -120,6 +137,19 @@ final class Formats {
     /** Tells whether text is an absolute URI or an absolute path. */
     static boolean isUri(String text) {
         return Shapes.URI.matcher(text).matches();
+    }
+
+    /** Weighs each digit by its place from the right, and tells whether the sum divides evenly. */
+    private static boolean hasChecksum(String text, String shape, int modulus, IntBinaryOperator weigh) {
+        String digits = text.replaceAll("[\\s-]", "");
+        return digits.matches(shape)
+                && IntStream.range(0, digits.length())
+                                        .map(place -> weigh.applyAsInt(
+                                                place,
+                                                "0123456789X".indexOf(digits.charAt(digits.length() - 1 - place))))
+                                        .sum()
+                                % modulus
+                        == 0;
     }
 
     private static boolean isUuid(String text, char version) {

@@ -62,10 +62,12 @@ final class RuleValidator {
         }
         Map<String, Object> variables = new HashMap<>();
         variables.put("self", CelValues.of(schema, value));
+        Optional<Object> oldSelf = Optional.ofNullable(CelValues.alignedWith(schema, old, value))
+                .map(known -> CelValues.of(schema, known));
         if (rule.takesOptionalOldSelf()) {
-            variables.put("oldSelf", Optional.ofNullable(old).map(known -> CelValues.of(schema, known)));
-        } else if (old != null) {
-            variables.put("oldSelf", CelValues.of(schema, old));
+            variables.put("oldSelf", oldSelf);
+        } else {
+            oldSelf.ifPresent(known -> variables.put("oldSelf", known));
         }
         try {
             if (condition.evaluate(variables).equals(true)) {
@@ -79,7 +81,10 @@ final class RuleValidator {
             }
         } catch (CelFailure e) {
             verdict.errors()
-                    .add(FieldError.invalid(path, schema.type(), e.getMessage() + " evaluating rule: " + rule.label()));
+                    .add(FieldError.invalid(
+                            path,
+                            schema.type(),
+                            e.getMessage() + (e.isMismatch() ? " for rule: " : " evaluating rule: ") + rule.label()));
         }
     }
 }

@@ -14,6 +14,7 @@ public final class SchemaDefinitionRules {
     private static final List<String> TYPES = List.of("array", "boolean", "integer", "number", "object", "string");
     private static final String LIST_TYPE = "x-kubernetes-list-type";
     private static final String LIST_KEYS = "x-kubernetes-list-map-keys";
+    private static final String MAP_TYPE = "x-kubernetes-map-type";
     private static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
     private static final String RULES = "x-kubernetes-validations";
 
@@ -46,6 +47,7 @@ public final class SchemaDefinitionRules {
         checkType(node, path, place);
         checkKeywords(node, path);
         checkList(node, path);
+        checkAlternatives(node, path);
         if (node.get("default") != null) {
             onceStructural.add(() -> checkDefault(node, path.child("default")));
         }
@@ -119,8 +121,24 @@ public final class SchemaDefinitionRules {
         if (node.get(LIST_TYPE) instanceof String listType && !listTypes.contains(listType)) {
             errors.add(FieldError.notSupported(path.child(LIST_TYPE), listType, listTypes));
         }
+        Tree items = node.tree("items");
+        boolean ofObjects = items.string("type").equals("object");
+        if (node.string(LIST_TYPE).equals("set")
+                && ofObjects
+                && !items.string(MAP_TYPE).equals("atomic")) {
+            errors.add(FieldError.invalid(
+                    path.child("items").child(MAP_TYPE),
+                    items.get(MAP_TYPE),
+                    "must be atomic as item of a list with " + LIST_TYPE + "=set"));
+        }
         if (!node.string(LIST_TYPE).equals("map")) {
             return;
+        }
+        if (!ofObjects) {
+            errors.add(FieldError.invalid(
+                    path.child("items").child("type"),
+                    items.string("type"),
+                    "must be object if parent array's " + LIST_TYPE + " is map"));
         }
         List<String> keys = node.strings(LIST_KEYS);
         if (keys.isEmpty()) {
@@ -135,6 +153,22 @@ public final class SchemaDefinitionRules {
                 errors.add(FieldError.required(
                         path.child("items").child("properties").key(key).child("default"),
                         "this property is in " + LIST_KEYS + ", so it must have a default or be a required property"));
+            }
+        }
+    }
+
+    /** Alternatives may bound a value, but not give it a shape. Only an int-or-string may name its two types. */
+    private void checkAlternatives(Tree node, FieldPath path) {
+        for (String keyword :
+                node.isTrue("x-kubernetes-int-or-string") ? List.<String>of() : List.of("allOf", "anyOf", "oneOf")) {
+            List<Tree> alternatives = node.trees(keyword);
+            for (int i = 0; i < alternatives.size(); i++) {
+                for (String field : List.of("type", "title", "description")) {
+                    if (!alternatives.get(i).string(field).isEmpty()) {
+                        errors.add(FieldError.forbidden(
+                                path.child(keyword).index(i).child(field), "must be empty to be structural"));
+                    }
+                }
             }
         }
     }

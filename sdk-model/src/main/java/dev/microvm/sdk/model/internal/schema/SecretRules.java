@@ -44,6 +44,19 @@ final class SecretRules {
         return errors;
     }
 
+    static List<String> warnings(Tree secret) {
+        if (!secret.string("type").equals("kubernetes.io/tls")) {
+            return List.of();
+        }
+        return Stream.of("tls.crt", "tls.key")
+                .filter(key -> !new String(Base64.getDecoder().decode(secret.string("data", key)), UTF_8)
+                        .contains("-----BEGIN "))
+                .map(key -> "tls: failed to find any PEM data in " + (key.equals("tls.crt") ? "certificate" : "key")
+                        + " input")
+                .limit(1)
+                .toList();
+    }
+
     private static List<FieldError> checkType(Tree secret, Tree data) {
         return switch (secret.string("type")) {
             case "kubernetes.io/tls" -> missing(data, "tls.crt", "tls.key");

@@ -4,6 +4,7 @@ import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,16 @@ public final class StructSchema implements KindSchema {
     private final Schema root;
     private final UnaryOperator<Tree> defaults;
     private final Rules rules;
+    private final Function<Tree, List<String>> warnings;
 
     /** Takes a shape that was written with {@link BuiltinShapes}. */
     public StructSchema(Tree shape, UnaryOperator<Tree> defaults, Rules rules) {
+        this(shape, defaults, rules, object -> List.of());
+    }
+
+    /** Also takes what to warn of in an object that is valid. */
+    StructSchema(Tree shape, UnaryOperator<Tree> defaults, Rules rules, Function<Tree, List<String>> warnings) {
+        this.warnings = warnings;
         this.shape = shape;
         this.root = Schema.compile(shape);
         this.defaults = defaults;
@@ -54,6 +62,7 @@ public final class StructSchema implements KindSchema {
 
     @Override
     public Verdict validate(Tree object, @Nullable Tree old) {
-        return Verdict.of(rules.check(object, old));
+        List<FieldError> errors = rules.check(object, old);
+        return new Verdict(errors, errors.isEmpty() ? warnings.apply(object) : List.of(), List.of());
     }
 }

@@ -34,7 +34,7 @@ public final class FieldManager {
     /**
      * Prepares for a write.
      *
-     * @param writable tells which top-level fields the write can change
+     * @param writable tells which top-level fields the write can own
      */
     public FieldManager(Schema root, Manager manager, Predicate<String> writable, String now) {
         this.shape = new Shape(root, true);

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class ShapeCheck {
     private final List<String> problems = new ArrayList<>();
 
+    /** Below an object that keeps unknown fields, the server looks for none. */
+    private boolean preserving;
+
     private ShapeCheck() {}
 
     /** Returns the problems in the real server's words, if there are any. */
@@ -35,7 +38,10 @@ final class ShapeCheck {
         if (complaint != null) {
             problems.add(path + ": " + complaint);
         } else if (value instanceof Tree object) {
+            boolean outer = preserving;
+            preserving |= schema.preservesUnknownFields();
             visitFields(shape, schema, object, path);
+            preserving = outer;
         } else if (value instanceof List<?> list) {
             visitItems(shape, schema, list, path);
         }
@@ -44,9 +50,7 @@ final class ShapeCheck {
     private static @Nullable String complaint(Schema schema, Object value) {
         String type = schema.type();
         boolean container = value instanceof Tree || value instanceof List;
-        if (schema.isIntOrString() && container) {
-            return "expected any scalar, got &{" + GoText.plain(value) + "}";
-        } else if (type.equals("object") && !(value instanceof Tree)) {
+        if (type.equals("object") && !(value instanceof Tree)) {
             return "expected map, got &{" + GoText.plain(value) + "}";
         } else if (type.equals("array") && !(value instanceof List)) {
             return "expected list, got &{" + GoText.plain(value) + "}";
@@ -64,9 +68,8 @@ final class ShapeCheck {
     }
 
     private void visitFields(Shape shape, Schema schema, Tree object, String path) {
-        boolean open = schema.isOpenMap()
-                || schema.preservesUnknownFields()
-                || schema.propertyNames().isEmpty();
+        boolean open =
+                schema.isOpenMap() || preserving || schema.propertyNames().isEmpty();
         for (String name : object.keySet()) {
             if (!open && !shape.declares("f:" + name)) {
                 problems.add(path + "." + name + ": field not declared in schema");

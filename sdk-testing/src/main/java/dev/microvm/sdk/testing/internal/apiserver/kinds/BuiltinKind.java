@@ -1,6 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
 import dev.microvm.sdk.model.internal.meta.FieldError;
+import dev.microvm.sdk.model.internal.meta.GoText;
 import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
 import dev.microvm.sdk.model.internal.schema.CoreRules;
 import dev.microvm.sdk.model.internal.schema.KindSchema;
@@ -8,6 +9,7 @@ import dev.microvm.sdk.model.internal.schema.StructSchema;
 import dev.microvm.sdk.model.internal.schema.Verdict;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
+import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -66,6 +68,11 @@ final class BuiltinKind implements Kind {
         return this;
     }
 
+    BuiltinKind notSelectable(String label) {
+        selectable.remove(label);
+        return this;
+    }
+
     BuiltinKind scaled() {
         scale = Tree.of("specReplicasPath", ".spec.replicas", "statusReplicasPath", ".status.replicas");
         return this;
@@ -119,6 +126,16 @@ final class BuiltinKind implements Kind {
     @Override
     public Map<String, List<String>> selectableFields() {
         return selectable;
+    }
+
+    @Override
+    public void checkSelectable(String label) {
+        if (!selectable.containsKey(label)
+                && selectable.keySet().stream().allMatch(known -> known.startsWith("metadata."))) {
+            throw Failure.badRequest(GoText.quote(label)
+                    + " is not a known field selector: only \"metadata.name\", \"metadata.namespace\"");
+        }
+        Kind.super.checkSelectable(label);
     }
 
     @Override

@@ -19,6 +19,7 @@ public final class BuiltinKinds {
                     "", "Namespace", BuiltinSchemas.NAMESPACE, STATUS, UNCONDITIONAL_UPDATE, RETURNS_DELETED)
             .alias(List.of("ns"))
             .selectable("status.phase")
+            .notSelectable("metadata.namespace")
             .prepared(Namespaces::prepare)
             .printed(BuiltinColumns::namespace);
 
@@ -109,4 +110,11 @@ public final class BuiltinKinds {
                     .printed(BuiltinColumns::lease));
 
     private BuiltinKinds() {}
+
+    public static boolean exists(String apiVersion, String kind) {
+        return ALL.stream()
+                .map(Kind::names)
+                .anyMatch(names ->
+                        names.apiVersion().equals(apiVersion) && names.kind().equals(kind));
+    }
 }

@@ -23,10 +23,8 @@ public final class Catalog {
     /** The versions of each CRD, by its name. */
     private final Map<String, List<CustomKind>> custom = new ConcurrentHashMap<>();
 
-    public static boolean isBuiltIn(String group, String version) {
-        return BuiltinKinds.ALL.stream()
-                .anyMatch(kind -> kind.names().group().equals(group)
-                        && kind.names().version().equals(version));
+    public static boolean isBuiltIn(String group) {
+        return BuiltinKinds.ALL.stream().anyMatch(kind -> kind.names().group().equals(group));
     }
 
     /** Finds a kind that is served. */

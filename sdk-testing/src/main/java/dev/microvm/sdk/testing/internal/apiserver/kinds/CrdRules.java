@@ -38,6 +38,7 @@ final class CrdRules {
         rules.eachVersion("schema", "validation", rules::schema);
         rules.eachVersion("subresources", "subresources", rules::subresources);
         rules.eachVersion("additionalPrinterColumns", "additionalPrinterColumns", rules::columns);
+        rules.eachVersion("selectableFields", "selectableFields", rules::selectableFields);
         rules.conversion();
         if (old != null) {
             rules.unchanged(old, "scope");
@@ -125,11 +126,12 @@ final class CrdRules {
                 errors.add(FieldError.required(path.index(i).child("schema").child("openAPIV3Schema"), ""));
             }
         }
+        List<Tree> shown = versions.stream().map(CrdRules::asShown).toList();
         if (new HashSet<>(names).size() < names.size()) {
-            errors.add(FieldError.invalid(path, names, "must contain unique version names"));
+            errors.add(FieldError.invalid(path, shown, "must contain unique version names"));
         }
         if (versions.stream().filter(version -> version.isTrue("storage")).count() != 1) {
-            errors.add(FieldError.invalid(path, names, ONE_STORAGE_VERSION));
+            errors.add(FieldError.invalid(path, shown, ONE_STORAGE_VERSION));
         }
         List<String> stored = crd.strings("status", "storedVersions");
         FieldPath storedPath = FieldPath.of("status", "storedVersions");
@@ -147,6 +149,18 @@ final class CrdRules {
                                 + " from status.storedVersions"));
             }
         }
+    }
+
+    /** Returns a version as errors show it, without the fields that all versions share. */
+    private static Tree asShown(Tree version) {
+        Tree.Builder shown = Tree.builder()
+                .put("Name", version.get("name"))
+                .put("Served", version.get("served"))
+                .put("Storage", version.get("storage"))
+                .put("Deprecated", version.isTrue("deprecated"))
+                .put("DeprecationWarning", version.get("deprecationWarning"));
+        List.of("Schema", "Subresources", "AdditionalPrinterColumns", "SelectableFields").forEach(field -> shown.put(field, null));
+        return shown.build();
     }
 
     /** Where all versions agree on a field, the server reports it once, under the name that it had in v1beta1. */
@@ -193,6 +207,28 @@ final class CrdRules {
         }
     }
 
+    private void selectableFields(Tree version, FieldPath path) {
+        List<Tree> fields = version.trees("selectableFields");
+        for (int i = 0; i < fields.size(); i++) {
+            String text = fields.get(i).string("jsonPath");
+            Tree schema = version.tree("schema", "openAPIV3Schema");
+            for (String name : text.replaceFirst("^\\.", "").split("\\.", -1)) {
+                schema = schema.containsKey("properties")
+                        ? schema.tree("properties", name)
+                        : schema.tree("additionalProperties");
+            }
+            if (!List.of("string", "boolean", "integer").contains(schema.string("type"))) {
+                errors.add(
+                        FieldError.invalid(
+                                path.index(i).child("jsonPath"),
+                                text,
+                                schema.isEmpty()
+                                        ? "is an invalid path: does not refer to a valid field"
+                                        : "must point to a field of type string, boolean or integer. Enum string fields and strings with formats are allowed."));
+            }
+        }
+    }
+
     private void conversion() {
         Tree conversion = crd.tree("spec", "conversion");
         FieldPath path = SPEC.child("conversion");
@@ -200,6 +236,10 @@ final class CrdRules {
         if (conversion.string("strategy").equals("Webhook") && conversion.at("webhook", "clientConfig") == null) {
             errors.add(
                     FieldError.required(path.child("webhookClientConfig"), "required when strategy is set to Webhook"));
+        }
+        if (conversion.string("strategy").equals("Webhook")
+                && conversion.list("webhook", "conversionReviewVersions").isEmpty()) {
+            errors.add(FieldError.required(path.child("conversionReviewVersions"), ""));
         }
     }
 

@@ -69,7 +69,7 @@ public final class CrdSchema {
             "names", NAMES,
             "scope", always(STRING, ""),
             "versions", listOf(VERSION),
-            "conversion", always(struct("strategy", always(STRING, "None"), "webhook", kept(OPEN)), Tree.EMPTY),
+            "conversion", struct("strategy", STRING, "webhook", kept(OPEN)),
             "preserveUnknownFields", BOOLEAN);
 
     private static final Tree STATUS = struct(
@@ -105,6 +105,11 @@ public final class CrdSchema {
     }
 
     private static Tree withDefaults(Tree crd) {
+        return withNames(
+                crd.at("spec", "conversion") == null ? crd.withAt("None", "spec", "conversion", "strategy") : crd);
+    }
+
+    private static Tree withNames(Tree crd) {
         Tree names = crd.tree("spec", "names");
         String kind = names.string("kind");
         if (kind.isEmpty() || (names.containsKey("singular") && names.containsKey("listKind"))) {

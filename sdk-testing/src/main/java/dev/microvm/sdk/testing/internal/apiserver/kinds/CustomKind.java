@@ -23,6 +23,7 @@ final class CustomKind implements Kind {
     private final Tree crd;
     private final Tree version;
     private final KindNames names;
+    private final Tree blank;
     private final String shelf;
     private final String storageApiVersion;
     private final long definedAt;
@@ -41,6 +42,7 @@ final class CustomKind implements Kind {
                 accepted.string("singular"),
                 accepted.strings("shortNames"),
                 accepted.strings("categories"));
+        blank = Tree.of("apiVersion", names.apiVersion(), "kind", names.kind());
         shelf = crd.string("metadata", "name");
         storageApiVersion = names.group() + "/" + CrdSchema.storageVersion(crd);
         definedAt = Store.versionOf(crd);
@@ -132,7 +134,7 @@ final class CustomKind implements Kind {
 
     @Override
     public Tree blank() {
-        return Tree.of("apiVersion", names.apiVersion(), "kind", names.kind());
+        return blank;
     }
 
     @Override
@@ -195,9 +197,15 @@ final class CustomKind implements Kind {
 
     @Override
     public Verdict validate(Tree object, @Nullable Tree old, String subresource) {
-        if (!object.string("kind").equals(names.kind())) {
-            return Verdict.of(List.of(
-                    FieldError.invalid(FieldPath.of("kind"), object.string("kind"), "must be " + names.kind())));
+        List<FieldError> mistyped = new ArrayList<>(0);
+        for (String field : List.of("kind", "apiVersion")) {
+            if (!object.string(field).equals(blank.string(field))) {
+                mistyped.add(FieldError.invalid(
+                        FieldPath.of(field), object.string(field), "must be " + blank.string(field)));
+            }
+        }
+        if (!mistyped.isEmpty()) {
+            return Verdict.of(mistyped);
         }
         return old != null && subresource.equals("status")
                 ? schema().validateStatus(object, old)

@@ -11,6 +11,7 @@ import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.struct;
 
 import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
+import dev.microvm.sdk.model.internal.meta.Names;
 import dev.microvm.sdk.model.internal.schema.StructSchema;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.ArrayList;
@@ -75,6 +76,11 @@ final class EventSchema {
             if (event.string(field).isEmpty()) {
                 errors.add(FieldError.required(FieldPath.of(field), ""));
             }
+        }
+        if (newer) {
+            String component = event.string("reportingComponent");
+            errors.addAll(
+                    FieldError.invalid(FieldPath.of("reportingComponent"), component, Names.qualifiedName(component)));
         }
         return errors;
     }

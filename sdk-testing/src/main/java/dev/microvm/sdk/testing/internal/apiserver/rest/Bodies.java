@@ -2,6 +2,7 @@ package dev.microvm.sdk.testing.internal.apiserver.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.model.internal.meta.GoText;
 import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.MalformedJsonException;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -43,7 +44,12 @@ final class Bodies {
         }
         try {
             Set<String> repeated = new LinkedHashSet<>();
-            return new Body(Json.read(bytes, repeated), repeated);
+            Object value = Json.read(bytes, repeated);
+            return new Body(
+                    value,
+                    repeated.stream()
+                            .map(path -> "duplicate field " + GoText.quote(path))
+                            .toList());
         } catch (MalformedJsonException e) {
             // Most YAML that clients send is JSON, which is far quicker to read as such.
             if (type.equals(YAML)) {
@@ -63,7 +69,8 @@ final class Bodies {
             if (problem.kind() != SyntaxProblem.Kind.DUPLICATE_KEY) {
                 throw Failure.badRequest("error decoding YAML: line " + problem.line() + ": " + problem.message());
             }
-            repeated.add(problem.field());
+            String key = problem.field().substring(problem.field().lastIndexOf('.') + 1);
+            repeated.add("line " + problem.line() + ": key " + GoText.quote(key) + " already set in map");
         }
         return new Body(documents.get(0).value(), repeated);
     }

@@ -6,6 +6,7 @@ import dev.microvm.sdk.testing.internal.apiserver.kinds.Catalog;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.KindNames;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Versions;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Backend;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiResponse;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
@@ -24,10 +25,14 @@ final class Discovery {
     private static final List<String> BUILT_IN_VERBS =
             CUSTOM_VERBS.stream().sorted().toList();
 
+    private static final List<String> TERMINATING_VERBS = List.of("delete", "deletecollection", "get", "list", "watch");
+
+    private final Backend backend;
     private final Catalog catalog;
 
-    Discovery(Catalog catalog) {
-        this.catalog = catalog;
+    Discovery(Backend backend) {
+        this.backend = backend;
+        this.catalog = backend.catalog();
     }
 
     /** Returns the verbs of a kind under the empty name, and those of each subresource under its name. */
@@ -123,7 +128,7 @@ final class Discovery {
                         && kind.names().version().equals(version))
                 .toList();
         if (kinds.isEmpty()) {
-            return ApiResponse.pageNotFound();
+            return Catalog.isBuiltIn(group) ? Failure.generic(404).toResponse() : ApiResponse.pageNotFound();
         }
         List<Tree> resources = new ArrayList<>();
         kinds.forEach(
@@ -136,7 +141,7 @@ final class Discovery {
                 .build());
     }
 
-    private static Tree resource(Kind kind, String subresource, List<String> verbs) {
+    private Tree resource(Kind kind, String subresource, List<String> verbs) {
         KindNames names = kind.names();
         Tree.Builder entry = Tree.builder()
                 .put("name", subresource.isEmpty() ? names.plural() : names.plural() + "/" + subresource)
@@ -147,6 +152,7 @@ final class Discovery {
         if (subresource.equals("scale")) {
             entry.put("group", "autoscaling").put("version", "v1").put("kind", "Scale");
         } else if (subresource.isEmpty()) {
+            entry.put("verbs", backend.isBeingUndefined(kind) ? TERMINATING_VERBS : verbs);
             entry.putUnlessEmpty("shortNames", names.shortNames()).putUnlessEmpty("categories", names.categories());
         }
         return entry.build();

@@ -12,6 +12,7 @@ import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Reads and checks the options of a list or a watch. */
 final class ListOptions {
@@ -31,13 +32,15 @@ final class ListOptions {
             throw Failure.badRequest(String.valueOf(e.getMessage()));
         }
         long limit = query.number("limit");
+        query.requireNumber("timeoutSeconds");
         Failure.checkOptions("ListOptions", watch ? checkWatch(query) : checkList(query));
         List<FieldSelector.Term> terms = new ArrayList<>(fields.terms());
         terms.forEach(term -> target.kind().checkSelectable(term.field()));
         if (!target.name().isEmpty()) {
             terms.add(new FieldSelector.Term("metadata.name", target.name(), true));
         }
-        long version = version(query);
+        long version =
+                watch ? version(query) : version(query, why -> Failure.badRequest("invalid resource version: " + why));
         // Before resourceVersionMatch existed, a version with a limit asked for just that version.
         boolean exact = version > 0
                 && (query.text(MATCH).isEmpty() ? limit > 0 : query.text(MATCH).equals("Exact"));
@@ -52,12 +55,16 @@ final class ListOptions {
 
     /** Returns the {@code resourceVersion} parameter, or -1 if there is none. */
     static long version(Query query) {
+        return version(query, Failure::unclassified);
+    }
+
+    private static long version(Query query, Function<String, Failure> refusal) {
         String text = query.text("resourceVersion");
         if (text.isEmpty()) {
             return -1;
         }
         if (!text.matches("\\d{1,18}")) {
-            throw Failure.unclassified("resourceVersion: Invalid value: " + GoText.quote(text)
+            throw refusal.apply("resourceVersion: Invalid value: " + GoText.quote(text)
                     + ": strconv.ParseUint: parsing " + GoText.quote(text) + ": invalid syntax");
         }
         return Long.parseLong(text);

@@ -11,6 +11,8 @@ import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.KindNames;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Listing;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Scales;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Target;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiResponse;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
@@ -31,6 +33,7 @@ final class Rendering {
     private static final Set<String> FORMS = Set.of("", "Table", PARTIAL, PARTIAL + "List");
 
     private final Kind kind;
+    private final boolean scale;
     private final InstantSource clock;
     private final Query query;
     private boolean yaml;
@@ -39,20 +42,28 @@ final class Rendering {
     private boolean headersSent;
 
     /** Throws if nothing that the client accepts can be sent. */
-    Rendering(ApiRequest request, Kind kind, InstantSource clock) {
-        this.kind = kind;
+    Rendering(ApiRequest request, Target target, InstantSource clock) {
+        this.kind = target.kind();
+        this.scale = target.subresource().equals("scale");
         this.clock = clock;
         this.query = request.query();
         String accept = request.header("Accept");
         if (!accept.isEmpty()
                 && !accept.equals(ApiResponse.JSON)
                 && Stream.of(accept.split(",")).noneMatch(this::choose)) {
-            throw new Failure(
-                    406,
-                    "NotAcceptable",
-                    "only the following media types are accepted: " + String.join(", ", Bodies.MEDIA_TYPES),
-                    null);
+            throw notAcceptable(Bodies.MEDIA_TYPES);
         }
+    }
+
+    void requireStreamable() {
+        if (yaml) {
+            throw notAcceptable(List.of(ApiResponse.JSON + ";stream=watch", Bodies.PROTOBUF + ";stream=watch"));
+        }
+    }
+
+    private static Failure notAcceptable(List<String> types) {
+        return new Failure(
+                406, "NotAcceptable", "only the following media types are accepted: " + String.join(", ", types), null);
     }
 
     private boolean choose(String clause) {
@@ -152,7 +163,7 @@ final class Rendering {
                     FieldPath.of("includeObject"), include, "must be 'Metadata', 'Object', 'None', or empty");
             throw Failure.badRequest("Unable to convert to Table as requested: " + error);
         }
-        List<Column> columns = kind.columns();
+        List<Column> columns = scale ? Scales.columns() : kind.columns();
         Instant now = clock.instant();
         List<Tree> rows = new ArrayList<>();
         for (Tree object : objects) {

@@ -35,7 +35,7 @@ public record Route(
         String verb = plural.isEmpty()
                 ? request.method().toLowerCase(Locale.ROOT)
                 : verb(request, watchPrefix, !name.isEmpty());
-        return new Route(verb, group, version, namespace, plural, name, String.join("/", path));
+        return new Route(verb, group, version, namespace, plural, name, next(path));
     }
 
     public boolean isWrite() {

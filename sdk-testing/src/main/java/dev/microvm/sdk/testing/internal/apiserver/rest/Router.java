@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.rest;
 
+import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.meta.Names;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Catalog;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
@@ -39,12 +41,11 @@ public final class Router {
     public ApiResponse handle(ApiRequest request, Route route, Reach reach) {
         try {
             if (route.plural().isEmpty()) {
-                return new Discovery(backend.catalog()).answer(request, route);
+                return new Discovery(backend).answer(request, route);
             }
             Kind kind = backend.catalog().find(route.group(), route.version(), route.plural());
             if (kind == null || !isInScope(kind, route)) {
-                boolean builtIn = Catalog.isBuiltIn(route.group(), route.version());
-                return builtIn
+                return Catalog.isBuiltIn(route.group())
                         ? Failure.generic(
                                         kind != null
                                                         && route.name().isEmpty()
@@ -56,7 +57,12 @@ public final class Router {
             }
             Target target = new Target(kind, route.namespace(), route.name(), route.subresource());
             checkVerb(target, route.verb());
-            return new Endpoint(backend, request, target, reach, watches).answer(route.verb());
+            List<String> problems = Names.pathSegment(route.name());
+            if (!problems.isEmpty()) {
+                throw Failure.badRequest(
+                        "Name parameter invalid: " + GoText.quote(route.name()) + ": " + String.join(";", problems));
+            }
+            return new ResourceHandler(backend, request, target, reach, watches).answer(route.verb());
         } catch (Failure e) {
             return e.toResponse();
         }

@@ -38,6 +38,6 @@ public record Call(
 
     FieldManager fieldManager(boolean applies, String now) {
         Manager writer = new Manager(manager, applies, kind().names().apiVersion(), target.subresource());
-        return new FieldManager(kind().schema().root(), writer, target::canWrite, now);
+        return new FieldManager(kind().schema().root(), writer, target::canOwn, now);
     }
 }

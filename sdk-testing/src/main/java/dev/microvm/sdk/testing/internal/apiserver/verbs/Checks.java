@@ -45,13 +45,10 @@ final class Checks {
     }
 
     static Tree definitionIsOpen(Write write, Tree object) {
-        Tree crd = write.backend()
-                .store()
-                .get(Key.of(BuiltinKinds.CRD.shelf(), "", write.kind().shelf()));
-        if (crd != null && Metadata.isDeleting(crd)) {
+        if (write.backend().isBeingUndefined(write.kind())) {
             throw Failure.forbidden(
                     write.call().target().resource(),
-                    "",
+                    object.string("metadata", "name"),
                     "create not allowed while custom resource definition is terminating");
         }
         return object;
@@ -92,17 +89,16 @@ final class Checks {
             errors.addAll(ObjectMetaRules.checkUpdate(metadata, old.tree("metadata")));
         }
         errors.addAll(verdict.errors());
+        write.call().warnings().addAll(verdict.warnings());
         if (!errors.isEmpty()) {
-            throw Failure.invalid(
-                    new GroupName(write.kind().names().group(), object.string("kind")),
-                    metadata.string("name"),
-                    errors);
+            String apiVersion = object.string("apiVersion");
+            String group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+            throw Failure.invalid(new GroupName(group, object.string("kind")), metadata.string("name"), errors);
         }
         if (!verdict.skippedRules().isEmpty()) {
             Verdict.SkippedRule skipped = verdict.skippedRules().get(0);
             throw Failure.notImplemented("the CEL in rule " + GoText.quote(skipped.rule()) + ": " + skipped.reason());
         }
-        write.call().warnings().addAll(verdict.warnings());
         return object;
     }
 }

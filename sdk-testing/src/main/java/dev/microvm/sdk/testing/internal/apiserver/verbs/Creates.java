@@ -57,9 +57,11 @@ public final class Creates {
         Key key = Target.of(kind, object).key();
         Tree stored = kind.toStored(Store.stamp(object, 0));
         if (call.dryRun()) {
-            return backend.store().get(key) == null
-                    ? new Written(kind.present(stored).without("metadata", "resourceVersion"), true)
-                    : null;
+            Tree shown = kind.present(stored).without("metadata", "resourceVersion");
+            String given = object.string("metadata", "resourceVersion");
+            Written written =
+                    new Written(given.isEmpty() ? shown : shown.withAt(given, "metadata", "resourceVersion"), true);
+            return backend.store().get(key) == null ? written : null;
         }
         Change change = backend.store().swap(key, null, stored);
         return change == null ? null : new Written(kind.present(requireNonNull(change.after())), true);

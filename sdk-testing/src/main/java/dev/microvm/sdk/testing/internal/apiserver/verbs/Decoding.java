@@ -4,11 +4,13 @@ import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.GoText;
 import dev.microvm.sdk.model.internal.schema.BuiltinShapes;
+import dev.microvm.sdk.model.internal.schema.CustomSchema;
 import dev.microvm.sdk.model.internal.schema.Decoded;
 import dev.microvm.sdk.model.internal.schema.KindSchema;
 import dev.microvm.sdk.model.internal.schema.StructSchema;
 import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.KindNames;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
@@ -59,11 +61,18 @@ final class Decoding {
                         "apiVersion", sent.string("apiVersion").isEmpty() ? apiVersion : sent.string("apiVersion"))
                 .with("kind", sent.string("kind").isEmpty() ? kind : sent.string("kind"));
         if (!typed.string("kind").equals(kind) || !typed.string("apiVersion").equals(apiVersion)) {
+            String given = typed.string("kind");
             throw cannotHandle(
                     typed,
                     kind,
-                    "no kind " + GoText.quote(typed.string("kind")) + " is registered for version "
-                            + GoText.quote(typed.string("apiVersion")));
+                    BuiltinKinds.exists(typed.string("apiVersion"), given)
+                            ? "converting (v1." + given + ") to ("
+                                    + (apiVersion.equals("v1")
+                                            ? "core"
+                                            : apiVersion.split("[./]", 2)[0]) + "." + kind + "): unknown conversion"
+                            : "no kind " + GoText.quote(given) + " is registered for version "
+                                    + GoText.quote(typed.string("apiVersion"))
+                                    + " in scheme \"pkg/api/legacyscheme/scheme.go:30\"");
         }
         return accept(call, schema.decode(typed), body, why -> cannotHandle(typed, kind, why));
     }
@@ -77,8 +86,10 @@ final class Decoding {
         if (patched.string("kind").isEmpty()) {
             throw refusal.apply("Object 'Kind' is missing");
         }
-        if (!patched.string("apiVersion").equals(original.string("apiVersion"))) {
-            throw wrongVersion(patched.string("apiVersion"), original.string("apiVersion"));
+        boolean retyped = !patched.string("apiVersion").equals(original.string("apiVersion"))
+                || !patched.string("kind").equals(original.string("kind"));
+        if (retyped && !(schema instanceof CustomSchema)) {
+            throw refusal.apply("apiVersion and kind cannot be changed");
         }
         return accept(call, schema.decode(patched), patch, refusal);
     }
@@ -90,16 +101,20 @@ final class Decoding {
             throw refusal.apply(
                     "json: cannot unmarshal " + first.value() + " into " + first.field() + ", which " + first.detail());
         }
-        List<String> complaints = new ArrayList<>();
-        body.repeatedKeys().forEach(path -> complaints.add("duplicate field " + GoText.quote(path)));
+        List<String> unknown = new ArrayList<>();
         decoded.unknownFields()
-                .forEach(field -> complaints.add(
-                        "unknown field " + GoText.quote(field.path().toString())));
-        if (!complaints.isEmpty() && call.fieldValidation().equals("Strict")) {
-            throw refusal.apply("strict decoding error: " + String.join(", ", complaints));
+                .forEach(field ->
+                        unknown.add("unknown field " + GoText.quote(field.path().toString())));
+        if (call.fieldValidation().equals("Strict")
+                && !(unknown.isEmpty() && body.repeats().isEmpty())) {
+            if (!body.repeats().isEmpty()) {
+                unknown.add(0, body.describeRepeats());
+            }
+            throw refusal.apply("strict decoding error: " + String.join(", ", unknown));
         }
         if (!call.fieldValidation().equals("Ignore")) {
-            call.warnings().addAll(complaints);
+            call.warnings().addAll(body.repeats());
+            call.warnings().addAll(unknown);
         }
         return decoded.object();
     }

@@ -90,6 +90,10 @@ public final class Deletes {
 
     private static void check(Target target, String field, @Nullable Object wanted, String actual, String guess) {
         if (wanted != null && !wanted.equals(actual)) {
+            if (target.kind().equals(BuiltinKinds.NAMESPACE) || target.kind().equals(BuiltinKinds.CRD)) {
+                throw Failure.conflict(
+                        target.resource(), target.name(), Updates.preconditionFailed(field, wanted, actual));
+            }
             throw Failure.conflict(
                     target.kind().names().groupKind(),
                     target.name(),

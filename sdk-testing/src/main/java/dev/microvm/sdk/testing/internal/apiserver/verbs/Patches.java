@@ -31,42 +31,60 @@ public final class Patches {
     static Tree patched(Call call, KindSchema schema, Tree object, String type, Body patch) {
         Tree result = switch (type) {
             case JSON -> JsonPatch.apply(object, patch.value());
-            case MERGE -> MergePatch.apply(object, patch.object());
+            case MERGE -> MergePatch.apply(object, (Tree) withoutNullsInLists(patch.object(), false));
             default -> StrategicMergePatch.apply(schema.root(), object, patch.object());
         };
         return Decoding.atTarget(call.target(), Decoding.ofPatched(call, schema, object, result, patch));
+    }
+
+    /** The server's merge patch drops null fields inside lists too, where the standard would keep them. */
+    private static Object withoutNullsInLists(Object value, boolean inList) {
+        if (value instanceof List<?> list) {
+            return list.stream()
+                    .map(item -> item == null ? null : withoutNullsInLists(item, true))
+                    .toList();
+        }
+        if (!(value instanceof Tree object)) {
+            return value;
+        }
+        Tree.Builder kept = Tree.builder();
+        object.forEach((key, part) -> {
+            if (part != null || !inList) {
+                kept.put(key, part == null ? null : withoutNullsInLists(part, inList));
+            }
+        });
+        return kept.build();
     }
 
     /** Server-side apply, which makes the object if there is none. */
     public static Written apply(Backend backend, Call call, Body patch, boolean force) {
         Kind kind = call.kind();
         Tree config = patch.object();
+        if (!patch.repeats().isEmpty() && call.fieldValidation().equals("Strict")) {
+            throw Failure.badRequest(
+                    "error strict decoding YAML: error converting YAML to JSON: " + patch.describeRepeats());
+        }
         return Updates.attempt(backend, call, call.target().subresource().isEmpty(), live -> {
             checkConfig(kind.names().apiVersion(), kind.names().kind(), config);
             Tree merged = call.fieldManager(true, backend.now()).apply(live, kind.blank(), config, force);
-            Tree object = Decoding.accept(
-                    call,
-                    kind.decodeApplied(merged),
-                    patch,
+            // Unknown fields that the merge let pass are dropped without a word.
+            Decoded decoded = kind.decodeApplied(merged);
+            Tree object = Decoding.accept(call, new Decoded(decoded.object(), List.of(), decoded.malformed()), patch,
                     why -> Failure.unclassified("failed to convert new object to proper version: " + why));
             String uid = object.string("metadata", "uid");
             if (!uid.isEmpty() && live.at("metadata", "uid") == null) {
                 throw Failure.conflict(
                         call.target().resource(),
                         call.target().name(),
-                        "uid mismatch: the provided object specified UID " + uid
+                        "uid mismatch: the provided object specified uid " + uid
                                 + ", and no existing object was found");
             }
-            boolean unnamed = object.at("metadata", "name") == null;
-            return Decoding.atTarget(
-                    call.target(),
-                    unnamed && kind.has(Kind.Trait.CUSTOM)
-                            ? object.withAt(call.target().name(), "metadata", "name")
-                            : object);
+
+            return Decoding.atTarget(call.target(), object);
         });
     }
 
-    static void checkConfig(String apiVersion, String kind, Tree config) {
+    private static void checkConfig(String apiVersion, String kind, Tree config) {
         String given = config.string("apiVersion");
         if (!given.equals(apiVersion) || !config.string("kind").equals(kind)) {
             throw Failure.badRequest("invalid object type: " + (given.contains("/") ? given : "/" + given) + ", Kind="

@@ -11,6 +11,7 @@ import dev.microvm.sdk.model.internal.schema.KindSchema;
 import dev.microvm.sdk.model.internal.schema.StructSchema;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
+import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -31,6 +32,14 @@ public final class Scales {
             (object, old) -> List.of());
 
     private Scales() {}
+
+    public static List<Column> columns() {
+        return List.of(
+                Column.NAME,
+                Column.of("Desired", "integer", (scale, now) -> replicas(scale)),
+                Column.of("Available", "integer", (scale, now) -> scale.at("status", "replicas")),
+                Column.of("Age", "date", Column.AGE.cell()));
+    }
 
     public static Tree get(Backend backend, Target target) {
         Tree scale = view(target.kind(), Reads.get(backend, target));
@@ -58,13 +67,12 @@ public final class Scales {
                         live -> scaled(kind, live, Patches.patched(call, SCHEMA, view(kind, live), type, patch))));
     }
 
-    public static Written apply(Backend backend, Call call, Body patch, boolean force) {
-        Tree scale = patch.object();
-        Patches.checkConfig(API_VERSION, KIND, scale);
-        Tree config = call.kind().blank().without("status").withAt(call.target().name(), "metadata", "name");
-        boolean mentioned = scale.at("spec", "replicas") != null;
-        Body whole = new Body(mentioned ? scaled(call.kind(), config, scale) : config, List.of());
-        return asScale(call, Patches.apply(backend, call, whole, force));
+    /** Returns the refusal of a server-side apply, which Kubernetes 1.34 cannot do to the scale of a custom resource. */
+    public static Failure refusalOfApply(Target target) {
+        return target.kind().has(Kind.Trait.CUSTOM)
+                ? Failure.unclassified("failed to convert new object (/" + target.name() + "; " + API_VERSION + ", Kind=" + KIND
+                        + ") to proper version: request to convert CR to an invalid group/version: " + API_VERSION)
+                : Failure.notImplemented("server-side apply to the scale subresource");
     }
 
     private static Written asScale(Call call, Written written) {

@@ -32,6 +32,11 @@ public record Target(Kind kind, String namespace, String name, String subresourc
         return Failure.notFound(resource(), name);
     }
 
+    /** Tells whether a write here is recorded as owning what it sets in a top-level field, even if that is ignored. */
+    boolean canOwn(String field) {
+        return subresource.equals("status") ? !field.equals("spec") : canWrite(field);
+    }
+
     /** Tells whether a write here can change a top-level field. */
     boolean canWrite(String field) {
         if (subresource.equals("status")) {

@@ -80,9 +80,13 @@ public final class Updates {
                     target.name(),
                     "StorageError: invalid object, Code: 4, Key: /registry/" + group
                             + target.resource().name() + "/" + target.key().path()
-                            + ", ResourceVersion: 0, AdditionalErrorMsg: Precondition failed:"
-                            + " UID in precondition: " + wanted + ", UID in object meta: " + actual);
+                            + ", ResourceVersion: 0, AdditionalErrorMsg: " + preconditionFailed("UID", wanted, actual));
         }
+    }
+
+    static String preconditionFailed(String field, Object wanted, String actual) {
+        return "Precondition failed: " + field + " in precondition: " + wanted + ", " + field + " in object meta: "
+                + actual;
     }
 
     private static @Nullable Written store(Backend backend, Call call, Tree stored, Tree object) {

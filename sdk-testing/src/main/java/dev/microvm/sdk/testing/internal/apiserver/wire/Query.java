@@ -25,9 +25,12 @@ public record Query(Map<String, List<String>> parameters) {
 
     /** Returns 0 for a parameter that is absent. */
     public long number(String name) {
-        try {
-            return has(name) ? Long.parseLong(text(name)) : 0;
-        } catch (NumberFormatException e) {
+        requireNumber(name);
+        return has(name) ? Long.parseLong(text(name)) : 0;
+    }
+
+    public void requireNumber(String name) {
+        if (has(name) && !text(name).matches("[+-]?\\d{1,18}")) {
             throw Failure.badRequest("strconv.ParseInt: parsing " + GoText.quote(text(name)) + ": invalid syntax");
         }
     }

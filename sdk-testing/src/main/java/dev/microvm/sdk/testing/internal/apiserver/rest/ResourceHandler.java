@@ -30,7 +30,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Answers one request for a resource: reads its options and body, runs its verb, and renders the result. */
-final class Endpoint {
+final class ResourceHandler {
     private final Backend backend;
     private final ApiRequest request;
     private final Target target;
@@ -39,14 +39,14 @@ final class Endpoint {
     private final Set<String> warnings;
     private final Rendering rendering;
 
-    Endpoint(Backend backend, ApiRequest request, Target target, Reach reach, Set<Watch> watches) {
+    ResourceHandler(Backend backend, ApiRequest request, Target target, Reach reach, Set<Watch> watches) {
         this.backend = backend;
         this.request = request;
         this.target = target;
         this.reach = reach;
         this.watches = watches;
         this.warnings = new LinkedHashSet<>(target.kind().warnings());
-        this.rendering = new Rendering(request, target.kind(), backend.clock());
+        this.rendering = new Rendering(request, target, backend.clock());
     }
 
     ApiResponse answer(String verb) {
@@ -75,6 +75,7 @@ final class Endpoint {
     }
 
     private ApiResponse watch() {
+        rendering.requireStreamable();
         Selection selection = ListOptions.selection(request.query(), target, true);
         Watch watch =
                 new Watch(backend, target, selection, ListOptions.watch(request.query()), rendering::event, watches);
@@ -97,15 +98,18 @@ final class Endpoint {
     private ApiResponse patch() {
         String type = request.contentType();
         if (!Patches.typesFor(target.kind()).contains(type)) {
-            throw Failure.unsupportedMediaType(Patches.typesFor(target.kind()));
+            throw target.kind().has(Kind.Trait.CUSTOM)
+                    ? Failure.unsupportedMediaType(Patches.typesFor(target.kind()))
+                    : new Failure(415, "UnsupportedMediaType", "415: Unsupported Media Type", Tree.EMPTY);
         }
         boolean applies = type.equals(Patches.APPLY);
         Call call = call("PatchOptions", WriteOptions.checkPatch(request.query(), applies));
         Body body = Bodies.read(applies ? Bodies.YAML : ApiResponse.JSON, request.body());
+        if (applies && isScale()) {
+            throw Scales.refusalOfApply(target);
+        }
         if (applies) {
-            boolean force = request.query().flag("force");
-            return respond(
-                    isScale() ? Scales.apply(backend, call, body, force) : Patches.apply(backend, call, body, force));
+            return respond(Patches.apply(backend, call, body, request.query().flag("force")));
         }
         return respond(isScale() ? Scales.patch(backend, call, type, body) : Patches.patch(backend, call, type, body));
     }

@@ -1,0 +1,144 @@
+package dev.microvm.sdk.testing.apiserver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.internal.process.ControlPlaneProcesses;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real kube-apiserver with its etcd, run as child processes on loopback, for holding tests against the real thing.
+ *
+ * <p>The programs come from the folder that {@code KUBEBUILDER_ASSETS} names. If kube-controller-manager is there too,
+ * it collects garbage and empties namespaces. There are no webhooks, nodes or other controllers. Starting takes some
+ * seconds. The processes end at {@link #close}, or when the JVM shuts down.
+ */
+public final class RealApiServer implements ApiServer {
+    private static final String ASSETS = "KUBEBUILDER_ASSETS";
+
+    private final ControlPlaneProcesses processes;
+    private final String kubeconfig;
+
+    private RealApiServer(Path assets, List<Tree> crds) {
+        processes = new ControlPlaneProcesses(assets);
+        try {
+            processes.startApiServer();
+            kubeconfig = Kubeconfigs.text("real", processes.url(), processes.authorityPem(), processes.token());
+            processes.install(crds);
+            // The collector looks for new kinds only every 30 seconds, so it starts after the CRDs.
+            processes.startControllers(kubeconfig);
+        } catch (RuntimeException e) {
+            processes.close();
+            throw e;
+        }
+    }
+
+    /** Tells whether {@code KUBEBUILDER_ASSETS} names a folder that has etcd and kube-apiserver. */
+    public static boolean isAvailable() {
+        return assetsFromEnvironment().filter(ControlPlaneProcesses::areIn).isPresent();
+    }
+
+    /**
+     * Starts a server with no CRDs.
+     *
+     * @throws IllegalStateException if the programs are missing, or do not become ready
+     */
+    public static RealApiServer start() {
+        return builder().start();
+    }
+
+    /** Returns a builder whose defaults are those of {@link #start}. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    private static Optional<Path> assetsFromEnvironment() {
+        return Optional.ofNullable(System.getenv(ASSETS))
+                .filter(folder -> !folder.isBlank())
+                .map(Path::of);
+    }
+
+    @Override
+    public URI url() {
+        return processes.url();
+    }
+
+    @Override
+    public String kubeconfig() {
+        return kubeconfig;
+    }
+
+    /**
+     * Kills kube-apiserver and starts it again at the same address, with its data. Blocks until it is ready.
+     *
+     * @throws IllegalStateException if it does not become ready
+     */
+    public void restart() {
+        processes.restartApiServer();
+    }
+
+    @Override
+    public void close() {
+        processes.close();
+    }
+
+    @Override
+    public String toString() {
+        return "RealApiServer at " + url();
+    }
+
+    /** Collects a server's settings. It can start any number of servers. */
+    public static final class Builder {
+        private final CrdSet crds = new CrdSet();
+        private @Nullable Path assets;
+
+        private Builder() {}
+
+        /** Installs the provider's CRDs as a release has them, without its webhooks. */
+        public Builder provider(ProviderRelease release) {
+            crds.provider(release);
+            return this;
+        }
+
+        /** Installs Cluster API's CRDs in one version, without its webhooks. */
+        public Builder clusterApi(ClusterApiVersion version) {
+            crds.clusterApi(version);
+            return this;
+        }
+
+        /** Installs a CustomResourceDefinition, in place of any other of its name. */
+        public Builder addCrd(Map<String, ?> crd) {
+            crds.add(Tree.from(crd));
+            return this;
+        }
+
+        /** Takes the programs from this folder, whatever {@code KUBEBUILDER_ASSETS} says. */
+        public Builder assets(Path folder) {
+            assets = requireNonNull(folder, "folder");
+            return this;
+        }
+
+        /**
+         * Starts a server, which serves its CRDs when this returns.
+         *
+         * @throws IllegalStateException if the programs are missing or do not become ready, or a CRD is refused
+         */
+        public RealApiServer start() {
+            Path folder = Optional.ofNullable(assets)
+                    .or(RealApiServer::assetsFromEnvironment)
+                    .orElseThrow(() -> new IllegalStateException(
+                            "Set " + ASSETS + " to a folder that holds etcd and kube-apiserver"));
+            if (!ControlPlaneProcesses.areIn(folder)) {
+                throw new IllegalStateException("The folder " + folder + " does not hold both etcd and kube-apiserver");
+            }
+            return new RealApiServer(folder, crds.all());
+        }
+    }
+}
