@@ -34,6 +34,7 @@
     <api.baseline>${project.version}</api.baseline>
     <api.unchecked>true</api.unchecked>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
+    <fabric8.version>7.4.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
     <immutables.version>2.12.2</immutables.version>
     <slf4j.version>2.0.20</slf4j.version>

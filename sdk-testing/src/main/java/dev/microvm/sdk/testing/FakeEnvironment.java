@@ -6,7 +6,9 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.testing.apiserver.ApiServer;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.apiserver.RealApiServer;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.simulation.Simulation;
 
@@ -15,29 +17,30 @@ import dev.microvm.sdk.testing.simulation.Simulation;
  * of flintlock hosts, and the simulated controllers between them. Any thread may use it.
  */
 public final class FakeEnvironment implements AutoCloseable {
-    private final FakeApiServer apiServer;
+    private final ApiServer server;
+    private final ProviderRelease release;
     private final FakeHosts hosts;
     private final MicrovmClient client;
     private final MicrovmClient controllersClient;
-    private final Simulation simulation;
+    private volatile Simulation simulation;
 
-    private FakeEnvironment(Builder settings) {
-        FakeApiServer.Builder server =
-                FakeApiServer.builder().provider(settings.release).clusterApi(settings.clusterApi);
-        if (settings.tls) {
-            server.tls();
-        }
-        apiServer = server.start();
+    private FakeEnvironment(Builder settings, ApiServer server) {
+        this.server = server;
+        release = settings.release;
         hosts = FakeHosts.create(settings.hostProvider);
-        client = MicrovmClient.builder().kubeconfigText(apiServer.kubeconfig()).build();
+        client = MicrovmClient.builder().kubeconfigText(server.kubeconfig()).build();
         controllersClient = MicrovmClient.builder()
-                .kubeconfigText(apiServer.unobservedKubeconfig())
+                .kubeconfigText(
+                        server instanceof FakeApiServer fake ? fake.unobservedKubeconfig() : server.kubeconfig())
                 .fieldManager("manager")
                 .build();
-        simulation = Simulation.builder(controllersClient, hosts)
-                .release(settings.release)
-                .clock(apiServer.clock())
-                .start();
+        simulation = startSimulation();
+    }
+
+    private Simulation startSimulation() {
+        Simulation.Builder settings =
+                Simulation.builder(controllersClient, hosts).release(release);
+        return (server instanceof FakeApiServer fake ? settings.clock(fake.clock()) : settings).start();
     }
 
     /** Starts an environment with Cluster API v1beta1, provider v0.10.1 and Firecracker hosts. The caller closes it. */
@@ -55,9 +58,21 @@ public final class FakeEnvironment implements AutoCloseable {
         return client;
     }
 
-    /** Returns the API server, for its kubeconfig, faults, clock and log. The controllers' requests bypass those two. */
+    /** Returns the text of a kubeconfig for the API server, be it fake or real. */
+    public String kubeconfig() {
+        return server.kubeconfig();
+    }
+
+    /**
+     * Returns the fake API server, for its faults, clock and log. The controllers' requests bypass faults and log.
+     *
+     * @throws IllegalStateException if the environment has a real API server; a {@link MicrovmTest} is then skipped
+     */
     public FakeApiServer apiServer() {
-        return apiServer;
+        if (server instanceof FakeApiServer fake) {
+            return fake;
+        }
+        throw new NeedsFakeException();
     }
 
     /** Returns the hosts. Each endpoint that a cluster names is one of them, made on first use. */
@@ -71,14 +86,30 @@ public final class FakeEnvironment implements AutoCloseable {
     }
 
     /**
+     * Returns to the state at the start: no objects, microVMs, faults or added rules. The {@link #client}, the address
+     * and {@link #hosts} stay usable, but each host and the {@link #simulation} are new, so ask for them again.
+     *
+     * @throws AssertionError if a host got a request that would have harmed a real one; the reset is done all the same
+     */
+    public synchronized void reset() {
+        simulation.close();
+        server.reset();
+        try {
+            hosts.reset();
+        } finally {
+            simulation = startSimulation();
+        }
+    }
+
+    /**
      * Stops everything.
      *
      * @throws AssertionError if a host got a request that would have harmed a real one
      */
     @Override
-    public void close() {
+    public synchronized void close() {
         try (hosts;
-                apiServer;
+                server;
                 controllersClient;
                 client) {
             simulation.close();
@@ -91,6 +122,7 @@ public final class FakeEnvironment implements AutoCloseable {
         private ProviderRelease release = ProviderRelease.V0_10_1;
         private VmProvider hostProvider = VmProvider.FIRECRACKER;
         private boolean tls;
+        private boolean real;
 
         private Builder() {}
 
@@ -118,9 +150,33 @@ public final class FakeEnvironment implements AutoCloseable {
             return this;
         }
 
+        /** Runs on a {@link RealApiServer}, which has no webhooks. The hosts and the controllers stay simulated. */
+        public Builder realApiServer() {
+            real = true;
+            return this;
+        }
+
         /** Starts an environment, which the caller closes. */
         public FakeEnvironment start() {
-            return new FakeEnvironment(this);
+            ApiServer server = startServer();
+            try {
+                return new FakeEnvironment(this, server);
+            } catch (RuntimeException e) {
+                server.close();
+                throw e;
+            }
+        }
+
+        private ApiServer startServer() {
+            if (real) {
+                return RealApiServer.builder()
+                        .provider(release)
+                        .clusterApi(clusterApi)
+                        .start();
+            }
+            FakeApiServer.Builder fake =
+                    FakeApiServer.builder().provider(release).clusterApi(clusterApi);
+            return (tls ? fake.tls() : fake).start();
         }
     }
 }

@@ -4,15 +4,27 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.host.VmProvider;
+import java.util.Optional;
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.platform.commons.support.AnnotationSupport;
+import org.opentest4j.TestAbortedException;
 
 /** Does the work of {@link MicrovmTest}. An environment starts only when a parameter asks for it. */
-final class MicrovmExtension implements ParameterResolver, AfterEachCallback {
+final class MicrovmExtension
+        implements ParameterResolver,
+                AfterEachCallback,
+                AfterAllCallback,
+                TestExecutionExceptionHandler,
+                LifecycleMethodExecutionExceptionHandler {
+    private static final String SWITCH = "microvm.apiServer";
     private static final ExtensionContext.Namespace NAMESPACE =
             ExtensionContext.Namespace.create(MicrovmExtension.class);
 
@@ -24,33 +36,78 @@ final class MicrovmExtension implements ParameterResolver, AfterEachCallback {
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        if (context.getTestMethod().isEmpty()) {
+        ExtensionContext annotated = nearestAnnotated(context);
+        MicrovmTest settings = annotation(annotated).orElseThrow();
+        if (!settings.shared() && context.getTestMethod().isEmpty()) {
             throw new ParameterResolutionException(
-                    "An environment lasts for one test, so take it in the test or in a @BeforeEach method");
+                    "An environment lasts for one test, so take it in the test or in a @BeforeEach method, or set shared = true");
         }
-        FakeEnvironment fake = context.getStore(NAMESPACE)
-                .getOrComputeIfAbsent(FakeEnvironment.class, unused -> start(settings(context)), FakeEnvironment.class);
+        // The key is the owner's own, since a store also finds what its parents hold.
+        ExtensionContext owner = settings.shared() && annotated.getTestMethod().isEmpty() ? annotated : context;
+        FakeEnvironment fake = owner.getStore(NAMESPACE)
+                .getOrComputeIfAbsent(owner.getUniqueId(), unused -> start(settings, context), FakeEnvironment.class);
         return parameter.getParameter().getType() == MicrovmClient.class ? fake.client() : fake;
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
-        FakeEnvironment fake = context.getStore(NAMESPACE).remove(FakeEnvironment.class, FakeEnvironment.class);
+        close(context);
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        close(context);
+    }
+
+    @Override
+    public void handleTestExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
+        throw skippedIfItNeedsFake(failure);
+    }
+
+    @Override
+    public void handleBeforeEachMethodExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
+        throw skippedIfItNeedsFake(failure);
+    }
+
+    @Override
+    public void handleBeforeAllMethodExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
+        throw skippedIfItNeedsFake(failure);
+    }
+
+    private static Throwable skippedIfItNeedsFake(Throwable failure) {
+        return failure instanceof NeedsFakeException
+                ? new TestAbortedException("The test needs the fake API server", failure)
+                : failure;
+    }
+
+    private static void close(ExtensionContext context) {
+        FakeEnvironment fake = context.getStore(NAMESPACE).remove(context.getUniqueId(), FakeEnvironment.class);
         if (fake != null) {
             fake.close();
         }
     }
 
-    private static MicrovmTest settings(ExtensionContext context) {
-        return AnnotationSupport.findAnnotation(context.getElement(), MicrovmTest.class)
-                .orElseGet(() -> settings(context.getParent().orElseThrow()));
+    private static ExtensionContext nearestAnnotated(ExtensionContext context) {
+        return annotation(context).isPresent()
+                ? context
+                : nearestAnnotated(context.getParent().orElseThrow());
     }
 
-    private static FakeEnvironment start(MicrovmTest settings) {
-        return FakeEnvironment.builder()
+    private static Optional<MicrovmTest> annotation(ExtensionContext context) {
+        return AnnotationSupport.findAnnotation(context.getElement(), MicrovmTest.class);
+    }
+
+    private static FakeEnvironment start(MicrovmTest settings, ExtensionContext context) {
+        FakeEnvironment.Builder builder = FakeEnvironment.builder()
                 .clusterApi(ClusterApiVersion.of(settings.clusterApi()))
                 .release(ProviderRelease.of(settings.release()))
-                .hostProvider(VmProvider.of(settings.hostProvider()))
-                .start();
+                .hostProvider(VmProvider.of(settings.hostProvider()));
+        String server = context.getConfigurationParameter(SWITCH).orElse("fake");
+        return switch (server) {
+            case "fake" -> builder.start();
+            case "real" -> builder.realApiServer().start();
+            default ->
+                throw new ExtensionConfigurationException(SWITCH + " must be fake or real, not \"" + server + "\"");
+        };
     }
 }

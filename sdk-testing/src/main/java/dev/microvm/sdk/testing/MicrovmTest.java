@@ -14,6 +14,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>A test and its {@code @BeforeEach} and {@code @AfterEach} methods can take a {@link FakeEnvironment} and its
  * {@link MicrovmClient} as parameters. The annotation nearest to the test decides the settings.
+ *
+ * <p>The switch {@code -Dmicrovm.apiServer=real} runs the same tests on a real kube-apiserver from
+ * {@code KUBEBUILDER_ASSETS}. It is a JUnit configuration parameter, so it can also stand in
+ * {@code junit-platform.properties}. A test that asks for {@link FakeEnvironment#apiServer} is then skipped.
  */
 @Documented
 @Inherited
@@ -29,4 +33,10 @@ public @interface MicrovmTest {
 
     /** Returns the hypervisor that hosts use for a machine that names none. */
     String hostProvider() default "firecracker";
+
+    /**
+     * Tells whether all tests of the annotated class share one environment, which constructors and {@code @BeforeAll}
+     * methods can take too. Nothing is cleaned between tests unless they call {@link FakeEnvironment#reset}.
+     */
+    boolean shared() default false;
 }

@@ -21,6 +21,9 @@ public interface ApiServer extends AutoCloseable {
         Kubeconfigs.write(kubeconfig(), file);
     }
 
+    /** Returns the server to its state at the start. The address and the credentials stay. */
+    void reset();
+
     /** Stops the server and frees its port. Closing again does nothing. */
     @Override
     void close();

@@ -133,6 +133,7 @@ public final class FakeApiServer implements ApiServer {
      * Returns the server to its state at the start: objects, CRDs, rules, faults, clock and log. The address and the
      * credentials stay. Open watches end with status 410, so that their clients list again.
      */
+    @Override
     public void reset() {
         faults.clear();
         clock.reset();

@@ -25,15 +25,14 @@ public final class RealApiServer implements ApiServer {
 
     private final ControlPlaneProcesses processes;
     private final String kubeconfig;
+    private final List<Tree> crds;
 
     private RealApiServer(Path assets, List<Tree> crds) {
         processes = new ControlPlaneProcesses(assets);
+        this.crds = crds;
+        kubeconfig = Kubeconfigs.text("real", processes.url(), processes.authorityPem(), processes.token());
         try {
-            processes.startApiServer();
-            kubeconfig = Kubeconfigs.text("real", processes.url(), processes.authorityPem(), processes.token());
-            processes.install(crds);
-            // The collector looks for new kinds only every 30 seconds, so it starts after the CRDs.
-            processes.startControllers(kubeconfig);
+            reset();
         } catch (RuntimeException e) {
             processes.close();
             throw e;
@@ -80,8 +79,20 @@ public final class RealApiServer implements ApiServer {
      *
      * @throws IllegalStateException if it does not become ready
      */
-    public void restart() {
+    public synchronized void restart() {
         processes.restartApiServer();
+    }
+
+    /**
+     * Starts all the programs again with no data, which takes as long as the first start. Resource versions begin again
+     * too, so a watch or a cache from before must be closed.
+     */
+    @Override
+    public synchronized void reset() {
+        processes.startAfresh();
+        processes.install(crds);
+        // The collector looks for new kinds only every 30 seconds, so it starts after the CRDs.
+        processes.startControllers(kubeconfig);
     }
 
     @Override

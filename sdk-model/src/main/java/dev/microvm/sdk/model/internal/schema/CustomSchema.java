@@ -145,7 +145,9 @@ public final class CustomSchema implements KindSchema {
         for (String finalizer : new TreeSet<>(metadata.strings("finalizers"))) {
             boolean added =
                     old == null || !old.strings("metadata", "finalizers").contains(finalizer);
-            if (added && !ObjectMetaRules.isQualifiedFinalizer(finalizer) && Names.qualifiedName(finalizer).isEmpty()) {
+            if (added
+                    && !ObjectMetaRules.isQualifiedFinalizer(finalizer)
+                    && Names.qualifiedName(finalizer).isEmpty()) {
                 warnings.add(
                         "metadata.finalizers: " + GoText.quote(finalizer) + ": prefer a domain-qualified finalizer name"
                                 + (finalizer.contains(".") ? " including a path (/)" : "")

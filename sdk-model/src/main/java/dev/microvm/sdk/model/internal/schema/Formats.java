@@ -1,8 +1,5 @@
 package dev.microvm.sdk.model.internal.schema;
 
-import java.net.URI;
-import java.util.UUID;
-
 import dev.microvm.sdk.model.internal.meta.GoDurations;
 import dev.microvm.sdk.model.internal.net.Cidr;
 import dev.microvm.sdk.model.internal.net.IpAddress;

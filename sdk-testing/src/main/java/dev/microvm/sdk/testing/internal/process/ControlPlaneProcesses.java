@@ -63,7 +63,10 @@ public final class ControlPlaneProcesses implements AutoCloseable {
         return authority.certificatePem();
     }
 
-    public void startApiServer() {
+    /** Starts etcd with no data, and the API server on it. */
+    public void startAfresh() {
+        workspace.clear();
+        collections.clear();
         String peerUrl = "http://127.0.0.1:" + ports.get(2);
         workspace.start(
                 ETCD,
@@ -122,8 +125,7 @@ public final class ControlPlaneProcesses implements AutoCloseable {
                     .forEach(version -> collections.add("/apis/" + crd.string("spec", "group") + "/"
                             + version.string("name") + "/" + crd.string("spec", "names", "plural")));
         }
-        // The first request for a kind sets up its storage, which is best done for all of them side by side.
-        collections.forEach(path -> send(request(path)));
+
         collections.forEach(this::awaitOk);
     }
 

@@ -52,9 +52,7 @@ final class Workspace implements AutoCloseable {
 
     /** Starts a program, after killing its last run. */
     synchronized void start(String program, List<String> arguments) {
-        if (closed) {
-            throw new IllegalStateException("The server is closed");
-        }
+        requireOpen();
         Optional.ofNullable(running.remove(program)).ifPresent(Workspace::kill);
         List<String> command = new ArrayList<>(List.of(assets.resolve(program).toString()));
         command.addAll(arguments);
@@ -104,13 +102,31 @@ final class Workspace implements AutoCloseable {
             return;
         }
         closed = true;
+        stopAndDelete(0);
+    }
+
+    /** Kills the programs and empties the folder. */
+    synchronized void clear() {
+        requireOpen();
+        stopAndDelete(1);
+    }
+
+    /** A walk starts with the folder itself, so keeping one entry keeps the folder. */
+    private void stopAndDelete(int keep) {
         running.values().forEach(Workspace::kill);
+        running.clear();
         try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+            for (Path file : files.skip(keep).sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("The server is closed");
         }
     }
 

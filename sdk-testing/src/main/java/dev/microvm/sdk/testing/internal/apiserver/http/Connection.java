@@ -13,6 +13,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -47,7 +48,13 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private static final int MAX_PIPELINED = 64;
 
     /** A request that waits for its turn. */
-    private record Exchange(Supplier<CompletableFuture<ApiResponse>> answer, boolean keepAlive) {}
+    private record Exchange(
+            Supplier<CompletableFuture<ApiResponse>> answer,
+            @Nullable HttpRequest head) {
+        boolean keepAlive() {
+            return head != null && HttpUtil.isKeepAlive(head);
+        }
+    }
 
     private final Function<ApiRequest, CompletableFuture<ApiResponse>> handler;
     private final Deque<Exchange> waiting = new ArrayDeque<>();
@@ -65,7 +72,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     protected void channelRead0(ChannelHandlerContext context, HttpObject part) {
         if (part.decoderResult().isFailure()) {
             head = null;
-            enqueue(context, new Exchange(refuse(ApiResponse.text(400, "400 Bad Request")), false));
+            enqueue(context, new Exchange(refuse(ApiResponse.text(400, "400 Bad Request")), null));
             return;
         }
         if (part instanceof HttpRequest request) {
@@ -80,7 +87,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             }
         }
         if (part instanceof LastHttpContent && head != null) {
-            Exchange exchange = new Exchange(answer(head), HttpUtil.isKeepAlive(head));
+            Exchange exchange = new Exchange(answer(head), head);
             body = new ByteArrayOutputStream(0);
             enqueue(context, exchange);
         }
@@ -128,7 +135,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         busy = true;
         Exchange exchange = waiting.remove();
         exchange.answer().get().whenComplete((response, failure) -> {
-            Runnable send = () -> send(context, failure == null ? response : crashed(failure), exchange.keepAlive());
+            Runnable send = () -> send(context, failure == null ? response : crashed(failure), exchange);
             if (context.executor().inEventLoop()) {
                 send.run();
             } else {
@@ -142,7 +149,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         return Failure.internal(failure.toString()).toResponse();
     }
 
-    private void send(ChannelHandlerContext context, ApiResponse response, boolean keepAlive) {
+    private void send(ChannelHandlerContext context, ApiResponse response, Exchange exchange) {
+        boolean keepAlive = exchange.keepAlive();
         if (response instanceof ApiResponse.Whole whole) {
             HttpResponse message = new DefaultFullHttpResponse(
                     HttpVersion.HTTP_1_1,
@@ -155,18 +163,36 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                     keepAlive);
         } else if (response instanceof ApiResponse.Streamed streamed
                 && context.channel().isActive()) {
-            HttpResponse message = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
-            HttpUtil.setTransferEncodingChunked(message, true);
-            context.write(withHeaders(message, ApiResponse.JSON, streamed.headers()));
-            StreamPump pump = new StreamPump(context, streamed.events(), () -> {
-                stream = null;
-                finish(context, context.writeAndFlush(LastHttpContent.EMPTY_LAST_CONTENT), keepAlive);
-            });
+            Framing framing = WebSocketFraming.requestedBy(exchange.head(), context)
+                    .orElseGet(() -> chunks(context, streamed, keepAlive));
+            StreamPump pump = new StreamPump(context, streamed.events(), framing);
             stream = pump;
             pump.start();
         } else {
             context.close();
         }
+    }
+
+    private Framing chunks(ChannelHandlerContext context, ApiResponse.Streamed response, boolean keepAlive) {
+        return new Framing() {
+            @Override
+            public void begin() {
+                HttpResponse message = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
+                HttpUtil.setTransferEncodingChunked(message, true);
+                context.write(withHeaders(message, ApiResponse.JSON, response.headers()));
+            }
+
+            @Override
+            public Object frame(byte[] line) {
+                return new DefaultHttpContent(Unpooled.wrappedBuffer(line));
+            }
+
+            @Override
+            public void end() {
+                stream = null;
+                finish(context, context.writeAndFlush(LastHttpContent.EMPTY_LAST_CONTENT), keepAlive);
+            }
+        };
     }
 
     private void finish(ChannelHandlerContext context, ChannelFuture written, boolean keepAlive) {

@@ -1,9 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.http;
 
 import dev.microvm.sdk.testing.internal.apiserver.wire.EventStream;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.http.DefaultHttpContent;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Moves the lines of a stream to a connection, for as long as the connection takes them. */
@@ -11,18 +9,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class StreamPump {
     private final ChannelHandlerContext context;
     private final EventStream events;
-    private final Runnable onFinished;
+    private final Framing framing;
     private final AtomicBoolean awake = new AtomicBoolean();
     private boolean stopped;
 
-    StreamPump(ChannelHandlerContext context, EventStream events, Runnable onFinished) {
+    StreamPump(ChannelHandlerContext context, EventStream events, Framing framing) {
         this.context = context;
         this.events = events;
-        this.onFinished = onFinished;
+        this.framing = framing;
     }
 
     void start() {
         events.open(context.executor(), this::wake);
+        framing.begin();
         pump();
     }
 
@@ -52,11 +51,11 @@ final class StreamPump {
             if (line == null) {
                 break;
             }
-            context.write(new DefaultHttpContent(Unpooled.wrappedBuffer(line)));
+            context.write(framing.frame(line));
         }
         if (events.isFinished()) {
             stop();
-            onFinished.run();
+            framing.end();
         } else {
             context.flush();
         }

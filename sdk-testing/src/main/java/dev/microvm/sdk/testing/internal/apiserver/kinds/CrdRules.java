@@ -159,7 +159,8 @@ final class CrdRules {
                 .put("Storage", version.get("storage"))
                 .put("Deprecated", version.isTrue("deprecated"))
                 .put("DeprecationWarning", version.get("deprecationWarning"));
-        List.of("Schema", "Subresources", "AdditionalPrinterColumns", "SelectableFields").forEach(field -> shown.put(field, null));
+        List.of("Schema", "Subresources", "AdditionalPrinterColumns", "SelectableFields")
+                .forEach(field -> shown.put(field, null));
         return shown.build();
     }
 

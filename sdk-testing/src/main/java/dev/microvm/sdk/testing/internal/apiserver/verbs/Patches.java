@@ -1,5 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
+import dev.microvm.sdk.model.internal.schema.Decoded;
 import dev.microvm.sdk.model.internal.schema.KindSchema;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -69,7 +70,10 @@ public final class Patches {
             Tree merged = call.fieldManager(true, backend.now()).apply(live, kind.blank(), config, force);
             // Unknown fields that the merge let pass are dropped without a word.
             Decoded decoded = kind.decodeApplied(merged);
-            Tree object = Decoding.accept(call, new Decoded(decoded.object(), List.of(), decoded.malformed()), patch,
+            Tree object = Decoding.accept(
+                    call,
+                    new Decoded(decoded.object(), List.of(), decoded.malformed()),
+                    patch,
                     why -> Failure.unclassified("failed to convert new object to proper version: " + why));
             String uid = object.string("metadata", "uid");
             if (!uid.isEmpty() && live.at("metadata", "uid") == null) {

@@ -70,8 +70,9 @@ public final class Scales {
     /** Returns the refusal of a server-side apply, which Kubernetes 1.34 cannot do to the scale of a custom resource. */
     public static Failure refusalOfApply(Target target) {
         return target.kind().has(Kind.Trait.CUSTOM)
-                ? Failure.unclassified("failed to convert new object (/" + target.name() + "; " + API_VERSION + ", Kind=" + KIND
-                        + ") to proper version: request to convert CR to an invalid group/version: " + API_VERSION)
+                ? Failure.unclassified("failed to convert new object (/" + target.name() + "; " + API_VERSION
+                        + ", Kind=" + KIND + ") to proper version: request to convert CR to an invalid group/version: "
+                        + API_VERSION)
                 : Failure.notImplemented("server-side apply to the scale subresource");
     }
 
