@@ -1,25 +1,27 @@
 package dev.microvm.sdk.examples;
 
-import dev.microvm.sdk.model.error.AlreadyExistsException;
-import java.util.concurrent.Callable;
-import dev.microvm.sdk.model.ClusterApiVersion;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.client.cluster.ClusterHandle;
-import dev.microvm.sdk.client.cluster.Clusters;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.PrintWriter;
-import dev.microvm.sdk.client.cluster.Upgrade;
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.error.AlreadyExistsException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** One cluster from its creation to its deletion. */
-@Command(name = "lifecycle", description = "Creates a cluster, scales it, upgrades it by a minor version, and deletes it.")
+@Command(
+        name = "lifecycle",
+        description = "Creates a cluster, scales it, upgrades it by a minor version, and deletes it.")
 final class Lifecycle implements Callable<Integer> {
     private static final Duration PATIENCE = Duration.ofMinutes(45);
 
@@ -36,7 +38,8 @@ final class Lifecycle implements Callable<Integer> {
             Clusters clusters = target.client().clusters();
             ClusterBlueprint lab = Lab.blueprint();
             if (clusters.find(lab.name()).isPresent()) {
-                throw new AlreadyExistsException("There is already a cluster named " + lab.name() + ", which this program would change and delete");
+                throw new AlreadyExistsException("There is already a cluster named " + lab.name()
+                        + ", which this program would change and delete");
             }
 
             out.println("\n== Create");
@@ -58,8 +61,10 @@ final class Lifecycle implements Callable<Integer> {
             out.println("\n== Delete");
             cluster.delete();
             cluster.awaitDeleted(PATIENCE, new Progress(out));
-            Optional<Integer> left = target.hosts().map(hosts -> hosts.microvms().size());
-            out.println("Deleted." + left.map(count -> " MicroVMs left on the hosts: " + count).orElse(""));
+            Optional<Integer> left =
+                    target.hosts().map(hosts -> hosts.microvms().size());
+            out.println("Deleted."
+                    + left.map(count -> " MicroVMs left on the hosts: " + count).orElse(""));
             return left.orElse(0) == 0 ? 0 : 1;
         }
     }

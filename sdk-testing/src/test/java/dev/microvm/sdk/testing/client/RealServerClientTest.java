@@ -1,0 +1,119 @@
+package dev.microvm.sdk.testing.client;
+
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.client.Blueprints.LAB;
+import static dev.microvm.sdk.testing.client.Blueprints.at;
+import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
+import static dev.microvm.sdk.testing.client.Eventually.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.resource.Conditions;
+import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.call.Call;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.testing.apiserver.RealApiServer;
+import dev.microvm.sdk.testing.flintlock.FakeHosts;
+import dev.microvm.sdk.testing.simulation.Simulation;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** What only a real kube-apiserver can show: its restart, HTTP/2, and its own idea of what an apply changes. */
+@EnabledIfSystemProperty(named = "microvm.apiServer", matches = "real")
+class RealServerClientTest {
+    @AutoClose
+    private static RealApiServer server;
+
+    @BeforeAll
+    static void start() {
+        server = RealApiServer.builder()
+                .provider(ProviderRelease.V0_10_1)
+                .clusterApi(ClusterApiVersion.V1BETA2)
+                .start();
+    }
+
+    private static MicrovmClient.Builder connect() {
+        return MicrovmClient.builder().kubeconfigText(server.kubeconfig());
+    }
+
+    @Test
+    void cacheAndWaitSurviveRestarts() {
+        List<Call> calls = new CopyOnWriteArrayList<>();
+        try (MicrovmClient watching = connect().callListener(calls::add).build();
+                MicrovmClient writing = connect().build();
+                Churn churn = new Churn(3, writing, watching)) {
+            Resources<Unstructured> secrets = watching.resources(ResourceTypes.SECRET);
+            CompletableFuture<Unstructured> wait =
+                    inBackground(() -> secrets.await("late", Conditions.exists(), PATIENCE.multipliedBy(2)));
+            for (int restarts = 0; restarts < 2; restarts++) {
+                churn.write(200);
+                server.restart();
+            }
+            churn.write(200);
+            writing.resources(ResourceTypes.SECRET).create(Unstructured.of(ResourceTypes.SECRET, "late"));
+
+            churn.assertCacheCatchesUp();
+            assertThat(wait.join().name()).isEqualTo("late");
+        }
+        assertThat(calls).anyMatch(call -> call.verb().equals("watch") && !call.succeeded());
+    }
+
+    @Test
+    void refusedPatchDoesNotQuoteTheSecret() {
+        String encoded = "aHVudGVyMg==";
+        try (MicrovmClient client = connect().build()) {
+            Resources<Unstructured> secrets = client.resources(ResourceTypes.SECRET);
+            secrets.create(Unstructured.of(ResourceTypes.SECRET, "kept").with("data", Map.of("key", encoded)));
+
+            for (String field : List.of("immutable", "misspelt")) {
+                InvalidException refusal = catchThrowableOfType(
+                        InvalidException.class, () -> secrets.patch("kept", Patch.merge(Map.of(field, 1))));
+                assertThat(refusal.getMessage() + refusal.violations())
+                        .contains(field)
+                        .doesNotContain(encoded);
+            }
+        }
+    }
+
+    @Test
+    void applyConvergesAndDeleteTakesItsNamespace() {
+        ClusterBlueprint first = withTokens(LAB, "!", "host-a").withNamespace("edge");
+        ClusterBlueprint second = at("v1.34.1", withTokens(first, "?", "host-a"));
+        try (MicrovmClient client = connect().build();
+                FakeHosts hosts = FakeHosts.create();
+                Simulation simulation = Simulation.builder(client, hosts).start()) {
+            ClusterHandle cluster = client.clusters().apply(first);
+            cluster.awaitReady(PATIENCE);
+            assertThat(client.clusters().plan(first).changes()).isEmpty();
+            cluster.scale("general", 1);
+
+            assertThat(client.clusters()
+                            .apply(second)
+                            .awaitReady(PATIENCE)
+                            .workers()
+                            .ready())
+                    .isEqualTo(2);
+            assertThat(client.clusters().plan(second).changes()).isEmpty();
+
+            cluster.delete();
+            cluster.awaitDeleted(PATIENCE);
+            simulation.awaitIdle(PATIENCE);
+            assertThat(hosts.microvms()).isEmpty();
+            assertThat(client.resources(ResourceTypes.NAMESPACE).find("edge")).isEmpty();
+        }
+    }
+}
