@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model;
 
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.codec.TypeFields;
@@ -80,12 +82,12 @@ public final class ResourceType<T extends Resource> {
 
     /** Returns the group, which is empty for the core kinds. */
     public String group() {
-        return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+        return ApiVersions.group(apiVersion);
     }
 
     /** Returns the version without the group. */
     public String version() {
-        return apiVersion.substring(apiVersion.indexOf('/') + 1);
+        return ApiVersions.version(apiVersion);
     }
 
     /** Returns the kind, such as {@code Deployment}. */

@@ -56,12 +56,12 @@ record Lab(Map<String, Tree> byRole) {
     }
 
     /** Returns a copy of a tree value with another value at a path. Null removes a field. */
-    static Object set(Object target, List<?> steps, Object value) {
+    private static Object set(Object target, List<String> steps, Object value) {
         if (steps.isEmpty()) {
             return value;
         }
-        String step = steps.get(0).toString();
-        List<?> rest = steps.subList(1, steps.size());
+        String step = steps.get(0);
+        List<String> rest = steps.subList(1, steps.size());
         if (target instanceof List<?> list) {
             List<Object> items = new ArrayList<>(list);
             int index = Integer.parseInt(step);

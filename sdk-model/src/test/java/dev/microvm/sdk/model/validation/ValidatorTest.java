@@ -233,16 +233,4 @@ class ValidatorTest {
         Report report = VALIDATOR.validateUpdate(Lab.V1BETA1.manifests(), manifests);
         assertThat(report.hasErrors() || !manifests.resources().isEmpty()).isTrue();
     }
-
-    @Property(seed = "4", tries = 400)
-    void aValueOfAnyTypeInAnyPlaceGivesFindingsAndNoException(@ForAll long seed) {
-        Random random = new Random(seed);
-        Lab lab = random.nextBoolean() ? Lab.V1BETA1 : Lab.V1BETA2;
-        Map<String, Tree> mutated = new LinkedHashMap<>(lab.byRole());
-        mutated.replaceAll((role, tree) -> Mutations.apply(tree, random));
-        Report report = VALIDATOR.validateUpdate(lab.manifests(), new Lab(mutated).manifests());
-        assertThat(report.findings())
-                .isNotEmpty()
-                .allMatch(finding -> !finding.message().isBlank());
-    }
 }

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.capi;
 
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
+
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.GoDurations;
@@ -122,7 +124,7 @@ public enum Layout {
     /** Returns the API group that a reference names. */
     public String groupOf(Field reference) {
         String text = reference.child(groupKey()).string();
-        return this == V1BETA1 ? text.substring(0, Math.max(0, text.indexOf('/'))) : text;
+        return this == V1BETA1 ? ApiVersions.group(text) : text;
     }
 
     /** Returns the value of one of {@code extraArgs} or {@code kubeletExtraArgs}; if it is absent, their own path. */

@@ -8,10 +8,6 @@ record Key(String group, String kind, String namespace, String name) {
     static final String CLUSTER_API = Kind.CLUSTER.group();
     static final String INFRASTRUCTURE = Kind.MICROVM_CLUSTER.group();
 
-    static String groupOf(String apiVersion) {
-        return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
-    }
-
     /** Returns the key of another object in the same namespace. */
     Key sibling(String otherGroup, String otherKind, String otherName) {
         return new Key(otherGroup, otherKind, namespace, otherName);

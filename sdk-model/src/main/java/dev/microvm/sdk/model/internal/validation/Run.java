@@ -110,7 +110,9 @@ public final class Run {
     }
 
     void report(RuleInfo rule, Subject subject, String field, boolean certain, String message) {
-        add(subject, subject.item().problem(rule, field, certain, message));
+        if (!hasEnough(rule, certain)) {
+            add(subject, subject.item().problem(rule, field, certain, message));
+        }
     }
 
     private void add(Subject subject, Problem problem) {

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
+
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
@@ -109,8 +111,8 @@ public final class Schemas {
             boolean namespace = kind.equals("Namespace");
             return new Served(builtin.get(), !namespace, namespace, false);
         }
-        String name = apiVersion.substring(apiVersion.indexOf('/') + 1);
-        for (Tree crd : crdsOf(Key.groupOf(apiVersion))) {
+        String name = ApiVersions.version(apiVersion);
+        for (Tree crd : crdsOf(ApiVersions.group(apiVersion))) {
             Optional<Tree> version = servedVersions(crd)
                     .filter(served -> served.string("name").equals(name))
                     .findFirst();

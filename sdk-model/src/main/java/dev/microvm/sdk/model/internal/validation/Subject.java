@@ -1,5 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
+import dev.microvm.sdk.model.internal.yaml.Scalars;
+import static java.util.Objects.requireNonNull;
+
 import dev.microvm.sdk.model.internal.admission.Webhooks;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
@@ -33,11 +37,25 @@ final class Subject {
                 : served.schema().decode(given);
         String namespace = given.string("metadata", "namespace");
         this.key = new Key(
-                Key.groupOf(given.string("apiVersion")),
+                ApiVersions.group(given.string("apiVersion")),
                 given.string("kind"),
                 served != null && !served.namespaced() ? "" : namespace.isEmpty() ? DEFAULT_NAMESPACE : namespace,
                 given.string("metadata", "name"));
-        this.defaulted = Webhooks.mutate(asReceived(), null);
+        Tree received = asReceived();
+        // Only a cluster's own kinds are read further, and the others can be large.
+        this.defaulted = key.group().endsWith(Key.CLUSTER_API)
+                ? Webhooks.mutate((Tree) requireNonNull(withWholeNumbers(received)), null)
+                : received;
+    }
+
+    /** JSON's {@code 2.0} passes for an integer, and reaches the provider as one. */
+    private static @Nullable Object withWholeNumbers(@Nullable Object value) {
+        if (value instanceof Tree tree) {
+            Tree.Builder changed = Tree.builder();
+            tree.forEach((key, child) -> changed.put(key, withWholeNumbers(child)));
+            return changed.build();
+        }
+        return value instanceof List<?> items ? items.stream().map(Subject::withWholeNumbers).toList() : Scalars.wholeIfPossible(value);
     }
 
     Item item() {

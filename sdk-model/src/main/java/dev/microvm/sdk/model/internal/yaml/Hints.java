@@ -86,6 +86,16 @@ final class Hints {
                     problem.line(),
                     "this line has a ${VARIABLE} that was not substituted; render the file as a template");
         }
+        for (int line = Math.max(start, problem.line() - 1); line <= problem.line(); line++) {
+            if (piece.line(line).contains(":\u00A0")) {
+                return malformed(line, "a no-break space follows the colon; use a plain space");
+            }
+        }
+        if (text.stripLeading().startsWith("//") || piece.line(start).startsWith("//")) {
+            return malformed(
+                    text.stripLeading().startsWith("//") ? problem.line() : start,
+                    "neither JSON nor YAML has // comments; remove this line");
+        }
         if (text.startsWith("```")) {
             return malformed(problem.line(), "this line is a Markdown code fence; remove it");
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * kubectl's rules for what a scalar means. They are YAML 1.1 without base-60 numbers and dates, so {@code no} is false
  * and {@code 0755} is 493, while a MAC address stays text.
  */
-final class Scalars {
+public final class Scalars {
     static final String TAG_PREFIX = "tag:yaml.org,2002:";
 
     private static final Pattern INTEGER =
@@ -53,7 +53,7 @@ final class Scalars {
     }
 
     /** kubectl sends {@code 2.0} as {@code 2}. */
-    static @Nullable Object wholeIfPossible(@Nullable Object value) {
+    public static @Nullable Object wholeIfPossible(@Nullable Object value) {
         if (value instanceof Double number && number == Math.rint(number) && Math.abs(number) < 0x1p63) {
             return number.longValue();
         }

@@ -147,6 +147,8 @@ class YamlTest {
                 arguments("a:\n    b: 1\n  c: 1", 3, "indentation"),
                 arguments("a: 1\n  b: 1", 2, "indentation"),
                 arguments("a:\n\u00A0\u00A0b: 1", 2, "no-break spaces"),
+                arguments("a:\u00A01\nb: 1", 1, "no-break space follows"),
+                arguments("// note\n{\n\"a\": 1}", 1, "// comments"),
                 arguments("```yaml\na: 1\n```", 1, "code fence"),
                 arguments("a: 1\nb: \"hunter2\nc: 1", 2, "never closed"),
                 arguments("a: 1\nb: *hunter2", 2, "no anchor"),

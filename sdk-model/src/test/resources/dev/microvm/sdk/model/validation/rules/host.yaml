@@ -22,6 +22,9 @@
 - expect: memory-range error spec.template.spec.memoryMb
   trip: {small ~.memoryMb: 32769}
   miss: {small ~.memoryMb: 32768}
+- expect: memory-range error spec.template.spec.memoryMb
+  trip: {small ~.memoryMb: !!float 65536.0}
+  miss: {small ~.memoryMb: !!float 2048.0}
 - expect: device-name error spec.template.spec.networkInterfaces[0].guestDeviceName
   trip: {small ~.networkInterfaces.0.guestDeviceName: eth-1}
   miss: {small ~.networkInterfaces.0.guestDeviceName: eth_1}
