@@ -1,0 +1,162 @@
+package dev.microvm.sdk.testing.validation;
+
+import dev.microvm.sdk.model.error.MicrovmException;
+
+import dev.microvm.sdk.testing.apiserver.RealApiServer;
+
+import dev.microvm.sdk.client.resource.WriteOptions;
+import java.util.ArrayList;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.EnumMap;
+import dev.microvm.sdk.model.validation.Finding;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.catalog.Kinds;
+import dev.microvm.sdk.model.validation.Layer;
+import java.util.List;
+import java.util.Locale;
+import dev.microvm.sdk.model.manifest.Manifests;
+import java.util.Map;
+import dev.microvm.sdk.client.MicrovmClient;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.client.resource.Resources;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.validation.Validator;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.microvm.sdk.model.error.Violation;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+class MutatedDocumentsTest {
+    private static final WriteOptions STRICT = WriteOptions.builder().dryRun(true).build();
+
+    /** The server's name for an error that it places nowhere. */
+    private static final String NOWHERE = "<nil>";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"v1beta1", "v1beta2"})
+    void anyValueInAnyPlaceGivesFindingsAndNoException(String version) {
+        Mutator mutator = new Mutator(4, ProviderRelease.V0_10_1, ClusterApiVersion.of(version));
+        Manifests valid = Manifests.of(mutator.seeds().stream().map(Kinds::read).toList());
+        Validator validator = Validator.create();
+        assertThat(validator.validate(valid).errors()).noneMatch(error -> error.layer().equals(Layer.SCHEMA));
+
+        for (int round = 0; round < 150; round++) {
+            Manifests mutated = Manifests.of(mutator.seeds().stream().map(mutator::mutate).map(Kinds::read).toList());
+            assertThat(validator.validateUpdate(valid, mutated).errors())
+                    .isNotEmpty()
+                    .noneMatch(error -> error.message().isBlank());
+        }
+    }
+
+    /**
+     * Takes the number of documents from {@code -Dmutations}. With {@code -DupstreamCrds}, the server gets the CRDs in
+     * the folders of that directory, and not the bundled ones.
+     */
+    @ParameterizedTest
+    @CsvSource({"v0.10.1, v1beta1, v1.10.5", "v0.4.0, v1beta2, v1.14.0"})
+    @EnabledIfSystemProperty(named = "mutations", matches = "\\d+")
+    void theSchemaLayerAgreesWithARealServer(String tag, String apiVersion, String clusterApiTag) {
+        ProviderRelease release = ProviderRelease.of(tag);
+        ClusterApiVersion version = ClusterApiVersion.of(apiVersion);
+        RealApiServer.Builder builder = RealApiServer.builder().provider(release).clusterApi(version);
+        String upstream = System.getProperty("upstreamCrds", "");
+        if (!upstream.isEmpty()) {
+            Stream.of("capmvm-" + tag, "capi-" + clusterApiTag)
+                    .flatMap(folder -> Manifests.read(Path.of(upstream, folder)).resources().stream())
+                    .forEach(crd -> builder.addCrd(crd.toTree()));
+        }
+        Validator validator = Validator.builder().release(release).build();
+        Mutator mutator = new Mutator(Long.getLong("seed", 4), release, version);
+        int count = Integer.getInteger("mutations") / 2;
+        List<String> disagreements = new ArrayList<>();
+        Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
+
+        try (RealApiServer server = builder.start();
+                MicrovmClient client = MicrovmClient.builder().kubeconfigText(server.kubeconfig()).build()) {
+            for (int i = 0; i < count; i++) {
+                Unstructured document = Unstructured.fromTree(mutator.next());
+                Answer theirs = ask(client, document);
+                List<Finding> ours = validator.validate(Manifests.parse(Manifests.of(document).toJson())).errors().stream()
+                        .filter(error -> error.layer().equals(Layer.SCHEMA) || error.layer().equals(Layer.SYNTAX))
+                        .toList();
+                outcomes.merge(theirs.outcome(), 1, Integer::sum);
+                if (!theirs.agreesWith(ours)) {
+                    disagreements.add(theirs + "\n  ours: " + ours + "\n  " + Json.toText(document.toTree()));
+                }
+            }
+        }
+
+        System.out.printf("%s, %s: %d of %d agree; %s%n", tag, apiVersion, count - disagreements.size(), count, outcomes);
+        assertThat(disagreements).isEmpty();
+        assertThat(outcomes).containsKeys(Outcome.ACCEPTED, Outcome.REFUSED);
+    }
+
+    private enum Outcome {
+        ACCEPTED,
+        REFUSED,
+        /** The server could not decode the metadata or a built-in kind, and names no path. */
+        UNREADABLE
+    }
+
+    private record Answer(Outcome outcome, Set<String> fields, String message) {
+        boolean agreesWith(List<Finding> ours) {
+            if (outcome == Outcome.UNREADABLE) {
+                return ours.stream().anyMatch(finding -> finding.rule().equals("wrong-type") || finding.rule().equals("not-a-resource"));
+            }
+            // After certain errors the server runs no CEL, while the validator still looks for repeated arguments.
+            boolean skippedCel = message.contains("some validation rules were not checked");
+            Set<String> named = ours.stream()
+                    .filter(finding -> !(skippedCel && finding.message().endsWith("name must be unique")))
+                    .map(Finding::field)
+                    .collect(Collectors.toSet());
+            return named.equals(fields);
+        }
+    }
+
+    /** An unknown field ends a strict request, so a lenient one then finds the errors behind it. */
+    private static Answer ask(MicrovmClient client, Unstructured document) {
+        ResourceType<Unstructured> type = ResourceType.of(
+                document.apiVersion(), document.kind(), document.kind().toLowerCase(Locale.ROOT) + "s");
+        Resources<Unstructured> resources = document.kind().equals("Namespace")
+                ? client.resources(type.clusterScoped())
+                : client.resources(type).inNamespace("default");
+        Set<String> fields = new TreeSet<>();
+        String message = "";
+        for (WriteOptions options : List.of(STRICT, STRICT.withStrict(false))) {
+            try {
+                resources.create(document, options);
+                break;
+            } catch (InvalidException e) {
+                message = e.getMessage();
+                e.violations().forEach(violation -> fields.addAll(pathOf(violation)));
+            } catch (MicrovmException e) {
+                assertThat(e).hasMessageContaining("cannot be handled as");
+                return new Answer(Outcome.UNREADABLE, Set.of(), e.getMessage());
+            }
+        }
+        return new Answer(message.isEmpty() ? Outcome.ACCEPTED : Outcome.REFUSED, fields, message);
+    }
+
+    /** Where the server places an error nowhere, its message opens with the path in quotes, or is only a remark. */
+    private static List<String> pathOf(Violation violation) {
+        if (!violation.field().equals(NOWHERE)) {
+            return List.of(violation.field().replaceFirst("^\\.", ""));
+        }
+        return Pattern.compile("\"([^\"]+)\" must validate")
+                .matcher(violation.message())
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}
