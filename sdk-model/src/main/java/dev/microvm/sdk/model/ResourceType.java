@@ -1,10 +1,9 @@
 package dev.microvm.sdk.model;
 
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.codec.TypeFields;
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.Map;
 import java.util.function.Function;

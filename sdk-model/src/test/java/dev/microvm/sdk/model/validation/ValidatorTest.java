@@ -21,7 +21,6 @@ import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.manifest.Template;
 import java.io.ByteArrayInputStream;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

@@ -1,44 +1,43 @@
 package dev.microvm.sdk.testing.validation;
 
-import dev.microvm.sdk.model.error.MicrovmException;
-
-import dev.microvm.sdk.testing.apiserver.RealApiServer;
-
-import dev.microvm.sdk.client.resource.WriteOptions;
-import java.util.ArrayList;
-import dev.microvm.sdk.model.ClusterApiVersion;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.EnumMap;
-import dev.microvm.sdk.model.validation.Finding;
-import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.catalog.Kinds;
-import dev.microvm.sdk.model.validation.Layer;
-import java.util.List;
-import java.util.Locale;
-import dev.microvm.sdk.model.manifest.Manifests;
-import java.util.Map;
-import dev.microvm.sdk.client.MicrovmClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.ResourceType;
-import dev.microvm.sdk.client.resource.Resources;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.validation.Validator;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.microvm.sdk.model.error.Violation;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.client.resource.WriteOptions;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.catalog.Kinds;
+import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.model.validation.Finding;
+import dev.microvm.sdk.model.validation.Layer;
+import dev.microvm.sdk.model.validation.Validator;
+import dev.microvm.sdk.testing.apiserver.RealApiServer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MutatedDocumentsTest {
-    private static final WriteOptions STRICT = WriteOptions.builder().dryRun(true).build();
+    private static final WriteOptions STRICT =
+            WriteOptions.builder().dryRun(true).build();
 
     /** The server's name for an error that it places nowhere. */
     private static final String NOWHERE = "<nil>";
@@ -49,10 +48,14 @@ class MutatedDocumentsTest {
         Mutator mutator = new Mutator(4, ProviderRelease.V0_10_1, ClusterApiVersion.of(version));
         Manifests valid = Manifests.of(mutator.seeds().stream().map(Kinds::read).toList());
         Validator validator = Validator.create();
-        assertThat(validator.validate(valid).errors()).noneMatch(error -> error.layer().equals(Layer.SCHEMA));
+        assertThat(validator.validate(valid).errors())
+                .noneMatch(error -> error.layer().equals(Layer.SCHEMA));
 
         for (int round = 0; round < 150; round++) {
-            Manifests mutated = Manifests.of(mutator.seeds().stream().map(mutator::mutate).map(Kinds::read).toList());
+            Manifests mutated = Manifests.of(mutator.seeds().stream()
+                    .map(mutator::mutate)
+                    .map(Kinds::read)
+                    .toList());
             assertThat(validator.validateUpdate(valid, mutated).errors())
                     .isNotEmpty()
                     .noneMatch(error -> error.message().isBlank());
@@ -69,7 +72,8 @@ class MutatedDocumentsTest {
     void theSchemaLayerAgreesWithARealServer(String tag, String apiVersion, String clusterApiTag) {
         ProviderRelease release = ProviderRelease.of(tag);
         ClusterApiVersion version = ClusterApiVersion.of(apiVersion);
-        RealApiServer.Builder builder = RealApiServer.builder().provider(release).clusterApi(version);
+        RealApiServer.Builder builder =
+                RealApiServer.builder().provider(release).clusterApi(version);
         String upstream = System.getProperty("upstreamCrds", "");
         if (!upstream.isEmpty()) {
             Stream.of("capmvm-" + tag, "capi-" + clusterApiTag)
@@ -83,13 +87,20 @@ class MutatedDocumentsTest {
         Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
 
         try (RealApiServer server = builder.start();
-                MicrovmClient client = MicrovmClient.builder().kubeconfigText(server.kubeconfig()).build()) {
+                MicrovmClient client = MicrovmClient.builder()
+                        .kubeconfigText(server.kubeconfig())
+                        .build()) {
             for (int i = 0; i < count; i++) {
                 Unstructured document = Unstructured.fromTree(mutator.next());
                 Answer theirs = ask(client, document);
-                List<Finding> ours = validator.validate(Manifests.parse(Manifests.of(document).toJson())).errors().stream()
-                        .filter(error -> error.layer().equals(Layer.SCHEMA) || error.layer().equals(Layer.SYNTAX))
-                        .toList();
+                List<Finding> ours =
+                        validator
+                                .validate(Manifests.parse(Manifests.of(document).toJson()))
+                                .errors()
+                                .stream()
+                                .filter(error -> error.layer().equals(Layer.SCHEMA)
+                                        || error.layer().equals(Layer.SYNTAX))
+                                .toList();
                 outcomes.merge(theirs.outcome(), 1, Integer::sum);
                 if (!theirs.agreesWith(ours)) {
                     disagreements.add(theirs + "\n  ours: " + ours + "\n  " + Json.toText(document.toTree()));
@@ -97,7 +108,8 @@ class MutatedDocumentsTest {
             }
         }
 
-        System.out.printf("%s, %s: %d of %d agree; %s%n", tag, apiVersion, count - disagreements.size(), count, outcomes);
+        System.out.printf(
+                "%s, %s: %d of %d agree; %s%n", tag, apiVersion, count - disagreements.size(), count, outcomes);
         assertThat(disagreements).isEmpty();
         assertThat(outcomes).containsKeys(Outcome.ACCEPTED, Outcome.REFUSED);
     }
@@ -112,7 +124,9 @@ class MutatedDocumentsTest {
     private record Answer(Outcome outcome, Set<String> fields, String message) {
         boolean agreesWith(List<Finding> ours) {
             if (outcome == Outcome.UNREADABLE) {
-                return ours.stream().anyMatch(finding -> finding.rule().equals("wrong-type") || finding.rule().equals("not-a-resource"));
+                return ours.stream()
+                        .anyMatch(finding -> finding.rule().equals("wrong-type")
+                                || finding.rule().equals("not-a-resource"));
             }
             // After certain errors the server runs no CEL, while the validator still looks for repeated arguments.
             boolean skippedCel = message.contains("some validation rules were not checked");

@@ -1,35 +1,51 @@
 package dev.microvm.sdk.testing.validation;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.catalog.BundledCrds;
 import dev.microvm.sdk.model.internal.meta.ApiVersions;
+import dev.microvm.sdk.model.internal.schema.BuiltinSchemas;
+import dev.microvm.sdk.model.internal.schema.CustomSchema;
+import dev.microvm.sdk.model.internal.schema.Schema;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.model.manifest.Template;
+import dev.microvm.sdk.testing.Labs;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.microvm.sdk.model.internal.schema.BuiltinSchemas;
-import dev.microvm.sdk.model.internal.catalog.BundledCrds;
-import dev.microvm.sdk.model.ClusterApiVersion;
-import dev.microvm.sdk.model.internal.schema.CustomSchema;
-import dev.microvm.sdk.testing.Labs;
 import java.util.List;
 import java.util.Locale;
-import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.Map;
 import java.util.Optional;
-import dev.microvm.sdk.model.ProviderRelease;
 import java.util.Random;
-import dev.microvm.sdk.model.manifest.Template;
-import dev.microvm.sdk.model.internal.tree.Tree;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.microvm.sdk.model.internal.schema.Schema;
 
 /** Changes valid documents at random, outside the subtrees that the bundled schemas leave open. */
 final class Mutator {
     private static final List<Object> TEXTS = List.of(
-            "", "text", "UPPER case", "tap", "a/b/c", "YQ==", "10s", "25%", "RollingUpdate", "2026-01-01T00:00:00Z",
-            "a".repeat(64), "a".repeat(254), "a".repeat(513));
+            "",
+            "text",
+            "UPPER case",
+            "tap",
+            "a/b/c",
+            "YQ==",
+            "10s",
+            "25%",
+            "RollingUpdate",
+            "2026-01-01T00:00:00Z",
+            "a".repeat(64),
+            "a".repeat(254),
+            "a".repeat(513));
     private static final List<Object> NUMBERS = List.of(0L, 1L, -1L, 30L, 1023L, 1024L, 70_000L, 1L << 31);
     private static final List<Object> OTHERS = Arrays.asList(
-            null, 1.5, true, Tree.EMPTY, Tree.of("name", "x"), Tree.of("a b", 1), List.of(), List.of("text"), List.of(1L));
+            null,
+            1.5,
+            true,
+            Tree.EMPTY,
+            Tree.of("name", "x"),
+            Tree.of("a b", 1),
+            List.of(),
+            List.of("text"),
+            List.of(1L));
 
     private final Random random;
     private final List<Tree> seeds;
@@ -113,6 +129,10 @@ final class Mutator {
             return object.with("extra", pick(TEXTS));
         }
         String key = pick(List.copyOf(object.keySet()));
+        if (key.equals("metadata") && object.size() > 1 && random.nextInt(6) > 0) {
+            // Metadata is alike in every kind, so most changes go elsewhere.
+            return object(object, schema, root);
+        }
         return switch (choice) {
             case 6, 7 -> object.without(key);
             case 8 -> object.without(key).with(key.toUpperCase(Locale.ROOT), object.get(key));
@@ -127,7 +147,8 @@ final class Mutator {
                 Tree.Builder object = Tree.builder();
                 schema.propertyNames().stream()
                         .sorted()
-                        .filter(name -> isClosed(schema.property(name)) && !schema.propertyNames().contains("managedFields"))
+                        .filter(name -> isClosed(schema.property(name))
+                                && !schema.propertyNames().contains("managedFields"))
                         .filter(name -> random.nextInt(schema.propertyNames().size()) < 2)
                         .forEach(name -> object.put(name, plausible(schema.property(name))));
                 yield object.build();

@@ -1,8 +1,7 @@
 package dev.microvm.sdk.model.internal.capi;
 
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
-
 import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.GoDurations;
 import dev.microvm.sdk.model.internal.tree.Tree;

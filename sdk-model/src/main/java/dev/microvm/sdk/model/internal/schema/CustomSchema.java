@@ -131,7 +131,17 @@ public final class CustomSchema implements KindSchema {
 
     private void checkReplicas(Tree object, String setting, List<FieldError> errors) {
         String path = scale.string(setting);
-        Object replicas = path.isEmpty() ? null : object.at(path.substring(1).split("\\.", -1));
+        if (path.isEmpty()) {
+            return;
+        }
+        Object replicas = object;
+        for (String key : path.substring(1).split("\\.", -1)) {
+            if (replicas != null && !(replicas instanceof Tree)) {
+                errors.add(
+                        FieldError.invalid(FieldPath.of(path), 0L, path + " accessor error: its parent is no object"));
+            }
+            replicas = replicas instanceof Tree parent ? parent.get(key) : null;
+        }
         if (replicas instanceof Long count && (count < 0 || count > Integer.MAX_VALUE)) {
             String demand = count < 0
                     ? "should be a non-negative integer"

@@ -35,6 +35,9 @@ final class StructDecoder {
         if (value == null || schema.type().isEmpty()) {
             return value;
         }
+        if (value instanceof List<?> numbers && schema.format().equals("byte")) {
+            return bytes(numbers, path);
+        }
         String found = ValueValidator.typeOf(value);
         if (!found.equals(schema.type())
                 && !(value instanceof Long && schema.type().equals("number"))) {
@@ -124,6 +127,19 @@ final class StructDecoder {
                 return text;
             }
         }
+    }
+
+    /** Go reads bytes from a list of numbers as well as from base64. */
+    private @Nullable Object bytes(List<?> numbers, FieldPath path) {
+        byte[] bytes = new byte[numbers.size()];
+        for (int i = 0; i < bytes.length; i++) {
+            if (numbers.get(i) instanceof Long number && number >= 0 && number <= 255) {
+                bytes[i] = number.byteValue();
+            } else if (numbers.get(i) != null) {
+                return refuse(path, "array", "must be of type string");
+            }
+        }
+        return Base64.getEncoder().encodeToString(bytes);
     }
 
     private @Nullable Object refuse(FieldPath path, String found, String demand) {

@@ -55,7 +55,8 @@ final class MicrovmChecks {
         Field spec = template.machine().spec();
         long replicas = scope.objects().referrersOf(template).stream()
                 // A deployment's own sets hold the same machines again.
-                .filter(owner -> !owner.is(Kind.MACHINE_SET) || owner.at("metadata.ownerReferences").items().isEmpty())
+                .filter(owner -> !owner.is(Kind.MACHINE_SET)
+                        || owner.at("metadata.ownerReferences").items().isEmpty())
                 .mapToLong(owner -> owner.at("spec.replicas").integerOr(1))
                 .sum();
         Stream<Field> ofInterfaces = spec.child("networkInterfaces").items().stream()

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
-
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
@@ -9,6 +7,7 @@ import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.catalog.BundledCrds;
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
 import dev.microvm.sdk.model.internal.schema.BuiltinSchemas;
 import dev.microvm.sdk.model.internal.schema.CustomSchema;
 import dev.microvm.sdk.model.internal.schema.KindSchema;

@@ -1,17 +1,18 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
-import dev.microvm.sdk.model.internal.yaml.Scalars;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.admission.Webhooks;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.node.NodeMachine;
 import dev.microvm.sdk.model.internal.schema.Decoded;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Scalars;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,9 @@ final class Subject {
             tree.forEach((key, child) -> changed.put(key, withWholeNumbers(child)));
             return changed.build();
         }
-        return value instanceof List<?> items ? items.stream().map(Subject::withWholeNumbers).toList() : Scalars.wholeIfPossible(value);
+        return value instanceof List<?> items
+                ? items.stream().map(Subject::withWholeNumbers).toList()
+                : Scalars.wholeIfPossible(value);
     }
 
     Item item() {
@@ -94,6 +97,10 @@ final class Subject {
         }
         metadata =
                 key.namespace().isEmpty() ? metadata.without("namespace") : metadata.with("namespace", key.namespace());
+        if (metadata.containsKey("ownerReferences")) {
+            // The server drops exact repeats before it validates.
+            metadata = metadata.with("ownerReferences", new LinkedHashSet<>(metadata.list("ownerReferences")));
+        }
         String prefix = metadata.string("generateName");
         if (key.name().isEmpty() && !prefix.isEmpty()) {
             metadata = metadata.with("name", prefix.substring(0, Math.min(prefix.length(), 58)) + "xxxxx");
