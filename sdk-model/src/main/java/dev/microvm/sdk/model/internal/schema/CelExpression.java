@@ -85,7 +85,12 @@ final class CelExpression {
     }
 
     private static Cel environment(boolean optionalOldSelf) {
-        return ENVIRONMENTS.computeIfAbsent(optionalOldSelf, CelExpression::newEnvironment);
+        try {
+            return ENVIRONMENTS.computeIfAbsent(optionalOldSelf, CelExpression::newEnvironment);
+        } catch (LinkageError e) {
+            throw new CelFailure(
+                    "CEL did not load; it needs protobuf-java 4.31.1 or later on the class path (" + e + ")", e);
+        }
     }
 
     private static Cel newEnvironment(boolean optionalOldSelf) {
