@@ -1,5 +1,6 @@
 package dev.microvm.sdk.javadoc;
 
+import java.util.Arrays;
 import java.util.ArrayList;
 import java.nio.file.Files;
 import java.util.HashSet;
@@ -66,6 +67,14 @@ class PublicApiTest {
         assertThat(Libraries.publicTypes())
                 .filteredOn(type -> !type.isInterface() && !Throwable.class.isAssignableFrom(type))
                 .filteredOn(type -> type.getConstructors().length > 0 || !Modifier.isFinal(type.getModifiers()))
+                .isEmpty();
+    }
+
+    /** Reflection, as in a template engine, cannot call a final method that a package-private class declares. */
+    @Test
+    void everyInstanceMethodCanBeCalledByReflection() {
+        assertThat(Libraries.publicTypes().stream().flatMap(type -> Arrays.stream(type.getMethods())))
+                .filteredOn(method -> !Modifier.isStatic(method.getModifiers()) && !Libraries.isPublic(method.getDeclaringClass()))
                 .isEmpty();
     }
 

@@ -45,17 +45,17 @@ abstract class AbstractCommandResult {
     }
 
     /** Tells whether the exit code is 0. */
-    public final boolean succeeded() {
+    public boolean succeeded() {
         return exitCode() == 0;
     }
 
     /** Returns the standard output, read as UTF-8. */
-    public final String stdout() {
+    public String stdout() {
         return new String(stdoutBytes(), UTF_8);
     }
 
     /** Returns the standard error, read as UTF-8. */
-    public final String stderr() {
+    public String stderr() {
         return new String(stderrBytes(), UTF_8);
     }
 }

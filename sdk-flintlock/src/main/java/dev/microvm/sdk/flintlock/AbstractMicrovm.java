@@ -30,12 +30,12 @@ abstract class AbstractMicrovm {
     }
 
     /** Returns the state in the status. */
-    public final MicrovmState state() {
+    public MicrovmState state() {
         return status().state();
     }
 
     /** Returns when the host accepted it, by the host's clock. It is read from the uid, and empty if that is no ULID. */
-    public final Optional<Instant> createdAt() {
+    public Optional<Instant> createdAt() {
         return Ulid.time(uid());
     }
 }

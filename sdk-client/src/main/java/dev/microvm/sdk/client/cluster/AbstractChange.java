@@ -22,7 +22,7 @@ abstract class AbstractChange {
 
     /** Returns one line, such as {@code update MachineDeployment lab-general: spec.replicas}. */
     @Override
-    public final String toString() {
+    public String toString() {
         return action() + " " + kind() + " " + name() + (fields().isEmpty() ? "" : ": " + String.join(", ", fields()));
     }
 }

@@ -36,7 +36,7 @@ abstract class AbstractClusterDescription {
     }
 
     /** Returns every machine, those of the control plane first. */
-    public final List<MachineDescription> machines() {
+    public List<MachineDescription> machines() {
         Stream<MachineGroup> groups = Stream.concat(controlPlane().stream(), pools().stream());
         return Stream.concat(groups.flatMap(group -> group.machines().stream()), otherMachines().stream())
                 .toList();
@@ -44,7 +44,7 @@ abstract class AbstractClusterDescription {
 
     /** Returns a tree like that of {@code clusterctl describe cluster}, with a line for each machine. */
     @Override
-    public final String toString() {
+    public String toString() {
         return DescriptionTree.print(this);
     }
 }

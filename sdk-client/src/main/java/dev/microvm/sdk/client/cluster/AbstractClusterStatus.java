@@ -51,19 +51,19 @@ abstract class AbstractClusterStatus {
     public abstract List<String> pendingSteps();
 
     /** Tells whether all that was asked is done: the phase is {@link ClusterPhase#RUNNING}. */
-    public final boolean settled() {
+    public boolean settled() {
         return phase().equals(ClusterPhase.RUNNING);
     }
 
     /** Tells whether the cluster has settled and every Node is Ready. */
-    public final boolean ready() {
+    public boolean ready() {
         return settled()
                 && controlPlane().ready() == controlPlane().current()
                 && workers().ready() == workers().current();
     }
 
     /** Returns everything here as a document of maps and lists, keyed by the accessors' names, for any JSON library. */
-    public final Map<String, @Nullable Object> toTree() {
+    public Map<String, @Nullable Object> toTree() {
         Tree.Builder pools = Tree.builder();
         pools().forEach((name, counts) -> pools.put(name, treeOf(counts)));
         return Tree.builder()
@@ -82,13 +82,13 @@ abstract class AbstractClusterStatus {
     }
 
     /** Returns {@link #toTree()} as one line of JSON. */
-    public final String toJson() {
+    public String toJson() {
         return Json.toText(toTree());
     }
 
     /** Returns one line, such as {@code Provisioning: control plane 1/3 running, workers 0/5 running}. */
     @Override
-    public final String toString() {
+    public String toString() {
         String head = phase() + (paused() ? " (paused)" : "");
         return phase().equals(ClusterPhase.ABSENT)
                 ? head

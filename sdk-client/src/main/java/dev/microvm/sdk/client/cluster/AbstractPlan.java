@@ -19,13 +19,13 @@ abstract class AbstractPlan {
     public abstract List<String> warnings();
 
     /** Tells whether this step leaves nothing for later. Machines may still be on their way. */
-    public final boolean isComplete() {
+    public boolean isComplete() {
         return laterChanges().isEmpty();
     }
 
     /** Returns a line for each change and warning. */
     @Override
-    public final String toString() {
+    public String toString() {
         List<String> lines = new ArrayList<>();
         changes().forEach(change -> lines.add(change.toString()));
         laterChanges().forEach(change -> lines.add("later: " + change));

@@ -29,7 +29,7 @@ abstract class AbstractCause {
     public abstract String nextStep();
 
     /** Returns everything here as a document, keyed by the accessors' names, for any JSON library. */
-    public final Map<String, @Nullable Object> toTree() {
+    public Map<String, @Nullable Object> toTree() {
         return Tree.builder()
                 .put("code", code().value())
                 .put("stuck", stuck())
@@ -41,7 +41,7 @@ abstract class AbstractCause {
 
     /** Returns the summary, the first of the evidence and the next step, each on a line of its own. */
     @Override
-    public final String toString() {
+    public String toString() {
         StringBuilder text = new StringBuilder(code() + (stuck() ? " (stuck): " : " (waiting): ") + summary());
         evidence().stream()
                 .limit(EVIDENCE_SHOWN)

@@ -19,17 +19,17 @@ abstract class AbstractDiagnosis {
     public abstract List<String> notChecked();
 
     /** Tells whether nothing was found, not even a wait. */
-    public final boolean isHealthy() {
+    public boolean isHealthy() {
         return causes().isEmpty();
     }
 
     /** Tells whether any cause needs someone to act. */
-    public final boolean isStuck() {
+    public boolean isStuck() {
         return causes().stream().anyMatch(Cause::stuck);
     }
 
     /** Returns everything here as a document, for any JSON library. */
-    public final Map<String, @Nullable Object> toTree() {
+    public Map<String, @Nullable Object> toTree() {
         return Tree.of(
                 "stuck",
                 isStuck(),
@@ -41,7 +41,7 @@ abstract class AbstractDiagnosis {
 
     /** Returns each cause, then what was not checked. */
     @Override
-    public final String toString() {
+    public String toString() {
         return (isHealthy()
                         ? "Nothing is wrong."
                         : causes().stream().map(Cause::toString).collect(Collectors.joining("\n")))

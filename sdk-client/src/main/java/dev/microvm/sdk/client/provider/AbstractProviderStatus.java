@@ -40,7 +40,7 @@ abstract class AbstractProviderStatus {
     }
 
     /** Tells whether the provider is installed and running, and nothing is seen to be wrong. */
-    public final boolean isHealthy() {
+    public boolean isHealthy() {
         return installed() && running() && diagnosis().isHealthy();
     }
 }

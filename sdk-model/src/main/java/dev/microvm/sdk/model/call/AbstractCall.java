@@ -41,7 +41,7 @@ abstract class AbstractCall {
     public abstract Optional<Reason> failure();
 
     /** Tells whether the server did what was asked. */
-    public final boolean succeeded() {
+    public boolean succeeded() {
         return failure().isEmpty();
     }
 }
