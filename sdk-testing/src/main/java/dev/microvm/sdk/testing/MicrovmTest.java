@@ -13,7 +13,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * Gives each JUnit 5 test a fresh {@link FakeEnvironment}, and closes it afterwards.
  *
  * <p>A test and its {@code @BeforeEach} and {@code @AfterEach} methods can take a {@link FakeEnvironment} and its
- * {@link MicrovmClient} as parameters. The annotation nearest to the test decides the settings.
+ * {@link MicrovmClient} as parameters. From JUnit 5.12, so can the constructor of an instance that serves one test. The
+ * annotation nearest to the test decides the settings.
  *
  * <p>The switch {@code -Dmicrovm.apiServer=real} runs the same tests on a real kube-apiserver from
  * {@code KUBEBUILDER_ASSETS}. It is a JUnit configuration parameter, so it can also stand in
@@ -35,8 +36,8 @@ public @interface MicrovmTest {
     String hostProvider() default "firecracker";
 
     /**
-     * Tells whether all tests of the annotated class share one environment, which constructors and {@code @BeforeAll}
-     * methods can take too. Nothing is cleaned between tests unless they call {@link FakeEnvironment#reset}.
+     * Tells whether all tests of the annotated class share one environment, which {@code @BeforeAll} methods can take
+     * too. Nothing is cleaned between tests unless they call {@link FakeEnvironment#reset}.
      */
     boolean shared() default false;
 }
