@@ -1,5 +1,6 @@
 package dev.microvm.sdk.flintlock;
 
+import dev.microvm.sdk.flintlock.internal.wire.Ulid;
 import dev.microvm.sdk.model.internal.host.ProviderId;
 import java.util.Collection;
 import java.util.HashSet;
@@ -7,19 +8,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Compares what hosts have with what is expected. */
 final class Drifts {
-    private static final Pattern UID = Pattern.compile("[\\w-]+");
-
     private final Map<String, ProviderId> expected = new LinkedHashMap<>();
 
     Drifts(Collection<String> entries) {
         for (String entry : entries) {
             ProviderId id = ProviderId.parse(entry).orElse(new ProviderId("", entry));
-            if (!UID.matcher(id.uid()).matches()) {
+            if (Ulid.time(id.uid()).isEmpty()) {
                 throw new IllegalArgumentException("\"" + entry + "\" is neither a uid nor a provider id");
             }
             expected.put(entry, id);

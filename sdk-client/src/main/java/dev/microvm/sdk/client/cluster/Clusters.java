@@ -40,8 +40,8 @@ public interface Clusters {
      * ClusterHandle#hasMoreSteps()}, either call this again from time to time, or wait on the returned handle, which
      * takes each step as it becomes safe.
      *
-     * @throws InvalidException if validation or the server refuses it, or it is a downgrade, skips a minor version, or
-     *     keeps the old version's root image
+     * @throws InvalidException if validation or the server refuses it, or it is a downgrade, skips a minor version,
+     *     keeps the old version's root image, or moves the endpoint
      * @throws ConflictException if the cluster is being deleted, or one of its names is another cluster's
      * @throws NotFoundException if Cluster API or the provider is not installed
      */

@@ -53,6 +53,7 @@ final class BlueprintRules {
         if (!Names.dnsSubdomain(blueprint.name()).isEmpty()) {
             refuse("name", "use lower-case letters, digits, '-' and '.', with a letter or digit at each end");
         }
+        blueprint.namespace().ifPresent(namespace -> checkLabel("namespace", namespace));
         if (blueprint.labels().containsKey(Keys.CLUSTER_NAME)) {
             refuse("labels", Keys.CLUSTER_NAME + " is always the blueprint's name; leave it out");
         }
@@ -108,10 +109,15 @@ final class BlueprintRules {
     }
 
     private void checkName(String owner, String name, Set<String> taken) {
-        if (!Names.dnsLabel(name).isEmpty()) {
-            refuse(owner + ".name", "use up to 63 lower-case letters, digits and '-', with no '-' at either end");
-        } else if (!taken.add(name)) {
+        checkLabel(owner + ".name", name);
+        if (!taken.add(name)) {
             refuse(owner + ".name", "the name " + name + " is taken");
+        }
+    }
+
+    private void checkLabel(String field, String name) {
+        if (!Names.dnsLabel(name).isEmpty()) {
+            refuse(field, "use up to 63 lower-case letters, digits and '-', with no '-' at either end");
         }
     }
 

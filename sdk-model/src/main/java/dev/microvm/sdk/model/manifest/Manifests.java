@@ -76,6 +76,7 @@ public final class Manifests {
      * @throws UncheckedIOException if the stream fails
      */
     public static Manifests read(InputStream in, String name) {
+        requireNonNull(in, () -> "The stream of " + name + " is null, as it is for a resource that was not found");
         return read(List.of(Source.read(in, name)));
     }
 

@@ -211,6 +211,7 @@ class ClusterBlueprintTest {
         HostAccess plain = HostAccess.ofPlaintext("host-b.example:9090");
         return Stream.of(
                 arguments("name", lab().name("Lab")),
+                arguments("namespace", lab().namespace("Team_Blue")),
                 arguments("labels", lab().putLabel("cluster.x-k8s.io/cluster-name", "other")),
                 arguments("kubernetesVersion", lab().kubernetesVersion("1.33")),
                 arguments("controlPlaneEndpoint", lab().controlPlaneEndpoint("{{ ds.meta_data }}")),

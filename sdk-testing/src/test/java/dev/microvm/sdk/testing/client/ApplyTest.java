@@ -15,6 +15,7 @@ import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.blueprint.BlueprintFiles;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.error.ConflictException;
@@ -214,6 +215,24 @@ class ApplyTest {
         assertThatThrownBy(() -> clusters.apply(two))
                 .isInstanceOf(InvalidException.class)
                 .hasMessageContaining("exactly one cluster");
+    }
+
+    @Test
+    void saysHowToApplyABlueprintFile() {
+        assertThatThrownBy(() -> clusters.apply(Manifests.parse(BlueprintFiles.toYaml(LAB))))
+                .isInstanceOf(InvalidException.class)
+                .hasMessageContaining("BlueprintFiles.read");
+    }
+
+    @Test
+    void refusesToMoveAnEndpointThatIsInUse() {
+        lab.running(LAB);
+        lab.server.clearRequests();
+
+        assertThatThrownBy(() -> clusters.apply(LAB.withControlPlaneEndpoint("192.0.2.99")))
+                .isInstanceOf(InvalidException.class)
+                .hasMessageContainingAll("Cannot move the endpoint", "192.0.2.99:6443");
+        assertThat(lab.writes()).isEmpty();
     }
 
     @Test

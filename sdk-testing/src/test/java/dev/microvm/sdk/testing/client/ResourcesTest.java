@@ -287,7 +287,8 @@ class ResourcesTest {
         assertThat(client.discovery().types("absent.example/v1")).isEmpty();
         assertThatThrownBy(client.resources(ResourceType.of("absent.example/v1", "Thing", "things"))::list)
                 .isInstanceOf(NotFoundException.class)
-                .hasMessageContaining("is its CRD installed?");
+                .hasMessageContaining(
+                        "is its CRD installed, and in this version? The path is /apis/absent.example/v1/");
     }
 
     @Test

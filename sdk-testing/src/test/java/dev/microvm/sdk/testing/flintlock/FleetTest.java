@@ -153,6 +153,7 @@ class FleetTest {
         assertThat(drift.unverified()).containsExactly(goneFromC, UNKNOWN_UID);
         assertThat(drift.failures()).containsOnlyKeys(C);
         assertThatIllegalArgumentException().isThrownBy(() -> fleet.drift("ci", List.of(A + "/" + kept)));
+        assertThatIllegalArgumentException().isThrownBy(() -> fleet.drift("ci", List.of(SPEC.id())));
     }
 
     @Test

@@ -152,4 +152,9 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
     private static boolean isOfMicrovms(CapiObject cluster) {
         return cluster.tree().string("spec", "infrastructureRef", "kind").equals(Kind.MICROVM_CLUSTER.kind());
     }
+
+    @Override
+    public String toString() {
+        return "Clusters[" + namespace + "]";
+    }
 }

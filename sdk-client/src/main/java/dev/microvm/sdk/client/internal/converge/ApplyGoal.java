@@ -3,6 +3,7 @@ package dev.microvm.sdk.client.internal.converge;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.blueprint.BlueprintFiles;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.capi.Kind;
@@ -28,6 +29,10 @@ public final class ApplyGoal {
         List<Resource> clusters = manifests.resources().stream()
                 .filter(object -> Stage.is(Kind.CLUSTER, Tree.from(object.toTree())))
                 .toList();
+        if (clusters.isEmpty() && manifests.resources().stream().anyMatch(BlueprintFiles::isBlueprint)) {
+            throw new InvalidException(
+                    "These manifests hold a blueprint and no Cluster; apply BlueprintFiles.read(manifests)", List.of());
+        }
         if (clusters.size() != 1) {
             throw new InvalidException(
                     "An apply takes the objects of exactly one cluster, but these hold " + clusters.size()

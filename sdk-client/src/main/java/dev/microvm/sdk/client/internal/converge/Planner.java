@@ -14,6 +14,8 @@ import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.AlreadyExistsException;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
@@ -200,6 +202,26 @@ final class Planner {
         if (!before.isDeleting()) {
             sequence.check(before, after).ifPresent(warnings::add);
         }
+        if (after.is(Kind.MICROVM_CLUSTER)) {
+            checkEndpointStays(endpointOf(before), endpointOf(after));
+        }
+    }
+
+    /** Cluster API copies the endpoint to the Cluster once, so a later change would move kube-vip and nothing else. */
+    private void checkEndpointStays(Optional<String> before, Optional<String> after) {
+        Optional<String> copied = snapshot.cluster().flatMap(Planner::endpointOf);
+        if (before.isPresent() && after.isPresent() && before.equals(copied) && !before.equals(after)) {
+            String why = "the certificates and kubeconfigs keep the old one; make a new cluster";
+            throw new InvalidException(
+                    "Cannot move the endpoint of " + site + " from " + before.get() + " to " + after.get() + ": " + why,
+                    List.of(Violation.of("spec.controlPlaneEndpoint", "moved-endpoint", why)));
+        }
+    }
+
+    private static Optional<String> endpointOf(CapiObject object) {
+        return Optional.of(object.tree().tree("spec", "controlPlaneEndpoint"))
+                .filter(endpoint -> !endpoint.string("host").isEmpty())
+                .map(endpoint -> endpoint.string("host") + ":" + endpoint.get("port"));
     }
 
     /** Lets the server say what the write would change, since only it knows the defaults and who owns which field. */
