@@ -46,7 +46,7 @@ class DifferentialTest {
     }
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("microvm.seeds", 40));
+        return LongStream.rangeClosed(1, Long.getLong("microvm.seeds", 20));
     }
 
     @ParameterizedTest

@@ -35,11 +35,10 @@ final class RandomOperations {
                 + (chance(10) ? "&fieldValidation=Strict" : "");
         String at = "/" + name;
         Tree fields = gadget ? gadgetFields() : mapFields();
-        Tree whole = MergePatch.apply(
+        Tree whole = withoutEmptyMetadata(MergePatch.apply(
                 gadget
                         ? Rest.gadget(name, "{}")
-                        : Rest.named(name).with("apiVersion", "v1").with("kind", "ConfigMap"),
-                fields);
+                        : Rest.named(name).with("apiVersion", "v1").with("kind", "ConfigMap"), fields));
         Tree status = Tree.of(
                 "status", some(Tree.of("count", random.nextInt(3), "state", pick("new", "used", "new", "lost"))));
         Object replicas = Tree.of("spec", Tree.of("replicas", random.nextInt(12) - 1));
@@ -94,6 +93,13 @@ final class RandomOperations {
                         seen -> MergePatch.apply(Rest.gadget(name, "{}"), status));
             default -> new Operation(true, name, "PATCH", at + "/scale" + query, Patches.MERGE, seen -> replicas);
         };
+    }
+
+    /** The real server stores an applied empty map or list and drops it on reading, so an idle write then counts as one. */
+    private static Tree withoutEmptyMetadata(Tree object) {
+        Tree.Builder metadata = Tree.builder();
+        object.tree("metadata").forEach(metadata::putUnlessEmpty);
+        return object.with("metadata", metadata.build());
     }
 
     private Tree gadgetFields() {

@@ -108,10 +108,12 @@ public final class FieldManager {
     private void track(Owners owners, Manager writer, Tree before, Tree after) {
         Difference difference = Difference.between(shape, withoutEntries(before), withoutEntries(after))
                 .within(writable);
-        owners.revoke(difference);
-        FieldSet taken = difference.changed().minus(UNOWNED);
-        if (!taken.isEmpty()) {
-            owners.grant(writer, taken, now);
+        // A Scale shows only the owners of the replicas. If there are none it has no entries, and is not tracked.
+        boolean unclaimed = isScale() && owners.all().intersection(difference.changed()).isEmpty();
+        owners.revoke(difference); FieldSet taken = difference.changed().minus(UNOWNED);
+        if (!taken.isEmpty() && !unclaimed) {
+            // The real server records no time for a write to the scale.
+            owners.grant(writer, taken, isScale() ? "" : now);
         }
     }
 
@@ -135,6 +137,10 @@ public final class FieldManager {
         }
         String text = Json.toText(config.without("metadata", "annotations", LAST_APPLIED)) + "\n";
         return object.withAt(text, "metadata", "annotations", LAST_APPLIED);
+    }
+
+    private boolean isScale() {
+        return manager.subresource().equals("scale");
     }
 
     private boolean followsClientSideApply(Tree object) {
