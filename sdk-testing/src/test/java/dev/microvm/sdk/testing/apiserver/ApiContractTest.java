@@ -61,9 +61,9 @@ class ApiContractTest {
         assertThat(rest.post(gadgets + "?fieldValidation=Strict", gadget("b", "spec: {typo: 1}"))
                         .code())
                 .isEqualTo(400);
-        assertThat(rest.post(gadgets, gadget("b", "spec: {count: 10}")).message())
+        assertThat(rest.post(gadgets, gadget("b", "spec: {count: 100}")).message())
                 .isEqualTo(
-                        "Gadget.test.example \"b\" is invalid: spec.count: Invalid value: 10: spec.count in body should be less than or equal to 9");
+                        "Gadget.test.example \"b\" is invalid: spec.count: Invalid value: 100: spec.count in body should be less than or equal to 99");
     }
 
     @Test

@@ -171,6 +171,15 @@ class FakeApiServerTest {
     }
 
     @Test
+    void anObjectTooDeepToListIsNotStored() {
+        String roles = "/apis/rbac.authorization.k8s.io/v1/clusterroles";
+        String body = "{\"metadata\":{\"name\":\"a\"},\"rules\":" + "[".repeat(999) + "]".repeat(999) + "}";
+
+        assertThat(rest.post(roles, body.getBytes(UTF_8)).code()).isEqualTo(400);
+        assertThat(rest.get(roles).code()).isEqualTo(200);
+    }
+
+    @Test
     void concurrentPatchesAreAllKept() {
         rest.post(MAPS, named("a"));
 

@@ -24,6 +24,9 @@ final class RandomOperations {
 
     private final Random random;
 
+    /** Rises so that no scale is idle: at one that is, the real server splits the entry of the replicas' updater in two. */
+    private int lastScale = 10;
+
     RandomOperations(long seed) {
         random = new Random(seed);
     }
@@ -38,10 +41,11 @@ final class RandomOperations {
         Tree whole = withoutEmptyMetadata(MergePatch.apply(
                 gadget
                         ? Rest.gadget(name, "{}")
-                        : Rest.named(name).with("apiVersion", "v1").with("kind", "ConfigMap"), fields));
+                        : Rest.named(name).with("apiVersion", "v1").with("kind", "ConfigMap"),
+                fields));
         Tree status = Tree.of(
                 "status", some(Tree.of("count", random.nextInt(3), "state", pick("new", "used", "new", "lost"))));
-        Object replicas = Tree.of("spec", Tree.of("replicas", random.nextInt(12) - 1));
+        Object replicas = Tree.of("spec", Tree.of("replicas", chance(15) ? -1 : ++lastScale));
         List<Tree> steps = List.of(jsonPatchStep(gadget), jsonPatchStep(gadget)).subList(0, 1 + random.nextInt(2));
         return switch (random.nextInt(gadget ? 15 : 12)) {
             case 0, 1 -> new Operation(gadget, name, "POST", query, JSON, seen -> whole);
@@ -108,7 +112,7 @@ final class RandomOperations {
                         .with("id", id))
                 .toList();
         Tree spec = some(Tree.builder()
-                .put("count", random.nextInt(11))
+                .put("count", chance(10) ? 100 : random.nextInt(10))
                 .put("mode", pick("fast", "slow", "fast", "slow", null, "odd"))
                 .put("serial", pick("x", "x", "x", "y"))
                 .put("words", letters())

@@ -21,7 +21,7 @@ spec:
           spec:
             type: object
             properties:
-              count: {type: integer, maximum: 9, default: 1}
+              count: {type: integer, maximum: 99, default: 1}
               mode: {type: string, enum: [fast, slow]}
               serial:
                 type: string

@@ -68,6 +68,12 @@ class CustomSchemaTest {
             x-kubernetes-int-or-string: true | type(self) == string ? self.endsWith('%') : self >= 0 | 5 | half
             type: object, properties: {a-b: {type: integer}} | self.?a__dash__b.orValue(0) == 0 | {} | {a-b: 1}
             type: array, items: {type: integer} | self.all(i, n, i < n)                 | [1, 2] | [1, 1]
+            type: array, items: {type: integer} | self.isSorted() && self.sum() < 9     | [1, 2] | [2, 1]
+            type: string                    | self.find('[0-9]+') == '12'               | a12   | a1
+            type: string                    | url(self).getHostname() == 'a'            | 'https://a:1/b' | 'https://b'
+            type: string                    | cidr('10.0.0.0/8').containsIP(self)       | 10.0.0.1 | 11.0.0.1
+            type: string                    | quantity(self).isLessThan(quantity('1Gi')) | 1G   | 1025Mi
+            type: string                    | !format.dns1123Label().validate(self).hasValue() | a | A
             """)
     void runsRulesWithKubernetesTypes(String type, String rule, String good, String bad) {
         KindSchema schema = withField("{" + type + ", x-kubernetes-validations: [{rule: \"" + rule + "\"}]}");
@@ -83,6 +89,15 @@ class CustomSchemaTest {
 
         assertThat(errors(schema, object("{}"), null))
                 .containsExactly("x: Invalid value: \"object\": no such key: a evaluating rule: self.a > 0");
+    }
+
+    @Test
+    void aSetIsUnchangedWhateverItsOrder() {
+        KindSchema schema = withField("{type: array, items: {type: string}, x-kubernetes-list-type: set,"
+                + " x-kubernetes-validations: [{rule: self == oldSelf}]}");
+
+        assertThat(errors(schema, object("[b, a]"), object("[a, b]"))).isEmpty();
+        assertThat(errors(schema, object("[b, c]"), object("[a, b]"))).hasSize(1);
     }
 
     @Test

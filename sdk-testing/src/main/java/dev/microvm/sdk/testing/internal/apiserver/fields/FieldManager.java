@@ -109,8 +109,10 @@ public final class FieldManager {
         Difference difference = Difference.between(shape, withoutEntries(before), withoutEntries(after))
                 .within(writable);
         // A Scale shows only the owners of the replicas. If there are none it has no entries, and is not tracked.
-        boolean unclaimed = isScale() && owners.all().intersection(difference.changed()).isEmpty();
-        owners.revoke(difference); FieldSet taken = difference.changed().minus(UNOWNED);
+        boolean unclaimed =
+                isScale() && owners.all().intersection(difference.changed()).isEmpty();
+        owners.revoke(difference);
+        FieldSet taken = difference.changed().minus(UNOWNED);
         if (!taken.isEmpty() && !unclaimed) {
             // The real server records no time for a write to the scale.
             owners.grant(writer, taken, isScale() ? "" : now);

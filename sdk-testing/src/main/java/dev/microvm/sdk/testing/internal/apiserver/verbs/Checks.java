@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.GoText;
 import dev.microvm.sdk.model.internal.meta.Names;
@@ -15,10 +17,32 @@ import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The steps that judge a write or hand it to webhooks. */
 final class Checks {
+    /** Leaves room for a list or an event around an object, within the 1,000 levels that the JSON writer allows. */
+    private static final int MAX_DEPTH = 900;
+
     private Checks() {}
+
+    static Tree nestingIsBounded(Write write, Tree object) {
+        if (isDeeperThan(MAX_DEPTH, object)) {
+            throw Failure.badRequest("the object is nested more than " + MAX_DEPTH + " levels deep");
+        }
+        return object;
+    }
+
+    private static boolean isDeeperThan(int levels, @Nullable Object value) {
+        int size = value instanceof Tree tree ? tree.size() : value instanceof List<?> list ? list.size() : 0;
+        for (int i = 0; i < size; i++) {
+            Object part = value instanceof Tree tree ? tree.valueAt(i) : ((List<?>) requireNonNull(value)).get(i);
+            if (levels == 0 || isDeeperThan(levels - 1, part)) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     static Tree namespaceIsOpen(Write write, Tree object) {
         Target target = write.call().target();

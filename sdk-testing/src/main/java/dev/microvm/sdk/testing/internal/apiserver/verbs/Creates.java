@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The verb {@code create}. */
 public final class Creates {
     private static final List<Write.Step> STEPS = List.of(
+            Checks::nestingIsBounded,
             Checks::definitionIsOpen,
             Checks::namespaceIsOpen,
             Checks::mutatingWebhooks,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The verb {@code update}, and the loop under every other change to an object. */
 public final class Updates {
     private static final List<Write.Step> STEPS = List.of(
+            Checks::nestingIsBounded,
             Checks::mutatingWebhooks,
             Metadata::dropRepeatedOwners,
             Updates::versionIsCurrent,
