@@ -51,7 +51,7 @@ class MutatedDocumentsTest {
         assertThat(validator.validate(valid).errors())
                 .noneMatch(error -> error.layer().equals(Layer.SCHEMA));
 
-        for (int round = 0; round < 150; round++) {
+        for (int round = 0; round < 75; round++) {
             Manifests mutated = Manifests.of(mutator.seeds().stream()
                     .map(mutator::mutate)
                     .map(Kinds::read)

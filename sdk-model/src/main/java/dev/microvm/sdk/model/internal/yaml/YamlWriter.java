@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
@@ -28,6 +29,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 /** Writes a tree value in block style, quoting each string that some common reader would take for another type. */
 final class YamlWriter {
     private static final Resolver YAML_1_1 = new Resolver();
+    private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
     private static final ImplicitTuple UNTAGGED = new ImplicitTuple(true, true);
     private static final ImplicitTuple TAGGED = new ImplicitTuple(false, false);
 
@@ -71,7 +73,9 @@ final class YamlWriter {
                 value(item);
             }
             emitter.emit(new SequenceEndEvent(null, null));
-        } else if (value instanceof String text) {
+        } else if (value instanceof String given) {
+            // The emitter would join half a surrogate pair to the next character. The API server replaces it too.
+            String text = HALF_PAIR.matcher(given).replaceAll("\uFFFD");
             emitter.emit(new ScalarEvent(null, null, UNTAGGED, text, null, null, styleOf(text)));
         } else if (value instanceof Double && Scalars.wholeIfPossible(value) instanceof Long) {
             String tag = Scalars.TAG_PREFIX + "float";

@@ -227,6 +227,11 @@ class YamlTest {
                 """);
     }
 
+    @Test
+    void halfASurrogatePairHarmsNoOtherCharacter() {
+        assertThat(Yaml.readTree(Yaml.write(Tree.of("a", "\uD800b😀")))).containsEntry("a", "\uFFFDb😀");
+    }
+
     @Property(seed = "4", tries = 1500)
     void anyTreeReadsBackEqual(@ForAll("trees") Tree tree) {
         assertThat(Yaml.readTree(Yaml.write(tree).getBytes(UTF_8))).isEqualTo(tree);
