@@ -1,6 +1,6 @@
 # Cluster, KubeadmControlPlane and ClusterResourceSet.
 enums:
-  ClusterPhase: Pending Provisioning Provisioned Deleting Failed Unknown -- How far a Cluster is. `Provisioned` comes before any machine exists.
+  ClusterObjectPhase: Pending Provisioning Provisioned Deleting Failed Unknown -- How far a Cluster is. `Provisioned` comes before any machine exists.
   ControlPlaneRolloutType: RollingUpdate -- How control-plane machines are replaced.
   ResourceSetStrategy: ApplyOnce Reconcile -- Whether manifests are applied once, or again whenever they change.
   ResourceSourceKind: Secret ConfigMap -- What sort of object holds the manifests of an add-on.
@@ -36,7 +36,7 @@ shapes:
     about: The state of a cluster.
     with: observed failure@v1beta1
     fields:
-      phase: ClusterPhase -- How far it is.
+      phase: ClusterObjectPhase -- How far it is.
       infrastructureReady@v1beta1: bool -- Whether its MicrovmCluster has been ready.
       controlPlaneReady@v1beta1: bool -- Whether a control-plane node has been Ready.
       initialization@v1beta2: ClusterInitialization 1.. -- The first steps that it has passed.

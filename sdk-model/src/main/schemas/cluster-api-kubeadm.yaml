@@ -47,7 +47,7 @@ shapes:
     about: kubeadm's settings for a control plane as a whole.
     with: kubeadmDocument
     fields:
-      apiServer: ApiServer filled -- The API server's settings.
+      apiServer: ApiServerComponent filled -- The API server's settings.
       controllerManager: ControlPlaneComponent filled -- The controller manager's settings.
       scheduler: ControlPlaneComponent filled -- The scheduler's settings.
       etcd: open -- The settings of a local etcd, or the address of an external one.
@@ -62,7 +62,7 @@ shapes:
       certificateValidityPeriodDays@v1beta2: int32 1..1095 -- The life of certificates other than those of the CAs.
       caCertificateValidityPeriodDays@v1beta2: int32 1..36500 -- The life of the CAs' certificates.
       encryptionAlgorithm@v1beta2: EncryptionAlgorithm -- The sort of keys to make.
-  ApiServer:
+  ApiServerComponent:
     about: Settings for a workload cluster's API server.
     with: component
     fields:

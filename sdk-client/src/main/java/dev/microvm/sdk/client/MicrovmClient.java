@@ -91,7 +91,7 @@ public interface MicrovmClient extends AutoCloseable {
         private boolean takesCredentials;
         private String context = "";
         private String token = "";
-        private String certificateAuthority = "";
+        private String caCertificate = "";
         private String namespace = "";
         private String fieldManager = "microvm-sdk";
         private Duration requestTimeout = Duration.ofSeconds(30);
@@ -130,10 +130,10 @@ public interface MicrovmClient extends AutoCloseable {
             return from(() -> Connections.ofThisProcess().inCluster());
         }
 
-        /** Connects to an address, with any {@link #token} and {@link #certificateAuthority}. */
+        /** Connects to an address, with any {@link #token} and {@link #caCertificate}. */
         public Builder server(URI url) {
             String address = url.toString();
-            from(() -> Connections.ofServer(address, token, certificateAuthority));
+            from(() -> Connections.ofServer(address, token, caCertificate));
             takesCredentials = true;
             return this;
         }
@@ -157,8 +157,8 @@ public interface MicrovmClient extends AutoCloseable {
         }
 
         /** Sets the PEM certificates that vouch for {@link #server}, in place of the JVM's. */
-        public Builder certificateAuthority(String pem) {
-            certificateAuthority = requireText(pem, "certificate authority");
+        public Builder caCertificate(String pem) {
+            caCertificate = requireText(pem, "certificate authority");
             return this;
         }
 
@@ -223,7 +223,7 @@ public interface MicrovmClient extends AutoCloseable {
             if (!takesContext && !context.isEmpty()) {
                 throw new IllegalStateException("A context goes only with a kubeconfig");
             }
-            if (!takesCredentials && !(token.isEmpty() && certificateAuthority.isEmpty())) {
+            if (!takesCredentials && !(token.isEmpty() && caCertificate.isEmpty())) {
                 throw new IllegalStateException("A token or a certificate authority goes only with server(url)");
             }
             Connection connection = source.get();

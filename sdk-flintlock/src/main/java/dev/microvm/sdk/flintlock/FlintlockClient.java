@@ -231,7 +231,7 @@ public interface FlintlockClient extends AutoCloseable {
          * Sets who is told of each request. The verbs are {@code create}, {@code get}, {@code list}, {@code stream},
          * {@code delete}, {@code info}, {@code exec} and {@code tunnel}.
          */
-        public Builder listener(CallListener listener) {
+        public Builder callListener(CallListener listener) {
             this.listener = requireNonNull(listener, "listener");
             return this;
         }

@@ -170,12 +170,12 @@ public final class FakeEnvironment implements AutoCloseable {
         private ApiServer startServer() {
             if (real) {
                 return RealApiServer.builder()
-                        .provider(release)
+                        .release(release)
                         .clusterApi(clusterApi)
                         .start();
             }
             FakeApiServer.Builder fake =
-                    FakeApiServer.builder().provider(release).clusterApi(clusterApi);
+                    FakeApiServer.builder().release(release).clusterApi(clusterApi);
             return (tls ? fake.tls() : fake).start();
         }
     }

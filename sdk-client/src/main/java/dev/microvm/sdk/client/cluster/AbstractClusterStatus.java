@@ -28,7 +28,7 @@ abstract class AbstractClusterStatus {
 
     /** Tells whether the controllers have been told to leave the cluster alone. */
     @Value.Default
-    public boolean paused() {
+    public boolean isPaused() {
         return false;
     }
 
@@ -51,18 +51,18 @@ abstract class AbstractClusterStatus {
     public abstract List<String> pendingSteps();
 
     /** Tells whether all that was asked is done: the phase is {@link ClusterPhase#RUNNING}. */
-    public boolean settled() {
+    public boolean isSettled() {
         return phase().equals(ClusterPhase.RUNNING);
     }
 
     /** Tells whether the cluster has settled and every Node is Ready. */
-    public boolean ready() {
-        return settled()
+    public boolean isReady() {
+        return isSettled()
                 && controlPlane().ready() == controlPlane().current()
                 && workers().ready() == workers().current();
     }
 
-    /** Returns everything here as a document of maps and lists, keyed by the accessors' names, for any JSON library. */
+    /** Returns everything here as a document of maps and lists, with keys such as {@code settled}, for any JSON library. */
     public Map<String, @Nullable Object> toTree() {
         Tree.Builder pools = Tree.builder();
         pools().forEach((name, counts) -> pools.put(name, treeOf(counts)));
@@ -70,9 +70,9 @@ abstract class AbstractClusterStatus {
                 .put("namespace", namespace())
                 .put("name", name())
                 .put("phase", phase().value())
-                .put("settled", settled())
-                .put("ready", ready())
-                .put("paused", paused())
+                .put("settled", isSettled())
+                .put("ready", isReady())
+                .put("paused", isPaused())
                 .putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
                 .put("controlPlane", treeOf(controlPlane()))
                 .put("workers", treeOf(workers()))
@@ -89,7 +89,7 @@ abstract class AbstractClusterStatus {
     /** Returns one line, such as {@code Provisioning: control plane 1/3 running, workers 0/5 running}. */
     @Override
     public String toString() {
-        String head = phase() + (paused() ? " (paused)" : "");
+        String head = phase() + (isPaused() ? " (paused)" : "");
         return phase().equals(ClusterPhase.ABSENT)
                 ? head
                 : head + ": control plane " + wordsFor(controlPlane()) + ", workers " + wordsFor(workers());

@@ -17,7 +17,7 @@ abstract class AbstractMachineDescription {
 
     /** Tells whether the machine has a Node that is Ready. */
     @Value.Default
-    public boolean ready() {
+    public boolean isReady() {
         return false;
     }
 

@@ -48,7 +48,7 @@ final class DescriptionTree {
         int ready = status.controlPlane().ready() + status.workers().ready();
         int desired = status.controlPlane().desired() + status.workers().desired();
         List<String> cells = List.of(
-                status.phase() + (status.paused() ? " (paused)" : ""),
+                status.phase() + (status.isPaused() ? " (paused)" : ""),
                 ready + "/" + desired,
                 status.kubernetesVersion().orElse(""),
                 "",
@@ -68,7 +68,7 @@ final class DescriptionTree {
                         "Machine/" + machine.name(),
                         List.of(
                                 machine.phase(),
-                                machine.ready() ? "yes" : "no",
+                                machine.isReady() ? "yes" : "no",
                                 machine.kubernetesVersion().orElse(""),
                                 machine.host().orElse(""),
                                 age(machine.age())),

@@ -17,7 +17,7 @@ abstract class AbstractCause {
     public abstract CauseCode code();
 
     /** Tells whether someone has to act. If not, this is a wait that is still within its usual time. */
-    public abstract boolean stuck();
+    public abstract boolean isStuck();
 
     /** Returns what is the matter, in one sentence. */
     public abstract String summary();
@@ -28,11 +28,11 @@ abstract class AbstractCause {
     /** Returns what to do about it, or what to do if a wait goes on. */
     public abstract String nextStep();
 
-    /** Returns everything here as a document, keyed by the accessors' names, for any JSON library. */
+    /** Returns everything here as a document, with keys such as {@code stuck}, for any JSON library. */
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()
                 .put("code", code().value())
-                .put("stuck", stuck())
+                .put("stuck", isStuck())
                 .put("summary", summary())
                 .put("evidence", evidence())
                 .put("nextStep", nextStep())
@@ -42,7 +42,7 @@ abstract class AbstractCause {
     /** Returns the summary, the first of the evidence and the next step, each on a line of its own. */
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder(code() + (stuck() ? " (stuck): " : " (waiting): ") + summary());
+        StringBuilder text = new StringBuilder(code() + (isStuck() ? " (stuck): " : " (waiting): ") + summary());
         evidence().stream()
                 .limit(EVIDENCE_SHOWN)
                 .forEach(item -> text.append("\n  - ").append(item));

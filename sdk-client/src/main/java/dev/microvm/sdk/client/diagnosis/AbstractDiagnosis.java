@@ -25,7 +25,7 @@ abstract class AbstractDiagnosis {
 
     /** Tells whether any cause needs someone to act. */
     public boolean isStuck() {
-        return causes().stream().anyMatch(Cause::stuck);
+        return causes().stream().anyMatch(Cause::isStuck);
     }
 
     /** Returns everything here as a document, for any JSON library. */

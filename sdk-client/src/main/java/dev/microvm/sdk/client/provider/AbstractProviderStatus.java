@@ -13,10 +13,10 @@ import org.immutables.value.Value;
 @ValueStyle
 abstract class AbstractProviderStatus {
     /** Tells whether the server has the provider's three kinds. */
-    public abstract boolean installed();
+    public abstract boolean isInstalled();
 
     /** Tells whether the provider's controller has a ready Pod. */
-    public abstract boolean running();
+    public abstract boolean isRunning();
 
     /**
      * Returns the release that the image's tag names or, failing that, the newest whose fields the CRDs have. It is
@@ -41,6 +41,6 @@ abstract class AbstractProviderStatus {
 
     /** Tells whether the provider is installed and running, and nothing is seen to be wrong. */
     public boolean isHealthy() {
-        return installed() && running() && diagnosis().isHealthy();
+        return isInstalled() && isRunning() && diagnosis().isHealthy();
     }
 }

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.client.resource;
 
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
 /** What becomes of the objects that a deleted object owns. */
 public final class Propagation {
     /** The owner goes at once, and the garbage collector deletes the rest afterwards. */
@@ -14,12 +18,27 @@ public final class Propagation {
     private final String value;
 
     private Propagation(String value) {
-        this.value = value;
+        this.value = requireNonNull(value, "value");
+    }
+
+    /** Returns the policy with this name. */
+    public static Propagation of(String value) {
+        return new Propagation(value);
     }
 
     /** Returns the name that the API server knows. */
     public String value() {
         return value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Propagation that && value.equals(that.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return value.hashCode();
     }
 
     @Override

@@ -60,7 +60,7 @@ public interface Resources<T extends Resource> {
     Resources<T> withFieldSelector(String selector);
 
     /** Returns a handle that gives the server's warnings to this listener, before the verb returns, and not to the client's. */
-    Resources<T> onWarning(Consumer<String> listener);
+    Resources<T> withWarningListener(Consumer<String> listener);
 
     /**
      * Reads one object.

@@ -1,6 +1,8 @@
 package dev.microvm.sdk.model.validation;
 
-import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /** Where a mistake would show if it were sent. Later releases of the SDK may add values. */
 public final class Layer {
@@ -22,19 +24,27 @@ public final class Layer {
     private final String value;
 
     private Layer(String value) {
-        this.value = value;
+        this.value = requireNonNull(value, "value");
     }
 
-    static Layer of(String value) {
-        return Stream.of(SYNTAX, SCHEMA, ADMISSION, HOST, CLUSTER)
-                .filter(layer -> layer.value.equals(value))
-                .findFirst()
-                .orElseThrow();
+    /** Returns the layer with this name. */
+    public static Layer of(String value) {
+        return new Layer(value);
     }
 
     /** Returns the name in lower case. */
     public String value() {
         return value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Layer that && value.equals(that.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return value.hashCode();
     }
 
     @Override

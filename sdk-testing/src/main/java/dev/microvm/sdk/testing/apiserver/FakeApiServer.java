@@ -97,7 +97,7 @@ public final class FakeApiServer implements ApiServer {
     }
 
     /** Returns the PEM certificate that clients must trust, if the server uses TLS. */
-    public Optional<String> certificateAuthority() {
+    public Optional<String> caCertificate() {
         return Optional.of(authorityPem).filter(text -> !text.isEmpty());
     }
 
@@ -171,7 +171,7 @@ public final class FakeApiServer implements ApiServer {
         private Builder() {}
 
         /** Installs the provider's CRDs and webhooks, as a release has them. */
-        public Builder provider(ProviderRelease release) {
+        public Builder release(ProviderRelease release) {
             crds.provider(release);
             return this;
         }

@@ -113,7 +113,7 @@ public final class RealApiServer implements ApiServer {
         private Builder() {}
 
         /** Installs the provider's CRDs as a release has them, without its webhooks. */
-        public Builder provider(ProviderRelease release) {
+        public Builder release(ProviderRelease release) {
             crds.provider(release);
             return this;
         }

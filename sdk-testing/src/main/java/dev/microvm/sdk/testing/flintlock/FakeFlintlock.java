@@ -184,26 +184,26 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Keeps new microVMs pending until {@link #advance} or {@link #release}. */
+    /** Keeps new microVMs pending until {@link #advance} or {@link #resume}. */
     public FakeFlintlock holdCreates() {
         settings.createsHeld = true;
         return this;
     }
 
-    /** Keeps deleted microVMs in the state deleting until {@link #advance} or {@link #release}. */
+    /** Keeps deleted microVMs in the state deleting until {@link #advance} or {@link #resume}. */
     public FakeFlintlock holdDeletes() {
         settings.deletesHeld = true;
         return this;
     }
 
-    /** Keeps guest agents unreachable until {@link #release}, as they are while guests boot. */
+    /** Keeps guest agents unreachable until {@link #resume}, as they are while guests boot. */
     public FakeFlintlock holdGuestAgents() {
         settings.agentsHeld = true;
         return this;
     }
 
     /** Ends every hold, and finishes what was held. */
-    public void release() {
+    public void resume() {
         settings.createsHeld = false;
         settings.deletesHeld = false;
         settings.agentsHeld = false;

@@ -62,13 +62,13 @@ public final class Simulation implements AutoCloseable {
         return new Builder(client, hosts);
     }
 
-    /** Stops the controllers until {@link #release()}. When this returns, none of them is at work. */
+    /** Stops the controllers until {@link #resume()}. When this returns, none of them is at work. */
     public void hold() {
         controllers.engine().setHeld(true);
     }
 
     /** Lets the controllers run by themselves again. */
-    public void release() {
+    public void resume() {
         controllers.engine().setHeld(false);
     }
 

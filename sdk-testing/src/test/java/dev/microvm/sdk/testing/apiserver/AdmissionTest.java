@@ -23,7 +23,7 @@ class AdmissionTest {
 
     @AutoClose
     private final FakeApiServer server = FakeApiServer.builder()
-            .provider(ProviderRelease.V0_10_1)
+            .release(ProviderRelease.V0_10_1)
             .clusterApi(ClusterApiVersion.V1BETA1)
             .start();
 

@@ -196,7 +196,7 @@ class FakeApiServerTest {
 
     @Test
     void aThousandServersLeaveNothingBehind() throws IOException {
-        FakeApiServer.Builder builder = FakeApiServer.builder().provider(ProviderRelease.V0_10_1);
+        FakeApiServer.Builder builder = FakeApiServer.builder().release(ProviderRelease.V0_10_1);
         List<WeakReference<Faults>> states = new ArrayList<>();
         Set<Thread> threads = new HashSet<>();
         for (int i = 0; i < 1000; i++) {

@@ -85,7 +85,7 @@ class ApplyTest {
 
         ClusterHandle cluster = clusters.apply(LAB);
         assertThat(cluster.hasMoreSteps()).isTrue();
-        lab.simulation.release();
+        lab.simulation.resume();
 
         assertThat(cluster.awaitReady(PATIENCE).workers().ready()).isEqualTo(2);
     }

@@ -61,7 +61,7 @@ class ClusterLifeTest {
 
         ClusterStatus last = cluster.awaitReady(PATIENCE, status -> {
             seen.add(status);
-            lab.simulation.release();
+            lab.simulation.resume();
         });
 
         assertThat(seen.get(0)).hasToString("Provisioning: control plane 0/3 running, workers 0/2 running");
@@ -88,7 +88,7 @@ class ClusterLifeTest {
     void runningIsNotReadyWithoutACni() {
         ClusterHandle cluster = lab.clusters.apply(LAB.withAddons());
 
-        assertThat(cluster.awaitRunning(PATIENCE).ready()).isFalse();
+        assertThat(cluster.awaitRunning(PATIENCE).isReady()).isFalse();
         ClusterTimeoutException timeout =
                 catchThrowableOfType(ClusterTimeoutException.class, () -> cluster.awaitReady(Duration.ZERO));
         assertThat(timeout).hasMessageContaining("workers 2/2 running (0 ready)");
@@ -106,7 +106,7 @@ class ClusterLifeTest {
 
         assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.SCALING);
         assertThatThrownBy(() -> cluster.awaitRunning(Duration.ZERO)).isInstanceOf(ClusterTimeoutException.class);
-        lab.simulation.release();
+        lab.simulation.resume();
         cluster.awaitRunning(PATIENCE);
         assertThat(lab.hosts.microvms()).hasSize(6);
     }
@@ -121,7 +121,7 @@ class ClusterLifeTest {
         Tree command = Tree.EMPTY.withAt(List.of("true"), "spec", "template", "spec", "preKubeadmCommands");
 
         lab.clusters.apply(LAB.withPatches(ObjectPatch.of("KubeadmConfigTemplate", "lab-general", command)));
-        while (!cluster.status().settled()) {
+        while (!cluster.status().isSettled()) {
             assertThat(lab.simulation.step()).isTrue();
         }
 
@@ -156,7 +156,7 @@ class ClusterLifeTest {
                 .isInstanceOf(WaitFailedException.class)
                 .hasMessageContaining("has failed on host-");
         assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.FAILED);
-        assertThat(lab.running(LAB).status().settled()).isTrue();
+        assertThat(lab.running(LAB).status().isSettled()).isTrue();
     }
 
     @Test
@@ -167,7 +167,7 @@ class ClusterLifeTest {
         lab.clusters.apply(LAB.withWorkerPools(WorkerPool.of("general", 3)));
         lab.simulation.awaitIdle(PATIENCE);
 
-        assertThat(cluster.status().paused()).isTrue();
+        assertThat(cluster.status().isPaused()).isTrue();
         assertThat(lab.hosts.microvms()).hasSize(3);
         assertThatThrownBy(cluster::delete)
                 .isInstanceOf(ConflictException.class)
@@ -193,7 +193,7 @@ class ClusterLifeTest {
         assertThat(lab.clusters.apply(newer).hasMoreSteps()).isFalse();
         lab.simulation.awaitIdle(PATIENCE);
         assertThat(versions(cluster)).containsOnly("v1.34.1");
-        assertThat(cluster.status().settled()).isTrue();
+        assertThat(cluster.status().isSettled()).isTrue();
     }
 
     @Test
@@ -202,7 +202,7 @@ class ClusterLifeTest {
         Upgrade upgrade = TO_1_34.withPoolRootImages(Map.of("general", "registry.example/worker:1.34.1"));
 
         assertThat(cluster.upgrade(upgrade).isComplete()).isFalse();
-        assertThat(cluster.awaitReady(PATIENCE).settled()).isTrue();
+        assertThat(cluster.awaitReady(PATIENCE).isSettled()).isTrue();
 
         assertThat(versions(cluster)).containsOnly("v1.34.1");
         assertThat(lab.hosts.microvms())
@@ -220,7 +220,7 @@ class ClusterLifeTest {
         assertThat(second.lastStep().laterChanges())
                 .extracting(Change::name)
                 .containsExactly("lab-control-plane", "lab-general");
-        lab.simulation.release();
+        lab.simulation.resume();
 
         assertThat(first.awaitRunning(PATIENCE).pendingSteps()).hasSize(2);
         assertThat(versions(first)).endsWith("v1.33.4");

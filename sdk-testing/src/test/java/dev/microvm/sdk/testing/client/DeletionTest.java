@@ -54,7 +54,7 @@ class DeletionTest {
         assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.DELETING);
         assertThatThrownBy(() -> lab.clusters.apply(LAB)).isInstanceOf(ConflictException.class);
 
-        lab.hosts.host("host-a.example:9090").release();
+        lab.hosts.host("host-a.example:9090").resume();
         cluster.awaitDeleted(PATIENCE);
         assertThat(lab.writes()).endsWith("delete Secret lab-host-tokens");
         lab.assertNothingIsLeft();
@@ -169,7 +169,7 @@ class DeletionTest {
                 .singleElement()
                 .asString()
                 .startsWith("lab-refused-");
-        host.release();
+        host.resume();
         cluster.awaitDeleted(PATIENCE);
         lab.assertNothingIsLeft();
     }

@@ -41,7 +41,7 @@ class RealServerClientTest {
     @BeforeAll
     static void start() {
         server = RealApiServer.builder()
-                .provider(ProviderRelease.V0_10_1)
+                .release(ProviderRelease.V0_10_1)
                 .clusterApi(ClusterApiVersion.V1BETA2)
                 .start();
     }

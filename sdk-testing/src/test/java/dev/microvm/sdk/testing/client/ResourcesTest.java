@@ -66,7 +66,7 @@ class ResourcesTest {
 
     @AutoClose
     private final FakeApiServer server = FakeApiServer.builder()
-            .provider(ProviderRelease.V0_10_1)
+            .release(ProviderRelease.V0_10_1)
             .clusterApi(ClusterApiVersion.V1BETA1)
             .start();
 
@@ -133,7 +133,7 @@ class ResourcesTest {
                         .containsExactly("spec.vcpus"));
 
         List<String> warnings = new ArrayList<>();
-        machines.onWarning(warnings::add)
+        machines.withWarningListener(warnings::add)
                 .create(
                         typo.apply(machine("b")),
                         WriteOptions.builder().strict(false).build());
@@ -315,8 +315,7 @@ class ResourcesTest {
                         .build();
                 MicrovmClient doubting = MicrovmClient.builder()
                         .server(secure.url())
-                        .certificateAuthority(
-                                CertificateAuthority.create("other").certificatePem())
+                        .caCertificate(CertificateAuthority.create("other").certificatePem())
                         .build()) {
             assertThat(trusting.resources(ResourceTypes.NAMESPACE).find("default"))
                     .isPresent();

@@ -216,7 +216,7 @@ class DiagnosisTest {
 
             assertThat(diagnosis.causes()).as("%s", diagnosis).first().satisfies(cause -> {
                 assertThat(cause.code()).isEqualTo(code);
-                assertThat(cause.stuck()).isTrue();
+                assertThat(cause.isStuck()).isTrue();
                 assertThat(cause.evidence()).anyMatch(item -> item.contains(evidence));
             });
             assertThat(diagnosis.toString()).doesNotContain("hush");
@@ -242,7 +242,7 @@ class DiagnosisTest {
         Runnable watch = () -> {
             while (fake.simulation().step()) {
                 Diagnosis diagnosis = diagnose(fake);
-                assertThat(diagnosis.causes()).noneMatch(cause -> cause.stuck());
+                assertThat(diagnosis.causes()).noneMatch(cause -> cause.isStuck());
                 diagnosis.causes().forEach(cause -> waits.add(cause.code()));
             }
         };

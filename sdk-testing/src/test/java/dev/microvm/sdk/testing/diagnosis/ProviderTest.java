@@ -92,7 +92,7 @@ class ProviderTest {
     void anEmptyServerLacksTheProvider() {
         ProviderStatus status = client.provider().status();
 
-        assertThat(status.installed()).isFalse();
+        assertThat(status.isInstalled()).isFalse();
         assertThat(status.clusterApiVersions()).containsExactly(ClusterApiVersion.V1BETA1);
         assertThat(status.diagnosis().causes()).extracting(Cause::code).containsExactly(CauseCode.MISSING_CRD);
     }
@@ -110,7 +110,7 @@ class ProviderTest {
                         "CustomResourceDefinition",
                         "Deployment",
                         "ValidatingWebhookConfiguration");
-        assertThat(status.installed()).isTrue();
+        assertThat(status.isInstalled()).isTrue();
         assertThat(status.release()).contains(ProviderRelease.V0_8_0);
         assertThat(status.image()).contains("registry.example/provider:dev");
         assertThat(status.diagnosis().isStuck()).isFalse();

@@ -38,7 +38,7 @@ class ExactlyOnceTest {
     private final FlintlockClient client = host.client();
 
     private FlintlockClient clientThatOnEachCall(CallListener listener) {
-        return host.clientBuilder(host.access()).listener(listener).build();
+        return host.clientBuilder(host.access()).callListener(listener).build();
     }
 
     @Test
@@ -101,7 +101,7 @@ class ExactlyOnceTest {
 
         try (FlintlockClient caller = FlintlockClient.builder()
                 .channel(recording)
-                .listener(deliverLate)
+                .callListener(deliverLate)
                 .build()) {
             String uid = caller.create(SPEC).uid();
 
@@ -119,7 +119,7 @@ class ExactlyOnceTest {
         host.loseNextReplies(1);
         try (FlintlockClient caller = host.clientBuilder(host.access())
                 .timeout(Duration.ofSeconds(1))
-                .listener(call -> host.takeDown())
+                .callListener(call -> host.takeDown())
                 .build()) {
             assertThat(failureOf(() -> caller.create(SPEC)))
                     .isInstanceOf(OutcomeUnknownException.class)

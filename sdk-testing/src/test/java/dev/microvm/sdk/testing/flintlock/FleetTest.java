@@ -101,7 +101,7 @@ class FleetTest {
         try (FlintlockFleet hasty = FlintlockFleet.create(access -> FlintlockClient.builder()
                 .channel(hosts.channel(access))
                 .timeout(access.endpoint().equals(B) ? Duration.ofMillis(100) : PATIENCE)
-                .listener(calls::add)
+                .callListener(calls::add)
                 .build())) {
             hasty.setHosts(List.of(HostAccess.ofPlaintext(A), HostAccess.ofPlaintext(B)));
 

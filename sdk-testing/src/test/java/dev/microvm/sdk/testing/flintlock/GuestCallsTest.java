@@ -185,7 +185,7 @@ class GuestCallsTest {
     void lostContactLeavesTheOutcomeUnknown() throws InterruptedException {
         host.holdGuestAgents();
         assertThat(failureOf(() -> client.exec(uid, Command.of("true")))).isInstanceOf(UnavailableException.class);
-        host.release();
+        host.resume();
         host.failNextCall(
                 "UNKNOWN",
                 "reading guest-agent exec session: guest-agent exec session timed out waiting for next frame: i/o timeout");

@@ -31,7 +31,7 @@ class WaitsTest {
 
     @AutoClose
     private final FlintlockClient client = host.clientBuilder(host.access())
-            .listener(call -> Optional.ofNullable(steps.poll()).ifPresent(Runnable::run))
+            .callListener(call -> Optional.ofNullable(steps.poll()).ifPresent(Runnable::run))
             .build();
 
     private final String uid = client.create(SPEC).uid();
@@ -65,7 +65,7 @@ class WaitsTest {
 
     @Test
     void aWaitEndsAtOnceWhenItsGoalCanNoLongerBeMet() {
-        host.failPulls(IMAGE).release();
+        host.failPulls(IMAGE).resume();
         assertThat(failureOf(() -> client.awaitCreated(uid, PATIENCE)))
                 .isInstanceOf(WaitFailedException.class)
                 .hasMessageContaining("state=failed, retries=11");
@@ -83,7 +83,7 @@ class WaitsTest {
         host.fail(uid);
         assertThat(client.get(uid).state()).isEqualTo(MicrovmState.DELETING);
 
-        steps.add(host::release);
+        steps.add(host::resume);
         client.awaitDeleted(uid, PATIENCE);
         assertThat(host.microvms()).isEmpty();
     }
@@ -104,14 +104,14 @@ class WaitsTest {
                 .isInstanceOf(WaitTimeoutException.class)
                 .hasMessageContaining("handshake");
 
-        steps.addAll(List.of(() -> {}, host::release));
+        steps.addAll(List.of(() -> {}, host::resume));
         client.awaitGuestAgent(uid, PATIENCE);
         assertThat(host.commands()).extracting(Command::program).containsExactly("true");
     }
 
     @Test
     void aMicrovmWithoutAnAgentIsNotWaitedFor() {
-        host.release();
+        host.resume();
         String without = client.create(SPEC.withAllowGuestAgent(false)).uid();
 
         assertThat(failureOf(() -> client.awaitGuestAgent(without, PATIENCE)))

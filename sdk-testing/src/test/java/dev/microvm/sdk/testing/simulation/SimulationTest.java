@@ -267,7 +267,7 @@ class SimulationTest {
                         .onKind("Machine")
                         .times(2)
                         .includingUnobserved());
-        fake.simulation().release();
+        fake.simulation().resume();
 
         resources(fake, Kind.DEPLOYMENT).await("lab-general", Conditions.isTrue("Available"), Labs.PATIENCE);
         settle(fake);

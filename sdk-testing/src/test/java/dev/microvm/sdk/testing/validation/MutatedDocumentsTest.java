@@ -72,8 +72,7 @@ class MutatedDocumentsTest {
     void theSchemaLayerAgreesWithARealServer(String tag, String apiVersion, String clusterApiTag) {
         ProviderRelease release = ProviderRelease.of(tag);
         ClusterApiVersion version = ClusterApiVersion.of(apiVersion);
-        RealApiServer.Builder builder =
-                RealApiServer.builder().provider(release).clusterApi(version);
+        RealApiServer.Builder builder = RealApiServer.builder().release(release).clusterApi(version);
         String upstream = System.getProperty("upstreamCrds", "");
         if (!upstream.isEmpty()) {
             Stream.of("capmvm-" + tag, "capi-" + clusterApiTag)

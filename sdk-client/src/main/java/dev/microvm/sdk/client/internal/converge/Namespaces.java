@@ -52,7 +52,7 @@ final class Namespaces {
                     .flatMap(version -> discovery.types(group.isEmpty() ? version : group + "/" + version).stream())
                     .filter(type -> type.isNamespaced() && seen.add(type.kind()))
                     .allMatch(type -> holdsNothing(
-                            site.api().resources(type).inNamespace(namespace).onWarning(deprecation -> {})));
+                            site.api().resources(type).inNamespace(namespace).withWarningListener(deprecation -> {})));
         });
     }
 

@@ -141,7 +141,7 @@ final class Planner {
     private void plan(Tree object) {
         CapiObject after = new CapiObject(object);
         Resources<Unstructured> resources =
-                Types.handle(site, Types.of(site, object), after.namespace()).onWarning(warnings::add);
+                Types.handle(site, Types.of(site, object), after.namespace()).withWarningListener(warnings::add);
         Optional<CapiObject> before = resources.find(after.name()).map(CapiObject::of);
         if (before.isEmpty() && Stage.isNamespace(object)) {
             planNamespace(object);

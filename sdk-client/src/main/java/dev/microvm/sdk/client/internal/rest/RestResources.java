@@ -74,7 +74,7 @@ record RestResources<T extends Resource>(
     }
 
     @Override
-    public Resources<T> onWarning(Consumer<String> listener) {
+    public Resources<T> withWarningListener(Consumer<String> listener) {
         return new RestResources<>(api, type, scope, pinned, subresource, requireNonNull(listener, "listener"));
     }
 

@@ -13,7 +13,8 @@ import org.immutables.value.Value;
         typeAbstract = "Abstract*",
         typeImmutable = "*",
         visibility = Value.Style.ImplementationVisibility.PUBLIC,
-        get = "*",
+        // State is read as isReady() and set as ready(true).
+        get = {"is*", "*"},
         instance = "empty",
         toBuilder = "toBuilder",
         depluralize = true,

@@ -33,7 +33,7 @@ public final class Api {
         this.layout = layout;
         this.clock = clock;
         for (Kind kind : Kind.values()) {
-            handles.put(kind, client.resources(kind.type(layout)).onWarning(warning -> {}));
+            handles.put(kind, client.resources(kind.type(layout)).withWarningListener(warning -> {}));
         }
     }
 
