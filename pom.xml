@@ -24,6 +24,7 @@
     <module>sdk-flintlock</module>
     <module>sdk-testing</module>
     <module>examples</module>
+    <module>benchmarks</module>
     <module>javadoc</module>
   </modules>
 

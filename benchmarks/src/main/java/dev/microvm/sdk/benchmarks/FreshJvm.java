@@ -1,0 +1,75 @@
+package dev.microvm.sdk.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The median of several runs of a program, each in a new JVM.
+ *
+ * @param reportsItself whether the program prints its own time, or is timed from its launch until it prints a line
+ */
+record FreshJvm(Class<?> main, List<String> args, List<String> jvmArgs, int runs, boolean reportsItself)
+        implements Measure {
+    private static final String SMOKE = "benchmarks.smoke";
+
+    static FreshJvm untilItPrints(Class<?> main, String... args) {
+        return new FreshJvm(main, List.of(args), List.of(), 9, false);
+    }
+
+    static FreshJvm asReported(Class<?> main, String... args) {
+        return new FreshJvm(main, List.of(args), List.of(), 3, true);
+    }
+
+    /** For work that takes minutes. */
+    FreshJvm once() {
+        return new FreshJvm(main, args, jvmArgs, 1, reportsItself);
+    }
+
+    FreshJvm withHeap(String size) {
+        return new FreshJvm(main, args, List.of("-Xmx" + size), runs, reportsItself);
+    }
+
+    /** Returns a program's size, or a hundredth of it in a smoke run. */
+    static int scaled(int size) {
+        return Boolean.getBoolean(SMOKE) ? Math.max(1, size / 100) : size;
+    }
+
+    @Override
+    public double nanos(boolean smoke) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(jvmArgs);
+        command.addAll(
+                List.of("-D" + SMOKE + "=" + smoke, "-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(args);
+        double[] times = new double[smoke ? 1 : runs];
+        for (int i = 0; i < times.length; i++) {
+            times[i] = run(command);
+        }
+        Arrays.sort(times);
+        return times[times.length / 2];
+    }
+
+    private double run(List<String> command) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        Process process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        try (BufferedReader output = process.inputReader(UTF_8)) {
+            String line = output.readLine();
+            long elapsed = System.nanoTime() - start;
+            if (process.waitFor() != 0 || line == null) {
+                throw new IOException(main.getSimpleName() + " " + args + " exited with " + process.exitValue());
+            }
+            return reportsItself ? Double.parseDouble(line) : (double) elapsed;
+        } finally {
+            process.destroy();
+        }
+    }
+}

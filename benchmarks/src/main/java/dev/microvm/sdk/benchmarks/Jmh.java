@@ -1,0 +1,43 @@
+package dev.microvm.sdk.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** The median iteration of a JMH benchmark, over two forks that each warm up for 15 seconds. */
+record Jmh(Class<?> type, String method) implements Measure {
+    @Override
+    public double nanos(boolean smoke) throws IOException {
+        Path log = Files.createTempFile("jmh-", ".log");
+        TimeValue iteration = TimeValue.milliseconds(smoke ? 100 : 1000);
+        try {
+            double nanos = new Runner(new OptionsBuilder()
+                            .include(Pattern.quote(type.getName() + "." + method) + "$")
+                            .mode(Mode.AverageTime)
+                            .timeUnit(TimeUnit.NANOSECONDS)
+                            .forks(smoke ? 1 : 2)
+                            .warmupIterations(smoke ? 1 : 15)
+                            .warmupTime(iteration)
+                            .measurementIterations(smoke ? 1 : 5)
+                            .measurementTime(iteration)
+                            .shouldFailOnError(true)
+                            .output(log.toString())
+                            .build())
+                    .runSingle()
+                    .getPrimaryResult()
+                    .getStatistics()
+                    .getPercentile(50);
+            Files.delete(log);
+            return nanos;
+        } catch (RunnerException e) {
+            throw new IOException("see " + log, e);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.microvm.sdk.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.microvm.sdk.flintlock.internal.tls.Pem;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.testing.apiserver.ApiServer;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.apiserver.RealApiServer;
+import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
+import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.mockwebserver.Context;
+import io.fabric8.mockwebserver.MockWebServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** The servers that store MicrovmMachines. All but fabric8's hold them to the provider's CRD. */
+enum Server {
+    FAKE {
+        @Override
+        PlainHttp start() {
+            FakeApiServer server =
+                    FakeApiServer.builder().provider(ProviderRelease.V0_10_1).start();
+            return new PlainHttp(server.url().toString(), "", null, server::close);
+        }
+    },
+    FAKE_TLS {
+        @Override
+        PlainHttp start() throws GeneralSecurityException, IOException {
+            return overTls(FakeApiServer.builder()
+                    .provider(ProviderRelease.V0_10_1)
+                    .tls()
+                    .start());
+        }
+    },
+    REAL {
+        @Override
+        PlainHttp start() throws GeneralSecurityException, IOException {
+            return overTls(
+                    RealApiServer.builder().provider(ProviderRelease.V0_10_1).start());
+        }
+    },
+    FABRIC8 {
+        @Override
+        PlainHttp start() {
+            KubernetesMockServer server = new KubernetesMockServer(
+                    new Context(), new MockWebServer(), new HashMap<>(), new KubernetesCrudDispatcher(), false);
+            server.init(InetAddress.getLoopbackAddress(), 0);
+            return new PlainHttp("http://127.0.0.1:" + server.getPort(), "", null, server::destroy);
+        }
+    };
+
+    /** fabric8 logs each request, which should not count against it. Held, or the setting would be collected. */
+    private static final Logger FABRIC8_LOG = Logger.getLogger("io.fabric8");
+
+    static {
+        FABRIC8_LOG.setLevel(Level.WARNING);
+    }
+
+    abstract PlainHttp start() throws GeneralSecurityException, IOException;
+
+    private static PlainHttp overTls(ApiServer server) throws GeneralSecurityException, IOException {
+        Tree config = Yaml.readTree(server.kubeconfig());
+        String authority = config.trees("clusters").get(0).string("cluster", "certificate-authority-data");
+        KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+        trusted.load(null, null);
+        trusted.setCertificateEntry(
+                "server",
+                Pem.certificates(new String(Base64.getDecoder().decode(authority), UTF_8), "CA")
+                        .get(0));
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(trusted);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(null, trust.getTrustManagers(), null);
+        return new PlainHttp(
+                server.url().toString(),
+                config.trees("users").get(0).string("user", "token"),
+                tls.getSocketFactory(),
+                server::close);
+    }
+}
