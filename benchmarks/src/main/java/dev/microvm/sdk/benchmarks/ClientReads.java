@@ -22,7 +22,7 @@ public class ClientReads {
     private static final int STORED = 1000;
 
     private final FakeApiServer server =
-            FakeApiServer.builder().provider(ProviderRelease.V0_10_1).start();
+            FakeApiServer.builder().release(ProviderRelease.V0_10_1).start();
     private final MicrovmClient client =
             MicrovmClient.builder().server(server.url()).build();
     private final Resources<MicrovmMachine> machines =

@@ -30,7 +30,7 @@ enum Server {
         @Override
         PlainHttp start() {
             FakeApiServer server =
-                    FakeApiServer.builder().provider(ProviderRelease.V0_10_1).start();
+                    FakeApiServer.builder().release(ProviderRelease.V0_10_1).start();
             return new PlainHttp(server.url().toString(), "", null, server::close);
         }
     },
@@ -38,7 +38,7 @@ enum Server {
         @Override
         PlainHttp start() throws GeneralSecurityException, IOException {
             return overTls(FakeApiServer.builder()
-                    .provider(ProviderRelease.V0_10_1)
+                    .release(ProviderRelease.V0_10_1)
                     .tls()
                     .start());
         }
@@ -47,7 +47,7 @@ enum Server {
         @Override
         PlainHttp start() throws GeneralSecurityException, IOException {
             return overTls(
-                    RealApiServer.builder().provider(ProviderRelease.V0_10_1).start());
+                    RealApiServer.builder().release(ProviderRelease.V0_10_1).start());
         }
     },
     FABRIC8 {
