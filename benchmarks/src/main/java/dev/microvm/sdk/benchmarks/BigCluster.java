@@ -6,14 +6,14 @@ import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import java.time.Duration;
 
-/** Prints the time from a new environment to a running cluster of a number of machines, after 20 seconds of warming up. */
+/** Prints the time from a new environment to a running cluster of a number of machines, after 10 seconds of warming up. */
 final class BigCluster {
     private static final int CONTROL_PLANE = 3;
 
     private BigCluster() {}
 
     public static void main(String[] args) {
-        Deadline warm = Deadline.after(Duration.ofMillis(FreshJvm.scaled(20_000)));
+        Deadline warm = Deadline.after(Duration.ofMillis(FreshJvm.scaled(10_000)));
         while (!warm.hasPassed()) {
             run(FreshJvm.scaled(100));
         }

@@ -7,7 +7,7 @@ import java.time.Duration;
 
 /**
  * Fills the named server with a number of machines, and prints the mean time of the next thousand creates, each followed
- * by a get if a third argument asks for it. The JVM first warms up for 20 seconds on servers that it throws away, so that
+ * by a get if a third argument asks for it. The JVM first warms up for 10 seconds on servers that it throws away, so that
  * a larger fill is no warmer than a smaller one.
  */
 final class FullServer {
@@ -18,7 +18,7 @@ final class FullServer {
         int stored = FreshJvm.scaled(Integer.parseInt(args[1]));
         int timed = FreshJvm.scaled(1000);
         boolean withGet = args.length > 2;
-        Deadline warm = Deadline.after(Duration.ofMillis(FreshJvm.scaled(20_000)));
+        Deadline warm = Deadline.after(Duration.ofMillis(FreshJvm.scaled(10_000)));
         while (!warm.hasPassed()) {
             try (PlainHttp server = kind.start()) {
                 work(server, 0, 2 * timed, withGet);

@@ -11,7 +11,7 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** The median iteration of a JMH benchmark, over two forks that each warm up for 15 seconds. */
+/** The median iteration of a JMH benchmark, in a fork that first warms up for 10 seconds. */
 record Jmh(Class<?> type, String method) implements Measure {
     @Override
     public double nanos(boolean smoke) throws IOException {
@@ -22,8 +22,8 @@ record Jmh(Class<?> type, String method) implements Measure {
                             .include(Pattern.quote(type.getName() + "." + method) + "$")
                             .mode(Mode.AverageTime)
                             .timeUnit(TimeUnit.NANOSECONDS)
-                            .forks(smoke ? 1 : 2)
-                            .warmupIterations(smoke ? 1 : 15)
+                            .forks(1)
+                            .warmupIterations(smoke ? 1 : 10)
                             .warmupTime(iteration)
                             .measurementIterations(smoke ? 1 : 5)
                             .measurementTime(iteration)
