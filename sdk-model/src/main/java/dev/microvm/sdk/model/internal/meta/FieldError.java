@@ -55,6 +55,9 @@ public record FieldError(
 
     /** Returns one error for each of the problems that a rule of {@link Names} found. */
     public static List<FieldError> invalid(FieldPath path, @Nullable Object value, List<String> problems) {
+        if (problems.isEmpty()) {
+            return List.of();
+        }
         List<FieldError> errors = new ArrayList<>(problems.size());
         for (String problem : problems) {
             errors.add(invalid(path, value, problem));

@@ -32,7 +32,7 @@ public final class Names {
     /** Checks an RFC 1123 subdomain, which is what most objects' names must be. */
     public static List<String> dnsSubdomain(String text) {
         List<String> problems = length(text, SUBDOMAIN_LIMIT);
-        if (isSubdomain(text)) {
+        if (isSubdomain(text, text.length())) {
             return problems;
         }
         String rule = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.'";
@@ -53,6 +53,13 @@ public final class Names {
     /** Checks a name with an optional domain, such as the key of a label. */
     public static List<String> qualifiedName(String text) {
         int slash = text.indexOf('/');
+        String name = text.substring(slash + 1);
+        if (name.length() <= LABEL_LIMIT
+                && slash <= SUBDOMAIN_LIMIT
+                && isWord(name)
+                && (slash < 0 || isSubdomain(text, slash))) {
+            return List.of();
+        }
         if (slash != text.lastIndexOf('/')) {
             return List.of("a qualified name " + NAME_PART
                     + " with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')");
@@ -63,7 +70,6 @@ public final class Names {
         } else if (slash > 0) {
             dnsSubdomain(text.substring(0, slash)).forEach(problem -> problems.add("prefix part " + problem));
         }
-        String name = text.substring(slash + 1);
         if (name.isEmpty()) {
             problems.add("name part must be non-empty");
         }
@@ -107,22 +113,27 @@ public final class Names {
 
     /** Returns a text's length as the server counts it. */
     public static int byteLength(String text) {
-        return text.getBytes(UTF_8).length;
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= 0x80) {
+                return text.getBytes(UTF_8).length;
+            }
+        }
+        return text.length();
     }
 
     private static boolean isDots(String text) {
         return text.equals(".") || text.equals("..");
     }
 
-    private static boolean isSubdomain(String text) {
+    private static boolean isSubdomain(String text, int end) {
         int start = 0;
-        for (int dot = text.indexOf('.'); dot >= 0; dot = text.indexOf('.', start)) {
+        for (int dot = text.indexOf('.'); dot >= 0 && dot < end; dot = text.indexOf('.', start)) {
             if (!isLabel(text, start, dot)) {
                 return false;
             }
             start = dot + 1;
         }
-        return isLabel(text, start, text.length());
+        return isLabel(text, start, end);
     }
 
     private static boolean isLabel(String text, int start, int end) {
@@ -161,7 +172,10 @@ public final class Names {
     }
 
     private static List<String> length(String text, int limit) {
-        return byteLength(text) > limit ? List.of("must be no more than " + limit + " characters") : List.of();
+        // No character takes more than three bytes.
+        return 3L * text.length() > limit && byteLength(text) > limit
+                ? List.of("must be no more than " + limit + " characters")
+                : List.of();
     }
 
     private static List<String> plus(List<String> problems, String problem) {

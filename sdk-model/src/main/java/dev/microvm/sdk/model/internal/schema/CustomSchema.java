@@ -151,6 +151,9 @@ public final class CustomSchema implements KindSchema {
     }
 
     private static List<String> finalizerWarnings(Tree metadata, @Nullable Tree old) {
+        if (!metadata.containsKey("finalizers")) {
+            return List.of();
+        }
         List<String> warnings = new ArrayList<>(0);
         for (String finalizer : new TreeSet<>(metadata.strings("finalizers"))) {
             boolean added =

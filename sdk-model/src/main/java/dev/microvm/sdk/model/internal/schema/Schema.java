@@ -45,6 +45,7 @@ public final class Schema {
     private final List<Constraint> constraints;
     private final List<CelRule> rules = new ArrayList<>();
     private final boolean containsRules;
+    private final boolean containsStructure;
 
     private Schema(Tree source) {
         type = source.string("type");
@@ -87,6 +88,14 @@ public final class Schema {
             }
         }
         containsRules = anyRule;
+        boolean anyStructure = embeddedResource
+                || listType != ListType.ATOMIC
+                || (values != null && values.containsStructure)
+                || (items != null && items.containsStructure);
+        for (Schema property : properties.values()) {
+            anyStructure |= property.containsStructure;
+        }
+        containsStructure = anyStructure;
     }
 
     /** Compiles an OpenAPI v3 schema. Keywords that are malformed are ignored. */
@@ -235,6 +244,11 @@ public final class Schema {
 
     List<CelRule> rules() {
         return rules;
+    }
+
+    /** Tells whether this node or any below it is a set, a map list or an embedded object. */
+    boolean containsStructure() {
+        return containsStructure;
     }
 
     /** Tells whether this node or any below it has a CEL rule. */

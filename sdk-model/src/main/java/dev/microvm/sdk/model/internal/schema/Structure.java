@@ -41,7 +41,10 @@ final class Structure {
     }
 
     private static void walk(@Nullable Schema schema, @Nullable Object value, FieldPath path, Visitor visitor) {
-        if (schema != null && value instanceof Tree object) {
+        if (schema == null || !schema.containsStructure()) {
+            return;
+        }
+        if (value instanceof Tree object) {
             visitor.visit(schema, object, path);
             for (int i = 0; i < object.size(); i++) {
                 if (object.valueAt(i) instanceof Tree || object.valueAt(i) instanceof List) {
@@ -49,7 +52,7 @@ final class Structure {
                     walk(schema.field(key), object.valueAt(i), step(schema, path, key), visitor);
                 }
             }
-        } else if (schema != null && value instanceof List<?> list) {
+        } else if (value instanceof List<?> list) {
             visitor.visit(schema, list, path);
             for (int i = 0; i < list.size(); i++) {
                 walk(schema.items(), list.get(i), path.index(i), visitor);

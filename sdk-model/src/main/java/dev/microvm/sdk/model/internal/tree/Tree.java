@@ -165,8 +165,12 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
     }
 
     private <T> List<T> itemsOf(Class<T> type, String... path) {
-        List<T> found = new ArrayList<>();
-        for (Object item : list(path)) {
+        List<@Nullable Object> items = list(path);
+        if (items.isEmpty()) {
+            return List.of();
+        }
+        List<T> found = new ArrayList<>(items.size());
+        for (Object item : items) {
             if (type.isInstance(item)) {
                 found.add(type.cast(item));
             }
@@ -319,8 +323,10 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
         if (index != null) {
             return index.getOrDefault(key, -1);
         }
+        // Strings keep their hashes, which rule a key out sooner than its characters do.
+        int hash = key instanceof String text ? text.hashCode() : 0;
         for (int i = 0; i < size; i++) {
-            if (keys[i].equals(key)) {
+            if (keys[i].hashCode() == hash && keys[i].equals(key)) {
                 return i;
             }
         }

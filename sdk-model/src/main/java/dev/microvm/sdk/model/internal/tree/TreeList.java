@@ -13,10 +13,9 @@ final class TreeList extends AbstractList<@Nullable Object> implements RandomAcc
     private final @Nullable Object[] items;
 
     TreeList(Collection<?> source) {
-        Object[] given = source.toArray();
-        items = new Object[given.length];
-        for (int i = 0; i < given.length; i++) {
-            items[i] = Tree.freeze(given[i]);
+        items = source.toArray();
+        for (int i = 0; i < items.length; i++) {
+            items[i] = Tree.freeze(items[i]);
         }
     }
 
