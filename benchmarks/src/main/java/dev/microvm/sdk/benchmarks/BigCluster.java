@@ -6,14 +6,17 @@ import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import java.time.Duration;
 
-/** Prints the time from a new environment to a running cluster of a number of machines, after 10 seconds of warming up. */
+/** Prints the time from a new environment to a running cluster of a number of machines, after warming up. */
 final class BigCluster {
+    /** A cluster runs so much code that the JIT compiler, on two cores, is busy for most of a minute. */
+    static final int WARM_UP_SECONDS = 60;
+
     private static final int CONTROL_PLANE = 3;
 
     private BigCluster() {}
 
     public static void main(String[] args) {
-        Deadline warm = Deadline.after(Duration.ofMillis(FreshJvm.scaled(10_000)));
+        Deadline warm = Deadline.after(Duration.ofMillis(FreshJvm.scaled(1000 * WARM_UP_SECONDS)));
         while (!warm.hasPassed()) {
             run(FreshJvm.scaled(100));
         }

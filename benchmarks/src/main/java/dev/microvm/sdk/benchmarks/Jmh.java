@@ -11,8 +11,12 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** The median iteration of a JMH benchmark, in a fork that first warms up for 10 seconds. */
-record Jmh(Class<?> type, String method) implements Measure {
+/** The median iteration of a JMH benchmark, in a fork that first warms up. */
+record Jmh(Class<?> type, String method, int warmUpSeconds) implements Measure {
+    Jmh(Class<?> type, String method) {
+        this(type, method, 10);
+    }
+
     @Override
     public double nanos(boolean smoke) throws IOException {
         Path log = Files.createTempFile("jmh-", ".log");
@@ -23,7 +27,7 @@ record Jmh(Class<?> type, String method) implements Measure {
                             .mode(Mode.AverageTime)
                             .timeUnit(TimeUnit.NANOSECONDS)
                             .forks(1)
-                            .warmupIterations(smoke ? 1 : 10)
+                            .warmupIterations(smoke ? 1 : warmUpSeconds)
                             .warmupTime(iteration)
                             .measurementIterations(smoke ? 1 : 5)
                             .measurementTime(iteration)

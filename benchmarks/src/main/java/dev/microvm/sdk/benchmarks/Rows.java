@@ -52,16 +52,20 @@ final class Rows {
             new Row(
                     "cluster",
                     "A fresh environment to 3+5 machines running",
-                    new Jmh(SmallCluster.class, "ours"),
+                    new Jmh(SmallCluster.class, "ours", BigCluster.WARM_UP_SECONDS),
                     "kube-apiserver becoming ready",
                     FreshJvm.asReported(RealStart.class),
                     timesFaster(20)),
             new Row(
                     "big-cluster",
                     "1,000 machines to running in 512 MB",
-                    FreshJvm.asReported(BigCluster.class, "1000").withHeap("512m"),
+                    FreshJvm.asReported(BigCluster.class, "1000")
+                            .withHeap("512m")
+                            .once(),
                     "ours, 100 machines",
-                    FreshJvm.asReported(BigCluster.class, "100").withHeap("512m"),
+                    FreshJvm.asReported(BigCluster.class, "100")
+                            .withHeap("512m")
+                            .once(),
                     atMostTimes(12)),
             new Row(
                     "codec",
