@@ -85,6 +85,7 @@ public final class Simulation implements AutoCloseable {
     /**
      * Runs the controllers, held or not, until they have nothing left to do about what has been written so far. Each
      * cluster is then either finished or stuck, so a test can assert that something does not happen without waiting.
+     * It does not wait for the API server to remove a deleted namespace.
      *
      * @throws WaitTimeoutException if they are still changing things when the time is up
      */
