@@ -43,11 +43,13 @@ final class CelExpression {
     }
 
     static CelExpression compile(String source, boolean optionalOldSelf) {
-        Cel cel = environment(optionalOldSelf);
         try {
+            Cel cel = environment(optionalOldSelf);
             return new CelExpression(cel, cel.compile(source).getAst());
         } catch (CelValidationException | CelEvaluationException e) {
             throw new CelFailure("compilation failed: " + e.getMessage(), e);
+        } catch (LinkageError e) {
+            throw new CelFailure("CEL did not load; it needs protobuf-java 4.31.1 or later (" + e + ")", e);
         }
     }
 
@@ -85,12 +87,7 @@ final class CelExpression {
     }
 
     private static Cel environment(boolean optionalOldSelf) {
-        try {
-            return ENVIRONMENTS.computeIfAbsent(optionalOldSelf, CelExpression::newEnvironment);
-        } catch (LinkageError e) {
-            throw new CelFailure(
-                    "CEL did not load; it needs protobuf-java 4.31.1 or later on the class path (" + e + ")", e);
-        }
+        return ENVIRONMENTS.computeIfAbsent(optionalOldSelf, CelExpression::newEnvironment);
     }
 
     private static Cel newEnvironment(boolean optionalOldSelf) {
