@@ -35,7 +35,7 @@ final class RenderedObjects {
     /** Adds an object, and returns a reference to it. */
     Tree add(Kind kind, String name, Tree content) {
         objects.add(Kinds.read(patched(kind, name, content)));
-        return kind.reference(layout, name);
+        return reference(kind, name);
     }
 
     /** Adds a template under a name that ends in a hash of its spec, and returns a reference to it. */
@@ -43,7 +43,7 @@ final class RenderedObjects {
         Tree template = patched(kind, baseName, Tree.EMPTY.withAt(spec, "spec", "template", "spec"));
         String name = baseName + "-" + ContentHash.of(template.get("spec"), HASH_BYTES);
         objects.add(Kinds.read(template.withAt(name, "metadata", "name")));
-        return kind.reference(layout, name);
+        return reference(kind, name);
     }
 
     Manifests finish() {
@@ -76,6 +76,16 @@ final class RenderedObjects {
             }
         }
         return object;
+    }
+
+    /** A v1beta1 webhook would add the namespace, and a later server-side apply would then conflict on the reference. */
+    private Tree reference(Kind kind, String name) {
+        Tree reference = kind.reference(layout, name);
+        return blueprint
+                .namespace()
+                .filter(unused -> layout == Layout.V1BETA1)
+                .map(namespace -> reference.with("namespace", namespace))
+                .orElse(reference);
     }
 
     private Tree metadata(String name) {

@@ -119,6 +119,17 @@ class ClusterBlueprintTest {
     }
 
     @Test
+    void onlyV1beta1ReferencesNameTheNamespace() {
+        ClusterBlueprint blueprint = lab().namespace("team").build();
+
+        assertThat(ClusterApiVersion.known())
+                .extracting(version -> Tree.from(
+                                blueprint.render(version).resources().get(3).toTree())
+                        .string("spec", "infrastructureRef", "namespace"))
+                .containsExactly("team", "");
+    }
+
+    @Test
     void kubeVipUsesTheSuperAdminFileOnlyWhereKubeadmWritesOne() {
         KubeadmConfigSpec spec = kubeadm(lab());
 
