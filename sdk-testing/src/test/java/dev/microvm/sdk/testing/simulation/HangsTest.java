@@ -174,6 +174,25 @@ class HangsTest {
     }
 
     @Test
+    void losingTheOnlyControlPlaneMachineLeavesNothingToJoin(FakeEnvironment fake) {
+        settle(fake, SMALL);
+
+        resources(fake, Kind.MACHINE).delete(leaders(fake).get(0).name());
+        settle(fake);
+
+        assertThat(leaders(fake)).extracting(CapiObject::phase).containsExactly("Provisioned");
+    }
+
+    @Test
+    void movingKubeVipToAnotherAddressCutsTheClusterOff(FakeEnvironment fake) {
+        settle(fake, SMALL);
+
+        settle(fake, SMALL.withControlPlaneEndpoint("192.0.2.26"));
+
+        assertThat(only(fake, Kind.CLUSTER).holds("RemoteConnectionProbe")).isFalse();
+    }
+
+    @Test
     void overlappingRangesKeepNodesNotReady(FakeEnvironment fake) {
         settle(fake, SMALL.withPodCidrs("172.26.0.0/15"));
 

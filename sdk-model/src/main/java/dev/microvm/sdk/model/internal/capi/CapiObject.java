@@ -3,6 +3,7 @@ package dev.microvm.sdk.model.internal.capi;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
+import dev.microvm.sdk.model.internal.net.Endpoint;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.time.Instant;
 import java.util.List;
@@ -177,10 +178,16 @@ public record CapiObject(Tree tree) {
                 .toList();
     }
 
+    /** Returns where a Cluster or a MicrovmCluster says that the cluster's API is. */
+    public Endpoint endpoint() {
+        Tree endpoint = tree.tree("spec", "controlPlaneEndpoint");
+        return new Endpoint(
+                endpoint.string("host"), (int) endpoint.integer("port").orElse(0));
+    }
+
     /** Tells whether a Cluster or a MicrovmCluster has both the host and the port of the cluster's API. */
     public boolean hasEndpoint() {
-        Tree endpoint = tree.tree("spec", "controlPlaneEndpoint");
-        return !endpoint.string("host").isEmpty() && endpoint.integer("port").orElse(0) != 0;
+        return !endpoint().host().isEmpty() && endpoint().port() != 0;
     }
 
     /** Tells whether a condition in the newer form is True. */

@@ -15,6 +15,9 @@ public final class Keys {
     /** The SDK's own mark on a control plane whose endpoint is served from outside, and so needs no kube-vip. */
     public static final String EXTERNAL_LOAD_BALANCER = "microvm.dev/external-load-balancer";
 
+    public static final String CONTROL_PLANE_FINALIZER = "kubeadm.controlplane.cluster.x-k8s.io";
+    public static final String DEPLOYMENT_FINALIZER = "cluster.x-k8s.io/machinedeployment";
+    public static final String SET_FINALIZER = "cluster.x-k8s.io/machineset";
     public static final String MICROVM_FINALIZER = "microvmmachine.infrastructure.cluster.x-k8s.io";
 
     public static final String GENERATED_SECRET_TYPE = "cluster.x-k8s.io/secret";

@@ -58,6 +58,11 @@ public enum Layout {
         return controlPlane.at(pick("spec.rolloutStrategy", "spec.rollout.strategy"));
     }
 
+    /** Returns how many machines a control plane may have beyond its size while it replaces them. */
+    public long controlPlaneSurge(Field controlPlane) {
+        return controlPlaneStrategy(controlPlane).at("rollingUpdate.maxSurge").integerOr(1);
+    }
+
     /** Returns the object that holds a MachineDeployment's {@code type} and {@code rollingUpdate}. */
     public Field deploymentStrategy(Field deployment) {
         return deployment.at(pick("spec.strategy", "spec.rollout.strategy"));

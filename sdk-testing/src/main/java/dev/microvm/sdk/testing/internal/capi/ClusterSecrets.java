@@ -62,7 +62,7 @@ final class ClusterSecrets {
         String user = cluster.name() + "-admin";
         String context = user + "@" + cluster.name();
         Tree server = SecretData.encode(Map.of("certificate-authority-data", Material.AUTHORITY.certificatePem()))
-                .with("server", "https://" + Workloads.endpointOf(cluster));
+                .with("server", "https://" + cluster.endpoint());
         Tree credentials = SecretData.encode(Map.of(
                 "client-certificate-data",
                 Material.ADMIN.certificatePem(),

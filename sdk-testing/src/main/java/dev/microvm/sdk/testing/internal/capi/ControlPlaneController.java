@@ -5,6 +5,8 @@ import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.meta.Names;
+import dev.microvm.sdk.model.internal.tree.ContentHash;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
@@ -16,7 +18,6 @@ import java.util.function.Predicate;
 
 /** Adds, replaces and removes control-plane machines, one at a time. */
 record ControlPlaneController(Api api, MachineFactory factory, Workloads workloads) implements Controller {
-    private static final String FINALIZER = "kubeadm.controlplane.cluster.x-k8s.io";
     private static final String CLEANUP_HOOK = MachineController.PRE_TERMINATE_HOOK + "/kcp-cleanup";
 
     @Override
@@ -26,7 +27,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
             return;
         }
         CapiObject cluster = api.store().get(Kind.CLUSTER, draft.object(), owner.get());
-        draft.holdWith(FINALIZER);
+        draft.holdWith(Keys.CONTROL_PLANE_FINALIZER);
         if (Pauses.holds(draft, cluster)) {
             return;
         }
@@ -47,7 +48,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         }
         draft.observed();
         if (controlPlane.isDeleting() && machines(controlPlane).isEmpty()) {
-            draft.release(FINALIZER);
+            draft.release(Keys.CONTROL_PLANE_FINALIZER);
         }
     }
 
@@ -76,14 +77,13 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         List<CapiObject> outdated = machines.stream()
                 .filter(Predicate.not(new Freshness(api)::isUpToDate))
                 .toList();
-        long surge = api.layout()
-                .controlPlaneStrategy(Field.root(controlPlane.tree()))
-                .at("rollingUpdate.maxSurge")
-                .integerOr(1);
+        long surge = api.layout().controlPlaneSurge(Field.root(controlPlane.tree()));
         long room = controlPlane.desiredReplicas() + (outdated.isEmpty() ? 0 : surge) - machines.size();
         if (room > 0) {
             if (machines.stream().allMatch(ControlPlaneStatus::isHealthy)) {
-                add(controlPlane, template, machines.isEmpty(), Spread.forNew(cluster, machines, outdated));
+                // A cluster is initialized once. If it has lost all its machines since, the next has nothing to join.
+                boolean first = machines.isEmpty() && !controlPlane.isTrue(StatusField.INITIALIZED);
+                add(controlPlane, template, first, Spread.forNew(cluster, machines, outdated));
             }
         } else if (room < 0 || !outdated.isEmpty()) {
             CapiObject chosen = Spread.toRemove(machines, outdated);
@@ -94,10 +94,16 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         }
     }
 
+    /** Like Cluster API, it puts a hash in the place of a name that is too long for a label. */
+    private static String labelValue(String name) {
+        return Names.labelValue(name).isEmpty() ? name : "hash_" + ContentHash.of(name, 3) + "_z";
+    }
+
     private void add(CapiObject controlPlane, CapiObject template, boolean first, Optional<String> host) {
         Tree own = Tree.of(
                 "labels",
-                ControlPlaneStatus.selector(controlPlane).with(Keys.CONTROL_PLANE_NAME, controlPlane.name()),
+                ControlPlaneStatus.selector(controlPlane)
+                        .with(Keys.CONTROL_PLANE_NAME, labelValue(controlPlane.name())),
                 "annotations",
                 Tree.of(CLEANUP_HOOK, "", Freshness.KUBEADM_SPEC_HASH, Freshness.kubeadmSpecHash(controlPlane)));
         Tree machine = Tree.of(

@@ -20,7 +20,6 @@ import java.util.Optional;
 
 /** Keeps one MachineSet for each revision of a pool, and moves the machines to the newest. */
 record DeploymentController(Api api, MachineFactory factory) implements Controller {
-    private static final String FINALIZER = "cluster.x-k8s.io/machinedeployment";
     private static final String REVISION = "machinedeployment.clusters.x-k8s.io/revision";
     private static final String TEMPLATE_HASH = "machine-template-hash";
 
@@ -28,7 +27,7 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
     public void reconcile(Draft draft) {
         CapiObject cluster =
                 api.store().get(Kind.CLUSTER, draft.object(), draft.object().clusterName());
-        draft.joinCluster(cluster, Ownership.PLAIN).holdWith(FINALIZER);
+        draft.joinCluster(cluster, Ownership.PLAIN).holdWith(Keys.DEPLOYMENT_FINALIZER);
         if (Pauses.holds(draft, cluster)) {
             return;
         }
@@ -48,7 +47,7 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
         }
         draft.observed();
         if (pool.isDeleting() && sets(pool).isEmpty()) {
-            draft.release(FINALIZER);
+            draft.release(Keys.DEPLOYMENT_FINALIZER);
         }
     }
 
@@ -115,7 +114,7 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
         Tree metadata = Tree.of(
                 "labels", template.tree("metadata", "labels"),
                 "annotations", Tree.of(REVISION, Long.toString(revision)),
-                "finalizers", List.of(MachineSetController.FINALIZER));
+                "finalizers", List.of(Keys.SET_FINALIZER));
         Tree content = Tree.of("metadata", metadata, "spec", spec);
         String order = api.layout().deletionOrder(Field.root(pool.tree())).string();
         if (!order.isEmpty()) {

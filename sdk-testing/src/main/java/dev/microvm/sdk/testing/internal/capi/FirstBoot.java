@@ -27,7 +27,9 @@ record FirstBoot(CapiObject machine, NodeMachine hardware, KubeadmSpec kubeadm, 
                 ? Optional.empty()
                 : Optional.of("its Node will never be found: the kubelet's provider-id must be "
                         + KubeadmSpec.providerIdFor(withHost));
-        return new Guest(true, step == Step.INIT, network(), kubeletVersion(machine, hardware), mismatch);
+        boolean serves = hasOutsideBalancer
+                || kubeadm.wrongAddresses(cluster.endpoint().host()).isEmpty();
+        return new Guest(true, step == Step.INIT, serves, network(), kubeletVersion(machine, hardware), mismatch);
     }
 
     /** The binaries come from the root image, whatever the Machine asks for. */
@@ -39,7 +41,7 @@ record FirstBoot(CapiObject machine, NodeMachine hardware, KubeadmSpec kubeadm, 
     }
 
     private Optional<String> controlPlaneFailure(Step step, boolean hasOutsideBalancer) {
-        Endpoint endpoint = Workloads.endpointOf(cluster);
+        Endpoint endpoint = cluster.endpoint();
         String failure = null;
         if (!hardware.controlPlaneShortfalls(kubeadm, step).isEmpty()) {
             failure = "kubeadm's preflight check wants 2 vCPUs and 1700 MB for a control plane";

@@ -8,9 +8,16 @@ import java.util.Optional;
  * What came of a microVM's first boot.
  *
  * @param runs whether kubeadm succeeded, or will as soon as there is a cluster to join
+ * @param servesEndpoint whether its API server, if it has one, answers at the address that the Cluster has
  * @param problem why its Machine will never have a Node, if that is so
  */
-record Guest(boolean runs, boolean initializes, Network network, String kubeletVersion, Optional<String> problem) {
+record Guest(
+        boolean runs,
+        boolean initializes,
+        boolean servesEndpoint,
+        Network network,
+        String kubeletVersion,
+        Optional<String> problem) {
     /** What a guest does for pod networking. */
     enum Network {
         NEEDS_CNI,
@@ -18,10 +25,10 @@ record Guest(boolean runs, boolean initializes, Network network, String kubeletV
         LACKS_MODULES
     }
 
-    static final Guest NOT_BOOTED = new Guest(false, false, Network.NEEDS_CNI, "", Optional.empty());
+    static final Guest NOT_BOOTED = new Guest(false, false, false, Network.NEEDS_CNI, "", Optional.empty());
 
     static Guest broken(String why) {
-        return new Guest(false, false, Network.NEEDS_CNI, "", Optional.of("no Node will appear: " + why));
+        return new Guest(false, false, false, Network.NEEDS_CNI, "", Optional.of("no Node will appear: " + why));
     }
 
     /** Returns a Machine's {@code status.nodeInfo}. What the simulation cannot know is empty. */

@@ -18,7 +18,6 @@ import java.util.Optional;
 
 /** Makes and removes workers until a MachineSet has as many as it asks for. */
 record MachineSetController(Api api, MachineFactory factory) implements Controller {
-    static final String FINALIZER = "cluster.x-k8s.io/machineset";
     static final String NO_NEW_MACHINES = "cluster.x-k8s.io/disable-machine-create";
 
     @Override
@@ -28,7 +27,7 @@ record MachineSetController(Api api, MachineFactory factory) implements Controll
         if (draft.object().owner(Kind.DEPLOYMENT).isEmpty()) {
             draft.joinCluster(cluster, Ownership.PLAIN);
         }
-        draft.holdWith(FINALIZER);
+        draft.holdWith(Keys.SET_FINALIZER);
         if (Pauses.holds(draft, cluster)) {
             return;
         }
@@ -49,7 +48,7 @@ record MachineSetController(Api api, MachineFactory factory) implements Controll
         }
         draft.observed();
         if (set.isDeleting() && machines(set).isEmpty()) {
-            draft.release(FINALIZER);
+            draft.release(Keys.SET_FINALIZER);
         }
     }
 

@@ -42,7 +42,6 @@ record MicrovmClusterController(Api api, Workloads workloads) implements Control
     }
 
     private static boolean lacksEndpoint(CapiObject object) {
-        Tree endpoint = object.tree().tree("spec", "controlPlaneEndpoint");
-        return endpoint.string("host").isEmpty() && endpoint.integer("port").orElse(0) == 0;
+        return object.endpoint().host().isEmpty() && object.endpoint().port() == 0;
     }
 }

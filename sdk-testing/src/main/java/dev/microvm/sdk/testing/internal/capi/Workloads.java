@@ -6,11 +6,9 @@ import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.host.ProviderId;
 import dev.microvm.sdk.model.internal.net.Cidr;
-import dev.microvm.sdk.model.internal.net.Endpoint;
 import dev.microvm.sdk.model.internal.net.IpAddress;
 import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.node.NodeMachine;
-import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.Store;
 import java.util.HashMap;
@@ -39,12 +37,6 @@ final class Workloads {
         this.hosts = hosts;
         this.release = release;
         this.wakeups = wakeups;
-    }
-
-    static Endpoint endpointOf(CapiObject cluster) {
-        Tree endpoint = cluster.tree().tree("spec", "controlPlaneEndpoint");
-        return new Endpoint(
-                endpoint.string("host"), (int) endpoint.integer("port").orElse(0));
     }
 
     Guest guestOf(CapiObject machine, CapiObject cluster) {
@@ -81,8 +73,12 @@ final class Workloads {
                 .flatMap(controlPlane -> store.ownedBy(Kind.MACHINE, controlPlane).stream())
                 .anyMatch(machine -> {
                     Guest guest = guestOf(machine, cluster);
+                    // A real guest takes minutes to boot, so one that is deleted before its Machine knows of it never
+                    // answers.
+                    boolean first = guest.initializes() && !machine.providerId().isEmpty() && !machine.isDeleting();
                     return guest.runs()
-                            && (guest.initializes() || !machine.nodeName().isEmpty());
+                            && guest.servesEndpoint()
+                            && (first || !machine.nodeName().isEmpty());
                 });
         if (now ? reachable.add(Key.of(cluster)) : reachable.remove(Key.of(cluster))) {
             wakeups.clusterChanged(cluster);
@@ -123,6 +119,7 @@ final class Workloads {
                 .orElseGet(() -> new Guest(
                         true,
                         false,
+                        true,
                         Guest.Network.NEEDS_CNI,
                         FirstBoot.kubeletVersion(machine, hardware),
                         Optional.empty()));
@@ -134,7 +131,7 @@ final class Workloads {
 
     private static boolean rangesCollide(CapiObject cluster) {
         List<Cidr> services = ranges(cluster, "services");
-        Optional<IpAddress> endpoint = endpointOf(cluster).address();
+        Optional<IpAddress> endpoint = cluster.endpoint().address();
         return ranges(cluster, "pods").stream()
                         .anyMatch(pods -> services.stream().anyMatch(pods::overlaps))
                 || Stream.concat(ranges(cluster, "pods").stream(), services.stream())
