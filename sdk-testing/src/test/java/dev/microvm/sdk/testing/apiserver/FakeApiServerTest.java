@@ -11,6 +11,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.testing.Leaks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
@@ -199,6 +200,7 @@ class FakeApiServerTest {
         FakeApiServer.Builder builder = FakeApiServer.builder().release(ProviderRelease.V0_10_1);
         List<WeakReference<Faults>> states = new ArrayList<>();
         Set<Thread> threads = new HashSet<>();
+        long files = Leaks.openFiles();
         for (int i = 0; i < 1000; i++) {
             FakeApiServer started = builder.start();
             try (Socket socket =
@@ -221,6 +223,7 @@ class FakeApiServerTest {
                     return states.stream().filter(state -> state.get() != null).count();
                 },
                 alive -> alive <= 4);
+        eventually(Leaks::openFiles, open -> open <= files);
     }
 
     @Test

@@ -9,11 +9,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Waits for a condition that nothing signals. */
-final class Eventually {
+public final class Eventually {
     private Eventually() {}
 
     /** Runs assertions until they pass, and throws the last failure if they never do. */
-    static void eventually(Runnable assertions) {
+    public static void eventually(Runnable assertions) {
         Deadline deadline = Deadline.after(Labs.PATIENCE);
         while (true) {
             try {

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.testing.client;
 
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.Leaks.openFiles;
 import static dev.microvm.sdk.testing.client.Eventually.eventually;
 import static dev.microvm.sdk.testing.client.Eventually.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.UnixOperatingSystemMXBean;
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.resource.Cache;
 import dev.microvm.sdk.client.resource.Conditions;
@@ -16,7 +16,6 @@ import dev.microvm.sdk.model.call.Call;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.Fault;
 import dev.microvm.sdk.testing.apiserver.Faults;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -174,11 +173,5 @@ class LongLivedClientTest {
                     .containsExactly(client.resources(ResourceTypes.CONFIG_MAP).get("a"));
         }
         return new WeakReference<>(warnings);
-    }
-
-    private static long openFiles() {
-        return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-                ? unix.getOpenFileDescriptorCount()
-                : 0;
     }
 }

@@ -1,15 +1,14 @@
 package dev.microvm.sdk.testing.flintlock;
 
+import static dev.microvm.sdk.testing.Leaks.openFiles;
 import static dev.microvm.sdk.testing.flintlock.Specs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.UnixOperatingSystemMXBean;
 import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.FlintlockFleet;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,12 +51,6 @@ class FlintlockLeakTest {
                     .isFalse();
             Backoff.pause(Duration.ofMillis(50), "waiting for " + what);
         }
-    }
-
-    private static long openFiles() {
-        return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-                ? unix.getOpenFileDescriptorCount()
-                : 0;
     }
 
     private static void useAndClose(boolean overASocket, List<WeakReference<Object>> used) {
