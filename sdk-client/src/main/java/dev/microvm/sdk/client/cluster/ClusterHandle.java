@@ -125,7 +125,8 @@ public interface ClusterHandle {
      *
      * <p>At first it deletes only the Cluster object, since the provider needs the rest to remove the microVMs. Once
      * the machines are gone it deletes all else that apply made, credentials last. Objects that another cluster's
-     * apply also gave stay, and so does a namespace that apply did not make or that holds anything else.
+     * apply also gave stay, as do credentials that it names, and a namespace that apply did not make or that
+     * holds anything else.
      *
      * @return whether nothing is left; until then call this again, or call {@link #awaitDeleted}
      * @throws ConflictException if the cluster is paused, which would hold the deletion for ever

@@ -36,12 +36,15 @@ public interface Clusters {
      * this one lacks. Repeating it changes nothing, and repeating it after a crash finishes the job. The blueprint wins
      * over an earlier {@link ClusterHandle#scale}.
      *
+     * <p>If it corrects the profile or the host of a control-plane machine that was refused or failed at its start, it
+     * deletes that machine. A refused one goes only after {@link ClusterHandle#releaseMachinesWithoutMicrovm()}.
+     *
      * <p>A new Kubernetes version takes two steps: the control plane, then the pools. While {@link
      * ClusterHandle#hasMoreSteps()}, either call this again from time to time, or wait on the returned handle, which
      * takes each step as it becomes safe.
      *
      * @throws InvalidException if validation or the server refuses it, or it is a downgrade, skips a minor version,
-     *     keeps the old version's root image, or moves the endpoint
+     *     keeps the old version's root image, or changes the endpoint or the address ranges
      * @throws ConflictException if the cluster is being deleted, or one of its names is another cluster's
      * @throws NotFoundException if Cluster API or the provider is not installed
      */

@@ -231,7 +231,7 @@ class ApplyTest {
 
         assertThatThrownBy(() -> clusters.apply(LAB.withControlPlaneEndpoint("192.0.2.99")))
                 .isInstanceOf(InvalidException.class)
-                .hasMessageContainingAll("Cannot move the endpoint", "192.0.2.99:6443");
+                .hasMessageContainingAll("Cannot change spec.controlPlaneEndpoint", "192.0.2.99:6443");
         assertThat(lab.writes()).isEmpty();
     }
 

@@ -263,6 +263,29 @@ class DiagnosisTest {
     }
 
     @Test
+    void aHostThatNeedsNoTokenIsNotBlamedForARefusedSpec(FakeEnvironment fake) {
+        resources(fake, Kind.SECRET)
+                .create(Unstructured.of(ResourceTypes.SECRET, "tokens").with("stringData", Map.of("other", "hush")));
+        settle(fake, MACVTAP.withTokenSecret("tokens"));
+
+        assertThat(diagnose(fake).causes()).extracting(Cause::code).startsWith(CauseCode.SPEC_REFUSED);
+    }
+
+    @Test
+    void aCniThatAKubeadmCommandInstallsIsGivenItsTime(FakeEnvironment fake) {
+        // Overlapping ranges keep the Nodes as they are before the CNI has started.
+        settle(
+                fake,
+                patched(
+                        SMALL.withAddons(List.of()).withPodCidrs("172.26.0.0/15"),
+                        Kind.CONTROL_PLANE,
+                        "lab-control-plane",
+                        "kubeadmConfigSpec: {postKubeadmCommands: [kubectl apply -f kube-flannel.yml]}"));
+
+        assertThat(diagnose(fake).causes()).isNotEmpty().noneMatch(Cause::isStuck);
+    }
+
+    @Test
     void whatMayNotBeReadIsListedAndNotTakenForMissing(FakeEnvironment fake) {
         settle(fake, SMALL.withTlsSecret("identity"));
         Stream.of("Secret", "Deployment")

@@ -1,14 +1,12 @@
 package dev.microvm.sdk.client.internal.converge;
 
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.blueprint.BlueprintFiles;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.SecretData;
-import dev.microvm.sdk.model.internal.host.HostSecrets;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
@@ -46,7 +44,11 @@ public final class ApplyGoal {
         List<Tree> objects = new ArrayList<>();
         manifests.resources().forEach(object -> objects.add(prepare(site, Tree.from(object.toTree()))));
         Ledger.covering(site, objects).ifPresent(ledger -> objects.add(0, ledger));
-        return new Goal(snapshot -> keepingTokensInUse(site, objects, snapshot), false, true, warnings);
+        return new Goal(
+                snapshot -> new LeavingHosts(snapshot, objects).keepingTokens(site),
+                false,
+                Optional.of(object -> true),
+                warnings);
     }
 
     private static Tree prepare(ClusterSite site, Tree given) {
@@ -75,46 +77,5 @@ public final class ApplyGoal {
     private static Tree withEncodedData(Tree secret) {
         Tree encoded = SecretData.encode(secret.stringMap("stringData"));
         return encoded.isEmpty() ? secret : MergePatch.apply(secret.without("stringData"), Tree.of("data", encoded));
-    }
-
-    /** Keeps the token of a host that has left the list and still has microVMs, which could not be deleted without it. */
-    private static List<Tree> keepingTokensInUse(ClusterSite site, List<Tree> objects, ClusterSnapshot snapshot) {
-        Optional<Tree> wanted = objects.stream()
-                .filter(object -> Stage.is(Kind.MICROVM_CLUSTER, object))
-                .findFirst()
-                .map(ApplyGoal::poolOf);
-        if (wanted.isEmpty() || snapshot.infrastructure().isEmpty()) {
-            return objects;
-        }
-        List<String> listed = wanted.get().trees("hosts").stream()
-                .map(host -> host.string("endpoint"))
-                .toList();
-        List<String> leaving = snapshot.hostsInUse().stream()
-                .filter(host -> !listed.contains(host))
-                .toList();
-        if (leaving.isEmpty()) {
-            return objects;
-        }
-        Tree stored = site.find(
-                        Kind.SECRET,
-                        poolOf(snapshot.infrastructure().get().tree()).string("basicAuthSecret"))
-                .map(secret -> secret.tree().tree("data"))
-                .orElse(Tree.EMPTY);
-        Tree.Builder kept = Tree.builder();
-        leaving.stream().map(HostSecrets::tokenKey).forEach(key -> kept.putUnlessEmpty(key, stored.get(key)));
-        Tree tokens = kept.build();
-        return objects.stream()
-                .map(object -> Stage.is(Kind.SECRET, object)
-                                && object.string("metadata", "name")
-                                        .equals(wanted.get().string("basicAuthSecret"))
-                        ? object.with(
-                                "data",
-                                tokens.toBuilder().putAll(object.tree("data")).build())
-                        : object)
-                .toList();
-    }
-
-    private static Tree poolOf(Tree microvmCluster) {
-        return microvmCluster.tree("spec", "placement", "staticPool");
     }
 }

@@ -3,6 +3,8 @@ package dev.microvm.sdk.client.internal.converge;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -57,6 +60,9 @@ public record Deletion(ClusterSite site) {
         otherNamespaces.forEach(name -> Namespaces.removeIfVacant(site, name).ifPresent(removed::add));
         remove(sweep, generatedSecrets(), removed);
         remove(sweep, requireNonNull(marked.get(true)), removed);
+        if (removed.stream().anyMatch(Deletion::isGroup)) {
+            releaseGroups();
+        }
         List<Sweep.Found> left = removed.stream().filter(Deletion::lingers).toList();
         if (left.isEmpty()) {
             left = Namespaces.removeIfVacant(site, site.namespace()).stream().toList();
@@ -64,6 +70,35 @@ public record Deletion(ClusterSite site) {
         return left.stream()
                 .map(found -> new Leftover(found.resources(), found.object().name()))
                 .toList();
+    }
+
+    private static boolean isGroup(Sweep.Found found) {
+        return Stage.is(Kind.CONTROL_PLANE, found.tree()) || Stage.is(Kind.DEPLOYMENT, found.tree());
+    }
+
+    /**
+     * Lets go of the groups that outlived a Cluster which was deleted before it had its own finalizer. Their
+     * controllers do nothing without it, and with no machine left their finalizers guard nothing.
+     */
+    private void releaseGroups() {
+        ClusterSnapshot snapshot = site.read();
+        if (!snapshot.isGone()) {
+            return;
+        }
+        snapshot.pools()
+                .forEach(pool -> release(
+                        Kind.DEPLOYMENT, pool.owner().name(), Keys.DEPLOYMENT_FINALIZER, CapiObject::isDeleting));
+        snapshot.controlPlane()
+                .ifPresent(group -> release(
+                        Kind.CONTROL_PLANE,
+                        group.owner().name(),
+                        Keys.CONTROL_PLANE_FINALIZER,
+                        CapiObject::isDeleting));
+        // Listed only now, since a pool may have made one while it was being deleted.
+        for (Sweep.Found set : Sweep.list(site.resources(Kind.MACHINE_SET).withLabel(Keys.CLUSTER_NAME, site.name()))) {
+            Sweep.deleteExactly(set.resources(), set.object());
+            release(Kind.MACHINE_SET, set.object().name(), Keys.SET_FINALIZER, CapiObject::isDeleting);
+        }
     }
 
     private boolean goesLast(Sweep.Found found) {
@@ -102,22 +137,24 @@ public record Deletion(ClusterSite site) {
         List<String> released = new ArrayList<>();
         for (Tree listed : site.list(Kind.MICROVM_MACHINE)) {
             CapiObject microvm = new CapiObject(listed);
-            if (isHeldForNothing(microvm) && release(microvm.name())) {
+            if (isHeldForNothing(microvm)
+                    && release(
+                            Kind.MICROVM_MACHINE, microvm.name(), Keys.MICROVM_FINALIZER, Deletion::isHeldForNothing)) {
                 released.add(microvm.name());
             }
         }
         return released;
     }
 
-    private boolean release(String name) {
+    private boolean release(Kind kind, String name, String finalizer, Predicate<CapiObject> isDue) {
         AtomicBoolean held = new AtomicBoolean();
         try {
-            // Judged again on the very version that is written, in case the provider has just made the microVM.
-            site.resources(Kind.MICROVM_MACHINE).edit(name, object -> {
+            // Judged again on the very version that is written, in case a controller has just got on with it.
+            site.resources(kind).edit(name, object -> {
                 CapiObject latest = CapiObject.of(object);
-                held.set(isHeldForNothing(latest));
+                held.set(isDue.test(latest));
                 List<String> others = latest.finalizers().stream()
-                        .filter(finalizer -> !finalizer.equals(Keys.MICROVM_FINALIZER))
+                        .filter(other -> !other.equals(finalizer))
                         .toList();
                 return held.get() ? object.with(List.of("metadata", "finalizers"), others) : object;
             });
@@ -128,8 +165,6 @@ public record Deletion(ClusterSite site) {
     }
 
     private static boolean isHeldForNothing(CapiObject microvm) {
-        return microvm.isDeleting()
-                && microvm.providerId().isEmpty()
-                && microvm.finalizers().contains(Keys.MICROVM_FINALIZER);
+        return microvm.isDeleting() && Member.wasTriedInVain(microvm);
     }
 }

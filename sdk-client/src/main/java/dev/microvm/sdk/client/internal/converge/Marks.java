@@ -3,6 +3,8 @@ package dev.microvm.sdk.client.internal.converge;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.resource.WriteOptions;
 import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.tree.Tree;
 
 /** The labels by which a deletion finds what apply made, even when the Cluster is gone. */
@@ -21,6 +23,11 @@ final class Marks {
 
     static Tree put(ClusterSite site, Tree object) {
         return object.withAt(site.namespace(), "metadata", "labels", key(site));
+    }
+
+    /** Makes an object another cluster's too, and no longer this one's alone. */
+    static Unstructured passOn(ClusterSite site, Unstructured object, String heir) {
+        return object.without("metadata", "labels", Keys.CLUSTER_NAME).withLabel(PREFIX + heir, site.namespace());
     }
 
     static boolean isShared(ClusterSite site, Resource object) {

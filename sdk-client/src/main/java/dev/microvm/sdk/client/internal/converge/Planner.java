@@ -14,8 +14,6 @@ import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.AlreadyExistsException;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.ForbiddenException;
-import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
@@ -29,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Works out one step towards a goal. It changes nothing, and has the server try each write that it plans. */
@@ -62,7 +61,9 @@ final class Planner {
                 .sorted(Stage.WRITE_ORDER)
                 .toList();
         sequence = new Sequence(site, snapshot, wanted);
+        new LastingFields(site, snapshot).check(wanted);
         warnings.addAll(goal.warnings());
+        warnings.addAll(new LeavingHosts(snapshot, wanted).warnings());
         if (snapshot.cluster().isEmpty()
                 && wanted.stream()
                         .noneMatch(object -> Stage.isNamespace(object)
@@ -70,11 +71,14 @@ final class Planner {
             planImpliedNamespace();
         }
         wanted.forEach(this::plan);
-        if (goal.prunes() && !missingNamespaces.contains(site.namespace())) {
-            Sweep sweep = new Sweep(site);
-            sweep.unwanted(wanted)
-                    .forEach(found -> now.add(new Write(
-                            change(ChangeAction.DELETE, found.tree(), List.of()), () -> sweep.remove(found))));
+        if (later.stream().noneMatch(change -> change.kind().equals(Kind.CONTROL_PLANE.kind()))) {
+            FalseStarts.in(snapshot, wanted)
+                    .forEach(machine -> now.add(new Write(
+                            change(ChangeAction.DELETE, machine.tree(), List.of()),
+                            () -> FalseStarts.delete(site, machine))));
+        }
+        if (!missingNamespaces.contains(site.namespace())) {
+            goal.prunes().ifPresent(this::planRemovals);
         }
     }
 
@@ -112,12 +116,33 @@ final class Planner {
         return snapshot.cluster().isPresent();
     }
 
+    /** While a new pool has to wait, no old one goes, since the new one may be meant to take its place. */
+    private void planRemovals(Predicate<Tree> goes) {
+        boolean poolWaits = later.stream()
+                .anyMatch(change -> change.action().equals(ChangeAction.CREATE)
+                        && change.kind().equals(Kind.DEPLOYMENT.kind()));
+        Sweep sweep = new Sweep(site);
+        for (Sweep.Found found : sweep.unwanted(wanted, goes)) {
+            Change change = change(ChangeAction.DELETE, found.tree(), List.of());
+            if (poolWaits && Stage.is(Kind.DEPLOYMENT, found.tree())) {
+                later.add(change);
+                laterSpecs.add(Tree.of(CapiObject.of(found.object()).toString(), Tree.EMPTY));
+            } else {
+                now.add(new Write(change, () -> sweep.remove(found)));
+            }
+        }
+    }
+
     private void planImpliedNamespace() {
         try {
-            if (site.api()
+            Optional<CapiObject> stored = site.api()
                     .resources(ResourceTypes.NAMESPACE)
                     .find(site.namespace())
-                    .isEmpty()) {
+                    .map(CapiObject::of);
+            if (stored.filter(CapiObject::isDeleting).isPresent()) {
+                throw new ConflictException("Cannot create " + site + " yet: its namespace is still being deleted");
+            }
+            if (stored.isEmpty()) {
                 planNamespace(Tree.from(Unstructured.of(ResourceTypes.NAMESPACE, site.namespace())
                         .toTree()));
             }
@@ -202,26 +227,6 @@ final class Planner {
         if (!before.isDeleting()) {
             sequence.check(before, after).ifPresent(warnings::add);
         }
-        if (after.is(Kind.MICROVM_CLUSTER)) {
-            checkEndpointStays(endpointOf(before), endpointOf(after));
-        }
-    }
-
-    /** Cluster API copies the endpoint to the Cluster once, so a later change would move kube-vip and nothing else. */
-    private void checkEndpointStays(Optional<String> before, Optional<String> after) {
-        Optional<String> copied = snapshot.cluster().flatMap(Planner::endpointOf);
-        if (before.isPresent() && after.isPresent() && before.equals(copied) && !before.equals(after)) {
-            String why = "the certificates and kubeconfigs keep the old one; make a new cluster";
-            throw new InvalidException(
-                    "Cannot move the endpoint of " + site + " from " + before.get() + " to " + after.get() + ": " + why,
-                    List.of(Violation.of("spec.controlPlaneEndpoint", "moved-endpoint", why)));
-        }
-    }
-
-    private static Optional<String> endpointOf(CapiObject object) {
-        return Optional.of(object.tree().tree("spec", "controlPlaneEndpoint"))
-                .filter(endpoint -> !endpoint.string("host").isEmpty())
-                .map(endpoint -> endpoint.string("host") + ":" + endpoint.get("port"));
     }
 
     /** Lets the server say what the write would change, since only it knows the defaults and who owns which field. */

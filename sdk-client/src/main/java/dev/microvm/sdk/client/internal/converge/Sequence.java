@@ -84,10 +84,8 @@ final class Sequence {
         if (!after.is(Kind.DEPLOYMENT)) {
             return false;
         }
-        String target = wanted.stream()
-                .filter(object -> Stage.is(Kind.CONTROL_PLANE, object))
-                .map(object -> new CapiObject(object).version())
-                .findFirst()
+        String target = Stage.first(Kind.CONTROL_PLANE, wanted)
+                .map(CapiObject::version)
                 .orElse(leaders.owner().version());
         boolean there = leaders.owner().version().equals(target)
                 && leaders.members().stream()

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.client.internal.converge;
 
+import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.Comparator;
@@ -34,6 +35,10 @@ final class Stage {
 
     static boolean is(Kind kind, Tree object) {
         return kindOf(object).equals(Optional.of(kind));
+    }
+
+    static Optional<CapiObject> first(Kind kind, List<Tree> objects) {
+        return objects.stream().filter(object -> is(kind, object)).findFirst().map(CapiObject::new);
     }
 
     static boolean isNamespace(Tree object) {

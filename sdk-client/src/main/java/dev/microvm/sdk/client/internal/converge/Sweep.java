@@ -14,7 +14,9 @@ import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +52,13 @@ final class Sweep {
     }
 
     /** Returns the marked objects that are neither among the wanted ones nor named by one of them. */
-    List<Found> unwanted(List<Tree> wanted) {
+    List<Found> unwanted(List<Tree> wanted, Predicate<Tree> goes) {
         Set<String> kept =
                 wanted.stream().map(object -> new CapiObject(object).toString()).collect(Collectors.toSet());
         return marked(NEVER_PRUNED).stream()
                 .filter(found -> !found.isDeleting()
                         && !kept.contains(CapiObject.of(found.object()).toString()))
-                .filter(found -> !isNamedData(found.tree(), wanted))
+                .filter(found -> goes.test(found.tree()) && !isNamedData(found.tree(), wanted))
                 .toList();
     }
 
@@ -100,10 +102,13 @@ final class Sweep {
         }
     }
 
-    /** Deletes an object or, if another cluster's apply also gave it, takes this cluster's mark off it. */
+    /** Deletes an object or, if another cluster also has or needs it, takes this cluster's mark off it. */
     void remove(Found found) {
         try {
-            Unstructured latest = found.object();
+            Unstructured latest = heirOf(found)
+                    .map(heir ->
+                            found.resources().edit(found.object().name(), object -> Marks.passOn(site, object, heir)))
+                    .orElse(found.object());
             if (Marks.isShared(site, latest)) {
                 // The other cluster may be leaving at this very moment, and one of the two must be the last.
                 latest = found.resources()
@@ -119,6 +124,23 @@ final class Sweep {
         } catch (NotFoundException e) {
             // The garbage collector was quicker.
         }
+    }
+
+    /** Returns another cluster that reaches its hosts with this Secret, and could delete no microVM without it. */
+    private Optional<String> heirOf(Found found) {
+        if (!Stage.is(Kind.SECRET, found.tree()) || !found.object().namespace().equals(site.namespace())) {
+            return Optional.empty();
+        }
+        return list(site.resources(Kind.MICROVM_CLUSTER)).stream()
+                .filter(other -> !other.object().labels().containsKey(Marks.key(site)))
+                .filter(other -> List.of(
+                                other.tree().string("spec", "tlsSecretRef"),
+                                other.tree().string("spec", "placement", "staticPool", "basicAuthSecret"))
+                        .contains(found.object().name()))
+                .map(other -> CapiObject.of(other.object()))
+                .map(other -> other.clusterName().isEmpty() ? other.name() : other.clusterName())
+                .filter(name -> !name.equals(site.name()))
+                .findFirst();
     }
 
     /** Deletes this object, and not a later one of its name. */

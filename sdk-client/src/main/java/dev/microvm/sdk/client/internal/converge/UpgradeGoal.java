@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Makes the goal of an upgrade from the objects that a cluster has, whichever tool made them. */
 public final class UpgradeGoal {
@@ -36,7 +37,8 @@ public final class UpgradeGoal {
             throw invalid(site, "kubernetesVersion", "\"" + given + "\" is not a version such as v1.34.1");
         }
         String version = given.startsWith("v") ? given : "v" + given;
-        return new Goal(snapshot -> objects(site, snapshot, upgrade, version, validator), true, false, List.of());
+        return new Goal(
+                snapshot -> objects(site, snapshot, upgrade, version, validator), true, Optional.empty(), List.of());
     }
 
     private static List<Tree> objects(

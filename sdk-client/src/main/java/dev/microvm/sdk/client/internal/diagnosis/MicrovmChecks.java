@@ -30,17 +30,16 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_PULL = Duration.ofMinutes(5);
     private static final Duration USUAL_BOOT = Duration.ofMinutes(10);
 
-    /** The provider adds its finalizer just before a create, and the provider id just after. A refusal leaves no more. */
-    static boolean wasTriedInVain(CapiObject object) {
-        return object.finalizers().contains(Keys.MICROVM_FINALIZER)
-                && object.providerId().isEmpty();
+    /** Tells whether flintlock's rules explain why a microVM was not created. */
+    static boolean isRefused(CapiObject microvm) {
+        return !problems(microvm, REFUSALS::contains).isEmpty();
     }
 
     void notCreated() {
         List<Sign> refused = new ArrayList<>();
         List<Sign> failing = new ArrayList<>();
         for (Member member : facts.staying()) {
-            member.microvm().filter(MicrovmChecks::wasTriedInVain).ifPresent(microvm -> {
+            member.microvm().filter(Member::wasTriedInVain).ifPresent(microvm -> {
                 List<String> refusals = problems(microvm, REFUSALS::contains);
                 refusals.forEach(refusal -> refused.add(Inquiry.certain(refusal)));
                 if (refusals.isEmpty()) {
@@ -63,8 +62,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                 CauseCode.SPEC_REFUSED,
                 "Hosts refuse the spec of a machine. The provider shows that only in its log, and tries for ever.",
                 refused,
-                "Apply a corrected machine template, then call releaseMachinesWithoutMicrovm() once the old machines are being deleted."
-                        + " A first control-plane machine has to be deleted by hand.");
+                "Apply a corrected machine template. Then call releaseMachinesWithoutMicrovm() each time that one of the old machines is being deleted.");
         inquiry.report(
                 CauseCode.CREATE_FAILING,
                 "The provider has asked for a microVM and has not got one.",
@@ -88,7 +86,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                 CauseCode.MICROVM_FAILED,
                 "A machine has failed, and nothing will replace it.",
                 signs,
-                "Find the reason in flintlock's log on that host, most often an image that cannot be pulled or a missing bridge. Then delete the Machine.");
+                "Find the reason in flintlock's log on that host, most often an image that cannot be pulled or a missing bridge. Then apply a corrected template, or delete the Machine.");
     }
 
     void pending() {

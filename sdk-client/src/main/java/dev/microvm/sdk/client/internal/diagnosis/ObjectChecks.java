@@ -4,6 +4,7 @@ import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Group;
+import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
@@ -113,7 +114,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 "Add the key. A host's token goes under its endpoint without the port.");
     }
 
-    /** A host may well need no token, so a missing one counts only where a create is failing. */
+    /** A host may well need no token, so a missing one counts only where a sound spec gets no microVM. */
     private List<String> tokenKeysInDoubt(Tree pool) {
         List<String> all = pool.trees("hosts").stream()
                 .map(host -> host.string("endpoint"))
@@ -123,8 +124,9 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 .flatMap(member -> member.host().stream())
                 .toList();
         return facts.staying().stream()
-                .filter(member ->
-                        member.microvm().filter(MicrovmChecks::wasTriedInVain).isPresent())
+                .filter(member -> member.microvm()
+                        .filter(microvm -> Member.wasTriedInVain(microvm) && !MicrovmChecks.isRefused(microvm))
+                        .isPresent())
                 .flatMap(member -> member.host()
                         .map(Stream::of)
                         .orElseGet(() -> all.stream().filter(host -> !working.contains(host))))
@@ -146,7 +148,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
             Instant since = Timestamps.parse(object.tree().string("metadata", "deletionTimestamp"))
                     .orElse(object.created());
             signs.add(
-                    MicrovmChecks.wasTriedInVain(object)
+                    Member.wasTriedInVain(object)
                             ? Inquiry.certain(
                                     object + " never got a microVM, and the provider then keeps its finalizer for ever")
                             : inquiry.waiting(evidence, since, USUAL_DELETION));
@@ -155,7 +157,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 CauseCode.DELETION_HELD,
                 "Objects are being deleted, and finalizers hold them.",
                 signs,
-                held.stream().anyMatch(MicrovmChecks::wasTriedInVain)
+                held.stream().anyMatch(Member::wasTriedInVain)
                         ? "Call releaseMachinesWithoutMicrovm(), which lets just those machines go."
                         : "Check that the hosts can be reached, and what the first finalizer's owner waits for."
                                 + " Removing the provider's finalizer leaves its microVM running.");

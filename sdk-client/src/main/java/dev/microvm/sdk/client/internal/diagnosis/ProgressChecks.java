@@ -11,6 +11,7 @@ import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
+import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -116,7 +117,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
         }
         List<Sign> signs = new ArrayList<>();
         boolean none = unready.size() == machines.size();
-        if (none && facts.resourceSets().isEmpty() && facts.couldRead(Kind.RESOURCE_SET)) {
+        if (none && !isCniInstalledAtBoot() && facts.resourceSets().isEmpty() && facts.couldRead(Kind.RESOURCE_SET)) {
             signs.add(Inquiry.certain(
                     "No ClusterResourceSet selects the cluster, so nothing here installs a network plugin"));
         }
@@ -143,6 +144,13 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                     signs,
                     "Describe those Nodes with the cluster's kubeconfig. Deleting a Machine replaces it.");
         }
+    }
+
+    private boolean isCniInstalledAtBoot() {
+        return facts.snapshot()
+                .controlPlane()
+                .filter(group -> KubeadmSpec.of(group.owner().tree()).installsCni())
+                .isPresent();
     }
 
     /** Says what an unfinished cluster waits for, where no other check has. */

@@ -4,6 +4,7 @@ import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.List;
 
@@ -36,11 +37,20 @@ public record Group(CapiObject owner, List<Member> members) {
                         && (owner.holds("RollingOut") || isFalse(owner.legacyCondition("MachinesSpecUpToDate"))));
     }
 
-    /** Returns the failed machines, unless they are outdated or a scale-down is about to take them. */
+    /** Returns the failed machines, unless a rollout or a scale-down is about to take them. */
     public List<Member> failures() {
-        List<Member> staying = members.stream().filter(this::isUpToDate).toList();
+        List<Member> staying = mustGrowFirst()
+                ? members
+                : members.stream().filter(this::isUpToDate).toList();
         List<Member> failed = staying.stream().filter(Member::hasFailed).toList();
         return owner.isDeleting() || staying.size() - failed.size() >= owner.desiredReplicas() ? List.of() : failed;
+    }
+
+    /** A control plane replaces a machine by first adding one, which it does not do while any is unhealthy. */
+    private boolean mustGrowFirst() {
+        return owner.is(Kind.CONTROL_PLANE)
+                && members.size()
+                        < owner.desiredReplicas() + owner.layout().controlPlaneSurge(Field.root(owner.tree()));
     }
 
     private boolean isOutdated(Member member) {

@@ -9,6 +9,12 @@ import java.util.stream.Stream;
 
 /** A Machine, with its MicrovmMachine and its MachineSet where those exist. */
 public record Member(CapiObject machine, Optional<CapiObject> microvm, Optional<CapiObject> set) {
+    /** The provider adds its finalizer just before a create, and the provider id just after. A refusal leaves no more. */
+    public static boolean wasTriedInVain(CapiObject object) {
+        return object.finalizers().contains(Keys.MICROVM_FINALIZER)
+                && object.providerId().isEmpty();
+    }
+
     /** Returns the MachineDeployment that this was made for, or an empty string. */
     public String deploymentName() {
         return set.flatMap(found -> found.owner(Kind.DEPLOYMENT)).orElseGet(() -> machine.label(Keys.DEPLOYMENT_NAME));
