@@ -12,38 +12,31 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OneMicrovmTest {
-    private final StringWriter output = new StringWriter();
-
-    private int run(String... arguments) {
-        PrintWriter both = new PrintWriter(output);
-        return Main.commandLine().setOut(both).setErr(both).execute(arguments);
-    }
-
     @Test
     void runsTheWholeLoopOnAFake() {
-        assertThat(run("microvm")).isZero();
-        assertThat(output.toString())
+        Outcome outcome = Outcome.of("microvm");
+
+        assertThat(outcome.status()).isZero();
+        assertThat(outcome.out())
                 .containsSubsequence("fake host", "Created default/example", "$ uname -a", "Linux", "Deleted");
     }
 
     @Test
     void deletesItsMicrovmWhenTheCommandFails() {
         try (FakeFlintlock host = FakeFlintlock.start().requireToken("secret").listen(0)) {
-            assertThat(run("microvm", "--endpoint", host.endpoint(), "--token", "secret"))
-                    .isOne();
-            assertThat(output.toString()).contains("exited with 127");
+            Outcome outcome = Outcome.of("microvm", "--endpoint", host.endpoint(), "--token", "secret");
+
+            assertThat(outcome.status()).isOne();
+            assertThat(outcome.out()).contains("exited with 127");
             assertThat(host.microvms()).isEmpty();
         }
     }
 
     @Test
     void aMistakeGetsAMessage(@TempDir Path directory) throws IOException {
-        assertThat(run(
-                        "microvm",
-                        Files.writeString(directory.resolve("vm.json"), "{\"vcpus\": 2}")
-                                .toString()))
-                .isOne();
-        assertThat(run("microvm", "--plaintext")).isEqualTo(2);
-        assertThat(output.toString()).contains("vcpus: is not a field", "need --endpoint");
+        Path spec = Files.writeString(directory.resolve("vm.json"), "{\"vcpus\": 2}");
+
+        Outcome.of("microvm", spec.toString()).assertRefused(1, "vcpus: is not a field");
+        Outcome.of("microvm", "--plaintext").assertRefused(2, "need --endpoint");
     }
 }

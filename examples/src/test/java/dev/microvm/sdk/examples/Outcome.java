@@ -1,5 +1,6 @@
 package dev.microvm.sdk.examples;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -14,6 +15,12 @@ record Outcome(int status, String out, String err) {
                 .setErr(new PrintWriter(err))
                 .execute(arguments);
         return new Outcome(status, out.toString(), err.toString());
+    }
+
+    /** Asserts that the program ended with this status and said why, with no stack trace. */
+    void assertRefused(int wantedStatus, String message) {
+        assertThat(status).isEqualTo(wantedStatus);
+        assertThat(err).contains(message).doesNotContain("Exception");
     }
 
     List<String> linesWith(String text) {

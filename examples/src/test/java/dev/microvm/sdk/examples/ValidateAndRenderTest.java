@@ -16,15 +16,11 @@ class ValidateAndRenderTest {
     @TempDir
     Path directory;
 
-    private final StringWriter out = new StringWriter();
-    private final StringWriter err = new StringWriter();
-
-    private int run(String... arguments) {
-        out.getBuffer().setLength(0);
-        return Main.commandLine()
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(arguments);
+    /** Asserts the exit status, and returns the standard output. */
+    private static String run(int status, String... arguments) {
+        Outcome outcome = Outcome.of(arguments);
+        assertThat(outcome.status()).as(outcome.toString()).isEqualTo(status);
+        return outcome.out();
     }
 
     private String file(String name, String text) throws IOException {
@@ -33,47 +29,38 @@ class ValidateAndRenderTest {
 
     @Test
     void warningsFailOnlyWhenAskedTo() {
-        assertThat(run("validate", "lab.yaml")).isZero();
-        assertThat(out.toString()).contains("[no-cni]", "0 errors, 1 warning.");
-        assertThat(run("validate", "lab.yaml", "--fail-on", "warning")).isOne();
-        assertThat(run("validate", "lab.yaml", "--fail-on", "warning", "--disable", "no-cni", "--json"))
-                .isZero();
-        assertThat(out.toString().strip()).isEqualTo("[]");
+        assertThat(run(0, "validate", "lab.yaml")).contains("[no-cni]", "0 errors, 1 warning.");
+        run(1, "validate", "lab.yaml", "--fail-on", "warning");
+        assertThat(run(0, "validate", "lab.yaml", "--fail-on", "warning", "--disable", "no-cni", "--json").strip())
+                .isEqualTo("[]");
     }
 
     @Test
     void judgesRenderedFilesAsAnUpdate() throws IOException {
-        assertThat(run("render", "lab.yaml", "--cluster-api", "v1beta2")).isZero();
-        String before = file("before.yaml", out.toString());
-        String after = file("after.yaml", out.toString().replace("version: v1.33.4", "version: v1.35.0"));
+        String rendered = run(0, "render", "lab.yaml", "--cluster-api", "v1beta2");
+        String before = file("before.yaml", rendered);
+        String after = file("after.yaml", rendered.replace("version: v1.33.4", "version: v1.35.0"));
 
-        assertThat(run("validate", after)).isZero();
-        assertThat(run("validate", after, "--previous", before, "--json")).isOne();
-        assertThat(out.toString()).contains("\"rule\": \"upgrade-skips-minor\"");
+        run(0, "validate", after);
+        assertThat(run(1, "validate", after, "--previous", before, "--json"))
+                .contains("\"rule\": \"upgrade-skips-minor\"");
     }
 
     @Test
     void substitutesOnlyInTemplates() throws IOException {
-        assertThat(run("render", file("plain.yaml", MAP.formatted("a", "$$ ${HOME}"))))
-                .isZero();
-        assertThat(out.toString()).contains("$$ ${HOME}");
+        assertThat(run(0, "render", file("plain.yaml", MAP.formatted("a", "$$ ${HOME}")))).contains("$$ ${HOME}");
 
         String template = file("template.yaml", MAP.formatted("${NAME}", "${VALUE:=x}"));
-        assertThat(run("render", template, "--json", "--env", file("env", "NAME=b")))
-                .isZero();
-        assertThat(out.toString()).contains("\"name\": \"b\"", "\"a\": \"x\"");
-        assertThat(run("validate", template)).isOne();
-        assertThat(out.toString()).contains("NAME is not set").doesNotContain("VALUE");
+        assertThat(run(0, "render", template, "--json", "--env", file("env", "NAME=b")))
+                .contains("\"name\": \"b\"", "\"a\": \"x\"");
+        assertThat(run(1, "validate", template)).contains("NAME is not set").doesNotContain("VALUE");
     }
 
     @Test
     void aMistakeGivesAMessageAndItsExitStatus() {
-        assertThat(run("validate", "absent.yaml")).isOne();
-        assertThat(run("validate", "lab.yaml", "--crds", "lab.yaml")).isOne();
-        assertThat(run("validate", "lab.yaml", "--release", "v9")).isEqualTo(2);
-        assertThat(run("validate", "lab.yaml", "--host-provider", "qemu")).isEqualTo(2);
-        assertThat(err.toString())
-                .contains("absent.yaml: no such file", "holds no CustomResourceDefinition", "\"v9\"", "\"qemu\"")
-                .doesNotContain("Exception");
+        Outcome.of("validate", "absent.yaml").assertRefused(1, "absent.yaml: no such file");
+        Outcome.of("validate", "lab.yaml", "--crds", "lab.yaml").assertRefused(1, "holds no CustomResourceDefinition");
+        Outcome.of("validate", "lab.yaml", "--release", "v9").assertRefused(2, "\"v9\"");
+        Outcome.of("validate", "lab.yaml", "--host-provider", "qemu").assertRefused(2, "\"qemu\"");
     }
 }

@@ -76,7 +76,7 @@ class ResourcesTest {
 
     private final Resources<MicrovmMachine> machines = client.resources(MicrovmMachine.TYPE);
 
-    private static MicrovmMachine machine(String name) {
+    static MicrovmMachine machine(String name) {
         return MicrovmMachine.fromTree(Yaml.readTree("""
                         spec:
                           vcpu: 2
@@ -85,10 +85,6 @@ class ResourcesTest {
                           rootVolume: {id: root, image: registry.example/root:1}
                           networkInterfaces: [{guestDeviceName: eth1, type: tap}]
                         """)).withName(name);
-    }
-
-    private void setStatus(String name, Tree status) {
-        machines.status().patch(name, Patch.merge(Map.of("status", status)));
     }
 
     @Test
@@ -323,133 +319,5 @@ class ResourcesTest {
                             .reason())
                     .isEqualTo(Reason.CONFIGURATION);
         }
-    }
-
-    @Test
-    void watchReportsWhatExistsAndOutlivesAFailingListener() throws InterruptedException {
-        machines.create(machine("a"));
-        BlockingQueue<WatchEvent<MicrovmMachine>> events = new LinkedBlockingQueue<>();
-
-        try (Watch watch = machines.watch(event -> {
-            events.add(event);
-            throw new IllegalStateException("a bug in the listener");
-        })) {
-            assertThat(events.remove().isAdded()).isTrue();
-            machines.edit("a", object -> object.withLabel("x", "1"));
-            machines.delete("a");
-
-            assertThat(events.take().previous().orElseThrow().labels()).isEmpty();
-            assertThat(events.take().isDeleted()).isTrue();
-            assertThat(watch.failure()).isEmpty();
-        }
-        eventually(() -> assertThat(server.faults().openWatches()).isZero());
-    }
-
-    @Test
-    void indexesHoldAChangeBeforeListenersHearOfIt() throws InterruptedException {
-        machines.create(machine("a").withLabel("tier", "edge"));
-        try (Cache<MicrovmMachine> cache = machines.cache()) {
-            Cache.Index<MicrovmMachine> byTier = cache.indexByLabel("tier");
-            BlockingQueue<List<Integer>> sizes = new LinkedBlockingQueue<>();
-            cache.subscribe(event -> sizes.add(
-                    List.of(byTier.get("edge").size(), byTier.get("core").size())));
-
-            machines.edit("a", object -> object.withLabel("tier", "core"));
-            machines.delete("a");
-
-            assertThat(List.of(sizes.take(), sizes.take(), sizes.take()))
-                    .containsExactly(List.of(1, 0), List.of(0, 1), List.of(0, 0));
-            assertThat(cache.find("default", "a")).isEmpty();
-        }
-    }
-
-    @Test
-    void waitsForAnObjectThatDoesNotExistYet() {
-        CompletableFuture<MicrovmMachine> wait = watching(() -> machines.await("a", Conditions.ready(), PATIENCE));
-
-        machines.create(machine("a"));
-        setStatus("a", Tree.of("ready", true));
-
-        assertThat(wait.join().status().ready()).contains(true);
-        eventually(() -> assertThat(server.faults().openWatches()).isZero());
-    }
-
-    @Test
-    void waitEndsWhenTheGoalCanNoLongerBeReached() {
-        machines.create(machine("fails"));
-        machines.create(machine("goes"));
-        CompletableFuture<MicrovmMachine> deleted =
-                watching(() -> machines.await("goes", Conditions.ready(), PATIENCE));
-
-        setStatus("fails", Tree.of("vmState", "failed"));
-        machines.delete("goes");
-
-        assertThatThrownBy(() -> machines.await("fails", Conditions.ready(), PATIENCE))
-                .isInstanceOf(WaitFailedException.class)
-                .hasMessageContaining("its microVM has failed");
-        assertThatThrownBy(deleted::join)
-                .hasCauseInstanceOf(WaitFailedException.class)
-                .hasMessageContaining("it was deleted");
-    }
-
-    @Test
-    void timeoutSaysWhatWasLastSeen() {
-        machines.create(machine("a").withMetadata(machine("a").metadata().withFinalizers("example.com/hold")));
-        setStatus("a", Tree.of("vmState", "pending"));
-        machines.delete("a");
-
-        assertThatThrownBy(() -> machines.await("a", Conditions.ready(), Duration.ofMillis(20)))
-                .isInstanceOf(WaitTimeoutException.class)
-                .hasMessageStartingWith(
-                        "Timed out after 20ms waiting for MicrovmMachine default/a to be ready; last seen:")
-                .hasMessageContaining("vmState=pending");
-        assertThatThrownBy(() -> machines.awaitDeleted("a", Duration.ZERO)).hasMessageContaining("example.com/hold");
-    }
-
-    @Test
-    void waitForDeletionFollowsTheUid() {
-        machines.create(machine("a"));
-        CompletableFuture<Boolean> wait = watching(() -> {
-            machines.awaitDeleted("a", PATIENCE);
-            return true;
-        });
-
-        server.faults().silenceWatches();
-        machines.delete("a");
-        machines.create(machine("a"));
-        server.faults().dropWatches();
-
-        assertThat(wait.join()).isTrue();
-    }
-
-    @Test
-    void interruptedWaitKeepsTheFlag() {
-        AtomicReference<Thread> waiter = new AtomicReference<>();
-        CompletableFuture<List<Object>> outcome = watching(() -> {
-            waiter.set(Thread.currentThread());
-            MicrovmException failure = catchThrowableOfType(
-                    MicrovmException.class, () -> machines.await("a", Conditions.exists(), PATIENCE));
-            return List.of(failure.reason(), Thread.currentThread().isInterrupted());
-        });
-
-        waiter.get().interrupt();
-
-        assertThat(outcome.join()).containsExactly(Reason.INTERRUPTED, true);
-    }
-
-    @Test
-    void closingTheClientEndsItsWaits() {
-        CompletableFuture<MicrovmMachine> wait = watching(() -> machines.await("a", Conditions.exists(), PATIENCE));
-
-        client.close();
-
-        assertThatThrownBy(wait::join).hasCauseInstanceOf(IllegalStateException.class);
-    }
-
-    /** Starts a wait, and returns once it is watching. */
-    private <T> CompletableFuture<T> watching(Supplier<T> wait) {
-        CompletableFuture<T> result = inBackground(wait);
-        eventually(() -> assertThat(server.faults().openWatches()).isOne());
-        return result;
     }
 }

@@ -1,0 +1,208 @@
+package dev.microvm.sdk.testing.client;
+
+import static dev.microvm.sdk.testing.client.ResourcesTest.machine;
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.client.Eventually.eventually;
+import static dev.microvm.sdk.testing.client.Eventually.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.resource.Cache;
+import dev.microvm.sdk.client.resource.Conditions;
+import dev.microvm.sdk.client.resource.DeleteOptions;
+import dev.microvm.sdk.client.resource.Page;
+import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.client.resource.Scale;
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.client.resource.WatchEvent;
+import dev.microvm.sdk.client.resource.WriteOptions;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.capi.v1beta1.MachineDeployment;
+import dev.microvm.sdk.model.error.AlreadyExistsException;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.apiserver.Fault;
+import dev.microvm.sdk.testing.apiserver.RecordedRequest;
+import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class WatchAndWaitTest {
+    @AutoClose
+    private final FakeApiServer server = FakeApiServer.builder()
+            .release(ProviderRelease.V0_10_1)
+            .clusterApi(ClusterApiVersion.V1BETA1)
+            .start();
+
+    @AutoClose
+    private final MicrovmClient client =
+            MicrovmClient.builder().server(server.url()).build();
+
+    private final Resources<MicrovmMachine> machines = client.resources(MicrovmMachine.TYPE);
+
+    private void setStatus(String name, Tree status) {
+        machines.status().patch(name, Patch.merge(Map.of("status", status)));
+    }
+
+    @Test
+    void watchReportsWhatExistsAndOutlivesAFailingListener() throws InterruptedException {
+        machines.create(machine("a"));
+        BlockingQueue<WatchEvent<MicrovmMachine>> events = new LinkedBlockingQueue<>();
+
+        try (Watch watch = machines.watch(event -> {
+            events.add(event);
+            throw new IllegalStateException("a bug in the listener");
+        })) {
+            assertThat(events.remove().isAdded()).isTrue();
+            machines.edit("a", object -> object.withLabel("x", "1"));
+            machines.delete("a");
+
+            assertThat(events.take().previous().orElseThrow().labels()).isEmpty();
+            assertThat(events.take().isDeleted()).isTrue();
+            assertThat(watch.failure()).isEmpty();
+        }
+        eventually(() -> assertThat(server.faults().openWatches()).isZero());
+    }
+
+    @Test
+    void indexesHoldAChangeBeforeListenersHearOfIt() throws InterruptedException {
+        machines.create(machine("a").withLabel("tier", "edge"));
+        try (Cache<MicrovmMachine> cache = machines.cache()) {
+            Cache.Index<MicrovmMachine> byTier = cache.indexByLabel("tier");
+            BlockingQueue<List<Integer>> sizes = new LinkedBlockingQueue<>();
+            cache.subscribe(event -> sizes.add(
+                    List.of(byTier.get("edge").size(), byTier.get("core").size())));
+
+            machines.edit("a", object -> object.withLabel("tier", "core"));
+            machines.delete("a");
+
+            assertThat(List.of(sizes.take(), sizes.take(), sizes.take()))
+                    .containsExactly(List.of(1, 0), List.of(0, 1), List.of(0, 0));
+            assertThat(cache.find("default", "a")).isEmpty();
+        }
+    }
+
+    @Test
+    void waitsForAnObjectThatDoesNotExistYet() {
+        CompletableFuture<MicrovmMachine> wait = watching(() -> machines.await("a", Conditions.ready(), PATIENCE));
+
+        machines.create(machine("a"));
+        setStatus("a", Tree.of("ready", true));
+
+        assertThat(wait.join().status().ready()).contains(true);
+        eventually(() -> assertThat(server.faults().openWatches()).isZero());
+    }
+
+    @Test
+    void waitEndsWhenTheGoalCanNoLongerBeReached() {
+        machines.create(machine("fails"));
+        machines.create(machine("goes"));
+        CompletableFuture<MicrovmMachine> deleted =
+                watching(() -> machines.await("goes", Conditions.ready(), PATIENCE));
+
+        setStatus("fails", Tree.of("vmState", "failed"));
+        machines.delete("goes");
+
+        assertThatThrownBy(() -> machines.await("fails", Conditions.ready(), PATIENCE))
+                .isInstanceOf(WaitFailedException.class)
+                .hasMessageContaining("its microVM has failed");
+        assertThatThrownBy(deleted::join)
+                .hasCauseInstanceOf(WaitFailedException.class)
+                .hasMessageContaining("it was deleted");
+    }
+
+    @Test
+    void timeoutSaysWhatWasLastSeen() {
+        machines.create(machine("a").withMetadata(machine("a").metadata().withFinalizers("example.com/hold")));
+        setStatus("a", Tree.of("vmState", "pending"));
+        machines.delete("a");
+
+        assertThatThrownBy(() -> machines.await("a", Conditions.ready(), Duration.ofMillis(20)))
+                .isInstanceOf(WaitTimeoutException.class)
+                .hasMessageStartingWith(
+                        "Timed out after 20ms waiting for MicrovmMachine default/a to be ready; last seen:")
+                .hasMessageContaining("vmState=pending");
+        assertThatThrownBy(() -> machines.awaitDeleted("a", Duration.ZERO)).hasMessageContaining("example.com/hold");
+    }
+
+    @Test
+    void waitForDeletionFollowsTheUid() {
+        machines.create(machine("a"));
+        CompletableFuture<Boolean> wait = watching(() -> {
+            machines.awaitDeleted("a", PATIENCE);
+            return true;
+        });
+
+        server.faults().silenceWatches();
+        machines.delete("a");
+        machines.create(machine("a"));
+        server.faults().dropWatches();
+
+        assertThat(wait.join()).isTrue();
+    }
+
+    @Test
+    void interruptedWaitKeepsTheFlag() {
+        AtomicReference<Thread> waiter = new AtomicReference<>();
+        CompletableFuture<List<Object>> outcome = watching(() -> {
+            waiter.set(Thread.currentThread());
+            MicrovmException failure = catchThrowableOfType(
+                    MicrovmException.class, () -> machines.await("a", Conditions.exists(), PATIENCE));
+            return List.of(failure.reason(), Thread.currentThread().isInterrupted());
+        });
+
+        waiter.get().interrupt();
+
+        assertThat(outcome.join()).containsExactly(Reason.INTERRUPTED, true);
+    }
+
+    @Test
+    void closingTheClientEndsItsWaits() {
+        CompletableFuture<MicrovmMachine> wait = watching(() -> machines.await("a", Conditions.exists(), PATIENCE));
+
+        client.close();
+
+        assertThatThrownBy(wait::join).hasCauseInstanceOf(IllegalStateException.class);
+    }
+
+    /** Starts a wait, and returns once it is watching. */
+    private <T> CompletableFuture<T> watching(Supplier<T> wait) {
+        CompletableFuture<T> result = inBackground(wait);
+        eventually(() -> assertThat(server.faults().openWatches()).isOne());
+        return result;
+    }
+}
