@@ -1,5 +1,6 @@
 package dev.microvm.sdk.testing.apiserver;
 
+import java.time.InstantSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
@@ -14,7 +15,6 @@ import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -162,7 +162,7 @@ public final class FakeApiServer implements ApiServer {
         private final CrdSet crds = new CrdSet();
         private final List<AdmissionRule> rules = new ArrayList<>();
 
-        private Clock clock = Clock.systemUTC();
+        private InstantSource clock = InstantSource.system();
         private String token = "";
         private boolean tls;
         private int port;
@@ -219,7 +219,7 @@ public final class FakeApiServer implements ApiServer {
         }
 
         /** Sets the clock that the server's {@link FakeClock} follows until it is set. The default is the system's. */
-        public Builder clock(Clock source) {
+        public Builder clock(InstantSource source) {
             clock = requireNonNull(source, "source");
             return this;
         }

@@ -1,6 +1,5 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -8,10 +7,10 @@ import java.time.ZoneOffset;
 
 /** The time on a {@link FakeApiServer}. It runs with its source until a test sets it. Thread-safe. */
 public final class FakeClock implements InstantSource {
-    private final Clock source;
-    private Clock current;
+    private final InstantSource source;
+    private InstantSource current;
 
-    FakeClock(Clock source) {
+    FakeClock(InstantSource source) {
         this.source = source;
         this.current = source;
     }
@@ -23,12 +22,12 @@ public final class FakeClock implements InstantSource {
 
     /** Stops the clock at a time. */
     public synchronized void set(Instant time) {
-        current = Clock.fixed(time, ZoneOffset.UTC);
+        current = InstantSource.fixed(time);
     }
 
     /** Moves the clock, be it running or stopped. */
     public synchronized void advance(Duration time) {
-        current = Clock.offset(current, time);
+        current = InstantSource.offset(current, time);
     }
 
     synchronized void reset() {
