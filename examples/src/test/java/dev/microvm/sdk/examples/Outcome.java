@@ -1,6 +1,7 @@
 package dev.microvm.sdk.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;

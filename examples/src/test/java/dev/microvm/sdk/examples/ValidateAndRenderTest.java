@@ -3,8 +3,6 @@ package dev.microvm.sdk.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -31,7 +29,8 @@ class ValidateAndRenderTest {
     void warningsFailOnlyWhenAskedTo() {
         assertThat(run(0, "validate", "lab.yaml")).contains("[no-cni]", "0 errors, 1 warning.");
         run(1, "validate", "lab.yaml", "--fail-on", "warning");
-        assertThat(run(0, "validate", "lab.yaml", "--fail-on", "warning", "--disable", "no-cni", "--json").strip())
+        assertThat(run(0, "validate", "lab.yaml", "--fail-on", "warning", "--disable", "no-cni", "--json")
+                        .strip())
                 .isEqualTo("[]");
     }
 
@@ -48,7 +47,8 @@ class ValidateAndRenderTest {
 
     @Test
     void substitutesOnlyInTemplates() throws IOException {
-        assertThat(run(0, "render", file("plain.yaml", MAP.formatted("a", "$$ ${HOME}")))).contains("$$ ${HOME}");
+        assertThat(run(0, "render", file("plain.yaml", MAP.formatted("a", "$$ ${HOME}"))))
+                .contains("$$ ${HOME}");
 
         String template = file("template.yaml", MAP.formatted("${NAME}", "${VALUE:=x}"));
         assertThat(run(0, "render", template, "--json", "--env", file("env", "NAME=b")))

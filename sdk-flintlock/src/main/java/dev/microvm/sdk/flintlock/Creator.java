@@ -5,7 +5,6 @@ import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
 import dev.microvm.sdk.flintlock.internal.transport.Action;
 import dev.microvm.sdk.flintlock.internal.transport.Connection;
 import dev.microvm.sdk.flintlock.internal.transport.Failures;
-import dev.microvm.sdk.flintlock.internal.transport.Violations;
 import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -18,6 +17,7 @@ import dev.microvm.sdk.model.internal.host.GuestData;
 import dev.microvm.sdk.model.internal.host.HostProblem;
 import dev.microvm.sdk.model.internal.host.HostRule;
 import dev.microvm.sdk.model.internal.host.HostRules;
+import dev.microvm.sdk.model.internal.text.Summaries;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.time.Interruptions;
 import java.util.ArrayList;
@@ -123,7 +123,7 @@ final class Creator {
         }
         if (!violations.isEmpty()) {
             throw new InvalidException(
-                    "MicroVM " + name(spec) + " is invalid: " + Violations.join(violations), violations);
+                    "MicroVM " + name(spec) + " is invalid: " + Summaries.join(violations), violations);
         }
         return spec;
     }

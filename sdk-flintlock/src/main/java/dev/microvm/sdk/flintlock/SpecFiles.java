@@ -1,12 +1,12 @@
 package dev.microvm.sdk.flintlock;
 
 import dev.microvm.sdk.flintlock.internal.proto.TypesProto;
-import dev.microvm.sdk.flintlock.internal.transport.Violations;
 import dev.microvm.sdk.flintlock.internal.wire.ProtoJson;
 import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.text.Summaries;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Encodings;
 import dev.microvm.sdk.model.internal.yaml.MalformedYamlException;
@@ -101,6 +101,6 @@ public final class SpecFiles {
     }
 
     private static InvalidException invalid(String source, List<Violation> violations) {
-        return new InvalidException(source + " is not a microVM spec: " + Violations.join(violations), violations);
+        return new InvalidException(source + " is not a microVM spec: " + Summaries.join(violations), violations);
     }
 }

@@ -9,7 +9,6 @@ import dev.microvm.sdk.model.error.WaitFailedException;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
-import dev.microvm.sdk.model.internal.time.Durations;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -89,8 +88,8 @@ final class Waits {
                 }
                 if (deadline.hasPassed()) {
                     throw new WaitTimeoutException(
-                            "Timed out after " + Durations.format(deadline.timeout()) + " waiting for " + goal
-                                    + "; last seen: " + lastSeen + (away == null ? "" : "; " + away.getMessage()),
+                            deadline.timedOut("waiting for " + goal) + "; last seen: " + lastSeen
+                                    + (away == null ? "" : "; " + away.getMessage()),
                             away);
                 }
                 Backoff.pause(

@@ -104,11 +104,8 @@ public final class Report {
     public String toString() {
         String total = findings.isEmpty()
                 ? "No findings."
-                : count(errors().size(), "error") + ", " + count(warnings().size(), "warning") + ".";
+                : Summaries.count(errors().size(), "error") + ", "
+                        + Summaries.count(warnings().size(), "warning") + ".";
         return findings.stream().map(finding -> finding + "\n").collect(Collectors.joining("", "", total));
-    }
-
-    private static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

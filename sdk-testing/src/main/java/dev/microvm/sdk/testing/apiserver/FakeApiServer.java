@@ -1,6 +1,5 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import java.time.InstantSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
@@ -15,6 +14,7 @@ import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,6 @@ package dev.microvm.sdk.testing.apiserver;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.ZoneOffset;
 
 /** The time on a {@link FakeApiServer}. It runs with its source until a test sets it. Thread-safe. */
 public final class FakeClock implements InstantSource {

@@ -1,6 +1,7 @@
 package dev.microvm.sdk.testing.apiserver;
 
 import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.threads.DaemonThreads;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
 import dev.microvm.sdk.testing.internal.apiserver.rest.Route;
@@ -19,12 +20,13 @@ import java.util.concurrent.TimeUnit;
 /** What stands between the listener and the API: the token, the faults and the log. */
 final class FrontDoor {
     /** Runs requests that may block in a test's admission rule. Its threads end when they are idle. */
-    private static final Executor BLOCKING =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-                Thread thread = new Thread(task, "fake-api-server-admission");
-                thread.setDaemon(true);
-                return thread;
-            });
+    private static final Executor BLOCKING = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            task -> DaemonThreads.create("fake-api-server-admission", task));
 
     private static final Set<String> PUBLIC_PATHS = Set.of("/healthz", "/livez", "/readyz", "/version");
 

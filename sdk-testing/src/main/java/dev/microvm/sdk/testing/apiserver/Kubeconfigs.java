@@ -1,18 +1,15 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.testing.internal.kubeconfig.KubeconfigText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Base64;
-import java.util.List;
 
 /** Writes kubeconfigs. */
 final class Kubeconfigs {
@@ -20,25 +17,11 @@ final class Kubeconfigs {
 
     /** Leaves out a token or a certificate that is empty. */
     static String text(String name, URI server, String authorityPem, String token) {
-        Tree cluster = Tree.builder()
-                .put("server", server.toString())
-                .putUnlessEmpty(
-                        "certificate-authority-data", Base64.getEncoder().encodeToString(authorityPem.getBytes(UTF_8)))
-                .build();
-        return Yaml.write(Tree.builder()
-                .put("apiVersion", "v1")
-                .put("kind", "Config")
-                .put("current-context", name)
-                .put("contexts", List.of(Tree.of("name", name, "context", Tree.of("cluster", name, "user", name))))
-                .put("clusters", List.of(Tree.of("name", name, "cluster", cluster)))
-                .put(
-                        "users",
-                        List.of(Tree.of(
-                                "name",
-                                name,
-                                "user",
-                                Tree.builder().putUnlessEmpty("token", token).build())))
-                .build());
+        return KubeconfigText.of(
+                name,
+                new KubeconfigText.Cluster(name, server.toString(), authorityPem),
+                new KubeconfigText.User(
+                        name, Tree.builder().putUnlessEmpty("token", token).build()));
     }
 
     static void write(String text, Path file) {

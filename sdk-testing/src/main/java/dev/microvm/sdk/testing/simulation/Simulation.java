@@ -9,7 +9,6 @@ import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.time.Deadline;
-import dev.microvm.sdk.model.internal.time.Durations;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.internal.capi.Controllers;
 import dev.microvm.sdk.testing.internal.capi.Hosts;
@@ -90,9 +89,9 @@ public final class Simulation implements AutoCloseable {
      * @throws WaitTimeoutException if they are still changing things when the time is up
      */
     public void awaitIdle(Duration timeout) {
-        if (!controllers.engine().settle(Deadline.after(timeout))) {
-            throw new WaitTimeoutException(
-                    "Timed out after " + Durations.format(timeout) + " waiting for the simulation to be idle");
+        Deadline deadline = Deadline.after(timeout);
+        if (!controllers.engine().settle(deadline)) {
+            throw new WaitTimeoutException(deadline.timedOut("waiting for the simulation to be idle"));
         }
     }
 

@@ -22,7 +22,6 @@ import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.text.Summaries;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
-import dev.microvm.sdk.model.internal.time.Durations;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -170,7 +169,7 @@ final class ClusterWait {
     }
 
     private ClusterTimeoutException timedOut(String detail, @Nullable Throwable cause) {
-        String message = "Timed out after " + Durations.format(deadline.timeout()) + " waiting for " + goal
+        String message = deadline.timedOut("waiting for " + goal)
                 + (reported == null ? "" : "; last seen: " + reported)
                 + (detail.isEmpty() ? "" : ". " + detail);
         // During an outage, a diagnosis would only keep the caller waiting past the deadline.

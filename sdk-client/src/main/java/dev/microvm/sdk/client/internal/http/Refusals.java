@@ -11,15 +11,17 @@ import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.text.Summaries;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the server's refusals into typed exceptions. */
 final class Refusals {
+    static final String MAY_HAVE_WRITTEN = ". The write may or may not have happened";
+
     /** How strict decoding names a field. */
     private static final Pattern STRICT = Pattern.compile("(unknown|duplicate) field \\\\?\"([^\"\\\\]*)\\\\?\"");
 
@@ -38,8 +40,7 @@ final class Refusals {
         List<Violation> unknownFields = unknownFields(said);
         if (!unknownFields.isEmpty()) {
 
-            String fields = unknownFields.stream().map(Violation::toString).collect(Collectors.joining("; "));
-            return new InvalidException(request.cannot() + fields, unknownFields);
+            return new InvalidException(request.cannot() + Summaries.join(unknownFields), unknownFields);
         }
         String message = request.cannot() + (said.isEmpty() ? "the server answered with HTTP status " + code : said);
         String reason = status.string("reason");
@@ -81,7 +82,7 @@ final class Refusals {
     }
 
     static OutcomeUnknownException outcomeUnknown(String message, @Nullable Exception cause) {
-        return new OutcomeUnknownException(message + ". The write may or may not have happened", cause);
+        return new OutcomeUnknownException(message + MAY_HAVE_WRITTEN, cause);
     }
 
     private static String textOf(Tree statusOrCause) {

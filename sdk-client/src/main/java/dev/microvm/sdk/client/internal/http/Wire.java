@@ -122,7 +122,7 @@ final class Wire {
     private static MicrovmException explain(
             Exception e, Connection.Session session, Request request, Duration timeout, boolean mayHaveWritten) {
         if (Thread.currentThread().isInterrupted()) {
-            String outcome = mayHaveWritten ? ". The write may or may not have happened" : "";
+            String outcome = mayHaveWritten ? Refusals.MAY_HAVE_WRITTEN : "";
             return new MicrovmException(Reason.INTERRUPTED, request.cannot() + "interrupted" + outcome, e);
         }
         String server = session.api().getBasePath();

@@ -9,7 +9,6 @@ import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
-import dev.microvm.sdk.model.internal.time.Durations;
 import dev.microvm.sdk.model.internal.time.Interruptions;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.time.Duration;
@@ -93,7 +92,7 @@ public final class Waiter implements AutoCloseable {
 
     /** Returns the exception for running out of time, which ends with what was {@code lastSeen}. */
     public WaitTimeoutException timedOut(String lastSeen) {
-        String message = "Timed out after " + Durations.format(deadline.timeout()) + " " + activity;
+        String message = deadline.timedOut(activity);
         if (views.stream().allMatch(view -> view.firstReading != null)) {
             message += "; last seen: " + lastSeen;
         }

@@ -10,6 +10,7 @@ import dev.microvm.sdk.model.error.UnauthenticatedException;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.internal.text.Summaries;
 import dev.microvm.sdk.model.internal.time.Durations;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.netty.handler.proxy.ProxyConnectException;
@@ -78,7 +79,7 @@ public final class Failures {
         List<Violation> violations = action.refusals().apply(text);
         if (!violations.isEmpty()) {
             // Without the host's text or the cause that holds it: its YAML parser quotes the metadata.
-            return new InvalidException(lead + "the host refused it: " + Violations.join(violations), violations);
+            return new InvalidException(lead + "the host refused it: " + Summaries.join(violations), violations);
         }
         Exception cause = status.asException();
         return switch (code(status, text)) {

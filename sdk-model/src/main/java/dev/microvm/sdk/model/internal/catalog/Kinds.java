@@ -4,7 +4,6 @@ import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.tree.Tree;
-import java.util.List;
 import java.util.Optional;
 
 /** The kinds that have a generated model. */
@@ -19,11 +18,5 @@ public final class Kinds {
     public static Resource read(Tree document) {
         ResourceType<?> type = GeneratedKinds.find(document.string("apiVersion"), document.string("kind"));
         return type == null ? Unstructured.fromTree(document) : type.fromTree(document);
-    }
-
-    public static List<ResourceType<?>> all() {
-        return GeneratedKinds.names().stream()
-                .<ResourceType<?>>flatMap(name -> find(name.apiVersion(), name.kind()).stream())
-                .toList();
     }
 }

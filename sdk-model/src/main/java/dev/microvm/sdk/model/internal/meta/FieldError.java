@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.meta;
 
+import dev.microvm.sdk.model.internal.text.Summaries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -83,11 +84,11 @@ public record FieldError(
     }
 
     public static FieldError tooLong(FieldPath path, long limit) {
-        return new FieldError(Type.TOO_LONG, path, null, "may not be more than " + count(limit, "byte"));
+        return new FieldError(Type.TOO_LONG, path, null, "may not be more than " + Summaries.count(limit, "byte"));
     }
 
     public static FieldError tooMany(FieldPath path, long actual, long limit) {
-        return new FieldError(Type.TOO_MANY, path, actual, "must have at most " + count(limit, "item"));
+        return new FieldError(Type.TOO_MANY, path, actual, "must have at most " + Summaries.count(limit, "item"));
     }
 
     /** Joins errors as the server does in a message: repeats dropped, and several in brackets. */
@@ -95,10 +96,6 @@ public record FieldError(
         List<String> lines =
                 errors.stream().map(FieldError::toString).distinct().toList();
         return lines.size() == 1 ? lines.get(0) : "[" + String.join(", ", lines) + "]";
-    }
-
-    private static String count(long number, String unit) {
-        return number + " " + unit + (number == 1 ? "" : "s");
     }
 
     /** Returns the field as a Status names it. */

@@ -2,6 +2,7 @@ package dev.microvm.sdk.model.internal.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.Names;
@@ -23,8 +24,7 @@ final class SecretRules {
 
     static Tree withDefaults(Tree secret) {
         Tree.Builder data = secret.tree("data").toBuilder();
-        secret.stringMap("stringData")
-                .forEach((key, text) -> data.put(key, Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
+        SecretData.encode(secret.stringMap("stringData")).forEach(data::put);
         String type = secret.string("type");
         return secret.without("stringData").with("data", data.build()).with("type", type.isEmpty() ? "Opaque" : type);
     }

@@ -3,7 +3,7 @@ package dev.microvm.sdk.model.internal.text;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Fits a list of mistakes into the message of an exception. */
+/** Fits lists and counts into messages. */
 public final class Summaries {
     private static final int SHOWN = 20;
 
@@ -16,5 +16,15 @@ public final class Summaries {
         }
         String more = items.size() > SHOWN ? "\n  and " + (items.size() - SHOWN) + " more" : "";
         return items.stream().limit(SHOWN).collect(Collectors.joining("\n  ", heading + ":\n  ", more));
+    }
+
+    /** Returns all the items on one line. */
+    public static String join(List<?> items) {
+        return items.stream().map(Object::toString).collect(Collectors.joining("; "));
+    }
+
+    /** Returns a number with its noun, as in {@code 1 error} or {@code 2 errors}. */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

@@ -27,6 +27,11 @@ public final class Deadline {
         return timeout;
     }
 
+    /** Returns how the message of a timeout begins, for an activity such as "waiting for lab". */
+    public String timedOut(String activity) {
+        return "Timed out after " + Durations.format(timeout) + " " + activity;
+    }
+
     /** Returns the time that is left, which is never negative. */
     public Duration remaining() {
         return Duration.ofNanos(Math.max(0, endNanos - System.nanoTime()));

@@ -5,10 +5,10 @@ import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Ownership;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import dev.microvm.sdk.testing.internal.kubeconfig.KubeconfigText;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
 import java.util.List;
@@ -60,23 +60,15 @@ final class ClusterSecrets {
 
     private static String kubeconfig(CapiObject cluster) {
         String user = cluster.name() + "-admin";
-        String context = user + "@" + cluster.name();
-        Tree server = SecretData.encode(Map.of("certificate-authority-data", Material.AUTHORITY.certificatePem()))
-                .with("server", "https://" + cluster.endpoint());
+        String server = "https://" + cluster.endpoint();
         Tree credentials = SecretData.encode(Map.of(
                 "client-certificate-data",
                 Material.ADMIN.certificatePem(),
                 "client-key-data",
                 Material.ADMIN.keyPem()));
-        return Yaml.write(Tree.builder()
-                .put("apiVersion", "v1")
-                .put("kind", "Config")
-                .put("clusters", List.of(Tree.of("name", cluster.name(), "cluster", server)))
-                .put("users", List.of(Tree.of("name", user, "user", credentials)))
-                .put(
-                        "contexts",
-                        List.of(Tree.of("name", context, "context", Tree.of("cluster", cluster.name(), "user", user))))
-                .put("current-context", context)
-                .build());
+        return KubeconfigText.of(
+                user + "@" + cluster.name(),
+                new KubeconfigText.Cluster(cluster.name(), server, Material.AUTHORITY.certificatePem()),
+                new KubeconfigText.User(user, credentials));
     }
 }
