@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.microvm.sdk.testing</module.name>
+    <!-- Most of the build's tests are here, and every other module waits for them. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -1,12 +1,5 @@
 package dev.microvm.sdk.javadoc;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
@@ -14,6 +7,12 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes what users can call on a type, one member a line, with every name in full. */
 final class ApiListing {
@@ -25,15 +24,23 @@ final class ApiListing {
         Set<String> members = new TreeSet<>();
         Stream.of(type.getConstructors()).map(ApiListing::constructor).forEach(members::add);
         // What a package-private superclass declares is part of this type, as far as users can tell.
-        for (Class<?> part = type; part == type || (part != null && !Libraries.isPublic(part)); part = part.getSuperclass()) {
-            Stream.of(part.getDeclaredFields()).filter(field -> isVisible(field.getModifiers())).map(ApiListing::field).forEach(members::add);
+        for (Class<?> part = type;
+                part == type || (part != null && !Libraries.isPublic(part));
+                part = part.getSuperclass()) {
+            Stream.of(part.getDeclaredFields())
+                    .filter(field -> isVisible(field.getModifiers()))
+                    .map(ApiListing::field)
+                    .forEach(members::add);
             Stream.of(part.getDeclaredMethods())
-                    .filter(method -> isVisible(method.getModifiers()) && !method.isSynthetic() && !OF_EVERY_OBJECT.contains(method.getName()))
+                    .filter(method -> isVisible(method.getModifiers())
+                            && !method.isSynthetic()
+                            && !OF_EVERY_OBJECT.contains(method.getName()))
                     .filter(method -> !isBuildersOverload(method, type))
-.map(ApiListing::method)
+                    .map(ApiListing::method)
                     .forEach(members::add);
         }
-        return Stream.concat(Stream.of(header(type)), members.stream().map(member -> "  " + member)).toList();
+        return Stream.concat(Stream.of(header(type)), members.stream().map(member -> "  " + member))
+                .toList();
     }
 
     /** Immutables repeats a resource builder's {@code from} for the hidden base class, which no caller can choose. */
@@ -52,8 +59,12 @@ final class ApiListing {
         if (parent != null && parent != Object.class) {
             supertypes.add(0, parent);
         }
-        String sort = type.isInterface() ? "interface " : Modifier.isFinal(type.getModifiers()) ? "final class " : "class ";
-        return sort + type.getName() + variables(type.getTypeParameters()) + (supertypes.isEmpty() ? "" : " is " + names(supertypes.stream()));
+        String sort =
+                type.isInterface() ? "interface " : Modifier.isFinal(type.getModifiers()) ? "final class " : "class ";
+        return sort
+                + type.getName()
+                + variables(type.getTypeParameters())
+                + (supertypes.isEmpty() ? "" : " is " + names(supertypes.stream()));
     }
 
     private static String constructor(Constructor<?> constructor) {
@@ -61,18 +72,21 @@ final class ApiListing {
     }
 
     private static String field(Field field) {
-        return staticMark(field.getModifiers()) + field.getName() + ": " + field.getGenericType().getTypeName();
+        return staticMark(field.getModifiers()) + field.getName() + ": "
+                + field.getGenericType().getTypeName();
     }
 
     private static String method(Method method) {
-        return staticMark(method.getModifiers()) + method.getName() + variables(method.getTypeParameters()) + parameters(method) + ": "
+        return staticMark(method.getModifiers()) + method.getName() + variables(method.getTypeParameters())
+                + parameters(method) + ": "
                 + method.getGenericReturnType().getTypeName()
                 + (method.getDefaultValue() == null ? "" : " = " + method.getDefaultValue());
     }
 
     private static String parameters(Executable executable) {
         String thrown = names(Stream.of(executable.getGenericExceptionTypes()));
-        return "(" + names(Stream.of(executable.getGenericParameterTypes())) + ")" + (thrown.isEmpty() ? "" : " throws " + thrown);
+        return "(" + names(Stream.of(executable.getGenericParameterTypes())) + ")"
+                + (thrown.isEmpty() ? "" : " throws " + thrown);
     }
 
     private static String variables(TypeVariable<?>[] variables) {

@@ -1,20 +1,21 @@
 package dev.microvm.sdk.javadoc;
 
-import java.util.Comparator;
-import java.util.List;
-import java.nio.file.Path;
-
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.lang.reflect.Modifier;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 
 /** The compiled classes of the four libraries. */
 final class Libraries {
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
     static final List<String> NAMES = List.of("model", "client", "flintlock", "testing");
     static final JavaClasses CLASSES = new ClassFileImporter()
-            .importPaths(NAMES.stream().map(name -> directory(name).resolve("target/classes")).toList());
+            .importPaths(NAMES.stream()
+                    .map(name -> directory(name).resolve("target/classes"))
+                    .toList());
 
     private Libraries() {}
 
@@ -25,7 +26,8 @@ final class Libraries {
     /** Returns the types of one library that users may name, in order. */
     static List<Class<?>> publicTypes(String library) {
         return CLASSES.stream()
-                .filter(type -> type.getName().startsWith("dev.microvm.sdk." + library + ".") && !isInternal(type.getName()))
+                .filter(type ->
+                        type.getName().startsWith("dev.microvm.sdk." + library + ".") && !isInternal(type.getName()))
                 .<Class<?>>map(JavaClass::reflect)
                 .filter(Libraries::isPublic)
                 .sorted(Comparator.comparing(Class::getName))
@@ -37,7 +39,8 @@ final class Libraries {
     }
 
     static boolean isPublic(Class<?> type) {
-        return Modifier.isPublic(type.getModifiers()) && (type.getEnclosingClass() == null || isPublic(type.getEnclosingClass()));
+        return Modifier.isPublic(type.getModifiers())
+                && (type.getEnclosingClass() == null || isPublic(type.getEnclosingClass()));
     }
 
     static boolean isInternal(String typeName) {

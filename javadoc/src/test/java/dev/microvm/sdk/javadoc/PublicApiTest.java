@@ -1,20 +1,20 @@
 package dev.microvm.sdk.javadoc;
 
-import java.util.Arrays;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the public API to its listing and to the rules that keep it able to grow. */
 class PublicApiTest {
@@ -53,13 +53,18 @@ class PublicApiTest {
         Libraries.publicTypes().forEach(type -> allowed.add(type.getName()));
 
         assertThat(Libraries.publicTypes().stream().flatMap(type -> ApiListing.lines(type).stream()))
-                .filteredOn(line -> QUALIFIED_NAME.matcher(line).results().anyMatch(name -> !name.group().startsWith("java.") && !allowed.contains(name.group())))
+                .filteredOn(line -> QUALIFIED_NAME
+                        .matcher(line)
+                        .results()
+                        .anyMatch(name -> !name.group().startsWith("java.") && !allowed.contains(name.group())))
                 .isEmpty();
     }
 
     @Test
     void noTypeIsOfASortThatCannotGrow() {
-        assertThat(Libraries.publicTypes()).filteredOn(type -> type.isEnum() || type.isRecord() || type.isSealed()).isEmpty();
+        assertThat(Libraries.publicTypes())
+                .filteredOn(type -> type.isEnum() || type.isRecord() || type.isSealed())
+                .isEmpty();
     }
 
     @Test
@@ -74,13 +79,18 @@ class PublicApiTest {
     @Test
     void everyInstanceMethodCanBeCalledByReflection() {
         assertThat(Libraries.publicTypes().stream().flatMap(type -> Arrays.stream(type.getMethods())))
-                .filteredOn(method -> !Modifier.isStatic(method.getModifiers()) && !Libraries.isPublic(method.getDeclaringClass()))
+                .filteredOn(method ->
+                        !Modifier.isStatic(method.getModifiers()) && !Libraries.isPublic(method.getDeclaringClass()))
                 .isEmpty();
     }
 
     /** Leaves the package out of the JDK's names and, in a member's line, out of those from the type's own package. */
     private static String shorten(String line, Class<?> type) {
-        String own = line.startsWith(" ") ? line.replaceAll(Pattern.quote(type.getPackageName()) + "\\.(?=[A-Z])", "") : line;
-        return own.replaceAll("\\bjava\\.(?:[a-z]+\\.)+", "").replace("dev.microvm.sdk.", "").replace('$', '.');
+        String own = line.startsWith(" ")
+                ? line.replaceAll(Pattern.quote(type.getPackageName()) + "\\.(?=[A-Z])", "")
+                : line;
+        return own.replaceAll("\\bjava\\.(?:[a-z]+\\.)+", "")
+                .replace("dev.microvm.sdk.", "")
+                .replace('$', '.');
     }
 }

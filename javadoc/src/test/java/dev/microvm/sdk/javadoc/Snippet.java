@@ -1,10 +1,10 @@
 package dev.microvm.sdk.javadoc;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -29,13 +29,16 @@ record Snippet(Path file, int line, String code) {
 
     private static List<Path> filesUnder(Path directory, String ending) throws IOException {
         try (Stream<Path> files = Files.walk(directory)) {
-            return files.filter(file -> file.toString().endsWith(ending)).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(ending))
+                    .sorted()
+                    .toList();
         }
     }
 
     private static List<Snippet> in(Path file, Pattern block) throws IOException {
         String text = Files.readString(file);
-        return block.matcher(text).results()
+        return block.matcher(text)
+                .results()
                 .map(match -> new Snippet(
                         Libraries.ROOT.relativize(file),
                         (int) text.substring(0, match.start(1)).lines().count() + 1,

@@ -1,21 +1,20 @@
 package dev.microvm.sdk.javadoc;
 
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
-import dev.microvm.sdk.testing.apiserver.FakeApiServer;
-import dev.microvm.sdk.testing.FakeEnvironment;
-import dev.microvm.sdk.flintlock.FlintlockClient;
-import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.testing.FakeEnvironment;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
-import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.nio.file.Path;
-
-import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
 
 /** What the snippets of the docs take for granted. */
 abstract class SnippetContext {

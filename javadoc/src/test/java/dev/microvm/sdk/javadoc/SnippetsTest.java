@@ -1,22 +1,22 @@
 package dev.microvm.sdk.javadoc;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Compiles every snippet of the docs, with each public package imported and {@link SnippetContext} in scope. */
 class SnippetsTest {
@@ -46,13 +46,20 @@ class SnippetsTest {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
 
         ToolProvider.getSystemJavaCompiler()
-                .getTask(null, null, diagnostics, List.of("-proc:none", "-Xmaxerrs", "1000", "-d", classes.toString()), null, sources)
+                .getTask(
+                        null,
+                        null,
+                        diagnostics,
+                        List.of("-proc:none", "-Xmaxerrs", "1000", "-d", classes.toString()),
+                        null,
+                        sources)
                 .call();
 
         assertThat(sources).hasSizeGreaterThan(20);
         assertThat(diagnostics.getDiagnostics())
                 .filteredOn(found -> found.getKind() == Diagnostic.Kind.ERROR)
-                .extracting(found -> ((Source) found.getSource()).place(found.getLineNumber()) + ": " + found.getMessage(Locale.ROOT))
+                .extracting(found -> ((Source) found.getSource()).place(found.getLineNumber()) + ": "
+                        + found.getMessage(Locale.ROOT))
                 .isEmpty();
     }
 
@@ -66,8 +73,9 @@ class SnippetsTest {
             this.snippet = snippet;
             String version = snippet.file().toString().contains("v1beta2") ? "v1beta2" : "v1beta1";
             boolean members = DECLARES_MEMBERS.matcher(snippet.code()).find();
-            text = "package dev.microvm.sdk.javadoc; " + imports.replace("v1beta1", version) + "class " + name + " extends SnippetContext { "
-                    + (members ? "" : "void run() throws Exception { ") + snippet.code() + (members ? "\n}" : "\n}}");
+            text = "package dev.microvm.sdk.javadoc; " + imports.replace("v1beta1", version) + "class " + name
+                    + " extends SnippetContext { " + (members ? "" : "void run() throws Exception { ") + snippet.code()
+                    + (members ? "\n}" : "\n}}");
         }
 
         String place(long line) {
