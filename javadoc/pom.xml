@@ -75,7 +75,7 @@
               </sourcepath>
               <groups>
                 <group>
-                  <title>Models, manifests and validation (microvm-sdk-model)</title>
+                  <title>Models and validation (microvm-sdk-model)</title>
                   <packages>dev.microvm.sdk.model*</packages>
                 </group>
                 <group>
