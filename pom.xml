@@ -443,6 +443,8 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
+              <!-- Counts every source as stale, or classes from a quick build would never meet the linters. -->
+              <staleMillis>-2000000000</staleMillis>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
