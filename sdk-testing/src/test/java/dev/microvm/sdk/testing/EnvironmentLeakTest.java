@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing;
 
-import static dev.microvm.sdk.testing.client.Eventually.eventually;
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.ref.WeakReference;

@@ -12,6 +12,8 @@ import dev.microvm.sdk.model.blueprint.Host;
 import dev.microvm.sdk.model.blueprint.MachineProfile;
 import dev.microvm.sdk.model.blueprint.ObjectPatch;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.infra.v1alpha1.InterfaceType;
+import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
@@ -50,6 +52,12 @@ public final class Labs {
             .withControlPlaneReplicas(3)
             .withWorkerPools(WorkerPool.of("general", 5));
 
+    /** A profile that Firecracker refuses and Cloud Hypervisor runs, and which leaves the choice to the host. */
+    public static final MachineProfile MACVTAP = PROFILE.withNetworkInterfaces(NetworkInterface.builder()
+            .guestDeviceName("eth1")
+            .type(InterfaceType.MACVTAP)
+            .build());
+
     private Labs() {}
 
     /** Returns a blueprint with one more patch, whose spec is given in YAML. */
@@ -59,11 +67,15 @@ public final class Labs {
                 .build();
     }
 
-    /** Returns the blueprint for the next minor version, with a root image to match. */
-    public static ClusterBlueprint upgraded(ClusterBlueprint blueprint) {
+    public static String image(String version) {
+        return "registry.example/node:" + version.substring(1);
+    }
+
+    /** Returns the blueprint for another version, with a root image to match. */
+    public static ClusterBlueprint at(String version, ClusterBlueprint blueprint) {
         return blueprint
-                .withKubernetesVersion("v1.34.1")
-                .withMachine(PROFILE.withRootImage("registry.example/node:1.34.1"));
+                .withKubernetesVersion(version)
+                .withMachine(blueprint.machine().withRootImage(image(version)));
     }
 
     /** Writes every object at once and unvalidated, as kubectl would. */
@@ -113,8 +125,6 @@ public final class Labs {
     }
 
     private static Layout layout(FakeEnvironment fake) {
-        return fake.client().discovery().versions(Kind.CLUSTER.group()).contains("v1beta2")
-                ? Layout.V1BETA2
-                : Layout.V1BETA1;
+        return Layout.served(fake.client().discovery()::versions).orElseThrow();
     }
 }

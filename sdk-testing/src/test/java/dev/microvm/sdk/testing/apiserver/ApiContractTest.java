@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import static dev.microvm.sdk.testing.apiserver.Rest.eventually;
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.apiserver.Rest.gadget;
 import static dev.microvm.sdk.testing.apiserver.Rest.named;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -189,19 +189,19 @@ class ApiContractTest {
         rest.post(maps, ownedBy(owner, "held").withAt(List.of("test.example/hold"), "metadata", "finalizers"));
         // Once the collector has taken an object whose owner never existed, it knows the ones before it.
         rest.post(maps, ownedBy(owner.withAt("absent", "metadata", "uid"), "stray"));
-        eventually(() -> rest.get(maps + "/stray").code(), code -> code == 404);
+        eventually(() -> assertThat(rest.get(maps + "/stray").code()).isEqualTo(404));
 
         rest.delete(maps + "/owner?propagationPolicy=" + policy);
 
         String changed = policy.equals("Orphan") ? "ownerReferences" : "deletionTimestamp";
-        eventually(
-                () -> rest.get(maps + "/held").body().tree("metadata"),
-                meta -> meta.containsKey(changed) != policy.equals("Orphan"));
+        eventually(() -> assertThat(
+                        rest.get(maps + "/held").body().tree("metadata").containsKey(changed))
+                .isNotEqualTo(policy.equals("Orphan")));
         if (policy.equals("Foreground")) {
             assertThat(rest.get(maps + "/owner").code()).isEqualTo(200);
         }
         rest.merge(maps + "/held", "metadata: {finalizers: null}");
-        eventually(() -> rest.get(maps + "/owner").code(), code -> code == 404);
+        eventually(() -> assertThat(rest.get(maps + "/owner").code()).isEqualTo(404));
         assertThat(rest.get(maps + "/held").code()).isEqualTo(policy.equals("Orphan") ? 200 : 404);
     }
 
@@ -211,10 +211,12 @@ class ApiContractTest {
 
         rest.delete("/api/v1/namespaces/" + namespace);
 
-        eventually(() -> rest.get(gadgets + "/a").body(), gadget -> gadget.at("metadata", "deletionTimestamp") != null);
+        eventually(() -> assertThat(rest.get(gadgets + "/a").body().at("metadata", "deletionTimestamp"))
+                .isNotNull());
         assertThat(rest.post(maps, named("late")).code()).isEqualTo(403);
         rest.merge(gadgets + "/a", "metadata: {finalizers: null}");
-        eventually(() -> rest.get("/api/v1/namespaces/" + namespace).code(), code -> code == 404);
+        eventually(() ->
+                assertThat(rest.get("/api/v1/namespaces/" + namespace).code()).isEqualTo(404));
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import static dev.microvm.sdk.testing.apiserver.Rest.eventually;
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.apiserver.Rest.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -217,13 +217,11 @@ class FakeApiServerTest {
                 .filter(thread -> thread.getName().matches("fake-api-server-\\d.*"))
                 .forEach(threads::add);
         assertThat(threads).hasSizeBetween(1, 4).allMatch(Thread::isDaemon);
-        eventually(
-                () -> {
-                    System.gc();
-                    return states.stream().filter(state -> state.get() != null).count();
-                },
-                alive -> alive <= 4);
-        eventually(Leaks::openFiles, open -> open <= files);
+        eventually(() -> {
+            System.gc();
+            assertThat(states).filteredOn(state -> state.get() != null).hasSizeLessThanOrEqualTo(4);
+            assertThat(Leaks.openFiles()).isLessThanOrEqualTo(files);
+        });
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import static dev.microvm.sdk.testing.apiserver.Rest.eventually;
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.apiserver.Rest.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +13,6 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -71,7 +70,7 @@ class FaultsTest {
         faults.add(Fault.delay(Duration.ofHours(1)));
         CompletableFuture<Rest.Answer> delayed =
                 CompletableFuture.supplyAsync(() -> rest.post(MAPS, named("late")), task -> new Thread(task).start());
-        eventually(faults::areSpent, spent -> spent);
+        eventually(() -> assertThat(faults.areSpent()).isTrue());
         faults.add(Fault.delay(Duration.ofMillis(1)));
 
         assertThat(rest.post(MAPS, named("soon")).code()).isEqualTo(201);
@@ -138,20 +137,18 @@ class FaultsTest {
     @Test
     void aWatcherThatDoesNotReadIsDroppedAndBlocksNoWriter() throws IOException {
         rest.post(MAPS, named("a").withAt("x".repeat(500_000), "data", "bulk"));
-        AtomicInteger writes = new AtomicInteger();
 
         try (Socket stalled = new Socket(server.url().getHost(), server.url().getPort())) {
             stalled.getOutputStream().write(("GET " + MAPS + "?watch=1 HTTP/1.1\r\n\r\n").getBytes(UTF_8));
-            eventually(faults::openWatches, open -> open == 1);
+            eventually(() -> assertThat(faults.openWatches()).isOne());
 
-            eventually(
-                    () -> {
-                        assertThat(rest.merge(MAPS + "/a", "data: {k: v" + writes.incrementAndGet() + "}")
-                                        .code())
-                                .isEqualTo(200);
-                        return faults.openWatches();
-                    },
-                    open -> open == 0);
+            for (int write = 0; faults.openWatches() > 0; write++) {
+                assertThat(write)
+                        .as("writes that the stalled watch has outlasted")
+                        .isLessThan(1000);
+                assertThat(rest.merge(MAPS + "/a", "data: {k: v" + write + "}").code())
+                        .isEqualTo(200);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import static dev.microvm.sdk.testing.apiserver.Rest.eventually;
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,7 +26,6 @@ import io.kubernetes.client.util.generic.GenericKubernetesApi;
 import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesApi;
 import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
 import io.kubernetes.client.util.generic.dynamic.Dynamics;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
@@ -98,14 +97,14 @@ class OtherClientsContractTest {
                 factory.sharedIndexInformerFor(maps, V1ConfigMap.class, 0, namespace);
         factory.startAllRegisteredInformers();
         try {
-            eventually(informer.getIndexer()::listKeys, List.of(namespace + "/before")::equals);
+            eventually(() -> assertThat(informer.getIndexer().listKeys()).containsExactly(namespace + "/before"));
 
             maps.create(new V1ConfigMap()
                             .metadata(new V1ObjectMeta().namespace(namespace).name("after")))
                     .throwsApiException();
             maps.delete(namespace, "before").throwsApiException();
 
-            eventually(informer.getIndexer()::listKeys, List.of(namespace + "/after")::equals);
+            eventually(() -> assertThat(informer.getIndexer().listKeys()).containsExactly(namespace + "/after"));
         } finally {
             factory.stopAllRegisteredInformers();
         }
@@ -144,9 +143,9 @@ class OtherClientsContractTest {
 
             ConfigMap seen =
                     maps.withName("a").waitUntilCondition(map -> map.getData().containsKey("k"), 60, TimeUnit.SECONDS);
-            eventually(
-                    informer.getStore()::list,
-                    list -> list.size() == 1 && list.get(0).getData().equals(seen.getData()));
+            eventually(() -> assertThat(informer.getStore().list())
+                    .map(map -> map.getData())
+                    .containsExactly(seen.getData()));
         }
     }
 

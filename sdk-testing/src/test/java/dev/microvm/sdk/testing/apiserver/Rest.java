@@ -1,9 +1,8 @@
 package dev.microvm.sdk.testing.apiserver;
 
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.microvm.sdk.model.internal.time.Backoff;
-import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -17,13 +16,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import okhttp3.Response;
 
 /** Sends plain requests to a server, with no retries and no model, so that tests see just what it answers. */
@@ -89,18 +85,6 @@ final class Rest {
         }
     }
 
-    /** Repeats a question until the answer passes a test. */
-    static <T> T eventually(Supplier<T> question, Predicate<T> done) {
-        Deadline deadline = Deadline.after(Labs.PATIENCE);
-        for (T answer = question.get(); ; answer = question.get()) {
-            if (done.test(answer)) {
-                return answer;
-            }
-            assertThat(deadline.hasPassed()).as("timed out at %s", answer).isFalse();
-            Backoff.pause(Duration.ofMillis(10), "waiting in a test");
-        }
-    }
-
     static Tree gadget(String name, String fields) {
         return MergePatch.apply(
                 Tree.of("apiVersion", "test.example/v1", "kind", "Gadget", "metadata", Tree.of("name", name)),
@@ -117,7 +101,7 @@ final class Rest {
 
     void installGadgets() {
         assertThat(post(CRDS, GADGETS).code()).isEqualTo(201);
-        eventually(() -> get(gadgetsIn("default")).code(), code -> code == 200);
+        eventually(() -> assertThat(get(gadgetsIn("default")).code()).isEqualTo(200));
     }
 
     String newNamespace() {

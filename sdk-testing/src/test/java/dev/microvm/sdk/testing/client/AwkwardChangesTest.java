@@ -22,8 +22,6 @@ import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.WaitFailedException;
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.infra.v1alpha1.InterfaceType;
-import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -95,7 +93,7 @@ class AwkwardChangesTest {
     void poolThatIsRenamedDuringAnUpgradeStaysUntilItsSuccessorCanStart() {
         lab.running(SMALL);
 
-        ClusterHandle cluster = lab.clusters.apply(Labs.upgraded(SMALL).withWorkerPools(WorkerPool.of("next", 1)));
+        ClusterHandle cluster = lab.clusters.apply(Labs.at("v1.34.1", SMALL).withWorkerPools(WorkerPool.of("next", 1)));
 
         assertThat(cluster.lastStep().laterChanges())
                 .extracting(Change::toString)
@@ -119,10 +117,7 @@ class AwkwardChangesTest {
 
     @Test
     void correctedBlueprintReplacesAFirstMachineThatWasRefusedOnceThatIsReleased() {
-        lab.clusters.apply(SMALL.withMachine(PROFILE.withNetworkInterfaces(NetworkInterface.builder()
-                .guestDeviceName("eth1")
-                .type(InterfaceType.MACVTAP)
-                .build())));
+        lab.clusters.apply(SMALL.withMachine(Labs.MACVTAP));
         lab.simulation.awaitIdle(PATIENCE);
 
         ClusterHandle cluster = lab.clusters.apply(SMALL);

@@ -18,16 +18,6 @@ final class Blueprints {
 
     private Blueprints() {}
 
-    static String image(String version) {
-        return "registry.example/node:" + version.substring(1);
-    }
-
-    static ClusterBlueprint at(String version, ClusterBlueprint blueprint) {
-        return blueprint
-                .withKubernetesVersion(version)
-                .withMachine(blueprint.machine().withRootImage(image(version)));
-    }
-
     /** Returns the blueprint on these hosts, each with the token of its own name and this suffix. */
     static ClusterBlueprint withTokens(ClusterBlueprint blueprint, String suffix, String... hosts) {
         return blueprint.withHosts(Stream.of(hosts)

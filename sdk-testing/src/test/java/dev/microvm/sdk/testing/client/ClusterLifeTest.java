@@ -1,11 +1,11 @@
 package dev.microvm.sdk.testing.client;
 
+import static dev.microvm.sdk.testing.Eventually.eventually;
+import static dev.microvm.sdk.testing.Eventually.inBackground;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.Labs.at;
+import static dev.microvm.sdk.testing.Labs.image;
 import static dev.microvm.sdk.testing.client.Blueprints.LAB;
-import static dev.microvm.sdk.testing.client.Blueprints.at;
-import static dev.microvm.sdk.testing.client.Blueprints.image;
-import static dev.microvm.sdk.testing.client.Eventually.eventually;
-import static dev.microvm.sdk.testing.client.Eventually.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.testing.client;
 
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.Labs.at;
+import static dev.microvm.sdk.testing.Labs.image;
 import static dev.microvm.sdk.testing.client.Blueprints.LAB;
-import static dev.microvm.sdk.testing.client.Blueprints.at;
-import static dev.microvm.sdk.testing.client.Blueprints.image;
 import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
@@ -20,6 +20,7 @@ import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.internal.tree.ContentHash;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.Eventually;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.List;
 import java.util.TreeMap;

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.client;
 
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.Labs.image;
 import static dev.microvm.sdk.testing.client.Blueprints.LAB;
-import static dev.microvm.sdk.testing.client.Blueprints.image;
 import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.testing.client;
 
+import static dev.microvm.sdk.testing.Eventually.eventually;
+import static dev.microvm.sdk.testing.Eventually.inBackground;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Leaks.openFiles;
-import static dev.microvm.sdk.testing.client.Eventually.eventually;
-import static dev.microvm.sdk.testing.client.Eventually.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.client.MicrovmClient;

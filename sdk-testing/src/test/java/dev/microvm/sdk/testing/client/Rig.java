@@ -50,7 +50,7 @@ final class Rig implements AutoCloseable {
         unobserved = MicrovmClient.builder()
                 .kubeconfigText(server.unobservedKubeconfig())
                 .build();
-        layout = version.equals(ClusterApiVersion.V1BETA1) ? Layout.V1BETA1 : Layout.V1BETA2;
+        layout = Layout.of(version);
     }
 
     ClusterHandle running(ClusterBlueprint blueprint) {

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.client;
 
+import static dev.microvm.sdk.testing.Eventually.eventually;
+import static dev.microvm.sdk.testing.Eventually.inBackground;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
-import static dev.microvm.sdk.testing.client.Eventually.eventually;
-import static dev.microvm.sdk.testing.client.Eventually.inBackground;
 import static dev.microvm.sdk.testing.client.ResourcesTest.machine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

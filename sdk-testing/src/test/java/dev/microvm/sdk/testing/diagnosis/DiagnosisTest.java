@@ -20,8 +20,6 @@ import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
-import dev.microvm.sdk.model.infra.v1alpha1.InterfaceType;
-import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
@@ -45,11 +43,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @MicrovmTest
 class DiagnosisTest {
-    private static final ClusterBlueprint MACVTAP =
-            SMALL.withMachine(PROFILE.withNetworkInterfaces(NetworkInterface.builder()
-                    .guestDeviceName("eth1")
-                    .type(InterfaceType.MACVTAP)
-                    .build()));
+    private static final ClusterBlueprint MACVTAP = SMALL.withMachine(Labs.MACVTAP);
 
     private static Diagnosis diagnose(FakeEnvironment fake) {
         return fake.client().clusters().named("lab").diagnose();
@@ -188,7 +182,7 @@ class DiagnosisTest {
                                         .build())))),
                 fault(CauseCode.STEPS_PENDING, "lab-general", fake -> {
                     fake.client().clusters().apply(SMALL).awaitReady(Labs.PATIENCE);
-                    fake.client().clusters().apply(Labs.upgraded(SMALL));
+                    fake.client().clusters().apply(Labs.at("v1.34.1", SMALL));
                     settle(fake);
                 }),
                 fault(CauseCode.WAITING_FOR_CONTROLLERS, "wants 2", fake -> {
@@ -250,7 +244,7 @@ class DiagnosisTest {
         fake.client().clusters().apply(SMALL);
         watch.run();
         for (int step = 0; step < 2; step++) {
-            fake.client().clusters().apply(Labs.upgraded(SMALL));
+            fake.client().clusters().apply(Labs.at("v1.34.1", SMALL));
             watch.run();
         }
 

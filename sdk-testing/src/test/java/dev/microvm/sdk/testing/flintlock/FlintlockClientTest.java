@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.flintlock;
 
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.IMAGE;
 import static dev.microvm.sdk.testing.flintlock.Specs.NIC;
-import static dev.microvm.sdk.testing.flintlock.Specs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static dev.microvm.sdk.testing.flintlock.Specs.UNKNOWN_UID;
 import static dev.microvm.sdk.testing.flintlock.Specs.document;

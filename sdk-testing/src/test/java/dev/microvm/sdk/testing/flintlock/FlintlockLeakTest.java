@@ -1,22 +1,21 @@
 package dev.microvm.sdk.testing.flintlock;
 
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.Leaks.openFiles;
-import static dev.microvm.sdk.testing.flintlock.Specs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.FlintlockFleet;
-import dev.microvm.sdk.model.internal.time.Backoff;
-import dev.microvm.sdk.model.internal.time.Deadline;
 import java.lang.ref.WeakReference;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+/** Counts the whole JVM's threads and sockets, so no other test may run beside it. */
+@Isolated
 class FlintlockLeakTest {
     @Test
     void closedHostsClientsAndFleetsLeaveNoThreadSocketOrHeapBehind() {
@@ -35,22 +34,12 @@ class FlintlockLeakTest {
                 .toList();
         assertThat(started).isNotEmpty().allMatch(Thread::isDaemon);
         // gRPC's threads are shared by every channel in the process, and end a second after the last.
-        eventually("threads", () -> started.stream().noneMatch(Thread::isAlive));
-        eventually("sockets", () -> openFiles() <= filesBefore);
-        eventually("heap", () -> {
+        eventually(() -> {
+            assertThat(started).noneMatch(Thread::isAlive);
+            assertThat(openFiles()).isLessThanOrEqualTo(filesBefore);
             System.gc();
-            return used.stream().allMatch(reference -> reference.get() == null);
+            assertThat(used).filteredOn(reference -> reference.get() != null).isEmpty();
         });
-    }
-
-    private static void eventually(String what, BooleanSupplier isReleased) {
-        Deadline deadline = Deadline.after(PATIENCE);
-        while (!isReleased.getAsBoolean()) {
-            assertThat(deadline.hasPassed())
-                    .as("gave up waiting for the release of " + what)
-                    .isFalse();
-            Backoff.pause(Duration.ofMillis(50), "waiting for " + what);
-        }
     }
 
     private static void useAndClose(boolean overASocket, List<WeakReference<Object>> used) {

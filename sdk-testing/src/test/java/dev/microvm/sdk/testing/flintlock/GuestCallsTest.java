@@ -1,6 +1,7 @@
 package dev.microvm.sdk.testing.flintlock;
 
-import static dev.microvm.sdk.testing.flintlock.Specs.PATIENCE;
+import static dev.microvm.sdk.testing.Eventually.eventually;
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static dev.microvm.sdk.testing.flintlock.Specs.UNKNOWN_UID;
 import static dev.microvm.sdk.testing.flintlock.Specs.failureOf;
@@ -143,10 +144,10 @@ class GuestCallsTest {
         });
 
         try (RunningCommand yes = client.start(uid, Command.of("yes"))) {
-            while (written.get() < total
-                    && (writer.get() == null || writer.get().getState() != Thread.State.WAITING)) {
-                Thread.onSpinWait();
-            }
+            eventually(() -> assertThat(written.get() >= total
+                            || (writer.get() != null && writer.get().getState() == Thread.State.WAITING))
+                    .as("the command has finished or is blocked")
+                    .isTrue());
             assertThat(written).hasValueLessThan(total / 4);
             assertThat(yes.await(NOWHERE, NOWHERE).succeeded()).isTrue();
         }

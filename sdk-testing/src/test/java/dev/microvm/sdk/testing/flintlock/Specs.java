@@ -10,7 +10,6 @@ import dev.microvm.sdk.model.host.KernelSpec;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.VolumeSpec;
 import dev.microvm.sdk.model.internal.host.GuestData;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -22,7 +21,6 @@ import java.util.stream.IntStream;
 
 /** What the tests of this package share. */
 final class Specs {
-    static final Duration PATIENCE = Duration.ofSeconds(30);
     static final String IMAGE = "registry.example/os:1";
     static final String UNKNOWN_UID = "01FTBEN93VPVR44CKASKPBK7SB";
     static final InterfaceSpec NIC = InterfaceSpec.tap("eth1");

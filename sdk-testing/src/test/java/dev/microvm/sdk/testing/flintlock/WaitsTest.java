@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.flintlock;
 
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.IMAGE;
-import static dev.microvm.sdk.testing.flintlock.Specs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static dev.microvm.sdk.testing.flintlock.Specs.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;

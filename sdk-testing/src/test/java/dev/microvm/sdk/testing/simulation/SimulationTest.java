@@ -6,12 +6,12 @@ import static dev.microvm.sdk.testing.Labs.HOST_B;
 import static dev.microvm.sdk.testing.Labs.HOST_C;
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.all;
+import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.Labs.leaders;
 import static dev.microvm.sdk.testing.Labs.only;
 import static dev.microvm.sdk.testing.Labs.patched;
 import static dev.microvm.sdk.testing.Labs.resources;
 import static dev.microvm.sdk.testing.Labs.settle;
-import static dev.microvm.sdk.testing.Labs.upgraded;
 import static dev.microvm.sdk.testing.Labs.workers;
 import static dev.microvm.sdk.testing.Labs.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -120,7 +120,7 @@ class SimulationTest {
     void anUpgradeStaysWithinItsSurgeAndHoldsWorkersBackUntilTheControlPlaneIsDone() {
         settle(fake, FULL);
         fake.simulation().hold();
-        write(fake, upgraded(FULL));
+        write(fake, at("v1.34.1", FULL));
 
         while (fake.simulation().step()) {
             List<CapiObject> leaders = leaders(fake);

@@ -1,9 +1,8 @@
-package dev.microvm.sdk.testing.client;
+package dev.microvm.sdk.testing;
 
 import dev.microvm.sdk.model.internal.threads.DaemonThreads;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
-import dev.microvm.sdk.testing.Labs;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -29,7 +28,7 @@ public final class Eventually {
     }
 
     /** Starts a task on a thread of its own. */
-    static <T> CompletableFuture<T> inBackground(Supplier<T> task) {
+    public static <T> CompletableFuture<T> inBackground(Supplier<T> task) {
         return CompletableFuture.supplyAsync(
                 task, work -> DaemonThreads.create("test-background", work).start());
     }
