@@ -6,7 +6,6 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
-import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
@@ -17,7 +16,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,10 +127,7 @@ public final class Simulation implements AutoCloseable {
     }
 
     private static Layout servedLayout(MicrovmClient client) {
-        List<String> versions = client.discovery().versions(Kind.CLUSTER.group());
-        return Stream.of(Layout.V1BETA2, Layout.V1BETA1)
-                .filter(layout -> versions.contains(layout.version().value()))
-                .findFirst()
+        return Layout.served(client.discovery()::versions)
                 .orElseThrow(() -> new NotFoundException(
                         "Cannot start the simulation: the server lacks the CRDs of Cluster API v1beta1 or v1beta2"));
     }

@@ -2,6 +2,7 @@ package dev.microvm.sdk.client.internal.connect;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
+import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.threads.DaemonThreads;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.time.Durations;
@@ -15,8 +16,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -155,8 +154,10 @@ final class ExecPlugin {
                     key,
                     expiry.isEmpty()
                             ? Instant.MAX
-                            : OffsetDateTime.parse(expiry).toInstant().minus(EXPIRY_MARGIN));
-        } catch (MalformedJsonException | DateTimeParseException e) {
+                            : Timestamps.parse(expiry)
+                                    .orElseThrow(() -> failed("printed an unreadable expirationTimestamp", null))
+                                    .minus(EXPIRY_MARGIN));
+        } catch (MalformedJsonException e) {
             throw failed("printed something unreadable: " + e.getMessage(), e);
         }
     }

@@ -10,17 +10,12 @@ import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.node.NodeMachine;
 import dev.microvm.sdk.model.internal.tree.Tree;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** The rules for changing Kubernetes versions: what is refused, and what must wait its turn. */
 final class Sequence {
     static final List<String> ROOT_IMAGE = List.of("spec", "template", "spec", "rootVolume", "image");
-
-    private static final Comparator<KubernetesVersion> AGE = Comparator.comparingInt(KubernetesVersion::major)
-            .thenComparingInt(KubernetesVersion::minor)
-            .thenComparingInt(KubernetesVersion::patch);
 
     private final ClusterSite site;
     private final ClusterSnapshot snapshot;
@@ -42,7 +37,7 @@ final class Sequence {
                 || from.equals(to)) {
             return Optional.empty();
         }
-        if (AGE.compare(to.get(), from.get()) < 0) {
+        if (to.get().compareTo(from.get()) < 0) {
             throw refusal(before, after, "downgrade", "Kubernetes cannot be downgraded");
         }
         if (after.is(Kind.CONTROL_PLANE) && to.get().minorsAhead(from.get()) > 1) {

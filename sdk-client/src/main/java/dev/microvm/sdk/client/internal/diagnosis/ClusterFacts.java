@@ -7,8 +7,6 @@ import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.meta.LabelSelector;
-import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Finding;
 import dev.microvm.sdk.model.validation.Layer;
@@ -91,15 +89,12 @@ final class ClusterFacts {
 
     /** Returns the ClusterResourceSets that select the cluster. */
     List<CapiObject> resourceSets() {
-        Tree labels = snapshot.cluster()
-                .map(cluster -> cluster.tree().tree("metadata", "labels"))
-                .orElse(Tree.EMPTY);
         if (site.api().discovery().versions(Kind.RESOURCE_SET.group()).isEmpty()) {
             return List.of();
         }
         return read(Kind.RESOURCE_SET, site.resources(Kind.RESOURCE_SET)::list).orElse(List.of()).stream()
                 .map(CapiObject::of)
-                .filter(set -> selects(set.tree().tree("spec", "clusterSelector"), labels))
+                .filter(set -> snapshot.cluster().filter(set::selects).isPresent())
                 .toList();
     }
 
@@ -140,13 +135,5 @@ final class ClusterFacts {
             hidden.add(kind);
         }
         return result;
-    }
-
-    private static boolean selects(Tree selector, Tree labels) {
-        try {
-            return !selector.isEmpty() && LabelSelector.fromTree(selector).matches(labels);
-        } catch (IllegalArgumentException e) {
-            return false;
-        }
     }
 }

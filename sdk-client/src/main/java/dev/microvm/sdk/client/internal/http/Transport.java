@@ -8,6 +8,7 @@ import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
 import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.call.CallListeners;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -163,11 +164,7 @@ public final class Transport implements AutoCloseable {
 
     private void report(Call call) {
         LOG.debug("{}", call);
-        try {
-            listener.onCall(call);
-        } catch (RuntimeException e) {
-            LOG.warn("The call listener failed", e);
-        }
+        CallListeners.tell(listener, call, LOG::warn);
     }
 
     /** Blocks for a time, or until {@link #cancel}. */

@@ -33,7 +33,7 @@ public record DefaultProvider(Api api) implements Provider {
         List<ClusterApiVersion> versions = ClusterApiVersion.known().stream()
                 .filter(version -> served.contains(version.value()))
                 .toList();
-        Layout layout = versions.isEmpty() ? Layout.V1BETA1 : Layout.of(versions.get(versions.size() - 1));
+        Layout layout = Layout.served(api.discovery()::versions).orElse(Layout.V1BETA1);
         boolean installed = ServerChecks.crds(inquiry, layout).stream()
                 .noneMatch(kind -> kind.group().equals(Kind.MICROVM_CLUSTER.group()));
         Optional<CapiObject> deployment = ProviderChecks.findDeployment(inquiry);

@@ -4,7 +4,6 @@ import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.resource.Resources;
-import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
@@ -14,27 +13,15 @@ import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Where one cluster's objects are, or would be. */
 public record ClusterSite(Api api, Layout layout, String namespace, String name) {
-    /** Asks the server which version of Cluster API to speak: the newer, if all three of its groups have it. */
+    /** Asks the server which version of Cluster API to speak. */
     public static Layout discoverLayout(Api api) {
-        String newer = ClusterApiVersion.V1BETA2.value();
-        List<String> core = api.discovery().versions(Kind.CLUSTER.group());
-        if (core.contains(newer)
-                && Stream.of(Kind.CONTROL_PLANE, Kind.CONFIG_TEMPLATE)
-                        .allMatch(kind -> api.discovery().versions(kind.group()).contains(newer))) {
-            return Layout.V1BETA2;
-        }
-        if (core.contains(ClusterApiVersion.V1BETA1.value())) {
-            return Layout.V1BETA1;
-        }
-        if (core.contains(newer)) {
-            return Layout.V1BETA2;
-        }
-        throw new NotFoundException(
-                "Cluster API is not installed: the server has neither v1beta1 nor v1beta2 of " + Kind.CLUSTER.group());
+        return Layout.served(api.discovery()::versions)
+                .orElseThrow(() -> new NotFoundException(
+                        "Cluster API is not installed: the server has neither v1beta1 nor v1beta2 of "
+                                + Kind.CLUSTER.group()));
     }
 
     public Resources<Unstructured> resources(Kind kind) {

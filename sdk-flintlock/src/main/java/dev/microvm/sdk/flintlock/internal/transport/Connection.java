@@ -8,6 +8,7 @@ import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.internal.call.CallListeners;
 import dev.microvm.sdk.model.internal.time.Backoff;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.time.Interruptions;
@@ -171,12 +172,8 @@ public final class Connection implements AutoCloseable {
                 .failure(Optional.ofNullable(failure))
                 .build();
         LOG.debug("{}", call);
-        try {
-            if (listener != null) {
-                listener.onCall(call);
-            }
-        } catch (RuntimeException e) {
-            LOG.warn("The call listener failed", e);
+        if (listener != null) {
+            CallListeners.tell(listener, call, LOG::warn);
         }
     }
 

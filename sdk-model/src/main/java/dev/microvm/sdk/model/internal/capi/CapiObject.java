@@ -2,6 +2,7 @@ package dev.microvm.sdk.model.internal.capi;
 
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.meta.LabelSelector;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.net.Endpoint;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -65,6 +66,10 @@ public record CapiObject(Tree tree) {
         return tree.strings("metadata", "finalizers");
     }
 
+    public Tree labels() {
+        return tree.tree("metadata", "labels");
+    }
+
     public String label(String key) {
         return tree.string("metadata", "labels", key);
     }
@@ -106,7 +111,16 @@ public record CapiObject(Tree tree) {
 
     /** Tells whether this Machine, or an object that has its labels, belongs to the control plane. */
     public boolean isControlPlaneMachine() {
-        return tree.tree("metadata", "labels").containsKey(Keys.CONTROL_PLANE);
+        return labels().containsKey(Keys.CONTROL_PLANE);
+    }
+
+    /** Tells whether this ClusterResourceSet selects a Cluster of its namespace. A malformed selector selects none. */
+    public boolean selects(CapiObject cluster) {
+        try {
+            return LabelSelector.fromTree(tree.tree("spec", "clusterSelector")).selects(cluster.labels());
+        } catch (IllegalArgumentException malformed) {
+            return false;
+        }
     }
 
     /** Returns the wanted number of machines, which is 1 where no webhook has filled it in. */

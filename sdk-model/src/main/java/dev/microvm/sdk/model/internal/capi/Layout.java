@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Where each version of Cluster API keeps the fields of a spec that moved or changed shape. */
@@ -28,6 +29,24 @@ public enum Layout {
 
     public static Layout of(ClusterApiVersion version) {
         return version.equals(ClusterApiVersion.V1BETA1) ? V1BETA1 : V1BETA2;
+    }
+
+    /**
+     * Chooses the version to speak to a server: the newer, if all three of its groups have it or there is no other.
+     *
+     * @param versions gives the versions that the server has of a group
+     */
+    public static Optional<Layout> served(Function<String, List<String>> versions) {
+        List<String> core = versions.apply(Kind.CLUSTER.group());
+        String newer = V1BETA2.version().value();
+        boolean hasOlder = core.contains(V1BETA1.version().value());
+        if (core.contains(newer)
+                && (!hasOlder
+                        || Stream.of(Kind.CONTROL_PLANE, Kind.CONFIG_TEMPLATE)
+                                .allMatch(kind -> versions.apply(kind.group()).contains(newer)))) {
+            return Optional.of(V1BETA2);
+        }
+        return hasOlder ? Optional.of(V1BETA1) : Optional.empty();
     }
 
     public ClusterApiVersion version() {

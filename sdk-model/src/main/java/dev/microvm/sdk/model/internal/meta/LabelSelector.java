@@ -81,6 +81,11 @@ public record LabelSelector(List<Requirement> requirements) {
         return requirements.isEmpty();
     }
 
+    /** Matches as Cluster API's controllers do, for which an empty selector selects nothing. */
+    public boolean selects(Map<String, ?> labels) {
+        return !isEmpty() && matches(labels);
+    }
+
     public boolean matches(Map<String, ?> labels) {
         for (Requirement requirement : requirements) {
             if (!requirement.matches(labels.get(requirement.key()))) {

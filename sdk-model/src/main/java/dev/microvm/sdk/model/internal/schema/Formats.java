@@ -164,6 +164,7 @@ final class Formats {
         }
     }
 
+    /** Looser than the times in metadata: the server takes lower case here, and any character before a fraction. */
     private static boolean isDateTime(String text) {
         return Shapes.DATE_TIME.matcher(text).matches() && isDate(text.substring(0, 10));
     }

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.meta.LabelSelector;
 import dev.microvm.sdk.model.internal.node.Cni;
 import dev.microvm.sdk.model.internal.text.Spelling;
 import java.util.HashMap;
@@ -185,12 +185,8 @@ final class ReferenceChecks {
     }
 
     private static boolean selects(Subject set, Subject cluster) {
-        try {
-            return set.key().namespace().equals(cluster.key().namespace())
-                    && LabelSelector.fromTree(set.at("spec.clusterSelector").tree())
-                            .matches(cluster.at("metadata.labels").tree());
-        } catch (IllegalArgumentException malformed) {
-            return false;
-        }
+        return set.key().namespace().equals(cluster.key().namespace())
+                && new CapiObject(set.root().tree())
+                        .selects(new CapiObject(cluster.root().tree()));
     }
 }

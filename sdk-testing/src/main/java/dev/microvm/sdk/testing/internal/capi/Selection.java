@@ -10,13 +10,12 @@ import java.util.List;
 final class Selection {
     private Selection() {}
 
-    /** Returns the objects that match. Like Cluster API, it takes an empty selector to match nothing. */
+    /** Returns the selected objects, or fails the pass if the selector is malformed. */
     static List<CapiObject> of(Tree selector, List<CapiObject> objects) {
         try {
             LabelSelector terms = LabelSelector.fromTree(selector);
             return objects.stream()
-                    .filter(object ->
-                            !terms.isEmpty() && terms.matches(object.tree().tree("metadata", "labels")))
+                    .filter(object -> terms.selects(object.labels()))
                     .toList();
         } catch (IllegalArgumentException e) {
             throw new ReconcileException("the selector cannot be used: " + e.getMessage());
