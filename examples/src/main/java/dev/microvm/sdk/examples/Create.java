@@ -101,7 +101,7 @@ final class Create implements Callable<Integer> {
             } catch (WaitTimeoutException e) {
                 ClusterStatus before = cluster.status();
                 simulation.get().awaitIdle(PATIENCE);
-                if (!before.isSettled() && cluster.status().equals(before)) {
+                if (!before.settled() && cluster.status().equals(before)) {
                     return false;
                 }
             }

@@ -90,7 +90,7 @@ final class Diagnose implements Callable<Integer> {
                         fake.client().clusters().named(SMALL.name()).diagnose();
                 out.println("\n== " + scene.title() + "\n" + diagnosis);
                 allFound &=
-                        diagnosis.isStuck() && diagnosis.causes().get(0).code().equals(scene.expected());
+                        diagnosis.stuck() && diagnosis.causes().get(0).code().equals(scene.expected());
             }
         }
         return allFound ? 0 : 1;

@@ -56,9 +56,9 @@ public final class TenantClusters {
         if (status.phase().equals(ClusterPhase.ABSENT)) {
             return Optional.empty();
         }
-        List<Problem> problems = status.isReady() ? List.of() : problemsOf(cluster);
+        List<Problem> problems = status.ready() ? List.of() : problemsOf(cluster);
         return Optional.of(new TenantStatus(
-                status.phase().value(), status.isReady(), status.workers().ready(), problems));
+                status.phase().value(), status.ready(), status.workers().ready(), problems));
     }
 
     /**
@@ -98,7 +98,7 @@ public final class TenantClusters {
     /** Leaves out each cause's evidence and next step, which are for the platform's operators. */
     private static List<Problem> problemsOf(ClusterHandle cluster) {
         return cluster.diagnose().causes().stream()
-                .filter(Cause::isStuck)
+                .filter(Cause::stuck)
                 .map(cause -> new Problem(cause.code().value(), cause.summary()))
                 .toList();
     }

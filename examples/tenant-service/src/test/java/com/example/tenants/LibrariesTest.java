@@ -11,6 +11,7 @@ import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.CommandResult;
 import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.BlueprintFiles;
@@ -27,6 +28,8 @@ import org.junit.jupiter.api.Test;
 
 /** Reaches each library under the SDK, so that a clash with the versions that this application pins shows here. */
 class LibrariesTest {
+    private static final ResourceType<Unstructured> QUOTA = ResourceType.of("example.com/v1", "Quota", "quotas");
+
     @Test
     void kubernetesClientWritesAndWatchesOverTls() {
         try (FakeEnvironment fake = FakeEnvironment.builder().tls().start()) {
@@ -37,7 +40,7 @@ class LibrariesTest {
                     .inNamespace("tenant-acme")
                     .named("acme")
                     .awaitReady(TIMEOUT)
-                    .isReady());
+                    .ready());
         }
     }
 
@@ -64,15 +67,12 @@ class LibrariesTest {
 
     @Test
     void celRuleIsEnforced() {
-        Map<String, ?> crd = Manifests.read(Path.of("src/test/resources/quota-crd.yaml"))
-                .resources()
-                .get(0)
-                .toTree();
-        try (FakeApiServer server = FakeApiServer.builder().addCrd(crd).start();
+        List<Resource> crds = Manifests.read(Path.of("src/test/resources/quota-crd.yaml")).resources();
+        try (FakeApiServer server = FakeApiServer.builder().addCrds(crds).start();
                 MicrovmClient client = MicrovmClient.builder()
                         .kubeconfigText(server.kubeconfig())
                         .build()) {
-            Resources<Unstructured> quotas = client.resources(ResourceType.of("example.com/v1", "Quota", "quotas"));
+            Resources<Unstructured> quotas = client.resources(QUOTA);
             quotas.create(quota("sound", 1, 5));
 
             InvalidException refused =
@@ -85,14 +85,6 @@ class LibrariesTest {
     }
 
     private static Unstructured quota(String name, int min, int max) {
-        return Unstructured.fromTree(Map.of(
-                "apiVersion",
-                "example.com/v1",
-                "kind",
-                "Quota",
-                "metadata",
-                Map.of("name", name),
-                "spec",
-                Map.of("min", min, "max", max)));
+        return Unstructured.of(QUOTA, name).with("spec", Map.of("min", min, "max", max));
     }
 }

@@ -81,7 +81,7 @@ class TenantClustersTest {
         assertEquals("Upgrading", service.status("acme").orElseThrow().phase());
 
         try (MicrovmClient restarted = MicrovmClient.builder()
-                .kubeconfigText(fake.apiServer().kubeconfig())
+                .kubeconfigText(fake.kubeconfig())
                 .build()) {
             assertTrue(Platform.service(restarted).reconcile(upgraded));
         }

@@ -35,19 +35,11 @@ final class ApiListing {
                     .filter(method -> isVisible(method.getModifiers())
                             && !method.isSynthetic()
                             && !OF_EVERY_OBJECT.contains(method.getName()))
-                    .filter(method -> !isBuildersOverload(method, type))
                     .map(ApiListing::method)
                     .forEach(members::add);
         }
         return Stream.concat(Stream.of(header(type)), members.stream().map(member -> "  " + member))
                 .toList();
-    }
-
-    /** Immutables repeats a resource builder's {@code from} for the hidden base class, which no caller can choose. */
-    private static boolean isBuildersOverload(Method method, Class<?> builder) {
-        return method.getName().equals("from")
-                && builder.getEnclosingClass() != null
-                && method.getParameterTypes()[0] == builder.getEnclosingClass().getSuperclass();
     }
 
     private static String header(Class<?> type) {

@@ -84,6 +84,19 @@ class PublicApiTest {
                 .isEmpty();
     }
 
+    /** A JSON library would write those accessors alone, and drop the rest of the value without a word. */
+    @Test
+    void noValuePassesForABean() {
+        assertThat(Libraries.publicTypes().stream()
+                        .filter(type -> !Throwable.class.isAssignableFrom(type))
+                        .flatMap(type -> Arrays.stream(type.getMethods())))
+                .filteredOn(method -> method.getDeclaringClass() != Object.class
+                        && !Modifier.isStatic(method.getModifiers())
+                        && method.getParameterCount() == 0
+                        && method.getName().matches("(is|get)[A-Z].*"))
+                .isEmpty();
+    }
+
     /** Leaves the package out of the JDK's names and, in a member's line, out of those from the type's own package. */
     private static String shorten(String line, Class<?> type) {
         String own = line.startsWith(" ")

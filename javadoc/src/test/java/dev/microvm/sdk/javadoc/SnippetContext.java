@@ -4,6 +4,7 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.MicrovmSpec;
@@ -40,7 +41,7 @@ abstract class SnippetContext {
     String config;
     Path caFile;
     byte[] archive;
-    Map<String, Object> crd;
+    List<Resource> crds;
     List<HostAccess> hosts;
     List<String> uidsInMyDatabase;
     Resources<MicrovmMachine> machines;

@@ -23,7 +23,7 @@ abstract class AbstractDrift {
     public abstract Map<String, MicrovmException> failures();
 
     /** Tells whether every host answered, and has just what is expected. */
-    public boolean isNone() {
+    public boolean inSync() {
         return orphaned().isEmpty()
                 && missing().isEmpty()
                 && unverified().isEmpty()

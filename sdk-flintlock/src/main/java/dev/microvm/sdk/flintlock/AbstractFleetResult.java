@@ -20,7 +20,7 @@ abstract class AbstractFleetResult<T> {
     public abstract Map<String, MicrovmException> failures();
 
     /** Tells whether every host answered. */
-    public boolean isComplete() {
+    public boolean succeeded() {
         return failures().isEmpty();
     }
 }

@@ -11,5 +11,5 @@ abstract class AbstractMount {
     public abstract String source();
 
     /** Tells whether the path is a block device and not a directory. */
-    public abstract boolean isBlockDevice();
+    public abstract boolean blockDevice();
 }

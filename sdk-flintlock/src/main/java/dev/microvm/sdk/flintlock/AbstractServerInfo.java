@@ -32,7 +32,7 @@ abstract class AbstractServerInfo {
 
     /** Tells whether the daemon runs commands in guests. */
     @Value.Default
-    public boolean isExecEnabled() {
+    public boolean execEnabled() {
         return false;
     }
 
@@ -41,7 +41,7 @@ abstract class AbstractServerInfo {
 
     /** Tells whether the daemon opens SSH tunnels to guests. */
     @Value.Default
-    public boolean isSshProxyEnabled() {
+    public boolean sshProxyEnabled() {
         return false;
     }
 

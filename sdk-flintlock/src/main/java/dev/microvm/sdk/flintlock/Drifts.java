@@ -45,7 +45,7 @@ final class Drifts {
                 return;
             }
             boolean searched = id.endpoint().isEmpty()
-                    ? listed.isComplete() && !listed.results().isEmpty()
+                    ? listed.succeeded() && !listed.results().isEmpty()
                     : listed.results().containsKey(id.endpoint());
             if (searched) {
                 drift.addMissing(entry);

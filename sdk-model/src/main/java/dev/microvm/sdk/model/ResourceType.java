@@ -100,7 +100,7 @@ public final class ResourceType<T extends Resource> {
     }
 
     /** Tells whether objects of this kind live in a namespace. */
-    public boolean isNamespaced() {
+    public boolean namespaced() {
         return namespaced;
     }
 

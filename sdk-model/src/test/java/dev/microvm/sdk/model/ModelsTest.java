@@ -67,6 +67,15 @@ class ModelsTest {
     }
 
     @Test
+    void aBuilderStartsWithEverythingThatWasRead() {
+        MicrovmMachine machine = MicrovmMachine.fromTree(ODD_MACHINE.with("other", 1));
+
+        assertThat(machine.toBuilder().build()).isEqualTo(machine);
+        assertThat(machine.spec().toBuilder().vcpu(2).build())
+                .isEqualTo(machine.spec().withVcpu(2));
+    }
+
+    @Test
     void clearingAFieldRemovesItEvenIfItWasReadInAnUnusualForm() {
         ObjectMeta metadata = MicrovmMachine.fromTree(ODD_MACHINE).metadata();
 

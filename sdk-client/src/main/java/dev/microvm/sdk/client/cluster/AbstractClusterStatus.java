@@ -28,7 +28,7 @@ abstract class AbstractClusterStatus {
 
     /** Tells whether the controllers have been told to leave the cluster alone. */
     @Value.Default
-    public boolean isPaused() {
+    public boolean paused() {
         return false;
     }
 
@@ -51,13 +51,13 @@ abstract class AbstractClusterStatus {
     public abstract List<String> pendingSteps();
 
     /** Tells whether all that was asked is done: the phase is {@link ClusterPhase#RUNNING}. */
-    public boolean isSettled() {
+    public boolean settled() {
         return phase().equals(ClusterPhase.RUNNING);
     }
 
     /** Tells whether the cluster has settled and every Node is Ready. */
-    public boolean isReady() {
-        return isSettled()
+    public boolean ready() {
+        return settled()
                 && controlPlane().ready() == controlPlane().current()
                 && workers().ready() == workers().current();
     }
@@ -70,9 +70,9 @@ abstract class AbstractClusterStatus {
                 .put("namespace", namespace())
                 .put("name", name())
                 .put("phase", phase().value())
-                .put("settled", isSettled())
-                .put("ready", isReady())
-                .put("paused", isPaused())
+                .put("settled", settled())
+                .put("ready", ready())
+                .put("paused", paused())
                 .putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
                 .put("controlPlane", treeOf(controlPlane()))
                 .put("workers", treeOf(workers()))
@@ -89,7 +89,7 @@ abstract class AbstractClusterStatus {
     /** Returns one line, such as {@code Provisioning: control plane 1/3 running, workers 0/5 running}. */
     @Override
     public String toString() {
-        String head = phase() + (isPaused() ? " (paused)" : "");
+        String head = phase() + (paused() ? " (paused)" : "");
         return phase().equals(ClusterPhase.ABSENT)
                 ? head
                 : head + ": control plane " + wordsFor(controlPlane()) + ", workers " + wordsFor(workers());

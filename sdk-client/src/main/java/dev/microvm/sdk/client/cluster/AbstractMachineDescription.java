@@ -17,7 +17,7 @@ abstract class AbstractMachineDescription {
 
     /** Tells whether the machine has a Node that is Ready. */
     @Value.Default
-    public boolean isReady() {
+    public boolean ready() {
         return false;
     }
 

@@ -18,9 +18,9 @@ abstract class AbstractPlan {
     /** Returns what validation and the server warn of. */
     public abstract List<String> warnings();
 
-    /** Tells whether this step leaves nothing for later. Machines may still be on their way. */
-    public boolean isComplete() {
-        return laterChanges().isEmpty();
+    /** Tells whether this step leaves changes for a later one. If not, machines may still be on their way. */
+    public boolean hasMoreSteps() {
+        return !laterChanges().isEmpty();
     }
 
     /** Returns a line for each change and warning. */

@@ -90,7 +90,7 @@ public interface ClusterHandle {
      * Takes the next safe step to another Kubernetes version: the control plane first, and the pools once that is done.
      * Each gets a copy of its machine template with the new root image.
      *
-     * <p>Until the plan {@linkplain Plan#isComplete() is complete}, call this again or wait on this handle. A cluster
+     * <p>While the plan {@linkplain Plan#hasMoreSteps() has more steps}, call this again or wait on this handle. A cluster
      * that has a blueprint is better upgraded by applying a changed one, since the old one would now be a downgrade.
      *
      * @throws InvalidException if it is a downgrade, skips a minor version, or keeps the old version's root image

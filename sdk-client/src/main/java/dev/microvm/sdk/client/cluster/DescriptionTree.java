@@ -48,7 +48,7 @@ final class DescriptionTree {
         int ready = status.controlPlane().ready() + status.workers().ready();
         int desired = status.controlPlane().desired() + status.workers().desired();
         List<String> cells = List.of(
-                status.phase() + (status.isPaused() ? " (paused)" : ""),
+                status.phase() + (status.paused() ? " (paused)" : ""),
                 ready + "/" + desired,
                 status.kubernetesVersion().orElse(""),
                 "",
@@ -68,7 +68,7 @@ final class DescriptionTree {
                         "Machine/" + machine.name(),
                         List.of(
                                 machine.phase(),
-                                machine.isReady() ? "yes" : "no",
+                                machine.ready() ? "yes" : "no",
                                 machine.kubernetesVersion().orElse(""),
                                 machine.host().orElse(""),
                                 age(machine.age())),

@@ -17,7 +17,7 @@ abstract class AbstractCause {
     public abstract CauseCode code();
 
     /** Tells whether someone has to act. If not, this is a wait that is still within its usual time. */
-    public abstract boolean isStuck();
+    public abstract boolean stuck();
 
     /** Returns what is the matter, in one sentence. */
     public abstract String summary();
@@ -32,7 +32,7 @@ abstract class AbstractCause {
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()
                 .put("code", code().value())
-                .put("stuck", isStuck())
+                .put("stuck", stuck())
                 .put("summary", summary())
                 .put("evidence", evidence())
                 .put("nextStep", nextStep())
@@ -42,7 +42,7 @@ abstract class AbstractCause {
     /** Returns the summary, the first of the evidence and the next step, each on a line of its own. */
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder(code() + (isStuck() ? " (stuck): " : " (waiting): ") + summary());
+        StringBuilder text = new StringBuilder(code() + (stuck() ? " (stuck): " : " (waiting): ") + summary());
         evidence().stream()
                 .limit(EVIDENCE_SHOWN)
                 .forEach(item -> text.append("\n  - ").append(item));

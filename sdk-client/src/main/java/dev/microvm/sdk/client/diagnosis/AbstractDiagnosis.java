@@ -19,30 +19,25 @@ abstract class AbstractDiagnosis {
     public abstract List<String> notChecked();
 
     /** Tells whether nothing was found, not even a wait. */
-    public boolean isHealthy() {
+    public boolean healthy() {
         return causes().isEmpty();
     }
 
     /** Tells whether any cause needs someone to act. */
-    public boolean isStuck() {
-        return causes().stream().anyMatch(Cause::isStuck);
+    public boolean stuck() {
+        return causes().stream().anyMatch(Cause::stuck);
     }
 
     /** Returns everything here as a document, for any JSON library. */
     public Map<String, @Nullable Object> toTree() {
         return Tree.of(
-                "stuck",
-                isStuck(),
-                "causes",
-                causes().stream().map(Cause::toTree).toList(),
-                "notChecked",
-                notChecked());
+                "stuck", stuck(), "causes", causes().stream().map(Cause::toTree).toList(), "notChecked", notChecked());
     }
 
     /** Returns each cause, then what was not checked. */
     @Override
     public String toString() {
-        return (isHealthy()
+        return (healthy()
                         ? "Nothing is wrong."
                         : causes().stream().map(Cause::toString).collect(Collectors.joining("\n")))
                 + (notChecked().isEmpty() ? "" : "\nNot allowed to check: " + String.join("; ", notChecked()));

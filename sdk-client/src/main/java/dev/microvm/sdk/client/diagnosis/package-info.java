@@ -3,7 +3,7 @@
  *
  * <pre>{@code
  * Diagnosis diagnosis = cluster.diagnose();
- * if (diagnosis.isStuck()) {
+ * if (diagnosis.stuck()) {
  *     Cause first = diagnosis.causes().get(0);
  *     log.warn("{}: {} {}", first.code(), first.summary(), first.nextStep());
  * }

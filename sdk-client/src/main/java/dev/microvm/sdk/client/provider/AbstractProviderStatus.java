@@ -13,10 +13,10 @@ import org.immutables.value.Value;
 @ValueStyle
 abstract class AbstractProviderStatus {
     /** Tells whether the server has the provider's three kinds. */
-    public abstract boolean isInstalled();
+    public abstract boolean installed();
 
     /** Tells whether the provider's controller has a ready Pod. */
-    public abstract boolean isRunning();
+    public abstract boolean running();
 
     /**
      * Returns the release that the image's tag names or, failing that, the newest whose fields the CRDs have. It is
@@ -40,7 +40,7 @@ abstract class AbstractProviderStatus {
     }
 
     /** Tells whether the provider is installed and running, and nothing is seen to be wrong. */
-    public boolean isHealthy() {
-        return isInstalled() && isRunning() && diagnosis().isHealthy();
+    public boolean healthy() {
+        return installed() && running() && diagnosis().healthy();
     }
 }

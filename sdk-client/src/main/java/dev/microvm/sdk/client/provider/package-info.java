@@ -2,7 +2,7 @@
  * Finds, checks and installs the microVM provider. Begin at {@link dev.microvm.sdk.client.provider.Provider}.
  *
  * <pre>{@code
- * if (!client.provider().status().isInstalled()) {
+ * if (!client.provider().status().installed()) {
  *     client.provider().install(Template.read(Path.of("infrastructure-components.yaml")));
  * }
  * client.provider().awaitHealthy(Duration.ofMinutes(5));

@@ -10,13 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A change to part of an object. {@link #toString()} shows none of its content, which may be secret. */
 public final class Patch {
-    private static final String MERGE = "application/merge-patch+json";
-
-    private final String contentType;
     private final Object document;
 
-    private Patch(String contentType, Object document) {
-        this.contentType = contentType;
+    private Patch(Object document) {
         this.document = document;
     }
 
@@ -26,7 +22,7 @@ public final class Patch {
      * @throws IllegalArgumentException if JSON cannot hold one of the values
      */
     public static Patch merge(Map<String, ?> changes) {
-        return new Patch(MERGE, Tree.from(changes));
+        return new Patch(Tree.from(changes));
     }
 
     /** Returns the merge patch that turns one state of an object into another. It touches only what differs. */
@@ -40,15 +36,10 @@ public final class Patch {
      * @throws IllegalArgumentException if JSON cannot hold one of the values
      */
     public static Patch json(List<? extends Map<String, ?>> operations) {
-        return new Patch("application/json-patch+json", Tree.listOf(operations));
+        return new Patch(Tree.listOf(operations));
     }
 
-    /** Returns the media type that the patch is sent as. */
-    public String contentType() {
-        return contentType;
-    }
-
-    /** Returns the patch as it is sent. */
+    /** Returns the text that {@code kubectl patch} takes: an object for a merge patch, and an array for a JSON patch. */
     public String toJson() {
         return Json.toText(document);
     }
@@ -65,6 +56,6 @@ public final class Patch {
 
     @Override
     public String toString() {
-        return "Patch[" + contentType + "]";
+        return document instanceof List ? "Patch[json]" : "Patch[merge]";
     }
 }

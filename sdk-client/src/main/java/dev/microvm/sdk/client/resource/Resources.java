@@ -69,7 +69,11 @@ public interface Resources<T extends Resource> {
      */
     T get(String name);
 
-    /** Reads one object, and is empty if no object has this name or the server lacks the kind. */
+    /**
+     * Reads one object, and is empty if no object has this name.
+     *
+     * @throws NotFoundException if the server lacks the kind, or this version of it
+     */
     Optional<T> find(String name);
 
     /**
@@ -162,6 +166,7 @@ public interface Resources<T extends Resource> {
      * Asks for an object to be deleted. One with finalizers stays until they are gone: see {@link #awaitDeleted}.
      *
      * @return whether there was such an object
+     * @throws NotFoundException if the server lacks the kind, or this version of it
      */
     boolean delete(String name);
 

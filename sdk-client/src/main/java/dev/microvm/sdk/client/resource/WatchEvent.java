@@ -23,17 +23,17 @@ public final class WatchEvent<T extends Resource> {
     }
 
     /** Returns the event for an object that was not there before. */
-    public static <T extends Resource> WatchEvent<T> added(T object) {
+    public static <T extends Resource> WatchEvent<T> ofAdded(T object) {
         return new WatchEvent<>(object, null, false);
     }
 
     /** Returns the event for an object that changed. */
-    public static <T extends Resource> WatchEvent<T> modified(T previous, T object) {
+    public static <T extends Resource> WatchEvent<T> ofModified(T previous, T object) {
         return new WatchEvent<>(object, Objects.requireNonNull(previous, "previous"), false);
     }
 
     /** Returns the event for an object that is gone. */
-    public static <T extends Resource> WatchEvent<T> deleted(T lastSeen) {
+    public static <T extends Resource> WatchEvent<T> ofDeleted(T lastSeen) {
         return new WatchEvent<>(lastSeen, null, true);
     }
 
@@ -48,17 +48,17 @@ public final class WatchEvent<T extends Resource> {
     }
 
     /** Tells whether the object is new to this watch. */
-    public boolean isAdded() {
+    public boolean added() {
         return previous == null && !deleted;
     }
 
     /** Tells whether the object changed. One that was replaced by another of its name is deleted, then added. */
-    public boolean isModified() {
+    public boolean modified() {
         return previous != null;
     }
 
     /** Tells whether the object is gone. */
-    public boolean isDeleted() {
+    public boolean deleted() {
         return deleted;
     }
 
@@ -77,7 +77,7 @@ public final class WatchEvent<T extends Resource> {
 
     @Override
     public String toString() {
-        return (deleted ? "deleted " : isAdded() ? "added " : "modified ") + object.kind() + " "
+        return (deleted ? "deleted " : added() ? "added " : "modified ") + object.kind() + " "
                 + (object.namespace().isEmpty() ? "" : object.namespace() + "/") + object.name();
     }
 }

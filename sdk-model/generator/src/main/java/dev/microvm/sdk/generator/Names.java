@@ -21,7 +21,7 @@ final class Names {
     static final ClassName COPIES = CODEC.peerClass("Copies");
     static final ClassName FIELD_READER = CODEC.peerClass("FieldReader");
     static final ClassName FIELD_WRITER = CODEC.peerClass("FieldWriter");
-    static final ClassName VALUE_STYLE = ClassName.get(MODEL + ".internal.style", "ValueStyle");
+    static final ClassName MODEL_STYLE = ClassName.get(MODEL + ".internal.style", "ModelStyle");
     static final ClassName VALUE = ClassName.get("org.immutables.value", "Value");
     static final TypeName NULLABLE_OBJECT =
             ClassName.OBJECT.annotated(AnnotationSpec.builder(ClassName.get("org.jspecify.annotations", "Nullable"))

@@ -39,7 +39,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
         TypeSpec.Builder type = TypeSpec.classBuilder(abstractName())
                 .addModifiers(ABSTRACT)
                 .addJavadoc("$L\n", Names.javadoc(about))
-                .addAnnotation(Names.VALUE_STYLE)
+                .addAnnotation(Names.MODEL_STYLE)
                 .addAnnotation(AnnotationSpec.builder(Names.VALUE.nestedClass("Immutable"))
                         .addMember("singleton", "true")
                         .build());
@@ -62,6 +62,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
                 .returns(Names.EXTRAS)
                 .addStatement("return $T.empty()", Names.EXTRAS)
                 .build());
+        type.addMethod(toBuilder());
         freezeInnerLists().ifPresent(type::addMethod);
         return type;
     }
@@ -117,6 +118,17 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
                     .build();
         }
         return accessor.addModifiers(ABSTRACT).build();
+    }
+
+    private MethodSpec toBuilder() {
+        CodeBlock.Builder chain = CodeBlock.builder().add("return $T.builder()", name);
+        fields.forEach(field -> chain.add("\n.$1L($1L())", field.name()));
+        return MethodSpec.methodBuilder("toBuilder")
+                .addJavadoc("Returns a builder that starts with every field of this, extras included.\n")
+                .addModifiers(PUBLIC)
+                .returns(name.nestedClass("Builder"))
+                .addStatement(chain.add("\n.extras(extras())").build())
+                .build();
     }
 
     /** Immutables copies a list, but not a list inside an {@code Optional} or inside another list. */

@@ -2,8 +2,8 @@ package dev.microvm.sdk.testing.apiserver;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Review;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +17,17 @@ public final class AdmissionRequest {
     }
 
     /** Returns the object as it would be stored. It is the whole resource, even for a subresource. */
-    public Map<String, @Nullable Object> object() {
-        return review.object();
+    public Unstructured object() {
+        return Unstructured.fromTree(review.object());
     }
 
     /** Returns the stored object, unless this is a create. */
-    public Optional<Map<String, @Nullable Object>> oldObject() {
-        return Optional.ofNullable(review.old());
+    public Optional<Unstructured> previous() {
+        return Optional.ofNullable(review.old()).map(Unstructured::fromTree);
     }
 
     /** Tells whether nothing will be stored, whatever the rule says. */
-    public boolean isDryRun() {
+    public boolean dryRun() {
         return review.dryRun();
     }
 

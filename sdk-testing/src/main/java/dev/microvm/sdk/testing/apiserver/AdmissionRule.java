@@ -2,10 +2,10 @@ package dev.microvm.sdk.testing.apiserver;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Review;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Webhook;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -19,7 +19,7 @@ import java.util.function.Predicate;
  *
  * <pre>{@code
  * AdmissionRule.validating("quota.example.com", "MicrovmMachine", request -> {
- *     if (MicrovmMachine.fromTree(request.object()).spec().vcpu().orElse(0L) > 8) {
+ *     if (MicrovmMachine.TYPE.convert(request.object()).spec().vcpu().orElse(0L) > 8) {
  *         request.deny("at most 8 vCPUs");
  *     }
  * });
@@ -29,14 +29,14 @@ public final class AdmissionRule {
     private final String name;
     private final String kind;
     private final boolean mutates;
-    private final Function<AdmissionRequest, Map<String, ?>> body;
+    private final Function<AdmissionRequest, Resource> body;
     private final Predicate<Review> applies;
 
     private AdmissionRule(
             String name,
             String kind,
             boolean mutates,
-            Function<AdmissionRequest, Map<String, ?>> body,
+            Function<AdmissionRequest, Resource> body,
             Predicate<Review> applies) {
         this.name = requireNonNull(name, "name");
         this.kind = requireNonNull(kind, "kind");
@@ -50,7 +50,7 @@ public final class AdmissionRule {
      *
      * @param name the webhook's name in messages
      */
-    public static AdmissionRule mutating(String name, String kind, Function<AdmissionRequest, Map<String, ?>> change) {
+    public static AdmissionRule mutating(String name, String kind, Function<AdmissionRequest, Resource> change) {
         return new AdmissionRule(name, kind, true, change, writesTo(""));
     }
 
@@ -61,7 +61,7 @@ public final class AdmissionRule {
      */
     public static AdmissionRule validating(String name, String kind, Consumer<AdmissionRequest> check) {
         requireNonNull(check, "check");
-        Function<AdmissionRequest, Map<String, ?>> body = request -> {
+        Function<AdmissionRequest, Resource> body = request -> {
             check.accept(request);
             return request.object();
         };
@@ -106,7 +106,7 @@ public final class AdmissionRule {
         AdmissionRequest request = new AdmissionRequest(review);
         Tree result;
         try {
-            result = Tree.from(body.apply(request));
+            result = Tree.from(body.apply(request).toTree());
         } catch (RuntimeException | AssertionError e) {
             throw Webhook.failedCall(name, e.toString());
         }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.validation.Schemas;
 import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
 import dev.microvm.sdk.testing.internal.apiserver.admission.BundledWebhooks;
@@ -17,7 +19,6 @@ import java.net.URI;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -183,17 +184,19 @@ public final class FakeApiServer implements ApiServer {
         }
 
         /**
-         * Installs a CustomResourceDefinition, in place of any other of its name. More can be created through the API.
+         * Installs the CustomResourceDefinitions among these objects, each in place of any other of its name. More can
+         * be created through the API.
          *
-         * @throws IllegalArgumentException if the server would refuse it
+         * @throws IllegalArgumentException if the server would refuse one
          */
-        public Builder addCrd(Map<String, ?> crd) {
-            Tree tree = Tree.from(crd);
-            ControlPlane.problemWith(tree).ifPresent(problem -> {
-                throw new IllegalArgumentException(
-                        "The CRD \"" + tree.string("metadata", "name") + "\" is invalid: " + problem);
-            });
-            crds.add(tree);
+        public Builder addCrds(List<? extends Resource> objects) {
+            for (Tree crd : Schemas.crdsIn(objects.stream().map(Resource.class::cast))) {
+                ControlPlane.problemWith(crd).ifPresent(problem -> {
+                    throw new IllegalArgumentException(
+                            "The CRD \"" + crd.string("metadata", "name") + "\" is invalid: " + problem);
+                });
+                crds.add(crd);
+            }
             return this;
         }
 

@@ -36,7 +36,7 @@ public final class Faults {
     }
 
     /** Tells whether every fault has hit as many requests as it was to. */
-    public synchronized boolean areSpent() {
+    public synchronized boolean spent() {
         return armed.isEmpty();
     }
 

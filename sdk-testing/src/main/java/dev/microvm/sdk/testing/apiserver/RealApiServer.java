@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.validation.Schemas;
 import dev.microvm.sdk.testing.internal.process.ControlPlaneProcesses;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -124,9 +125,9 @@ public final class RealApiServer implements ApiServer {
             return this;
         }
 
-        /** Installs a CustomResourceDefinition, in place of any other of its name. */
-        public Builder addCrd(Map<String, ?> crd) {
-            crds.add(Tree.from(crd));
+        /** Installs the CustomResourceDefinitions among these objects, each in place of any other of its name. */
+        public Builder addCrds(List<? extends Resource> objects) {
+            Schemas.crdsIn(objects.stream().map(Resource.class::cast)).forEach(crds::add);
             return this;
         }
 

@@ -2,7 +2,7 @@
  * A Kubernetes API server for tests, in memory and on loopback. Begin at {@link FakeApiServer}.
  *
  * <pre>{@code
- * try (FakeApiServer server = FakeApiServer.builder().addCrd(crd).start();
+ * try (FakeApiServer server = FakeApiServer.builder().addCrds(crds).start();
  *         MicrovmClient client = MicrovmClient.builder().kubeconfigText(server.kubeconfig()).build()) {
  *     server.faults().add(Fault.status(503).onVerb("create").times(2));
  *     client.resources(ResourceTypes.CONFIG_MAP).create(Unstructured.of(ResourceTypes.CONFIG_MAP, "settings"));

@@ -59,7 +59,7 @@ final class VmMessages {
     private static TypesProto.Mount mount(Mount mount) {
         return TypesProto.Mount.newBuilder()
                 .setSource(mount.source())
-                .setType(mount.isBlockDevice() ? TypesProto.Mount.MountType.DEV : TypesProto.Mount.MountType.HOSTPATH)
+                .setType(mount.blockDevice() ? TypesProto.Mount.MountType.DEV : TypesProto.Mount.MountType.HOSTPATH)
                 .build();
     }
 }

@@ -90,15 +90,13 @@ class AdmissionTest {
     @Test
     void aTestsRulesMutateThenValidateAndMayCallTheServer() {
         server.addAdmissionRule(AdmissionRule.validating("quota.example", "ConfigMap", request -> {
-            request.warn("stamp " + Tree.from(request.object()).string("data", "stamp"));
+            request.warn("stamp " + request.object().get("data", "stamp").orElseThrow());
             if (!rest.get(MAPS).names().isEmpty()) {
                 request.deny("one is enough");
             }
         }));
         server.addAdmissionRule(AdmissionRule.mutating(
-                "stamp.example",
-                "ConfigMap",
-                request -> Tree.from(request.object()).withAt("x", "data", "stamp")));
+                "stamp.example", "ConfigMap", request -> request.object().with(List.of("data", "stamp"), "x")));
 
         Rest.Answer first = rest.post(MAPS, named("a"));
         Rest.Answer second = rest.post(MAPS, named("b"));
@@ -125,7 +123,7 @@ class AdmissionTest {
         server.addAdmissionRule(AdmissionRule.validating(
                 "broken.example",
                 "ConfigMap",
-                request -> request.warn(request.oldObject().orElseThrow().toString())));
+                request -> request.warn(request.previous().orElseThrow().name())));
 
         assertThat(rest.post(MAPS, named("a")).message())
                 .contains("failed calling webhook \"broken.example\"", "NoSuchElementException");

@@ -2,6 +2,7 @@ package dev.microvm.sdk.testing.apiserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.apiserver.RandomOperations.Operation;
@@ -39,8 +40,12 @@ class DifferentialTest {
 
     @BeforeAll
     static void start() {
-        realServer = RealApiServer.builder().addCrd(Rest.GADGETS).start();
-        fakeServer = FakeApiServer.builder().addCrd(Rest.GADGETS).start();
+        realServer = RealApiServer.builder()
+                .addCrds(List.of(Unstructured.fromTree(Rest.GADGETS)))
+                .start();
+        fakeServer = FakeApiServer.builder()
+                .addCrds(List.of(Unstructured.fromTree(Rest.GADGETS)))
+                .start();
         real = new Rest(realServer.kubeconfig());
         fake = new Rest(fakeServer.kubeconfig());
     }

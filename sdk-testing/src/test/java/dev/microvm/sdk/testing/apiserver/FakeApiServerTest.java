@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.Leaks;
@@ -91,8 +92,9 @@ class FakeApiServerTest {
 
     @Test
     void aResetRestoresTheStart() {
-        try (FakeApiServer withCrd =
-                FakeApiServer.builder().addCrd(Rest.GADGETS).start()) {
+        try (FakeApiServer withCrd = FakeApiServer.builder()
+                .addCrds(List.of(Unstructured.fromTree(Rest.GADGETS)))
+                .start()) {
             Rest client = new Rest(withCrd.kubeconfig());
             client.post(MAPS, named("a"));
             client.delete(Rest.CRDS + "/gadgets.test.example");
@@ -112,7 +114,8 @@ class FakeApiServerTest {
     @Test
     void anInvalidCrdIsRefusedByTheBuilder() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> FakeApiServer.builder().addCrd(Rest.GADGETS.withAt("Wide", "spec", "scope")))
+                .isThrownBy(() -> FakeApiServer.builder()
+                        .addCrds(List.of(Unstructured.fromTree(Rest.GADGETS.withAt("Wide", "spec", "scope")))))
                 .withMessageContaining("spec.scope: Unsupported value");
     }
 

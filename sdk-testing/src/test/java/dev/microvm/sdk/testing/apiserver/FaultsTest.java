@@ -40,7 +40,7 @@ class FaultsTest {
                 .isEqualTo(201);
         assertThat(Stream.generate(() -> rest.post(MAPS, named("a")).code()).limit(3))
                 .containsExactly(500, 500, 201);
-        assertThat(faults.areSpent()).isTrue();
+        assertThat(faults.spent()).isTrue();
     }
 
     @Test
@@ -70,7 +70,7 @@ class FaultsTest {
         faults.add(Fault.delay(Duration.ofHours(1)));
         CompletableFuture<Rest.Answer> delayed =
                 CompletableFuture.supplyAsync(() -> rest.post(MAPS, named("late")), task -> new Thread(task).start());
-        eventually(() -> assertThat(faults.areSpent()).isTrue());
+        eventually(() -> assertThat(faults.spent()).isTrue());
         faults.add(Fault.delay(Duration.ofMillis(1)));
 
         assertThat(rest.post(MAPS, named("soon")).code()).isEqualTo(201);

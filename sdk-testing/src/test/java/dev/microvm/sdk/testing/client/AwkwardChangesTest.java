@@ -111,7 +111,7 @@ class AwkwardChangesTest {
         ClusterHandle cluster = lab.clusters.apply(SMALL);
         lab.simulation.awaitIdle(PATIENCE);
 
-        assertThat(cluster.status().isReady()).isTrue();
+        assertThat(cluster.status().ready()).isTrue();
         assertThat(lab.hosts.microvms()).hasSize(2);
     }
 
@@ -140,7 +140,7 @@ class AwkwardChangesTest {
 
         assertThat(cluster.lastStep().warnings()).anyMatch(warning -> warning.contains(HOST_B));
         assertThat(cluster.releaseMachinesWithoutMicrovm()).hasSize(1);
-        assertThat(cluster.awaitReady(PATIENCE).isReady()).isTrue();
+        assertThat(cluster.awaitReady(PATIENCE).ready()).isTrue();
     }
 
     @Test
@@ -204,6 +204,6 @@ class AwkwardChangesTest {
         lab.simulation.awaitIdle(PATIENCE);
 
         assertThat(lab.simulation.errors()).isEmpty();
-        assertThat(cluster.status().isReady()).isTrue();
+        assertThat(cluster.status().ready()).isTrue();
     }
 }

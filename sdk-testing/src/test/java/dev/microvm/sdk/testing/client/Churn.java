@@ -46,9 +46,9 @@ final class Churn implements AutoCloseable {
 
     private void hear(WatchEvent<Unstructured> event) {
         String uid = event.object().metadata().uid().orElseThrow();
-        Unstructured before = event.isDeleted() ? told.remove(uid) : told.put(uid, event.object());
-        if (event.isAdded() != (before == null)
-                || (event.isModified() && !event.previous().equals(Optional.of(before)))) {
+        Unstructured before = event.deleted() ? told.remove(uid) : told.put(uid, event.object());
+        if (event.added() != (before == null)
+                || (event.modified() && !event.previous().equals(Optional.of(before)))) {
             contradictions.add(event.toString());
         }
     }

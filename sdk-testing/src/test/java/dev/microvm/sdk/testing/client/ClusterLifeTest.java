@@ -88,7 +88,7 @@ class ClusterLifeTest {
     void runningIsNotReadyWithoutACni() {
         ClusterHandle cluster = lab.clusters.apply(LAB.withAddons());
 
-        assertThat(cluster.awaitRunning(PATIENCE).isReady()).isFalse();
+        assertThat(cluster.awaitRunning(PATIENCE).ready()).isFalse();
         ClusterTimeoutException timeout =
                 catchThrowableOfType(ClusterTimeoutException.class, () -> cluster.awaitReady(Duration.ZERO));
         assertThat(timeout).hasMessageContaining("workers 2/2 running (0 ready)");
@@ -121,7 +121,7 @@ class ClusterLifeTest {
         Tree command = Tree.EMPTY.withAt(List.of("true"), "spec", "template", "spec", "preKubeadmCommands");
 
         lab.clusters.apply(LAB.withPatches(ObjectPatch.of("KubeadmConfigTemplate", "lab-general", command)));
-        while (!cluster.status().isSettled()) {
+        while (!cluster.status().settled()) {
             assertThat(lab.simulation.step()).isTrue();
         }
 
@@ -156,7 +156,7 @@ class ClusterLifeTest {
                 .isInstanceOf(WaitFailedException.class)
                 .hasMessageContaining("has failed on host-");
         assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.FAILED);
-        assertThat(lab.running(LAB).status().isSettled()).isTrue();
+        assertThat(lab.running(LAB).status().settled()).isTrue();
     }
 
     @Test
@@ -167,7 +167,7 @@ class ClusterLifeTest {
         lab.clusters.apply(LAB.withWorkerPools(WorkerPool.of("general", 3)));
         lab.simulation.awaitIdle(PATIENCE);
 
-        assertThat(cluster.status().isPaused()).isTrue();
+        assertThat(cluster.status().paused()).isTrue();
         assertThat(lab.hosts.microvms()).hasSize(3);
         assertThatThrownBy(cluster::delete)
                 .isInstanceOf(ConflictException.class)
@@ -193,7 +193,7 @@ class ClusterLifeTest {
         assertThat(lab.clusters.apply(newer).hasMoreSteps()).isFalse();
         lab.simulation.awaitIdle(PATIENCE);
         assertThat(versions(cluster)).containsOnly("v1.34.1");
-        assertThat(cluster.status().isSettled()).isTrue();
+        assertThat(cluster.status().settled()).isTrue();
     }
 
     @Test
@@ -201,8 +201,8 @@ class ClusterLifeTest {
         ClusterHandle cluster = lab.runningFromAnotherTool(LAB);
         Upgrade upgrade = TO_1_34.withPoolRootImages(Map.of("general", "registry.example/worker:1.34.1"));
 
-        assertThat(cluster.upgrade(upgrade).isComplete()).isFalse();
-        assertThat(cluster.awaitReady(PATIENCE).isSettled()).isTrue();
+        assertThat(cluster.upgrade(upgrade).hasMoreSteps()).isTrue();
+        assertThat(cluster.awaitReady(PATIENCE).settled()).isTrue();
 
         assertThat(versions(cluster)).containsOnly("v1.34.1");
         assertThat(lab.hosts.microvms())

@@ -6,6 +6,7 @@ import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.client.Blueprints.LAB;
 import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.microvm.sdk.client.MicrovmClient;
@@ -15,11 +16,13 @@ import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.call.Call;
 import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.testing.apiserver.RealApiServer;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.simulation.Simulation;
@@ -70,6 +73,24 @@ class RealServerClientTest {
             assertThat(wait.join().name()).isEqualTo("late");
         }
         assertThat(calls).anyMatch(call -> call.verb().equals("watch") && !call.succeeded());
+    }
+
+    @Test
+    void absentObjectIsToldFromAnAbsentVersionOrKind() {
+        try (MicrovmClient client = connect().build()) {
+            Resources<Unstructured> served =
+                    client.resources(ResourceType.of("cluster.x-k8s.io/v1beta2", "Cluster", "clusters"));
+            assertThat(served.inNamespace("absent").find("a")).isEmpty();
+            assertThat(served.delete("a")).isFalse();
+
+            for (ResourceType<?> type : List.of(
+                    ResourceType.of("cluster.x-k8s.io/v1beta1", "Cluster", "clusters"),
+                    ResourceType.of("cluster.x-k8s.io/v1beta2", "Thing", "things"),
+                    ResourceType.of("v1", "Thing", "things"))) {
+                assertThatThrownBy(() -> client.resources(type).find("a")).isInstanceOf(NotFoundException.class);
+                assertThatThrownBy(() -> client.resources(type).delete("a")).isInstanceOf(NotFoundException.class);
+            }
+        }
     }
 
     @Test

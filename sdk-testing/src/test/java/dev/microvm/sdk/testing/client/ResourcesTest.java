@@ -273,6 +273,18 @@ class ResourcesTest {
     }
 
     @Test
+    void versionThatIsNotServedDoesNotPassForAnAbsentObject() {
+        Resources<Unstructured> newer =
+                client.resources(ResourceType.of("cluster.x-k8s.io/v1beta2", "Cluster", "clusters"));
+
+        assertThat(List.<Runnable>of(() -> newer.find("lab"), () -> newer.delete("lab")))
+                .allSatisfy(call -> assertThatThrownBy(call::run)
+                        .isInstanceOf(NotFoundException.class)
+                        .hasMessageContaining("is its CRD installed, and in this version?"));
+        assertThat(machines.inNamespace("absent").find("a")).isEmpty();
+    }
+
+    @Test
     void webhookThatIsDownMeansThatNothingWasWritten() {
         server.faults().add(Fault.webhookRefusesConnections().always());
         try (MicrovmClient once =

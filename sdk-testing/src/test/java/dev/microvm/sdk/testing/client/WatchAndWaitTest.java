@@ -61,12 +61,12 @@ class WatchAndWaitTest {
             events.add(event);
             throw new IllegalStateException("a bug in the listener");
         })) {
-            assertThat(events.remove().isAdded()).isTrue();
+            assertThat(events.remove().added()).isTrue();
             machines.edit("a", object -> object.withLabel("x", "1"));
             machines.delete("a");
 
             assertThat(events.take().previous().orElseThrow().labels()).isEmpty();
-            assertThat(events.take().isDeleted()).isTrue();
+            assertThat(events.take().deleted()).isTrue();
             assertThat(watch.failure()).isEmpty();
         }
         eventually(() -> assertThat(server.faults().openWatches()).isZero());

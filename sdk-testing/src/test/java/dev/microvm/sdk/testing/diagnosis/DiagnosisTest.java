@@ -210,7 +210,7 @@ class DiagnosisTest {
 
             assertThat(diagnosis.causes()).as("%s", diagnosis).first().satisfies(cause -> {
                 assertThat(cause.code()).isEqualTo(code);
-                assertThat(cause.isStuck()).isTrue();
+                assertThat(cause.stuck()).isTrue();
                 assertThat(cause.evidence()).anyMatch(item -> item.contains(evidence));
             });
             assertThat(diagnosis.toString()).doesNotContain("hush");
@@ -236,7 +236,7 @@ class DiagnosisTest {
         Runnable watch = () -> {
             while (fake.simulation().step()) {
                 Diagnosis diagnosis = diagnose(fake);
-                assertThat(diagnosis.causes()).noneMatch(cause -> cause.isStuck());
+                assertThat(diagnosis.causes()).noneMatch(cause -> cause.stuck());
                 diagnosis.causes().forEach(cause -> waits.add(cause.code()));
             }
         };
@@ -253,7 +253,7 @@ class DiagnosisTest {
                         CauseCode.WAITING_FOR_INFRASTRUCTURE,
                         CauseCode.WAITING_FOR_BOOTSTRAP_DATA,
                         CauseCode.DELETION_HELD);
-        assertThat(diagnose(fake).isHealthy()).isTrue();
+        assertThat(diagnose(fake).healthy()).isTrue();
     }
 
     @Test
@@ -276,7 +276,7 @@ class DiagnosisTest {
                         "lab-control-plane",
                         "kubeadmConfigSpec: {postKubeadmCommands: [kubectl apply -f kube-flannel.yml]}"));
 
-        assertThat(diagnose(fake).causes()).isNotEmpty().noneMatch(Cause::isStuck);
+        assertThat(diagnose(fake).causes()).isNotEmpty().noneMatch(Cause::stuck);
     }
 
     @Test

@@ -92,7 +92,7 @@ class ProviderTest {
     void anEmptyServerLacksTheProvider() {
         ProviderStatus status = client.provider().status();
 
-        assertThat(status.isInstalled()).isFalse();
+        assertThat(status.installed()).isFalse();
         assertThat(status.clusterApiVersions()).containsExactly(ClusterApiVersion.V1BETA1);
         assertThat(status.diagnosis().causes()).extracting(Cause::code).containsExactly(CauseCode.MISSING_CRD);
     }
@@ -110,11 +110,11 @@ class ProviderTest {
                         "CustomResourceDefinition",
                         "Deployment",
                         "ValidatingWebhookConfiguration");
-        assertThat(status.isInstalled()).isTrue();
+        assertThat(status.installed()).isTrue();
         assertThat(status.release()).contains(ProviderRelease.V0_8_0);
         assertThat(status.image()).contains("registry.example/provider:dev");
-        assertThat(status.diagnosis().isStuck()).isFalse();
-        assertThat(status.isHealthy()).isFalse();
+        assertThat(status.diagnosis().stuck()).isFalse();
+        assertThat(status.healthy()).isFalse();
     }
 
     @Test
@@ -165,7 +165,7 @@ class ProviderTest {
                                         "status: {observedGeneration: 1, replicas: 1, updatedReplicas: 1, availableReplicas: 1}")));
 
         ProviderStatus status = provider.awaitHealthy(Labs.PATIENCE);
-        assertThat(status.isHealthy()).isTrue();
+        assertThat(status.healthy()).isTrue();
         assertThat(status.release()).contains(ProviderRelease.V0_10_0);
     }
 }

@@ -143,7 +143,7 @@ class FleetTest {
         String goneFromC = "microvm://" + C + "/" + UNKNOWN_UID;
         List<String> expected = List.of(kept, aliased, goneFromA, goneFromC, UNKNOWN_UID);
 
-        assertThat(fleet.drift("ci", List.of(kept, aliased, orphan)).isNone()).isTrue();
+        assertThat(fleet.drift("ci", List.of(kept, aliased, orphan)).inSync()).isTrue();
         assertThat(fleet.drift("ci", expected).missing()).containsExactly(goneFromA, goneFromC, UNKNOWN_UID);
         hosts.host(C).takeDown();
         Drift drift = fleet.drift("ci", expected);

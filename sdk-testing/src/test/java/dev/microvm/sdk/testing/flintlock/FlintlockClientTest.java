@@ -79,7 +79,7 @@ class FlintlockClientTest {
                 .containsExactly(tuple("eth0", Optional.empty()), tuple("eth1", Optional.empty()));
         assertThat(created.spec().metadata()).containsOnlyKeys("meta-data");
         assertThat(Yaml.readTree(document(created, "meta-data"))).isEqualTo(Map.of("instance_id", created.uid()));
-        assertThat(created.status().volumes().get("root").isBlockDevice()).isTrue();
+        assertThat(created.status().volumes().get("root").blockDevice()).isTrue();
         assertThat(created.status().networkInterfaces().get("eth1").name()).matches("fltap[0-9a-f]{7}");
         assertThat(created.status().vsockPath().orElseThrow()).endsWith("guest-agent.vsock");
         assertThat(host.microvms()).containsExactly(created);
@@ -285,7 +285,7 @@ class FlintlockClientTest {
     @Test
     void anOldHostSaysWhatItLacks() {
         assertThat(client.serverInfo())
-                .extracting(ServerInfo::version, ServerInfo::isExecEnabled, ServerInfo::sshProxyAddress)
+                .extracting(ServerInfo::version, ServerInfo::execEnabled, ServerInfo::sshProxyAddress)
                 .containsExactly("v0.16.0", true, Optional.of(host.endpoint()));
         host.actAsOldRelease();
         Microvm vm = client.create(

@@ -272,7 +272,7 @@ class SimulationTest {
         resources(fake, Kind.DEPLOYMENT).await("lab-general", Conditions.isTrue("Available"), Labs.PATIENCE);
         settle(fake);
 
-        assertThat(fake.apiServer().faults().areSpent()).isTrue();
+        assertThat(fake.apiServer().faults().spent()).isTrue();
         assertThat(all(fake, Kind.MICROVM_MACHINE)).hasSize(8);
     }
 

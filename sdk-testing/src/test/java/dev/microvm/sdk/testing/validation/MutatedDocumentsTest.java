@@ -76,8 +76,8 @@ class MutatedDocumentsTest {
         String upstream = System.getProperty("upstreamCrds", "");
         if (!upstream.isEmpty()) {
             Stream.of("capmvm-" + tag, "capi-" + clusterApiTag)
-                    .flatMap(folder -> Manifests.read(Path.of(upstream, folder)).resources().stream())
-                    .forEach(crd -> builder.addCrd(crd.toTree()));
+                    .forEach(folder -> builder.addCrds(
+                            Manifests.read(Path.of(upstream, folder)).resources()));
         }
         Validator validator = Validator.builder().release(release).build();
         Mutator mutator = new Mutator(Long.getLong("seed", 4), release, version);

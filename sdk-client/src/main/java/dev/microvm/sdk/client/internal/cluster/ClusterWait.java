@@ -176,7 +176,7 @@ final class ClusterWait {
         Optional<Diagnosis> diagnosis =
                 cause == null || cause instanceof WaitTimeoutException ? diagnose() : Optional.empty();
         String causes = diagnosis
-                .filter(found -> !found.isHealthy())
+                .filter(found -> !found.healthy())
                 .map(found -> "\n" + found)
                 .orElse("");
         return new ClusterTimeoutException(message + causes, reported, diagnosis.orElse(null), cause);

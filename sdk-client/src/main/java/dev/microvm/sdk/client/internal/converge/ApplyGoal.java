@@ -62,7 +62,7 @@ public final class ApplyGoal {
         for (String field : SERVER_METADATA) {
             object = object.without("metadata", field);
         }
-        if (!Types.of(site, object).isNamespaced()) {
+        if (!Types.of(site, object).namespaced()) {
             object = object.without("metadata", "namespace");
         } else if (object.string("metadata", "namespace").isEmpty()) {
             object = object.withAt(site.namespace(), "metadata", "namespace");

@@ -112,12 +112,15 @@ public record Deletion(ClusterSite site) {
     }
 
     private static boolean lingers(Sweep.Found found) {
-        return (found.isDeleting() || !found.object().metadata().finalizers().isEmpty())
-                && found.resources()
-                        .find(found.object().name())
-                        .map(CapiObject::of)
-                        .filter(CapiObject::isDeleting)
-                        .isPresent();
+        try {
+            return (found.isDeleting()
+                            || !found.object().metadata().finalizers().isEmpty())
+                    && CapiObject.of(found.resources().get(found.object().name()))
+                            .isDeleting();
+        } catch (NotFoundException e) {
+            // It is gone, and perhaps its CRD with it.
+            return false;
+        }
     }
 
     /**

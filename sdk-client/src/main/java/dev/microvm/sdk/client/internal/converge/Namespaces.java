@@ -50,7 +50,7 @@ final class Namespaces {
             Set<String> seen = new HashSet<>(Set.of("Event"));
             return discovery.versions(group).stream()
                     .flatMap(version -> discovery.types(group.isEmpty() ? version : group + "/" + version).stream())
-                    .filter(type -> type.isNamespaced() && seen.add(type.kind()))
+                    .filter(type -> type.namespaced() && seen.add(type.kind()))
                     .allMatch(type -> holdsNothing(
                             site.api().resources(type).inNamespace(namespace).withWarningListener(deprecation -> {})));
         });

@@ -49,10 +49,10 @@ final class Refusals {
             case 401 -> new UnauthenticatedException(message);
             case 403 -> new ForbiddenException(message);
             case 404 ->
-                new NotFoundException(message
-                        + (namesAnObject(status)
-                                ? ""
-                                : " (is its CRD installed, and in this version? The path is " + request.path() + ")"));
+                namesAnObject(status)
+                        ? new NotFoundException(message)
+                        : new KindNotServedException(message
+                                + " (is its CRD installed, and in this version? The path is " + request.path() + ")");
             case 405, 406, 415 -> new MicrovmException(Reason.UNSUPPORTED, message);
             case 409 ->
                 reason.equals("AlreadyExists") ? new AlreadyExistsException(message) : new ConflictException(message);

@@ -16,7 +16,7 @@ import java.util.Map;
  */
 public record Scope(ResourceType<?> type, String namespace, String labels, String fields) {
     public Scope {
-        namespace = type.isNamespaced() ? namespace : "";
+        namespace = type.namespaced() ? namespace : "";
     }
 
     public Scope in(String otherNamespace) {
@@ -64,7 +64,7 @@ public record Scope(ResourceType<?> type, String namespace, String labels, Strin
     /** Checks that a name picks out one object here. */
     public void requireOneObject(String name) {
         requireSegment(name);
-        if (type.isNamespaced() && namespace.isEmpty()) {
+        if (type.namespaced() && namespace.isEmpty()) {
             throw new IllegalArgumentException(
                     type.kind() + " \"" + name + "\" could be in any namespace: call inNamespace first");
         }

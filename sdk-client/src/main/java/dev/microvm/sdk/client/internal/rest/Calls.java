@@ -28,7 +28,7 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
     Tree create(Tree object, WriteOptions options) {
         String name = object.string("metadata", "name");
         String shown = name.isEmpty() ? object.string("metadata", "generateName") + "*" : name;
-        if (scope.type().isNamespaced() && scope.namespace().isEmpty()) {
+        if (scope.type().namespaced() && scope.namespace().isEmpty()) {
             throw new IllegalArgumentException(
                     scope.subject(shown) + " has no namespace: give it one, or call inNamespace first");
         }
@@ -52,12 +52,9 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
     }
 
     Tree patch(String name, Patch patch, WriteOptions options) {
-        return send(
-                "patch",
-                name,
-                path(name),
-                query(options),
-                new Request.Body("PATCH", patch.contentType(), patch.toJson(), false));
+        String json = patch.toJson();
+        String type = json.startsWith("[") ? "application/json-patch+json" : "application/merge-patch+json";
+        return send("patch", name, path(name), query(options), new Request.Body("PATCH", type, json, false));
     }
 
     Tree apply(Tree object, WriteOptions options) {

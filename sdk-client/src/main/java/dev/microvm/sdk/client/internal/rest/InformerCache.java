@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 record InformerCache<T extends Resource>(ResourceType<T> type, Informer<T> informer) implements Cache<T> {
     @Override
     public Optional<T> find(String namespace, String name) {
-        return informer.find(Scope.key(type.isNamespaced() ? namespace : "", requireNonNull(name, "name")));
+        return informer.find(Scope.key(type.namespaced() ? namespace : "", requireNonNull(name, "name")));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.microvm.sdk.client.internal.rest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.watch.Informer;
@@ -92,6 +93,8 @@ record RestResources<T extends Resource>(
     public Optional<T> find(String name) {
         try {
             return Optional.of(get(name));
+        } catch (KindNotServedException e) {
+            throw e;
         } catch (NotFoundException e) {
             return Optional.empty();
         }
@@ -232,6 +235,8 @@ record RestResources<T extends Resource>(
         try {
             calls("").delete(name, options);
             return true;
+        } catch (KindNotServedException e) {
+            throw e;
         } catch (NotFoundException e) {
             return false;
         }
@@ -275,7 +280,7 @@ record RestResources<T extends Resource>(
 
     private Calls callsFor(T object) {
         String own = object.namespace();
-        if (own.isEmpty() || !type.isNamespaced()) {
+        if (own.isEmpty() || !type.namespaced()) {
             return calls(subresource);
         }
         if (pinned && !own.equals(scope.namespace())) {

@@ -16,9 +16,9 @@ record Subscription(Informer<?> informer, Runnable onClose) implements Watch {
         requireNonNull(listener, "listener");
         return (key, before, after) -> {
             if (after == null) {
-                listener.accept(WatchEvent.deleted(requireNonNull(before)));
+                listener.accept(WatchEvent.ofDeleted(requireNonNull(before)));
             } else {
-                listener.accept(before == null ? WatchEvent.added(after) : WatchEvent.modified(before, after));
+                listener.accept(before == null ? WatchEvent.ofAdded(after) : WatchEvent.ofModified(before, after));
             }
         };
     }

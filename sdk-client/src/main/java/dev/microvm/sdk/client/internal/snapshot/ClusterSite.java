@@ -1,5 +1,6 @@
 package dev.microvm.sdk.client.internal.snapshot;
 
+import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.rest.Api;
@@ -28,10 +29,15 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         return api.resources(kind.type(layout)).inNamespace(namespace);
     }
 
+    /** Takes a kind that the server lacks to have no objects, so that a diagnosis gets as far as naming its CRD. */
     public Optional<CapiObject> find(Kind kind, String objectName) {
-        return objectName.isEmpty()
-                ? Optional.empty()
-                : resources(kind).find(objectName).map(CapiObject::of);
+        try {
+            return objectName.isEmpty()
+                    ? Optional.empty()
+                    : resources(kind).find(objectName).map(CapiObject::of);
+        } catch (KindNotServedException e) {
+            return Optional.empty();
+        }
     }
 
     /** Returns all objects of a kind in the namespace. */

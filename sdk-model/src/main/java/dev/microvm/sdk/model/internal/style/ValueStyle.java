@@ -13,8 +13,6 @@ import org.immutables.value.Value;
         typeAbstract = "Abstract*",
         typeImmutable = "*",
         visibility = Value.Style.ImplementationVisibility.PUBLIC,
-        // State is read as isReady() and set as ready(true).
-        get = {"is*", "*"},
         instance = "empty",
         toBuilder = "toBuilder",
         depluralize = true,

@@ -50,7 +50,8 @@ final class ReferenceChecks {
                 .map(other -> "; the one in namespace " + other.namespace() + " does not count")
                 .orElseGet(() -> Spelling.suggestion(
                         key.name(), candidates.stream().map(Key::name).toList()));
-        return key + " is not among these files; add it unless namespace " + key.namespace() + " has it already" + hint;
+        return key + " is not among these objects; add it unless namespace " + key.namespace() + " has it already"
+                + hint;
     }
 
     private static void duplicates(Check.Scope scope) {
@@ -147,7 +148,7 @@ final class ReferenceChecks {
                     subject,
                     subject.root(),
                     "no " + owner.kind()
-                            + " among these files refers to this object, and nothing happens to it until one does");
+                            + " among these objects refers to this object, and nothing happens to it until one does");
         }
     }
 
@@ -157,7 +158,7 @@ final class ReferenceChecks {
             scope.warning(
                     set,
                     set.at("spec.clusterSelector"),
-                    "this selects no Cluster among these files; give one in the same namespace the labels");
+                    "this selects no Cluster among these objects; give one in the same namespace the labels");
         }
     }
 
@@ -171,7 +172,7 @@ final class ReferenceChecks {
             scope.warning(
                     cluster,
                     cluster.root(),
-                    "nothing among these files gives this cluster a network plugin (CNI), so its nodes stay NotReady;"
+                    "nothing among these objects gives this cluster a network plugin (CNI), so its nodes stay NotReady;"
                             + " add one through a ClusterResourceSet, or install it once the API answers");
         }
     }

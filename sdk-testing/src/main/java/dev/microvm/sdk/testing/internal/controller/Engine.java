@@ -135,7 +135,7 @@ public final class Engine implements AutoCloseable {
 
     private void take(WatchEvent<Unstructured> event) {
         CapiObject object = CapiObject.of(event.object());
-        if (event.isDeleted()) {
+        if (event.deleted()) {
             api.store().deleted(object);
         } else {
             api.store().put(object);

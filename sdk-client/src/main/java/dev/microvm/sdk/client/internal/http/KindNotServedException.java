@@ -1,0 +1,12 @@
+package dev.microvm.sdk.client.internal.http;
+
+import dev.microvm.sdk.model.error.NotFoundException;
+
+/** A 404 that names no object. It says nothing of whether the object exists, as it may in another API version. */
+public final class KindNotServedException extends NotFoundException {
+    private static final long serialVersionUID = 1L;
+
+    KindNotServedException(String message) {
+        super(message);
+    }
+}
