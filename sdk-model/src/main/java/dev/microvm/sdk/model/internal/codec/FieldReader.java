@@ -1,8 +1,6 @@
 package dev.microvm.sdk.model.internal.codec;
 
 import dev.microvm.sdk.model.internal.tree.Tree;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** Takes the typed fields out of one object, and keeps whatever they could not write back as it was. */
 public final class FieldReader {
     private final Tree source;
-    private final List<String> taken;
+    private final boolean[] taken;
+    private int left;
 
     public FieldReader(Map<String, ?> source) {
         this.source = Tree.from(source);
-        this.taken = new ArrayList<>(source.size());
+        left = this.source.size();
+        taken = new boolean[left];
     }
 
     /**
@@ -24,8 +24,8 @@ public final class FieldReader {
      */
     public static FieldReader ofResource(Map<String, ?> source, String apiVersion, String kind) {
         FieldReader reader = new FieldReader(TypeFields.complete(Tree.from(source), apiVersion, kind));
-        reader.taken.add("apiVersion");
-        reader.taken.add("kind");
+        reader.take(reader.source.positionOf("apiVersion"));
+        reader.take(reader.source.positionOf("kind"));
         return reader;
     }
 
@@ -40,28 +40,34 @@ public final class FieldReader {
     }
 
     private <T> @Nullable T read(String name, Codec<T> codec, boolean keepsEmpty) {
-        Object raw = source.get(name);
+        int position = source.positionOf(name);
+        Object raw = position < 0 ? null : source.valueAt(position);
         if (raw == null) {
             return null;
         }
         T value = codec.decode(raw);
         if (value != null && codec.isExact(value, raw) && (keepsEmpty || !FieldWriter.isEmpty(raw))) {
-            taken.add(name);
+            take(position);
         }
         return value;
     }
 
+    private void take(int position) {
+        taken[position] = true;
+        left--;
+    }
+
     /** Returns the fields that were not read, or not read exactly. */
     public Tree rest() {
-        if (taken.size() == source.size()) {
+        if (left == 0) {
             return Tree.EMPTY;
         }
         Tree.Builder rest = Tree.builder();
-        source.forEach((name, value) -> {
-            if (!taken.contains(name)) {
-                rest.put(name, value);
+        for (int i = 0; i < taken.length; i++) {
+            if (!taken[i]) {
+                rest.put(source.keyAt(i), source.valueAt(i));
             }
-        });
+        }
         return rest.build();
     }
 }

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.internal.codec;
 
 import dev.microvm.sdk.model.internal.tree.Tree;
-import java.util.List;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +47,8 @@ public final class FieldWriter {
                 return this;
             }
             encoded = codec.encodeOver(value, raw);
+        } else if (value.equals(empty)) {
+            return this;
         } else {
             encoded = codec.encode(value);
         }
@@ -57,11 +59,11 @@ public final class FieldWriter {
     }
 
     public Tree finish() {
-        extras.forEach((name, value) -> {
-            if (!out.containsKey(name)) {
-                out.put(name, value);
+        for (int i = 0; i < extras.size(); i++) {
+            if (!out.containsKey(extras.keyAt(i))) {
+                out.put(extras.keyAt(i), extras.valueAt(i));
             }
-        });
+        }
         return out.build();
     }
 
@@ -72,6 +74,6 @@ public final class FieldWriter {
     }
 
     static boolean isEmpty(Object raw) {
-        return (raw instanceof Tree tree && tree.isEmpty()) || (raw instanceof List<?> items && items.isEmpty());
+        return (raw instanceof Tree tree && tree.isEmpty()) || (raw instanceof TreeList items && items.isEmpty());
     }
 }

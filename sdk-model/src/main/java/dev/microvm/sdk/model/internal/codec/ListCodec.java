@@ -1,6 +1,8 @@
 package dev.microvm.sdk.model.internal.codec;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 record ListCodec<T>(Codec<T> item) implements Codec<List<T>> {
     @Override
     public @Nullable List<T> decode(@Nullable Object raw) {
-        if (!(raw instanceof List<?> items)) {
+        if (!(raw instanceof TreeList items)) {
             return null;
         }
         List<T> typed = new ArrayList<>(items.size());
-        for (Object each : items) {
-            T decoded = item.decode(each);
+        for (int i = 0; i < items.size(); i++) {
+            T decoded = item.decode(items.get(i));
             if (decoded != null) {
                 typed.add(decoded);
             }
@@ -24,21 +26,17 @@ record ListCodec<T>(Codec<T> item) implements Codec<List<T>> {
 
     @Override
     public Object encode(List<T> value) {
-        List<Object> items = new ArrayList<>(value.size());
-        for (T each : value) {
-            items.add(item.encode(each));
-        }
-        return Tree.listOf(items);
+        return TreeList.mapping(value, item::encode);
     }
 
     @Override
     public boolean isExact(List<T> decoded, Object raw) {
-        List<?> items = (List<?>) raw;
+        TreeList items = (TreeList) raw;
         if (items.size() != decoded.size()) {
             return false;
         }
         for (int i = 0; i < items.size(); i++) {
-            if (!item.isExact(decoded.get(i), items.get(i))) {
+            if (!item.isExact(decoded.get(i), requireNonNull(items.get(i)))) {
                 return false;
             }
         }

@@ -110,7 +110,7 @@ public final class Json {
                 yield object.build();
             }
             case START_ARRAY -> {
-                List<@Nullable Object> items = new ArrayList<>();
+                List<@Nullable Object> items = new ArrayList<>(4);
                 for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
                     items.add(readValue(parser, next, repeated));
                 }
@@ -150,7 +150,8 @@ public final class Json {
     }
 
     private static byte[] write(@Nullable Object value, boolean pretty) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
+        // The generator has a buffer of its own, so a small document arrives in one piece of the right size.
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
         try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
             if (pretty) {
                 DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
@@ -174,14 +175,14 @@ public final class Json {
         } else if (value instanceof Tree tree) {
             out.writeStartObject();
             for (int i = 0; i < tree.size(); i++) {
-                out.writeFieldName(tree.keyAt(i));
+                FieldNames.write(out, tree.keyAt(i));
                 writeValue(out, tree.valueAt(i));
             }
             out.writeEndObject();
-        } else if (value instanceof List<?> items) {
+        } else if (value instanceof TreeList items) {
             out.writeStartArray();
-            for (Object item : items) {
-                writeValue(out, item);
+            for (int i = 0; i < items.size(); i++) {
+                writeValue(out, items.get(i));
             }
             out.writeEndArray();
         } else if (value instanceof Long number) {

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,18 +27,25 @@ import org.jspecify.annotations.Nullable;
  * back at no cost. The readers that take a path are lenient: a missing or wrongly typed value reads as empty.
  */
 public final class Tree extends AbstractMap<String, @Nullable Object> {
-    public static final Tree EMPTY = new Tree(new String[0], new Object[0], null);
+    public static final Tree EMPTY = new Tree(new Object[0], 0, 0, null);
 
     /** Up to this many keys, a scan is faster than a hash lookup and needs no index. */
-    private static final int SCAN_LIMIT = 12;
+    private static final int SCAN_LIMIT = 24;
 
-    private final String[] keys;
-    private final @Nullable Object[] values;
+    /** Each key followed by its value, with perhaps some room after them. */
+    private final @Nullable Object[] slots;
+
+    private final int size;
+
+    /** The {@link #bitOf bit} of every key, which rules out most absent keys without a search. */
+    private final long bits;
+
     private final @Nullable Map<String, Integer> index;
 
-    private Tree(String[] keys, @Nullable Object[] values, @Nullable Map<String, Integer> index) {
-        this.keys = keys;
-        this.values = values;
+    private Tree(@Nullable Object[] slots, int size, long bits, @Nullable Map<String, Integer> index) {
+        this.slots = slots;
+        this.size = size;
+        this.bits = bits;
         this.index = index;
     }
 
@@ -180,13 +186,13 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
 
     /** Returns a copy with one key set. A key that is present keeps its place. */
     public Tree with(String key, @Nullable Object value) {
-        int position = find(keys, keys.length, index, key);
+        int position = positionOf(key);
         if (position < 0) {
             return toBuilder().put(key, value).build();
         }
-        @Nullable Object[] changed = values.clone();
-        changed[position] = freeze(value);
-        return new Tree(keys, changed, index);
+        @Nullable Object[] changed = Arrays.copyOf(slots, 2 * size);
+        changed[2 * position + 1] = freeze(value);
+        return new Tree(changed, size, bits, index);
     }
 
     /** Returns a copy with a value set at a path, making the objects on the way. */
@@ -201,14 +207,14 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
             Tree changed = child.without(rest(path));
             return changed.isSame(child) ? this : with(path[0], changed);
         }
-        int position = find(keys, keys.length, index, path[0]);
+        int position = positionOf(path[0]);
         if (position < 0) {
             return this;
         }
         Builder builder = builder();
-        for (int i = 0; i < keys.length; i++) {
+        for (int i = 0; i < size; i++) {
             if (i != position) {
-                builder.put(keys[i], values[i]);
+                builder.put(keyAt(i), valueAt(i));
             }
         }
         return builder.build();
@@ -226,7 +232,8 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
 
     /** Returns a copy with the keys of this level in alphabetical order. */
     public Tree sorted() {
-        String[] order = keys.clone();
+        String[] order = new String[size];
+        Arrays.setAll(order, this::keyAt);
         Arrays.sort(order);
         Builder builder = builder();
         for (String key : order) {
@@ -236,39 +243,44 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
     }
 
     public Builder toBuilder() {
-        return builder().putAll(this);
+        return new Builder(this);
+    }
+
+    /** Returns the position of a key, or -1. */
+    public int positionOf(@Nullable Object key) {
+        return key instanceof String text && (bits & bitOf(text)) != 0 ? find(slots, size, index, text) : -1;
     }
 
     /** Returns the key at a position, for loops that must not allocate. */
     public String keyAt(int position) {
-        return keys[position];
+        return (String) requireNonNull(slots[2 * position]);
     }
 
     /** Returns the value at a position, for loops that must not allocate. */
     public @Nullable Object valueAt(int position) {
-        return values[position];
+        return slots[2 * position + 1];
     }
 
     @Override
     public int size() {
-        return keys.length;
+        return size;
     }
 
     @Override
     public boolean containsKey(@Nullable Object key) {
-        return find(keys, keys.length, index, key) >= 0;
+        return positionOf(key) >= 0;
     }
 
     @Override
     public @Nullable Object get(@Nullable Object key) {
-        int position = find(keys, keys.length, index, key);
-        return position < 0 ? null : values[position];
+        int position = positionOf(key);
+        return position < 0 ? null : valueAt(position);
     }
 
     @Override
     public void forEach(BiConsumer<? super String, ? super @Nullable Object> action) {
-        for (int i = 0; i < keys.length; i++) {
-            action.accept(keys[i], values[i]);
+        for (int i = 0; i < size; i++) {
+            action.accept(keyAt(i), valueAt(i));
         }
     }
 
@@ -277,15 +289,14 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
         return new AbstractSet<>() {
             @Override
             public int size() {
-                return keys.length;
+                return size;
             }
 
             @Override
             public Iterator<Map.Entry<String, @Nullable Object>> iterator() {
-                return IntStream.range(0, keys.length)
-                        .<Map.Entry<String, @Nullable Object>>mapToObj(
-                                i -> new AbstractMap.SimpleImmutableEntry<>(keys[i], values[i]))
-                        .iterator();
+                List<Map.Entry<String, @Nullable Object>> entries = new ArrayList<>(size);
+                Tree.this.forEach((key, value) -> entries.add(new AbstractMap.SimpleImmutableEntry<>(key, value)));
+                return Collections.unmodifiableList(entries).iterator();
             }
         };
     }
@@ -298,12 +309,12 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
         if (isSame(tree)) {
             return true;
         }
-        if (tree.size() != size()) {
+        if (tree.size() != size() || tree.bits != bits) {
             return false;
         }
-        for (int i = 0; i < keys.length; i++) {
-            int position = keys[i].equals(tree.keys[i]) ? i : find(tree.keys, keys.length, tree.index, keys[i]);
-            if (position < 0 || !Objects.equals(values[i], tree.values[position])) {
+        for (int i = 0; i < size; i++) {
+            int position = keyAt(i).equals(tree.keyAt(i)) ? i : tree.positionOf(keyAt(i));
+            if (position < 0 || !Objects.equals(valueAt(i), tree.valueAt(position))) {
                 return false;
             }
         }
@@ -313,20 +324,29 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
     @Override
     public int hashCode() {
         int hash = 0;
-        for (int i = 0; i < keys.length; i++) {
-            hash += keys[i].hashCode() ^ Objects.hashCode(values[i]);
+        for (int i = 0; i < size; i++) {
+            hash += keyAt(i).hashCode() ^ Objects.hashCode(valueAt(i));
         }
         return hash;
     }
 
-    private static int find(String[] keys, int size, @Nullable Map<String, Integer> index, @Nullable Object key) {
+    private static long bitOf(String key) {
+        return 1L << key.hashCode();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static int find(@Nullable Object[] slots, int size, @Nullable Map<String, Integer> index, String key) {
         if (index != null) {
             return index.getOrDefault(key, -1);
         }
-        // Strings keep their hashes, which rule a key out sooner than its characters do.
-        int hash = key instanceof String text ? text.hashCode() : 0;
+        // Literals and the names that Jackson reads are interned, so this pass nearly always finds the key.
         for (int i = 0; i < size; i++) {
-            if (keys[i].hashCode() == hash && keys[i].equals(key)) {
+            if (slots[2 * i] == key) {
+                return i;
+            }
+        }
+        for (int i = 0; i < size; i++) {
+            if (key.equals(slots[2 * i])) {
                 return i;
             }
         }
@@ -335,20 +355,38 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
 
     /** Collects entries in order. Putting a key again replaces its value in place. */
     public static final class Builder {
-        private String[] keys = new String[8];
-        private @Nullable Object[] values = new Object[8];
-        private @Nullable Map<String, Integer> index;
+        private @Nullable Object[] slots;
         private int size;
+        private long bits;
+        private @Nullable Map<String, Integer> index;
 
-        private Builder() {}
+        /** Whether a tree has the same slots and index, which must then be copied before a change. */
+        private boolean shared;
+
+        private Builder() {
+            slots = new Object[8];
+        }
+
+        private Builder(Tree start) {
+            slots = start.slots;
+            size = start.size;
+            bits = start.bits;
+            index = start.index;
+            shared = true;
+        }
 
         public Builder put(String key, @Nullable Object value) {
             Object frozen = freeze(value);
-            int position = find(keys, size, index, requireNonNull(key, "key"));
+            int position = positionOf(requireNonNull(key, "key"));
+            if (shared) {
+                slots = Arrays.copyOf(slots, 2 * size + 4);
+                index = index == null ? null : new HashMap<>(index);
+                shared = false;
+            }
             if (position < 0) {
                 position = append(key);
             }
-            values[position] = frozen;
+            slots[2 * position + 1] = frozen;
             return this;
         }
 
@@ -367,35 +405,37 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
         }
 
         public boolean containsKey(String key) {
-            return find(keys, size, index, key) >= 0;
+            return positionOf(key) >= 0;
         }
 
         public Tree build() {
-            if (size == 0) {
-                return EMPTY;
-            }
-            return new Tree(
-                    Arrays.copyOf(keys, size),
-                    Arrays.copyOf(values, size),
-                    index == null ? null : new HashMap<>(index));
+            shared = true;
+            return size == 0 ? EMPTY : new Tree(slots, size, bits, index);
+        }
+
+        private int positionOf(String key) {
+            return (bits & bitOf(key)) == 0 ? -1 : find(slots, size, index, key);
         }
 
         private int append(String key) {
-            if (size == keys.length) {
-                keys = Arrays.copyOf(keys, size * 2);
-                values = Arrays.copyOf(values, size * 2);
+            if (2 * size == slots.length) {
+                slots = Arrays.copyOf(slots, 4 * size);
             }
-            keys[size] = key;
-            if (index == null && size == SCAN_LIMIT) {
-                index = new HashMap<>();
-                for (int i = 0; i < size; i++) {
-                    index.put(keys[i], i);
-                }
-            }
-            if (index != null) {
-                index.put(key, size);
+            slots[2 * size] = key;
+            bits |= bitOf(key);
+            if (size >= SCAN_LIMIT) {
+                indexUpTo(size);
             }
             return size++;
+        }
+
+        private void indexUpTo(int last) {
+            if (index == null) {
+                index = new HashMap<>();
+            }
+            for (int i = index.size(); i <= last; i++) {
+                index.put((String) requireNonNull(slots[2 * i]), i);
+            }
         }
     }
 }

@@ -31,7 +31,7 @@ class TreeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {3, 12, 13, 40})
+    @ValueSource(ints = {3, 4, 5, 24, 25, 26, 70})
     void behavesAsAnOrderedMapAtEverySize(int size) {
         Map<String, Object> expected = new LinkedHashMap<>();
         Tree tree = Tree.EMPTY;
@@ -45,6 +45,49 @@ class TreeTest {
 
         assertThat(tree).containsExactlyEntriesOf(expected).isEqualTo(expected).hasSameHashCodeAs(expected);
         assertThat(tree).isEqualTo(Tree.from(new TreeMap<>(expected)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 4, 24, 25, 40})
+    void buildersDoNotChangeTheTreesThatTheyMadeOrBeganFrom(int size) {
+        Tree.Builder builder = Tree.builder();
+        Map<String, Object> expected = new LinkedHashMap<>();
+        for (long i = 0; i < size; i++) {
+            builder.put("k" + i, i);
+            expected.put("k" + i, i);
+        }
+        Tree first = builder.build();
+
+        Tree second = builder.put("second", 2).put("k0", "changed").build();
+        Tree third = first.toBuilder().put("third", 3).put("k0", "again").build();
+
+        assertThat(first).isEqualTo(expected).doesNotContainKeys("second", "third");
+        assertThat(second)
+                .containsEntry("second", 2L)
+                .containsEntry("k0", "changed")
+                .doesNotContainKey("third");
+        assertThat(third)
+                .containsEntry("third", 3L)
+                .containsEntry("k0", "again")
+                .doesNotContainKey("second");
+    }
+
+    @Test
+    void keysWithOneHashStayApart() {
+        Tree tree = Tree.of("Aa", 1, "BB", 2);
+
+        assertThat(tree.without("Aa")).containsOnlyKeys("BB").doesNotContainKey("Aa");
+        assertThat(Tree.of("Aa", 1)).isNotEqualTo(Tree.of("BB", 1));
+        assertThat(Json.toText(List.of(tree, tree))).isEqualTo("[{\"Aa\":1,\"BB\":2},{\"Aa\":1,\"BB\":2}]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "", "k:{\"a\":\"\\\"}", "tab\t", "gr\u00fc\u00df", "\ud83d\ude00", "half\ud83d"})
+    void aKeyIsWrittenTheSameEveryTime(String key) {
+        Tree tree = Tree.of(key, true);
+        String first = Json.toText(tree);
+
+        assertThat(List.of(Json.toText(tree), Json.toText(tree))).containsOnly(first);
     }
 
     @Test
