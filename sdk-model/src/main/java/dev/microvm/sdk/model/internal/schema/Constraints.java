@@ -7,6 +7,7 @@ import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.GoText;
 import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -105,7 +106,7 @@ final class Constraints {
         @Override
         public @Nullable FieldError check(@Nullable Object value, FieldPath path) {
             long size;
-            if (value instanceof List<?> list && unit.equals("items")) {
+            if (value instanceof TreeList list && unit.equals("items")) {
                 size = list.size();
             } else if (value instanceof Tree tree && unit.equals("properties")) {
                 size = tree.size();

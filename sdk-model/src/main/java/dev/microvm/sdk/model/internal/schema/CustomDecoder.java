@@ -2,6 +2,7 @@ package dev.microvm.sdk.model.internal.schema;
 
 import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -63,7 +64,7 @@ final class CustomDecoder {
             object.forEach((key, ignored) -> unknown.add(new UnknownField(path.child(key), Set.of())));
             return Tree.EMPTY;
         }
-        return value instanceof List<?> list
+        return value instanceof TreeList list
                 ? items(schema == null ? null : schema.items(), list, path, preserve)
                 : value;
     }
@@ -131,6 +132,8 @@ final class CustomDecoder {
             }
             return value(schema, schema.defaultValue(), path.child(key), false);
         }
-        return value instanceof Tree || value instanceof List ? value(schema, value, path.child(key), false) : value;
+        return value instanceof Tree || value instanceof TreeList
+                ? value(schema, value, path.child(key), false)
+                : value;
     }
 }

@@ -21,6 +21,9 @@ public final class Schema {
         MAP
     }
 
+    private static final Map<String, Class<?>> SCALAR_TYPES =
+            Map.of("string", String.class, "integer", Long.class, "boolean", Boolean.class);
+
     private final String type;
     private final String format;
     private final boolean nullable;
@@ -44,6 +47,7 @@ public final class Schema {
     private final @Nullable Schema not;
     private final List<Constraint> constraints;
     private final List<CelRule> rules = new ArrayList<>();
+    private final @Nullable Class<?> plainType;
     private final boolean containsRules;
     private final boolean containsStructure;
 
@@ -57,7 +61,7 @@ public final class Schema {
         atomicMap = source.string("x-kubernetes-map-type").equals("atomic");
         hasDefault = source.containsKey("default");
         defaultValue = source.get("default");
-        required = source.strings("required");
+        required = List.copyOf(source.strings("required"));
         values = child(source, "additionalProperties");
         openMap = values != null || source.isTrue("additionalProperties");
         items = child(source, "items");
@@ -72,6 +76,8 @@ public final class Schema {
         oneOf = children(source, "oneOf");
         not = child(source, "not");
         constraints = Constraints.of(source);
+        boolean onlyTyped = !intOrString && !hasAlternatives() && constraints.isEmpty();
+        plainType = onlyTyped ? SCALAR_TYPES.get(type) : null;
         for (Tree rule : source.trees("x-kubernetes-validations")) {
             rules.add(new CelRule(rule));
         }
@@ -219,6 +225,15 @@ public final class Schema {
 
     List<String> required() {
         return required;
+    }
+
+    /** Tells whether a value is a scalar of this type, and the type is all that this schema asks of it. */
+    boolean isMetByTypeAlone(@Nullable Object value) {
+        return value != null && value.getClass() == plainType;
+    }
+
+    boolean hasAlternatives() {
+        return not != null || !allOf.isEmpty() || !anyOf.isEmpty() || !oneOf.isEmpty();
     }
 
     List<Schema> allOf() {

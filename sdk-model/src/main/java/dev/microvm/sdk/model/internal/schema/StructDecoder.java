@@ -6,6 +6,7 @@ import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -35,7 +36,7 @@ final class StructDecoder {
         if (value == null || schema.type().isEmpty()) {
             return value;
         }
-        if (value instanceof List<?> numbers && schema.format().equals("byte")) {
+        if (value instanceof TreeList numbers && schema.format().equals("byte")) {
             return bytes(numbers, path);
         }
         String found = ValueValidator.typeOf(value);
@@ -46,7 +47,7 @@ final class StructDecoder {
         if (value instanceof Tree object) {
             return schema.isOpenMap() ? entries(schema, object, path) : fields(schema, object, path);
         }
-        if (value instanceof List<?> list) {
+        if (value instanceof TreeList list) {
             List<@Nullable Object> items = new ArrayList<>(list.size());
             for (int i = 0; i < list.size(); i++) {
                 items.add(element(schema.items(), list.get(i), path.index(i)));

@@ -5,6 +5,7 @@ import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.Names;
 import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Structure {
     static List<FieldError> duplicates(Schema root, @Nullable Object document, FieldPath start) {
         List<FieldError> errors = new ArrayList<>(0);
         walk(root, document, start, (schema, value, path) -> {
-            if (value instanceof List<?> list && schema.listType() != Schema.ListType.ATOMIC) {
+            if (value instanceof TreeList list && schema.listType() != Schema.ListType.ATOMIC) {
                 findDuplicates(schema, list, path, errors);
             }
         });
@@ -47,12 +48,12 @@ final class Structure {
         if (value instanceof Tree object) {
             visitor.visit(schema, object, path);
             for (int i = 0; i < object.size(); i++) {
-                if (object.valueAt(i) instanceof Tree || object.valueAt(i) instanceof List) {
+                if (object.valueAt(i) instanceof Tree || object.valueAt(i) instanceof TreeList) {
                     String key = object.keyAt(i);
                     walk(schema.field(key), object.valueAt(i), step(schema, path, key), visitor);
                 }
             }
-        } else if (value instanceof List<?> list) {
+        } else if (value instanceof TreeList list) {
             visitor.visit(schema, list, path);
             for (int i = 0; i < list.size(); i++) {
                 walk(schema.items(), list.get(i), path.index(i), visitor);

@@ -4,6 +4,7 @@ import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.GoText;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -26,7 +27,7 @@ final class ValueValidator {
     /** Returns the errors in a value, apart from those in parts that are the same in the old one (ratcheting). */
     static List<FieldError> validate(Schema schema, @Nullable Object value, @Nullable Object old, FieldPath path) {
         ValueValidator validator = new ValueValidator();
-        validator.visit(schema, value, old, path);
+        validator.visit(schema, Tree.freeze(value), old, path);
         return validator.errors.size() < 2 ? validator.errors : List.copyOf(new LinkedHashSet<>(validator.errors));
     }
 
@@ -65,10 +66,10 @@ final class ValueValidator {
         }
         int errorsBefore = errors.size();
         checkType(schema, value, path);
-        if (value != null) {
+        if (value != null && schema.hasAlternatives()) {
             checkAlternatives(schema, value, path);
         }
-        if (value instanceof List<?> list) {
+        if (value instanceof TreeList list) {
             visitItems(schema, list, old, path);
         }
         List<Constraint> constraints = schema.constraints();
@@ -82,6 +83,13 @@ final class ValueValidator {
             visitFields(schema, object, old instanceof Tree tree ? tree : Tree.EMPTY, path);
         }
         progress += errors.size() == errorsBefore && !schema.type().isEmpty() ? 2 : 1;
+    }
+
+    /** Does what {@link #visit} would for the commonest kind of value, without a path being made for it. */
+    private boolean passesAtOnce(Schema schema, @Nullable Object value) {
+        boolean passes = schema.isMetByTypeAlone(value);
+        progress += passes ? 2 : 0;
+        return passes;
     }
 
     private void checkType(Schema schema, @Nullable Object value, FieldPath path) {
@@ -107,12 +115,15 @@ final class ValueValidator {
         }
     }
 
-    private void visitItems(Schema schema, List<?> list, @Nullable Object old, FieldPath path) {
+    private void visitItems(Schema schema, TreeList list, @Nullable Object old, FieldPath path) {
         Schema items = schema.items();
         if (items != null) {
-            UnaryOperator<@Nullable Object> oldSelf = schema.correlate(old);
+            UnaryOperator<@Nullable Object> oldSelf = old == null ? null : schema.correlate(old);
             for (int i = 0; i < list.size(); i++) {
-                visit(items, list.get(i), oldSelf.apply(list.get(i)), path.index(i));
+                Object item = list.get(i);
+                if (!passesAtOnce(items, item)) {
+                    visit(items, item, oldSelf == null ? null : oldSelf.apply(item), path.index(i));
+                }
             }
         }
     }
@@ -121,7 +132,7 @@ final class ValueValidator {
         for (int i = 0; i < object.size(); i++) {
             String key = object.keyAt(i);
             Schema field = schema.field(key);
-            if (field != null) {
+            if (field != null && !passesAtOnce(field, object.valueAt(i))) {
                 visit(field, object.valueAt(i), old.get(key), path.child(key));
             }
         }

@@ -6,6 +6,7 @@ import dev.microvm.sdk.model.internal.schema.CustomSchema;
 import dev.microvm.sdk.model.internal.schema.Decoded;
 import dev.microvm.sdk.model.internal.schema.Verdict;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import dev.microvm.sdk.testing.internal.apiserver.store.Store;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
@@ -180,7 +181,7 @@ final class CustomKind implements Kind {
             }
             return sorted ? result : result.sorted();
         }
-        if (value instanceof List<?> list) {
+        if (value instanceof TreeList list) {
             List<@Nullable Object> items = new ArrayList<>(list.size());
             boolean same = true;
             for (Object item : list) {

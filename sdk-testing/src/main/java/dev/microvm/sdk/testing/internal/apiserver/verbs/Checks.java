@@ -9,6 +9,7 @@ import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
 import dev.microvm.sdk.model.internal.schema.Decoded;
 import dev.microvm.sdk.model.internal.schema.Verdict;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Namespaces;
@@ -34,7 +35,7 @@ final class Checks {
     }
 
     private static boolean isDeeperThan(int levels, @Nullable Object value) {
-        int size = value instanceof Tree tree ? tree.size() : value instanceof List<?> list ? list.size() : 0;
+        int size = value instanceof Tree tree ? tree.size() : value instanceof TreeList list ? list.size() : 0;
         for (int i = 0; i < size; i++) {
             Object part = value instanceof Tree tree ? tree.valueAt(i) : ((List<?>) requireNonNull(value)).get(i);
             if (levels == 0 || isDeeperThan(levels - 1, part)) {

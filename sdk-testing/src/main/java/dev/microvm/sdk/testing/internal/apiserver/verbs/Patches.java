@@ -4,6 +4,7 @@ import dev.microvm.sdk.model.internal.schema.Decoded;
 import dev.microvm.sdk.model.internal.schema.KindSchema;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.tree.TreeList;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.patch.JsonPatch;
 import dev.microvm.sdk.testing.internal.apiserver.patch.StrategicMergePatch;
@@ -40,7 +41,7 @@ public final class Patches {
 
     /** The server's merge patch drops null fields inside lists too, where the standard would keep them. */
     private static Object withoutNullsInLists(Object value, boolean inList) {
-        if (value instanceof List<?> list) {
+        if (value instanceof TreeList list) {
             return list.stream()
                     .map(item -> item == null ? null : withoutNullsInLists(item, true))
                     .toList();
