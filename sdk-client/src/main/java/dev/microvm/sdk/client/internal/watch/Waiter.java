@@ -36,7 +36,7 @@ public final class Waiter implements AutoCloseable {
     private static final int REFUSALS_TO_GIVE_UP = 3;
 
     /** After a check that took some time, the wait rests this many times as long, however fast the changes come. */
-    private static final int REST_FACTOR = 4;
+    private static final int REST_FACTOR = 9;
 
     private static final Duration LONGEST_REST = Duration.ofSeconds(1);
 

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.capi;
 
+import java.util.stream.Stream;
+
 /** A field of a status that the two versions of Cluster API keep in different places. */
 public enum StatusField {
     /** Of a Cluster or a Machine. */
@@ -28,20 +30,30 @@ public enum StatusField {
     FAILURE_REASON("failureReason"),
     FAILURE_MESSAGE("failureMessage");
 
-    private final String v1beta1;
-    private final String v1beta2;
+    @SuppressWarnings("ImmutableEnumChecker") // Only copies leave.
+    private final String[] v1beta1;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final String[] v1beta2;
 
     StatusField(String legacy) {
         this(legacy, "deprecated.v1beta1." + legacy);
     }
 
     StatusField(String v1beta1, String v1beta2) {
-        this.v1beta1 = "status." + v1beta1;
-        this.v1beta2 = "status." + v1beta2;
+        this.v1beta1 = keysOf(v1beta1);
+        this.v1beta2 = keysOf(v1beta2);
+    }
+
+    /** A tree finds an interned key soonest. */
+    private static String[] keysOf(String path) {
+        return Stream.of(("status." + path).split("\\.", -1))
+                .map(String::intern)
+                .toArray(String[]::new);
     }
 
     /** Returns the keys that lead to this field from the root of an object. */
     public String[] path(Layout layout) {
-        return (layout == Layout.V1BETA1 ? v1beta1 : v1beta2).split("\\.", -1);
+        return (layout == Layout.V1BETA1 ? v1beta1 : v1beta2).clone();
     }
 }

@@ -7,13 +7,27 @@ import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Engine;
 import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.WorkQueue;
-import java.util.LinkedHashMap;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 
 /** Wires the controllers to one API server and one set of hosts. */
 public final class Controllers {
-    private final WorkQueue queue = new WorkQueue();
+    /** Owned objects come before their owners, so that one step moves each chain of events by one link. */
+    private static final List<Kind> ORDER = List.of(
+            Kind.MICROVM_MACHINE,
+            Kind.CONFIG,
+            Kind.MACHINE,
+            Kind.MACHINE_SET,
+            Kind.DEPLOYMENT,
+            Kind.CONTROL_PLANE,
+            Kind.RESOURCE_SET,
+            Kind.HEALTH_CHECK,
+            Kind.MICROVM_CLUSTER,
+            Kind.CLUSTER);
+
+    private final WorkQueue queue = new WorkQueue(ORDER);
     private final Api api;
     private final Wakeups wakeups;
     private final Workloads workloads;
@@ -30,8 +44,7 @@ public final class Controllers {
             }
         });
         MachineFactory factory = new MachineFactory(api);
-        // Owned objects come before their owners, so that one step moves each chain of events by one link.
-        Map<Kind, Controller> controllers = new LinkedHashMap<>();
+        Map<Kind, Controller> controllers = new EnumMap<>(Kind.class);
         controllers.put(Kind.MICROVM_MACHINE, new MicrovmMachineController(api, hosts, release));
         controllers.put(Kind.CONFIG, new ConfigController(api));
         controllers.put(Kind.MACHINE, new MachineController(api, workloads));

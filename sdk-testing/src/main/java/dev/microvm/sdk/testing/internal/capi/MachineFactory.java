@@ -11,7 +11,9 @@ import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.Ownership;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 
@@ -23,8 +25,11 @@ final class MachineFactory {
     static final int SUFFIX_LENGTH = 5;
     private static final int LONGEST_NAME = 63;
 
-    /** Seeded, since a name decides a worker's host and a test should get the same hosts on every run. */
-    private final Random random = new Random(1);
+    /**
+     * A name decides a worker's host, and a test should get the same hosts on every run. Each prefix has a sequence of its
+     * own, so that it does not matter which owner comes first.
+     */
+    private final Map<String, Random> sequences = new HashMap<>();
 
     private final Api api;
 
@@ -36,6 +41,7 @@ final class MachineFactory {
     String newName(Kind kind, CapiObject owner) {
         String prefix = owner.name() + "-";
         prefix = prefix.substring(0, Math.min(prefix.length(), LONGEST_NAME - SUFFIX_LENGTH));
+        Random random = sequences.computeIfAbsent(owner.namespace() + "/" + prefix, key -> new Random(key.hashCode()));
         while (true) {
             StringBuilder name = new StringBuilder(prefix);
             random.ints(SUFFIX_LENGTH, 0, ALPHABET.length()).forEach(index -> name.append(ALPHABET.charAt(index)));

@@ -37,7 +37,6 @@ public final class Engine implements AutoCloseable {
     private volatile boolean closed;
     private boolean held;
 
-    /** Takes the controllers in the order in which a step runs them. */
     public Engine(Api api, WorkQueue queue, Map<Kind, Controller> controllers) {
         this.api = api;
         this.queue = queue;
@@ -151,7 +150,7 @@ public final class Engine implements AutoCloseable {
                 .toList();
         queue.clear();
         long before = api.writes();
-        for (Kind kind : controllers.keySet()) {
+        for (Kind kind : queue.kinds()) {
             keys.stream().filter(key -> key.kind() == kind).forEach(this::reconcile);
         }
         return api.writes() > before;

@@ -1,29 +1,47 @@
 package dev.microvm.sdk.testing.internal.controller;
 
+import dev.microvm.sdk.model.internal.capi.Kind;
 import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** The objects that are due for a pass, each once and in turn, and those whose last pass failed. */
+/**
+ * The objects that are due for a pass, each once, and those whose last pass failed.
+ *
+ * <p>Kinds come in a fixed order, and the objects of a kind in turn. With owned objects first, an owner sums up several
+ * of their changes in one write.
+ */
 public final class WorkQueue {
     private static final Duration FIRST_RETRY = Duration.ofMillis(50);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(2);
 
-    private final Set<Key> due = new LinkedHashSet<>();
+    private final Map<Kind, Set<Key>> due = new LinkedHashMap<>();
     private final SortedMap<Key, String> failures = new ConcurrentSkipListMap<>();
     private long retryDelay = FIRST_RETRY.toNanos();
     private long retryAt;
 
+    /** Takes the kinds that have a controller, the most urgent first. */
+    public WorkQueue(List<Kind> order) {
+        order.forEach(kind -> due.put(kind, new LinkedHashSet<>()));
+    }
+
     public void add(Key key) {
-        due.add(key);
+        Set<Key> keys = due.get(key.kind());
+        if (keys != null) {
+            keys.add(key);
+        }
     }
 
     /** Makes every failed object due, since what it lacked may have come. */
     public void retryFailed() {
-        due.addAll(failures.keySet());
+        failures.keySet().forEach(this::add);
     }
 
     /** Returns why each failed object failed. Any thread may call this. */
@@ -31,18 +49,32 @@ public final class WorkQueue {
         return new TreeMap<>(failures);
     }
 
+    Set<Kind> kinds() {
+        return due.keySet();
+    }
+
     boolean isEmpty() {
-        return due.isEmpty();
+        return mostUrgent().isEmpty();
     }
 
     Key take() {
-        Key next = due.iterator().next();
-        due.remove(next);
+        Iterator<Key> keys = mostUrgent().iterator();
+        Key next = keys.next();
+        keys.remove();
         return next;
     }
 
+    private Set<Key> mostUrgent() {
+        for (Set<Key> keys : due.values()) {
+            if (!keys.isEmpty()) {
+                return keys;
+            }
+        }
+        return Set.of();
+    }
+
     void clear() {
-        due.clear();
+        due.values().forEach(Set::clear);
     }
 
     void succeeded(Key key) {
@@ -60,9 +92,12 @@ public final class WorkQueue {
         return failures.isEmpty() ? Long.MAX_VALUE : retryAt - System.nanoTime();
     }
 
-    /** Makes the failed objects due if their pause is over, and doubles the next pause. */
+    /**
+     * Makes the failed objects due if their pause is over, and doubles the next pause. They wait for all other work, which
+     * slow failures of an urgent kind would otherwise hold up for ever.
+     */
     void retryIfTime() {
-        if (nanosToRetry() <= 0) {
+        if (nanosToRetry() <= 0 && isEmpty()) {
             retryFailed();
             retryDelay = Math.min(2 * retryDelay, LONGEST_RETRY.toNanos());
             retryAt = System.nanoTime() + retryDelay;
