@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.microvm.sdk.benchmarks</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <!-- The newest release, whichever the tests use. -->
     <fabric8.version>8.0.0</fabric8.version>

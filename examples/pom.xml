@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.microvm.sdk.examples</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>

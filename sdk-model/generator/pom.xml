@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.microvm.sdk.generator</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
