@@ -46,6 +46,7 @@ class ValuesTest {
                 .addUser("ci", "ssh-ed25519 AAAA ci\n")
                 .addSudoUser("ops")
                 .addFile("/etc/key", new byte[] {0, -1}, "0600")
+                .addFile("/etc/motd", "hi")
                 .addCommand("echo", "a b")
                 .put("packages", List.of("jq"))
                 .build();
@@ -59,7 +60,9 @@ class ValuesTest {
         assertThat(Yaml.readTree(init.userData())).isEqualTo(Yaml.readTree("""
                 hostname: job-17
                 users: [{name: ci, ssh_authorized_keys: [ssh-ed25519 AAAA ci]}, {name: ops, sudo: "ALL=(ALL) NOPASSWD:ALL"}]
-                write_files: [{path: /etc/key, permissions: "0600", encoding: b64, content: AP8=}]
+                write_files:
+                - {path: /etc/key, permissions: "0600", encoding: b64, content: AP8=}
+                - {path: /etc/motd, permissions: "0644", encoding: b64, content: aGk=}
                 runcmd: [[echo, a b]]
                 packages: [jq]
                 """));

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A resource carries whatever it was given, valid or not, and {@link #toTree()} gives all of it back. Judging it is
  * the validator's job.
+ *
+ * <p>A class of your own may implement this, for {@link ResourceType#withModel}. Any later method will have a default.
  */
 public interface Resource {
     /** Returns the group and version, such as {@code cluster.x-k8s.io/v1beta1}. */

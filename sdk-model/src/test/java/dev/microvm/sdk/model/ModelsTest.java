@@ -2,6 +2,7 @@ package dev.microvm.sdk.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.microvm.sdk.model.capi.v1beta1.BootstrapFile;
 import dev.microvm.sdk.model.capi.v1beta1.KubeadmConfigSpec;
@@ -13,6 +14,7 @@ import dev.microvm.sdk.model.infra.v1alpha1.VmState;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
 import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.meta.IntOrString;
 import dev.microvm.sdk.model.meta.ObjectMeta;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -100,6 +102,38 @@ class ModelsTest {
 
         assertThat(node.taints()).contains(List.of());
         assertThat(spec.mounts()).containsExactly(List.of("/dev/vdb"));
+    }
+
+    @Test
+    void extrasCanBeEdited() {
+        MicrovmMachineSpec spec = MicrovmMachineSpec.fromTree(Map.of("old", 1));
+
+        assertThat(spec.withExtras(spec.extras().without("old").with("new", 2)).toTree())
+                .isEqualTo(Map.of("new", 2L));
+    }
+
+    @Test
+    void aCountDiffersFromItsText() {
+        assertThat(List.of(IntOrString.of(1), IntOrString.of("1")))
+                .extracting(IntOrString::number, IntOrString::text)
+                .containsExactly(tuple(Optional.of(1L), Optional.empty()), tuple(Optional.empty(), Optional.of("1")));
+    }
+
+    @Test
+    void anUnstructuredObjectTakesOtherMetadata() {
+        ObjectMeta metadata = ObjectMeta.builder().name("b").namespace("edge").build();
+
+        assertThat(Unstructured.of(ResourceTypes.SECRET, "a")
+                        .withLabel("x", "1")
+                        .withMetadata(metadata))
+                .isEqualTo(Unstructured.of(ResourceTypes.SECRET, "b").withNamespace("edge"));
+    }
+
+    @Test
+    void aTypeSplitsItsApiVersion() {
+        assertThat(List.of(ResourceTypes.DEPLOYMENT, ResourceTypes.SECRET))
+                .extracting(ResourceType::group, ResourceType::version)
+                .containsExactly(tuple("apps", "v1"), tuple("", "v1"));
     }
 
     @Test

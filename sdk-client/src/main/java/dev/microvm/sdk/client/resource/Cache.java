@@ -12,7 +12,7 @@ import java.util.function.Function;
  * A copy in memory of the objects in a handle's scope, which a {@link Watch} keeps current. Reads never block and may
  * lag behind the server, even behind the caller's own writes. It may be shared between threads. The caller closes it.
  *
- * <p>This interface is for calling and mocking, not for implementing.
+ * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
  *
  * @param <T> the class of the objects
  */
@@ -48,9 +48,6 @@ public interface Cache<T extends Resource> extends AutoCloseable {
      * running.
      */
     Watch subscribe(Consumer<? super WatchEvent<T>> listener);
-
-    /** Returns the server's resource version up to which every change is in the cache and has been delivered. */
-    String resourceVersion();
 
     /** Returns why the cache is out of touch with the server, if it is. It keeps its content and keeps trying. */
     Optional<MicrovmException> failure();

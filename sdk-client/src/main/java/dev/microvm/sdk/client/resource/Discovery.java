@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * Asks the server what it serves. Every call blocks, and reads the present answer.
  *
- * <p>This interface is for calling and mocking, not for implementing.
+ * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
  */
 public interface Discovery {
     /** Returns the server's release, such as {@code v1.34.3}. */

@@ -9,6 +9,8 @@ import java.util.Optional;
  * <p>The listener is called for one event at a time, in order, on a daemon thread that reads nothing more until it
  * returns. What it throws is logged. The watch reconnects by itself. If it was away so long that the server forgot
  * the events between, it lists again and reports the differences, deletions included.
+ *
+ * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
  */
 public interface Watch extends AutoCloseable {
     /** Returns why the watch is out of touch with the server, if it is. It keeps trying regardless. */

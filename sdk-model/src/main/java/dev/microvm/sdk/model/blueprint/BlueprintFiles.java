@@ -43,16 +43,11 @@ public final class BlueprintFiles {
      */
     public static ClusterBlueprint read(Manifests manifests) {
         List<Resource> resources = manifests.resources();
-        if (resources.size() != 1 || !isBlueprint(resources.get(0))) {
+        if (resources.size() != 1 || !BlueprintDocument.is(resources.get(0))) {
             throw new InvalidException(
                     "Expected one " + BlueprintDocument.KIND + ", but found " + manifests, List.of());
         }
         return read(manifests.documents().get(0));
-    }
-
-    /** Tells whether a document is a blueprint, of whichever version. */
-    public static boolean isBlueprint(Resource document) {
-        return document.kind().equals(BlueprintDocument.KIND);
     }
 
     /**
@@ -61,14 +56,16 @@ public final class BlueprintFiles {
      * @throws InvalidException if a document cannot be read, or a blueprint has mistakes
      */
     public static Manifests render(Manifests manifests, ClusterApiVersion version) {
-        if (manifests.resources().stream().noneMatch(BlueprintFiles::isBlueprint)) {
+        if (manifests.resources().stream().noneMatch(BlueprintDocument::is)) {
             return manifests;
         }
         List<Resource> objects = new ArrayList<>();
         for (Document document : manifests.documents()) {
             Resource resource = document.resource().orElseThrow();
             objects.addAll(
-                    isBlueprint(resource) ? read(document).render(version).resources() : List.of(resource));
+                    BlueprintDocument.is(resource)
+                            ? read(document).render(version).resources()
+                            : List.of(resource));
         }
         return Manifests.of(objects);
     }

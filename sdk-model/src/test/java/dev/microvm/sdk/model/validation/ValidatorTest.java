@@ -171,6 +171,27 @@ class ValidatorTest {
     }
 
     @Test
+    void aRuleForEveryKindCanWarn() {
+        Rule any = Rule.of("acme-any", (object, context) -> context.warning("", "seen"));
+        Manifests secret = Manifests.parse("# note\n{apiVersion: v1, kind: Secret, metadata: {name: a, namespace: b}}");
+
+        assertThat(Validator.builder().addRule(any).build().validate(secret).findings())
+                .extracting(Finding::severity, Finding::namespace, Finding::line)
+                .containsExactly(tuple(Severity.WARNING, "b", 2));
+        assertThat(secret.documents().get(0).line()).isEqualTo(2);
+    }
+
+    @Test
+    void oneObjectIsJudgedAsAChangeToAnother() {
+        Resource before = Kinds.read(Lab.V1BETA1.byRole().get("small"));
+        Resource after = Kinds.read(Lab.V1BETA1.edit("small ~.vcpu: 3").byRole().get("small"));
+
+        assertThat(VALIDATOR.validateUpdate(before, before)).isEqualTo(VALIDATOR.validate(before));
+        assertThat(VALIDATOR.validateUpdate(before, after).findings())
+                .hasSizeGreaterThan(VALIDATOR.validate(after).findings().size());
+    }
+
+    @Test
     void suppliedCrdsReplaceTheBundledOnes() {
         List<Resource> old = BundledCrds.provider(ProviderRelease.V0_8_0).stream()
                 .map(Kinds::read)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.Labs;
@@ -105,6 +106,23 @@ class AdmissionTest {
         assertThat(first.warnings()).containsExactly("299 - \"stamp x\"");
         assertThat(second.code()).isEqualTo(403);
         assertThat(second.message()).isEqualTo("admission webhook \"quota.example\" denied the request: one is enough");
+    }
+
+    @Test
+    void aRuleOfTheBuilderOutlastsAResetAndSeesWhatIsAsked() {
+        AdmissionRule rule = AdmissionRule.validating(
+                "echo.example",
+                "ConfigMap",
+                request -> request.warn(request.dryRun() + " "
+                        + request.previous().map(Resource::name).orElse("new")));
+        try (FakeApiServer own = FakeApiServer.builder().addAdmissionRule(rule).start()) {
+            own.reset();
+            Rest client = new Rest(own.kubeconfig());
+
+            assertThat(client.post(MAPS, named("a")).warnings()).containsExactly("299 - \"false new\"");
+            assertThat(client.merge(MAPS + "/a?dryRun=All", "data: {k: v}").warnings())
+                    .containsExactly("299 - \"true a\"");
+        }
     }
 
     @Test

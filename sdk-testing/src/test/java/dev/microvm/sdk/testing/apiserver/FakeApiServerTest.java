@@ -5,10 +5,13 @@ import static dev.microvm.sdk.testing.apiserver.Rest.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
@@ -21,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -88,6 +92,42 @@ class FakeApiServerTest {
 
         assertThat(created.string("metadata", "creationTimestamp")).isEqualTo("2030-01-02T03:04:05Z");
         assertThat(table.trees("rows").get(0).list("cells")).endsWith(age);
+    }
+
+    @Test
+    void itsTokenAndAuthorityLetAClientIn() {
+        try (FakeApiServer secure = FakeApiServer.builder().tls().start();
+                MicrovmClient client = MicrovmClient.builder()
+                        .server(secure.url())
+                        .token(secure.token().orElseThrow())
+                        .caCertificate(secure.caCertificate().orElseThrow())
+                        .build()) {
+            assertThat(client.resources(ResourceTypes.NAMESPACE).find("default"))
+                    .isPresent();
+        }
+        assertThat(server.token()).isEmpty();
+        assertThat(server.caCertificate()).isEmpty();
+    }
+
+    @Test
+    void aResetReturnsItsClockToTheGivenSource() {
+        try (FakeApiServer own = FakeApiServer.builder()
+                .clock(InstantSource.fixed(Instant.EPOCH))
+                .start()) {
+            own.clock().advance(Duration.ofSeconds(5));
+            assertThat(own.clock().instant()).isEqualTo(Instant.ofEpochSecond(5));
+
+            own.reset();
+
+            assertThat(own.clock().instant()).isEqualTo(Instant.EPOCH);
+        }
+    }
+
+    @Test
+    void aRealServerNeedsItsPrograms(@TempDir Path empty) {
+        assertThatIllegalStateException()
+                .isThrownBy(RealApiServer.builder().assets(empty)::start)
+                .withMessageContaining(empty + " does not hold");
     }
 
     @Test

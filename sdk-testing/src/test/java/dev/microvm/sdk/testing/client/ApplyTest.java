@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.Change;
+import dev.microvm.sdk.client.cluster.ChangeAction;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.cluster.Plan;
@@ -25,6 +26,8 @@ import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.model.validation.Rule;
+import dev.microvm.sdk.model.validation.Validator;
 import dev.microvm.sdk.testing.apiserver.AdmissionRule;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.Fault;
@@ -53,6 +56,24 @@ class ApplyTest {
     }
 
     @Test
+    void planOfManifestsIsThatOfTheirBlueprint() {
+        assertThat(clusters.plan(LAB.render(ClusterApiVersion.V1BETA1))).isEqualTo(clusters.plan(LAB));
+    }
+
+    @Test
+    void callersValidatorCanStopAnApply() {
+        Rule never = Rule.of("acme-never", (object, context) -> context.error("", "not today"));
+        Clusters strict = clusters.withValidator(
+                        Validator.builder().addRule(never).build())
+                .inNamespace("default");
+
+        assertThatThrownBy(() -> strict.apply(LAB))
+                .isInstanceOf(InvalidException.class)
+                .hasMessageContaining("[acme-never]");
+        assertThat(lab.writes()).isEmpty();
+    }
+
+    @Test
     void repeatingWritesNothing() {
         lab.running(LAB);
         lab.server.clearRequests();
@@ -73,6 +94,10 @@ class ApplyTest {
                         "update MachineDeployment lab-general: spec.replicas",
                         "create MachineDeployment lab-new",
                         "delete MachineDeployment lab-old");
+        assertThat(clusters.plan(changed).changes())
+                .filteredOn(change -> change.action().equals(ChangeAction.UPDATE))
+                .flatMap(Change::fields)
+                .containsExactly("spec.replicas");
         assertThat(lab.running(changed).status().pools()).containsOnlyKeys("general", "new");
         assertThat(lab.hosts.microvms()).hasSize(5);
     }

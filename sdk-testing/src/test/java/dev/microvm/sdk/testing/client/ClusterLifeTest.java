@@ -81,7 +81,27 @@ class ClusterLifeTest {
                 .filteredOn(line ->
                         line.matches(".*[├└]─Machine/lab-\\S+ +Running +yes +v1.33.4 +host-[abc].example:9090 +\\d+s"))
                 .hasSize(5);
+        assertThat(description.controlPlaneEndpoint()).contains("192.0.2.25:6443");
+        assertThat(description.machines())
+                .allSatisfy(machine -> assertThat(machine.nodeName()).isPresent());
         assertThat(cluster.kubeconfig()).contains("https://192.0.2.25:6443");
+    }
+
+    @Test
+    void reportsProgressFromCreationToDeletion() {
+        ClusterHandle cluster = lab.clusters.apply(LAB);
+        List<ClusterStatus> seen = new ArrayList<>();
+
+        assertThat(cluster.awaitRunning(PATIENCE, seen::add)).isEqualTo(seen.get(seen.size() - 1));
+        lab.simulation.hold();
+        cluster.delete();
+        cluster.awaitDeleted(PATIENCE, status -> {
+            seen.add(status);
+            lab.simulation.resume();
+        });
+
+        assertThat(seen).extracting(ClusterStatus::phase).containsSequence(ClusterPhase.RUNNING, ClusterPhase.DELETING);
+        assertThat(seen).extracting(ClusterStatus::namespace).containsOnly("default");
     }
 
     @Test

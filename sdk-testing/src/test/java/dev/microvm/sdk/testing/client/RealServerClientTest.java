@@ -76,6 +76,12 @@ class RealServerClientTest {
     }
 
     @Test
+    void kubeconfigLeadsToTheServersLoopbackAddress() {
+        assertThat(server.url()).hasScheme("https").hasHost("127.0.0.1");
+        assertThat(server.kubeconfig()).contains(server.url().toString());
+    }
+
+    @Test
     void absentObjectIsToldFromAnAbsentVersionOrKind() {
         try (MicrovmClient client = connect().build()) {
             Resources<Unstructured> served =

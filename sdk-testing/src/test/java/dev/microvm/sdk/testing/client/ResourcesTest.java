@@ -11,6 +11,7 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.resource.DeleteOptions;
 import dev.microvm.sdk.client.resource.Page;
 import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.client.resource.Propagation;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.client.resource.Scale;
 import dev.microvm.sdk.client.resource.WriteOptions;
@@ -20,6 +21,7 @@ import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.call.Call;
 import dev.microvm.sdk.model.capi.v1beta1.MachineDeployment;
 import dev.microvm.sdk.model.error.AlreadyExistsException;
 import dev.microvm.sdk.model.error.ConflictException;
@@ -32,10 +34,12 @@ import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.meta.OwnerReference;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.Fault;
 import dev.microvm.sdk.testing.apiserver.RecordedRequest;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +48,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ResourcesTest {
+    private static final MachineDeployment POOL = Blueprints.LAB
+            .render(ClusterApiVersion.V1BETA1)
+            .all(MachineDeployment.TYPE)
+            .get(0);
     private static final WriteOptions DRY_RUN =
             WriteOptions.builder().dryRun(true).build();
 
@@ -70,6 +79,17 @@ class ResourcesTest {
                           rootVolume: {id: root, image: registry.example/root:1}
                           networkInterfaces: [{guestDeviceName: eth1, type: tap}]
                         """)).withName(name);
+    }
+
+    static MicrovmMachine ownedBy(MicrovmMachine owner, String name) {
+        OwnerReference reference = OwnerReference.builder()
+                .apiVersion(owner.apiVersion())
+                .kind(owner.kind())
+                .name(owner.name())
+                .uid(owner.metadata().uid())
+                .blockOwnerDeletion(true)
+                .build();
+        return machine(name).withMetadata(machine(name).metadata().withOwnerReferences(reference));
     }
 
     @Test
@@ -132,6 +152,62 @@ class ResourcesTest {
         assertThat(machines.delete("a", DeleteOptions.builder().dryRun(true).build()))
                 .isTrue();
         assertThat(machines.list()).extracting(Resource::name, Resource::labels).containsExactly(tuple("a", Map.of()));
+    }
+
+    @Test
+    void updateAndScaleCanBeDryRuns() {
+        Resources<MachineDeployment> pools = client.resources(MachineDeployment.TYPE);
+        MachineDeployment stored = pools.create(POOL);
+
+        assertThat(pools.update(stored.withLabel("x", "1"), DRY_RUN).labels()).containsKey("x");
+        assertThat(pools.scale(stored.name(), 7, DRY_RUN))
+                .extracting(Scale::desired, Scale::current)
+                .containsExactly(7, 0);
+
+        assertThat(pools.get(stored.name())).isEqualTo(stored);
+    }
+
+    @Test
+    void propagationDecidesWhatBecomesOfOwnedObjects() {
+        MicrovmMachine held = ownedBy(machines.create(machine("waits")), "held");
+        machines.create(held.withMetadata(held.metadata().withFinalizers("example.com/hold")));
+        machines.create(ownedBy(machines.create(machine("leaves")), "orphan"));
+
+        machines.delete("waits", DeleteOptions.empty().withPropagation(Propagation.FOREGROUND));
+        machines.delete("leaves", DeleteOptions.empty().withPropagation(Propagation.ORPHAN));
+
+        assertThat(machines.list())
+                .extracting(
+                        Resource::name,
+                        object -> object.metadata().deletionTimestamp().isPresent())
+                .containsExactly(tuple("held", true), tuple("orphan", false), tuple("waits", true));
+        assertThat(machines.get("orphan").metadata().ownerReferences()).isEmpty();
+    }
+
+    @Test
+    void settingsOfTheBuilderApplyToEveryHandle(@TempDir Path folder) {
+        server.writeKubeconfig(folder.resolve("config"));
+        List<Call> calls = new ArrayList<>();
+        MicrovmClient.Builder builder = MicrovmClient.builder()
+                .kubeconfig(folder.resolve("config"))
+                .context("fake")
+                .namespace("kube-system")
+                .fieldManager("acme")
+                .callListener(calls::add);
+
+        try (MicrovmClient own = builder.build()) {
+            own.resources(MicrovmMachine.TYPE).create(machine("a"));
+        }
+
+        assertThat(server.requests()).singleElement().satisfies(request -> {
+            assertThat(request.uri()).contains("/namespaces/kube-system/microvmmachines?", "fieldManager=acme");
+            assertThat(request.header("content-TYPE").orElseThrow()).startsWith("application/json");
+        });
+        assertThat(calls).singleElement().satisfies(call -> {
+            assertThat(call.server()).isEqualTo(server.url().toString());
+            assertThat(call.duration()).isPositive();
+        });
+        assertThatThrownBy(builder.context("other")::build).hasMessageContaining("no context named \"other\"");
     }
 
     @Test
@@ -205,10 +281,7 @@ class ResourcesTest {
     @Test
     void scalesThroughTheSubresource() {
         Resources<MachineDeployment> pools = client.resources(MachineDeployment.TYPE);
-        pools.create(Blueprints.LAB
-                .render(ClusterApiVersion.V1BETA1)
-                .all(MachineDeployment.TYPE)
-                .get(0));
+        pools.create(POOL);
 
         pools.scale("lab-general", 7);
 
@@ -242,6 +315,9 @@ class ResourcesTest {
                         .list())
                 .extracting(Resource::name)
                 .containsExactly("m3");
+        assertThat(machines.withLabelSelector("odd notin (false),!absent").list())
+                .extracting(Resource::name)
+                .containsExactly("m1", "m3");
     }
 
     @Test
@@ -263,6 +339,7 @@ class ResourcesTest {
 
     @Test
     void discoversKindsAndSaysWhenOneIsMissing() {
+        assertThat(client.discovery().groups()).contains("cluster.x-k8s.io").doesNotContain("");
         assertThat(client.discovery().versions("cluster.x-k8s.io")).containsExactly("v1beta1");
         assertThat(client.discovery().findType("v1", "Namespace")).contains(ResourceTypes.NAMESPACE);
         assertThat(client.discovery().types("absent.example/v1")).isEmpty();
@@ -289,12 +366,7 @@ class ResourcesTest {
         server.faults().add(Fault.webhookRefusesConnections().always());
         try (MicrovmClient once =
                 MicrovmClient.builder().server(server.url()).maxAttempts(1).build()) {
-            MachineDeployment pool = Blueprints.LAB
-                    .render(ClusterApiVersion.V1BETA1)
-                    .all(MachineDeployment.TYPE)
-                    .get(0);
-
-            assertThatThrownBy(() -> once.resources(MachineDeployment.TYPE).create(pool))
+            assertThatThrownBy(() -> once.resources(MachineDeployment.TYPE).create(POOL))
                     .isInstanceOf(UnavailableException.class)
                     .hasMessageContaining("failed calling webhook");
         }

@@ -13,17 +13,21 @@ import dev.microvm.sdk.client.resource.Cache;
 import dev.microvm.sdk.client.resource.Conditions;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.client.resource.WaitCondition;
 import dev.microvm.sdk.client.resource.Watch;
 import dev.microvm.sdk.client.resource.WatchEvent;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.WaitFailedException;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.apiserver.Fault;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +92,47 @@ class WatchAndWaitTest {
                     .containsExactly(List.of(1, 0), List.of(0, 1), List.of(0, 0));
             assertThat(cache.find("default", "a")).isEmpty();
         }
+    }
+
+    @Test
+    void indexesByOwnerAndByAnyKeys() {
+        MicrovmMachine owner = machines.create(machine("a"));
+        MicrovmMachine owned = machines.create(ResourcesTest.ownedBy(owner, "bb"));
+
+        try (Cache<MicrovmMachine> cache = machines.cache()) {
+            assertThat(cache.indexByOwnerUid().get(owner.metadata().uid().orElseThrow()))
+                    .containsExactly(owned);
+            Cache.Index<MicrovmMachine> byName = cache.index(object -> List.of(object.name(), "any"));
+            assertThat(byName.get("a")).containsExactly(owner);
+            assertThat(byName.get("any")).containsExactly(owner, owned);
+        }
+    }
+
+    @Test
+    void cacheSaysWhileItIsOutOfTouch() {
+        try (Cache<MicrovmMachine> cache = machines.cache()) {
+            eventually(() -> assertThat(server.faults().openWatches()).isOne());
+            server.faults().add(Fault.status(403).always());
+            server.faults().dropWatches();
+            eventually(() ->
+                    assertThat(cache.failure().map(MicrovmException::reason)).contains(Reason.FORBIDDEN));
+
+            server.faults().clear();
+
+            eventually(() -> assertThat(cache.failure()).isEmpty());
+        }
+    }
+
+    @Test
+    void phaseConditionTrustsOnlyACurrentStatus() {
+        WaitCondition<Unstructured> running = Conditions.phase("Running");
+        Unstructured object = Unstructured.fromTree(Yaml.readTree("{status: {phase: Running, observedGeneration: 1}}"));
+
+        assertThat(running.isMetBy(object)).isTrue();
+        assertThat(running.isMetBy(object.with("metadata", Map.of("generation", 2))))
+                .isFalse();
+        assertThat(running.failureOf(object.with("status", Map.of("phase", "Failed"))))
+                .contains("it has failed");
     }
 
     @Test

@@ -111,6 +111,8 @@ class ProviderTest {
                         "Deployment",
                         "ValidatingWebhookConfiguration");
         assertThat(status.installed()).isTrue();
+        assertThat(status.running()).isFalse();
+        assertThat(status.namespace()).contains("capmvm-system");
         assertThat(status.release()).contains(ProviderRelease.V0_8_0);
         assertThat(status.image()).contains("registry.example/provider:dev");
         assertThat(status.diagnosis().stuck()).isFalse();

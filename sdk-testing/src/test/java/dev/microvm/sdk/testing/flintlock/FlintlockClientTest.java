@@ -283,6 +283,35 @@ class FlintlockClientTest {
     }
 
     @Test
+    void aHostDescribesItselfAndItsServices() {
+        ServerInfo info = client.serverInfo();
+        host.disableGuestServices();
+
+        assertThat(info)
+                .extracting(
+                        ServerInfo::buildDate, ServerInfo::commit, ServerInfo::execAddress, ServerInfo::sshProxyEnabled)
+                .containsExactly("undefined", "fake", Optional.of(host.endpoint()), true);
+        assertThat(info.uptime()).isPositive();
+        assertThat(client.serverInfo())
+                .extracting(ServerInfo::execEnabled, ServerInfo::execAddress, ServerInfo::sshProxyEnabled)
+                .containsExactly(false, Optional.empty(), false);
+    }
+
+    @Test
+    void aCallIsTriedNoMoreOftenThanAllowed() {
+        host.loseNextReplies(2);
+
+        try (FlintlockClient twice = host.clientBuilder(host.access())
+                .maxAttempts(2)
+                .callListener(calls::add)
+                .build()) {
+            assertThat(failureOf(twice::list).reason()).isEqualTo(Reason.UNAVAILABLE);
+        }
+
+        assertThat(calls).extracting(Call::attempt).containsExactly(1, 2);
+    }
+
+    @Test
     void anOldHostSaysWhatItLacks() {
         assertThat(client.serverInfo())
                 .extracting(ServerInfo::version, ServerInfo::execEnabled, ServerInfo::sshProxyAddress)

@@ -100,6 +100,16 @@ class GuestCallsTest {
     }
 
     @Test
+    void aScriptKnowsItsMicrovm() {
+        script("whoami", process -> {
+            process.stderr().write(process.uid().getBytes(UTF_8));
+            return 0;
+        });
+
+        assertThat(client.exec(uid, Command.of("whoami")).stderr()).isEqualTo(uid);
+    }
+
+    @Test
     void aProgramThatCannotStartIsAResultWithTheAgentsWords() {
         CommandResult result = client.exec(uid, Command.of("nope"));
 

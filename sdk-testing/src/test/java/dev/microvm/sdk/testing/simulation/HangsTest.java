@@ -11,6 +11,7 @@ import static dev.microvm.sdk.testing.Labs.resources;
 import static dev.microvm.sdk.testing.Labs.settle;
 import static dev.microvm.sdk.testing.Labs.workers;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.microvm.sdk.client.resource.Conditions;
@@ -109,6 +110,12 @@ class HangsTest {
 
         assertThat(only(fake, Kind.MICROVM_MACHINE).isDeleting()).isTrue();
         assertThat(fake.simulation().errors()).singleElement().asString().contains("invalid request");
+        assertThat(fake.simulation().errors())
+                .extracting(SimulationError::kind, SimulationError::namespace, SimulationError::name)
+                .containsExactly(tuple(
+                        "MicrovmMachine",
+                        "default",
+                        only(fake, Kind.MICROVM_MACHINE).name()));
     }
 
     @Test

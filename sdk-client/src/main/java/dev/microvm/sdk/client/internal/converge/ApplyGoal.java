@@ -2,9 +2,9 @@ package dev.microvm.sdk.client.internal.converge;
 
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.blueprint.BlueprintFiles;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.blueprintfile.BlueprintDocument;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
@@ -27,7 +27,7 @@ public final class ApplyGoal {
         List<Resource> clusters = manifests.resources().stream()
                 .filter(object -> Stage.is(Kind.CLUSTER, Tree.from(object.toTree())))
                 .toList();
-        if (clusters.isEmpty() && manifests.resources().stream().anyMatch(BlueprintFiles::isBlueprint)) {
+        if (clusters.isEmpty() && manifests.resources().stream().anyMatch(BlueprintDocument::is)) {
             throw new InvalidException(
                     "These manifests hold a blueprint and no Cluster; apply BlueprintFiles.read(manifests)", List.of());
         }

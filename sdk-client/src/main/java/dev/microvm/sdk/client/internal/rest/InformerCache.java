@@ -64,11 +64,6 @@ record InformerCache<T extends Resource>(ResourceType<T> type, Informer<T> infor
     }
 
     @Override
-    public String resourceVersion() {
-        return informer.position();
-    }
-
-    @Override
     public Optional<MicrovmException> failure() {
         return informer.failure();
     }

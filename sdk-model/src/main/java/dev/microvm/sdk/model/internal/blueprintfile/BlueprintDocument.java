@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.blueprintfile;
 
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,11 @@ public record BlueprintDocument(
         @Doc("JSON merge patches for the rendered objects.") List<PatchEntry> patches) {
     public static final String API_VERSION = "microvm.dev/v1";
     public static final String KIND = "ClusterBlueprint";
+
+    /** Tells whether a document is a blueprint, of whichever version. */
+    public static boolean is(Resource document) {
+        return document.kind().equals(KIND);
+    }
 
     /** One flintlock host. */
     public record HostEntry(

@@ -31,7 +31,7 @@ public record Input(List<Item> items, List<Problem> problems, boolean whole) {
             document.resource()
                     .map(resource -> new Item(document, resource, document::lineOf))
                     .ifPresent(item -> {
-                        if (BlueprintFiles.isBlueprint(item.resource())) {
+                        if (BlueprintDocument.is(item.resource())) {
                             render(item, version, items, problems);
                         } else {
                             items.add(item);
