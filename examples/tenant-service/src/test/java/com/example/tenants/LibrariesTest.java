@@ -67,7 +67,8 @@ class LibrariesTest {
 
     @Test
     void celRuleIsEnforced() {
-        List<Resource> crds = Manifests.read(Path.of("src/test/resources/quota-crd.yaml")).resources();
+        List<Resource> crds =
+                Manifests.read(Path.of("src/test/resources/quota-crd.yaml")).resources();
         try (FakeApiServer server = FakeApiServer.builder().addCrds(crds).start();
                 MicrovmClient client = MicrovmClient.builder()
                         .kubeconfigText(server.kubeconfig())

@@ -80,9 +80,8 @@ class TenantClustersTest {
         settle();
         assertEquals("Upgrading", service.status("acme").orElseThrow().phase());
 
-        try (MicrovmClient restarted = MicrovmClient.builder()
-                .kubeconfigText(fake.kubeconfig())
-                .build()) {
+        try (MicrovmClient restarted =
+                MicrovmClient.builder().kubeconfigText(fake.kubeconfig()).build()) {
             assertTrue(Platform.service(restarted).reconcile(upgraded));
         }
         settle();

@@ -71,7 +71,7 @@ public interface FlintlockFleet extends AutoCloseable {
 
     /**
      * Compares a namespace with what should be in it. A microVM made after {@code expected} was read looks orphaned, so
-     * check its {@link Microvm#createdAt()} before deleting it.
+     * check its {@code createdAt()} before deleting it.
      *
      * @param expected uids, or provider ids such as {@code microvm://host-a.example:9090/01FTBEN93VPVR44CKASKPBK7SB}
      * @throws IllegalArgumentException if an entry is neither, since its microVM would pass for an orphan

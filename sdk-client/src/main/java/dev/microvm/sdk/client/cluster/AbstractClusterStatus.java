@@ -81,7 +81,7 @@ abstract class AbstractClusterStatus {
                 .build();
     }
 
-    /** Returns {@link #toTree()} as one line of JSON. */
+    /** Returns {@code toTree()} as one line of JSON. */
     public String toJson() {
         return Json.toText(toTree());
     }
