@@ -17,7 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TemplateTest {
-    private static final Map<String, String> VALUES = Map.of("V", "ab/cd/ab", "E", "", "U", "Éa", "D", "${V}");
+    private static final Map<String, String> VALUES =
+            Map.of("V", "ab/cd/ab", "E", "", "U", "Éa", "D", "${V}", "W", "😀a😀");
 
     private static Manifests render(String text) {
         return Template.parse("apiVersion: v1\nkind: ConfigMap\ndata: |-\n  <" + text + ">")
@@ -44,6 +45,8 @@ class TemplateTest {
             ${V/#ab/x} ${V/%ab/x}      | x/cd/ab ab/cd/x
             ${V//ab/} ${V/#ab/}        | /cd/ ab/cd/ab
             ${V//\\//$$}               | ab$cd$ab
+            ${W///-} ${E///-}          | -😀-a-😀- -
+            ${W#?} ${W%?} ${W#😀}      | a😀 😀a a😀
             $${V} $$                   | ${V} $
             $V $(cmd) $ {{ x }} \\n    | $V $(cmd) $ {{ x }} \\n
             """)

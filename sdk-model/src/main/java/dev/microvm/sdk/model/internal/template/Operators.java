@@ -7,6 +7,7 @@ import com.google.re2j.PatternSyntaxException;
 import dev.microvm.sdk.model.internal.yaml.Limits;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** What each operator of a {@code ${...}} does to a value. */
 final class Operators {
@@ -45,7 +46,12 @@ final class Operators {
             if (growth > Limits.MAX_BYTES) {
                 throw Limits.tooLong(1);
             }
-            return value.replace(target, replacement);
+            // String.replace would find an empty target between the halves of a surrogate pair.
+            return target.isEmpty()
+                    ? value.codePoints()
+                            .mapToObj(c -> Character.toString(c) + replacement)
+                            .collect(Collectors.joining("", replacement, ""))
+                    : value.replace(target, replacement);
         }
         int at = operator.equals("/")
                 ? value.indexOf(target)
@@ -65,7 +71,8 @@ final class Operators {
         for (int step = 0; step <= value.length(); step++) {
             int dropped = operator.length() == 2 ? value.length() - step : step;
             int cut = prefix ? dropped : value.length() - dropped;
-            if (pattern.matches(prefix ? value.substring(0, cut) : value.substring(cut))) {
+            boolean splitsPair = cut < value.length() && Character.isLowSurrogate(value.charAt(cut));
+            if (!splitsPair && pattern.matches(prefix ? value.substring(0, cut) : value.substring(cut))) {
                 return prefix ? value.substring(cut) : value.substring(0, cut);
             }
         }
