@@ -3,6 +3,7 @@ package dev.microvm.sdk.model.blueprint;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.meta.Field;
@@ -165,7 +166,7 @@ final class Renderer {
     }
 
     private String version() {
-        return (blueprint.kubernetesVersion().startsWith("v") ? "" : "v") + blueprint.kubernetesVersion();
+        return KubernetesVersion.withPrefix(blueprint.kubernetesVersion());
     }
 
     private static Tree ranges(List<String> given, String otherwise) {

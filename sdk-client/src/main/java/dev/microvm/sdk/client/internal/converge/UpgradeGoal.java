@@ -36,7 +36,7 @@ public final class UpgradeGoal {
         if (KubernetesVersion.parse(given).isEmpty()) {
             throw invalid(site, "kubernetesVersion", "\"" + given + "\" is not a version such as v1.34.1");
         }
-        String version = given.startsWith("v") ? given : "v" + given;
+        String version = KubernetesVersion.withPrefix(given);
         return new Goal(
                 snapshot -> objects(site, snapshot, upgrade, version, validator), true, Optional.empty(), List.of());
     }

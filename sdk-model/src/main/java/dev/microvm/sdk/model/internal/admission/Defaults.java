@@ -1,6 +1,7 @@
 package dev.microvm.sdk.model.internal.admission;
 
 import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -134,8 +135,8 @@ final class Defaults {
     }
 
     private void prefixVersion(Field version) {
-        if (!version.string().isEmpty() && !version.string().startsWith("v")) {
-            set(version, "v" + version.string());
+        if (!version.string().isEmpty()) {
+            set(version, KubernetesVersion.withPrefix(version.string()));
         }
     }
 

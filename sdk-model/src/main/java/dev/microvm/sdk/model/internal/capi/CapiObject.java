@@ -130,8 +130,7 @@ public record CapiObject(Tree tree) {
 
     /** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
     public String version() {
-        String version = machineSpec().string("version");
-        return version.isEmpty() || version.startsWith("v") ? version : "v" + version;
+        return KubernetesVersion.withPrefix(machineSpec().string("version"));
     }
 
     /** Returns the spec in the template of a pool, and the object's own spec otherwise. */

@@ -21,6 +21,11 @@ public record KubernetesVersion(int major, int minor, int patch) implements Comp
                 : Optional.empty();
     }
 
+    /** Returns a version with the {@code v} that Cluster API wants. Empty text stays empty. */
+    public static String withPrefix(String text) {
+        return text.isEmpty() || text.startsWith("v") ? text : "v" + text;
+    }
+
     /** Returns by how many minor versions this is ahead of another. A major version counts as very many. */
     public long minorsAhead(KubernetesVersion other) {
         return ((long) major - other.major) * Integer.MAX_VALUE + minor - other.minor;
