@@ -29,11 +29,19 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Opens gRPC channels to hosts. */
 public final class Channels {
     public static final Metadata.Key<String> AUTHORIZATION =
             Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Channels.class);
+
+    /** At debug, gRPC writes each header and the start of each message here, and has no setting to stop it. */
+    private static final Logger FRAME_LOG =
+            LoggerFactory.getLogger(NettyChannelBuilder.class.getPackageName() + ".NettyClientHandler");
 
     private Channels() {}
 
@@ -44,6 +52,11 @@ public final class Channels {
                     Reason.CONFIGURATION,
                     "The endpoint " + route.endpoint()
                             + " has a name that gRPC cannot dial, such as one with '_'; give its address");
+        }
+        if (FRAME_LOG.isDebugEnabled()) {
+            LOG.warn(
+                    "gRPC will log what is sent to {}, tokens included. Set the logger io.grpc.netty to info",
+                    route.endpoint());
         }
         NettyChannelBuilder builder = NettyChannelBuilder.forTarget("dns:///"
                         + route.endpoint().toString().replace("[", "%5B").replace("]", "%5D"))
