@@ -124,7 +124,7 @@ public final class Labs {
                 .toList();
     }
 
-    private static Layout layout(FakeEnvironment fake) {
+    public static Layout layout(FakeEnvironment fake) {
         return Layout.served(fake.client().discovery()::versions).orElseThrow();
     }
 }

@@ -39,10 +39,10 @@ public final class CauseCode {
     /** An object is being deleted, and a finalizer holds it. */
     public static final CauseCode DELETION_HELD = new CauseCode("DeletionHeld");
 
-    /** A machine has a spec that hosts refuse. */
+    /** A machine has got no microVM, and has a spec that all or some hosts refuse. */
     public static final CauseCode SPEC_REFUSED = new CauseCode("SpecRefused");
 
-    /** The provider has tried to create a microVM and has none, though its spec is sound. */
+    /** The provider has tried to create a microVM and has none, though some host would take its spec. */
     public static final CauseCode CREATE_FAILING = new CauseCode("CreateFailing");
 
     /** A host has given up on a microVM, or Cluster API on a Machine. */

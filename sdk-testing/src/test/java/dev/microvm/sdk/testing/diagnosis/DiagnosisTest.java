@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
 import dev.microvm.sdk.client.diagnosis.Cause;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
@@ -19,13 +21,18 @@ import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.Host;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.MicrovmTest;
+import dev.microvm.sdk.testing.RbacTable;
 import dev.microvm.sdk.testing.apiserver.Fault;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,20 +40,30 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @MicrovmTest
 class DiagnosisTest {
+    private static final ClusterBlueprint REFUSED =
+            SMALL.withMachine(Labs.MACVTAP.withProvider(VmProvider.FIRECRACKER));
     private static final ClusterBlueprint MACVTAP = SMALL.withMachine(Labs.MACVTAP);
 
+    /** Also holds the requests against the rights that the manual lists. */
     private static Diagnosis diagnose(FakeEnvironment fake) {
-        return fake.client().clusters().named("lab").diagnose();
+        Diagnosis diagnosis = RbacTable.DIAGNOSIS.check(
+                fake.apiServer(), "diagnose", fake.client().clusters().named("lab")::diagnose);
+        assertThat(fake.apiServer().requests())
+                .filteredOn(request -> request.verb().equals("create"))
+                .allMatch(request -> request.parameter("dryRun").isPresent());
+        return diagnosis;
     }
 
     private static void startLongAgo(FakeEnvironment fake) {
@@ -122,7 +139,8 @@ class DiagnosisTest {
                     resources(fake, Kind.SECRET)
                             .create(Unstructured.of(ResourceTypes.SECRET, "tokens")
                                     .with("stringData", Map.of("host-a", "hush")));
-                    settle(fake, SMALL.withTokenSecret("tokens"));
+                    fake.hosts().defaultProvider(VmProvider.CLOUD_HYPERVISOR);
+                    settle(fake, MACVTAP.withTokenSecret("tokens"));
                 }),
                 fault(CauseCode.DELETION_HELD, "never got a microVM", fake -> {
                     settle(fake, MACVTAP);
@@ -139,6 +157,13 @@ class DiagnosisTest {
                 fault(CauseCode.CREATE_FAILING, "no provider id on " + HOST_A, fake -> {
                     fake.hosts().host(HOST_A).takeDown();
                     settle(fake, SMALL);
+                }),
+                fault(CauseCode.CREATE_FAILING, "microvmProxy", MACVTAP.withProxy("proxy.example")),
+                fault(CauseCode.CREATE_FAILING, "lab-general", fake -> {
+                    fake.hosts().defaultProvider(VmProvider.CLOUD_HYPERVISOR);
+                    settle(fake, MACVTAP);
+                    fake.hosts().host(HOST_A).takeDown();
+                    settle(fake, MACVTAP.withWorkerPools(WorkerPool.of("general", 2)));
                 }),
                 fault(CauseCode.MICROVM_FAILED, "rootVolume.image", SMALL.withMachine(PROFILE.withRootImage("node"))),
                 fault(
@@ -171,6 +196,17 @@ class DiagnosisTest {
                         "no bootstrap Secret",
                         fake -> stepUntil(fake, SMALL, () -> !Labs.leaders(fake).isEmpty())),
                 fault(CauseCode.NO_CNI, "No ClusterResourceSet", SMALL.withAddons(List.of())),
+                fault(CauseCode.NO_CNI, "No ClusterResourceSet selects", fake -> {
+                    settle(fake, SMALL.withAddons(List.of()));
+                    fake.apiServer().faults().add(Fault.webhookFailsOpen());
+                    resources(fake, Kind.RESOURCE_SET)
+                            .create(
+                                    Unstructured.of(Kind.RESOURCE_SET.type(Labs.layout(fake)), "empty")
+                                            .with(
+                                                    "spec",
+                                                    Yaml.readTree(
+                                                            "{clusterSelector: {matchLabels: {}}, resources: [{kind: Secret, name: cni}]}")));
+                }),
                 fault(
                         CauseCode.NODE_NOT_READY,
                         "Node lab-general",
@@ -184,6 +220,14 @@ class DiagnosisTest {
                     fake.client().clusters().apply(SMALL).awaitReady(Labs.PATIENCE);
                     fake.client().clusters().apply(Labs.at("v1.34.1", SMALL));
                     settle(fake);
+                }),
+                fault(CauseCode.WAITING_FOR_CONTROLLERS, "the provider has not taken it up", fake -> {
+                    resources(fake, Kind.SECRET)
+                            .create(Unstructured.of(ResourceTypes.SECRET, "identity")
+                                    .with(
+                                            "stringData",
+                                            Map.of("tls.crt", "hush", "tls.key", "hush", "ca.crt", "hush")));
+                    settle(fake, SMALL.withTlsSecret("identity"));
                 }),
                 fault(CauseCode.WAITING_FOR_CONTROLLERS, "wants 2", fake -> {
                     settle(fake, SMALL);
@@ -260,9 +304,57 @@ class DiagnosisTest {
     void aHostThatNeedsNoTokenIsNotBlamedForARefusedSpec(FakeEnvironment fake) {
         resources(fake, Kind.SECRET)
                 .create(Unstructured.of(ResourceTypes.SECRET, "tokens").with("stringData", Map.of("other", "hush")));
-        settle(fake, MACVTAP.withTokenSecret("tokens"));
+        settle(fake, REFUSED.withTokenSecret("tokens"));
 
         assertThat(diagnose(fake).causes()).extracting(Cause::code).startsWith(CauseCode.SPEC_REFUSED);
+    }
+
+    @Test
+    void aSpecThatOnlySomeHostsRefuseLeavesTheHostInDoubtToo(FakeEnvironment fake) {
+        fake.hosts().defaultProvider(VmProvider.CLOUD_HYPERVISOR).host(HOST_A).takeDown();
+        settle(fake, MACVTAP);
+
+        assertThat(diagnose(fake).causes())
+                .noneMatch(Cause::stuck)
+                .extracting(Cause::code)
+                .startsWith(CauseCode.SPEC_REFUSED, CauseCode.CREATE_FAILING);
+    }
+
+    @Test
+    void aSpecThatEveryHostRefusesIsStuckAtOnceAndClearsTheHost(FakeEnvironment fake) {
+        settle(fake, REFUSED);
+
+        Diagnosis diagnosis = diagnose(fake);
+
+        assertThat(diagnosis.stuck()).isTrue();
+        assertThat(diagnosis.causes())
+                .extracting(Cause::code)
+                .startsWith(CauseCode.SPEC_REFUSED)
+                .doesNotContain(CauseCode.CREATE_FAILING);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Machine, MissingObject", "Cluster, MissingObject", "MicrovmMachine, MissingSecret"})
+    void whatIsDeletedWhileItIsBeingReadIsNotTakenForMissing(String lastRead, String code, FakeEnvironment fake) {
+        ClusterHandle cluster = fake.client()
+                .clusters()
+                .apply(SMALL.withHosts(Host.of(HostAccess.ofPlaintext(HOST_A).withToken("hush"))));
+        cluster.awaitReady(Labs.PATIENCE);
+        AtomicBoolean deleted = new AtomicBoolean();
+        try (MicrovmClient overtaken = MicrovmClient.builder()
+                .kubeconfigText(fake.kubeconfig())
+                .callListener(call -> {
+                    if (call.kind().equals(lastRead) && !deleted.getAndSet(true)) {
+                        cluster.delete();
+                        cluster.awaitDeleted(Labs.PATIENCE);
+                    }
+                })
+                .build()) {
+            assertThat(overtaken.clusters().named("lab").diagnose().causes())
+                    .extracting(Cause::code)
+                    .doesNotContain(CauseCode.of(code));
+        }
+        assertThat(cluster.delete()).isTrue();
     }
 
     @Test

@@ -24,10 +24,13 @@ import dev.microvm.sdk.model.manifest.Template;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.MicrovmTest;
+import dev.microvm.sdk.testing.RbacTable;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.RecordedRequest;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -120,6 +123,24 @@ class ProviderTest {
     }
 
     @Test
+    void installAndStatusStayWithinTheRightsThatTheManualLists() {
+        installCertManager();
+        Set<String> granted = RbacTable.DIAGNOSIS.granted("provider().install");
+        COMPONENTS
+                .render(OPTIONS.variables())
+                .resources()
+                .forEach(object -> granted.add("patch " + object.kind().toLowerCase(Locale.ROOT) + "s"));
+
+        client.provider().install(COMPONENTS, OPTIONS);
+
+        assertThat(RbacTable.used(server, "provider().install")).isSubsetOf(granted);
+        assertThat(RbacTable.DIAGNOSIS
+                        .check(server, "provider().status", client.provider()::status)
+                        .installed())
+                .isTrue();
+    }
+
+    @Test
     void aSecondInstallChangesNothing() {
         installCertManager();
         client.provider().install(COMPONENTS, OPTIONS);
@@ -166,7 +187,8 @@ class ProviderTest {
                                 Yaml.readTree(
                                         "status: {observedGeneration: 1, replicas: 1, updatedReplicas: 1, availableReplicas: 1}")));
 
-        ProviderStatus status = provider.awaitHealthy(Labs.PATIENCE);
+        ProviderStatus status = RbacTable.DIAGNOSIS.check(
+                fake.apiServer(), "provider().awaitHealthy", () -> provider.awaitHealthy(Labs.PATIENCE));
         assertThat(status.healthy()).isTrue();
         assertThat(status.release()).contains(ProviderRelease.V0_10_0);
     }

@@ -44,6 +44,11 @@ final class ClusterFacts {
                 kind -> read(kind, () -> site.list(kind)).orElse(List.of()));
     }
 
+    /** Reads the cluster anew. */
+    ClusterFacts again() {
+        return new ClusterFacts(inquiry, site, validator);
+    }
+
     ClusterSnapshot snapshot() {
         return snapshot;
     }

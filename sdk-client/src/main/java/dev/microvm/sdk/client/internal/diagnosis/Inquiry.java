@@ -76,8 +76,8 @@ public final class Inquiry {
         return Duration.ofSeconds(Math.max(0, Duration.between(time, now).toSeconds()));
     }
 
-    boolean hasCauses() {
-        return !causes.isEmpty();
+    boolean hasCausesBesides(CauseCode code) {
+        return causes.stream().anyMatch(cause -> !cause.code().equals(code));
     }
 
     /**

@@ -9,6 +9,7 @@ import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.model.internal.host.HostProblem;
 import dev.microvm.sdk.model.internal.host.HostRule;
 import dev.microvm.sdk.model.internal.host.HostRules;
 import dev.microvm.sdk.model.internal.host.MachineSpecs;
@@ -20,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Follows each machine's microVM from the create to the Node. */
@@ -30,44 +31,67 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_PULL = Duration.ofMinutes(5);
     private static final Duration USUAL_BOOT = Duration.ofMinutes(10);
 
-    /** Tells whether flintlock's rules explain why a microVM was not created. */
+    /** Tells whether every host refuses a spec. */
     static boolean isRefused(CapiObject microvm) {
-        return !problems(microvm, REFUSALS::contains).isEmpty();
+        return refusals(microvm).stream().anyMatch(HostProblem::isCertain);
     }
 
+    /**
+     * A refusal and an unreachable host leave the same marks. Where it depends on the host whether the spec is refused,
+     * both are reported, unless something else explains the failure or a host has taken such a spec.
+     */
     void notCreated() {
+        if (facts.snapshot().microvms().stream().noneMatch(Member::wasTriedInVain)) {
+            return;
+        }
         List<Sign> refused = new ArrayList<>();
         List<Sign> failing = new ArrayList<>();
+        Set<HostRule> tolerated = facts.snapshot().microvms().stream()
+                .filter(microvm -> !microvm.providerId().isEmpty())
+                .flatMap(microvm -> refusals(microvm).stream())
+                .map(HostProblem::rule)
+                .collect(Collectors.toSet());
         for (Member member : facts.staying()) {
             member.microvm().filter(Member::wasTriedInVain).ifPresent(microvm -> {
-                List<String> refusals = problems(microvm, REFUSALS::contains);
-                refusals.forEach(refusal -> refused.add(Inquiry.certain(refusal)));
-                if (refusals.isEmpty()) {
-                    member.host()
-                            .flatMap(host -> Endpoint.problem(host)
-                                    .map(problem -> member.machine() + ": its host \"" + host + "\" " + problem))
-                            .ifPresent(problem -> failing.add(Inquiry.certain(problem)));
-                    facts.snapshot()
-                            .infrastructure()
-                            .ifPresent(found -> facts.mistakesIn(Kind.MICROVM_CLUSTER, found.name())
-                                    .forEach(mistake -> failing.add(Inquiry.certain(mistake))));
-                    failing.add(inquiry.waiting(
-                            microvm + " has its finalizer but no provider id" + on(member),
-                            since(member.machine(), "BootstrapReady"),
-                            USUAL_CREATE));
+                if (isRefused(microvm)) {
+                    refusals(microvm).forEach(refusal -> refused.add(Inquiry.certain(describe(microvm, refusal))));
+                    return;
+                }
+                List<String> obstacles = obstacles(member);
+                obstacles.forEach(obstacle -> failing.add(Inquiry.certain(obstacle)));
+                Sign wait = inquiry.waiting(
+                        microvm + " has its finalizer but no provider id" + on(member),
+                        since(member.machine(), "BootstrapReady"),
+                        USUAL_CREATE);
+                failing.add(wait);
+                for (HostProblem refusal : refusals(microvm)) {
+                    boolean likely = obstacles.isEmpty() && !tolerated.contains(refusal.rule());
+                    (likely ? refused : failing).add(new Sign(describe(microvm, refusal), likely && wait.stuck()));
                 }
             });
         }
         inquiry.report(
                 CauseCode.SPEC_REFUSED,
-                "Hosts refuse the spec of a machine. The provider shows that only in its log, and tries for ever.",
+                "A machine's spec breaks a rule of flintlock's. The provider shows a refusal only in its log, and tries for ever.",
                 refused,
-                "Apply a corrected machine template. Then call releaseMachinesWithoutMicrovm() each time that one of the old machines is being deleted.");
+                "Apply a corrected machine template. Then call releaseMachinesWithoutMicrovm() and wait on the same handle.");
         inquiry.report(
                 CauseCode.CREATE_FAILING,
                 "The provider has asked for a microVM and has not got one.",
                 failing,
                 "Check that the provider can reach the host, and that the host accepts its token and certificate. The provider's log has the answer.");
+    }
+
+    /** Returns what is certain to keep the provider from reaching a machine's host. */
+    private List<String> obstacles(Member member) {
+        Optional<String> endpoint = member.host()
+                .flatMap(host -> Endpoint.problem(host)
+                        .map(problem -> member.machine() + ": its host \"" + host + "\" " + problem));
+        return Stream.concat(
+                        endpoint.stream(),
+                        facts.snapshot().infrastructure().stream()
+                                .flatMap(found -> facts.mistakesIn(Kind.MICROVM_CLUSTER, found.name()).stream()))
+                .toList();
     }
 
     void failed() {
@@ -76,8 +100,8 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
             if (member.hasFailed()) {
                 String message = member.machine().string(StatusField.FAILURE_MESSAGE);
                 member.microvm()
-                        .ifPresent(microvm -> problems(microvm, effect -> effect == HostRule.Effect.FAILS)
-                                .forEach(problem -> signs.add(Inquiry.certain(problem))));
+                        .ifPresent(
+                                microvm -> failures(microvm).forEach(problem -> signs.add(Inquiry.certain(problem))));
                 signs.add(Inquiry.certain(
                         member.machine() + " has failed" + on(member) + (message.isEmpty() ? "" : ": " + message)));
             }
@@ -98,8 +122,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                     .ifPresent(microvm -> {
                         Instant since = since(member.machine(), "BootstrapReady");
                         signs.add(inquiry.waiting(microvm + " is pending" + on(member), since, USUAL_PULL));
-                        problems(microvm, effect -> effect == HostRule.Effect.FAILS)
-                                .forEach(problem -> signs.add(new Sign(problem, false)));
+                        failures(microvm).forEach(problem -> signs.add(new Sign(problem, false)));
                     });
         }
         inquiry.report(
@@ -144,15 +167,28 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                 .toList();
     }
 
-    /** Returns what flintlock's rules say of a spec, under its template's name so that a pool's machines count once. */
-    private static List<String> problems(CapiObject microvm, Predicate<HostRule.Effect> wanted) {
+    private static List<HostProblem> refusals(CapiObject microvm) {
+        return problems(microvm)
+                .filter(problem -> REFUSALS.contains(problem.rule().effect()))
+                .toList();
+    }
+
+    private static List<String> failures(CapiObject microvm) {
+        return problems(microvm)
+                .filter(problem -> problem.rule().effect() == HostRule.Effect.FAILS)
+                .map(problem -> describe(microvm, problem))
+                .toList();
+    }
+
+    private static Stream<HostProblem> problems(CapiObject microvm) {
+        return HostRules.check(MachineSpecs.of(MicrovmMachine.fromTree(microvm.tree())), Optional.empty()).stream();
+    }
+
+    /** Puts a problem under its template's name, so that a pool's machines count once. */
+    private static String describe(CapiObject microvm, HostProblem problem) {
         String template = microvm.annotation(Keys.CLONED_FROM_NAME);
         String source = template.isEmpty() ? microvm.toString() : "Machines of the template " + template;
-        return HostRules.check(MachineSpecs.of(MicrovmMachine.fromTree(microvm.tree())), Optional.empty()).stream()
-                .filter(problem -> wanted.test(problem.rule().effect()))
-                .map(problem ->
-                        source + ", spec." + MachineSpecs.machineField(problem.field()) + ": " + problem.explanation())
-                .toList();
+        return source + ", spec." + MachineSpecs.machineField(problem.field()) + ": " + problem.explanation();
     }
 
     /** Returns when a condition last changed, which is when the wait that follows it began. */

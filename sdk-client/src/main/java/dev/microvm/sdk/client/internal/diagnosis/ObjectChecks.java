@@ -20,12 +20,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Looks for objects that are paused, missing, or unable to go. */
 record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
     /** A drain has no limit, but one that takes longer than this is usually blocked. */
     private static final Duration USUAL_DELETION = Duration.ofMinutes(10);
+
+    private static final List<String> TLS_KEYS =
+            List.of(HostSecrets.CLIENT_CERTIFICATE, HostSecrets.CLIENT_KEY, HostSecrets.CA_CERTIFICATE);
+
+    /** A Secret that an object names, and the keys that are looked for in it. The name is empty if there is none. */
+    private record SecretUse(CapiObject user, String name, List<String> keys) {}
 
     void paused() {
         List<Sign> signs = new ArrayList<>();
@@ -49,6 +56,17 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
         if (snapshot.cluster().isEmpty() && facts.couldRead(Kind.CLUSTER)) {
             signs.add(Inquiry.certain("There is no Cluster " + snapshot.namespace() + "/" + snapshot.name()));
         }
+        signs.addAll(confirmed(ObjectChecks::brokenReferences));
+        inquiry.report(
+                CauseCode.MISSING_OBJECT,
+                "An object that the cluster needs does not exist, and the controllers wait for it.",
+                signs,
+                "Apply the cluster again, or correct the name in the reference.");
+    }
+
+    private List<Sign> brokenReferences() {
+        ClusterSnapshot snapshot = facts.snapshot();
+        List<Sign> signs = new ArrayList<>();
         snapshot.cluster().ifPresent(cluster -> {
             // The provider needs the MicrovmCluster for as long as there is a microVM to delete.
             if (!cluster.isDeleting() || !snapshot.microvms().isEmpty()) {
@@ -71,41 +89,35 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                             member.machine().infrastructureName(),
                             signs));
         }
-        inquiry.report(
-                CauseCode.MISSING_OBJECT,
-                "An object that the cluster needs does not exist, and the controllers wait for it.",
-                signs,
-                "Apply the cluster again, or correct the name in the reference.");
+        return signs;
+    }
+
+    /**
+     * Returns the signs that a second reading shows too. Objects are read one after another, so one that seems to be
+     * missing may just have been deleted, along with whatever needed it.
+     */
+    private List<Sign> confirmed(Function<ObjectChecks, List<Sign>> look) {
+        List<Sign> signs = new ArrayList<>(look.apply(this));
+        if (!signs.isEmpty()) {
+            signs.retainAll(look.apply(new ObjectChecks(inquiry, facts.again())));
+        }
+        return signs;
     }
 
     void missingSecrets() {
-        ClusterSnapshot snapshot = facts.snapshot();
-        if (facts.isDeleting() && snapshot.microvms().isEmpty()) {
-            return;
-        }
-        List<Sign> secrets = new ArrayList<>();
         List<Sign> keys = new ArrayList<>();
-        snapshot.infrastructure().ifPresent(infrastructure -> {
-            Tree pool = infrastructure.tree().tree("spec", "placement", "staticPool");
-            List<String> tlsKeys =
-                    List.of(HostSecrets.CLIENT_CERTIFICATE, HostSecrets.CLIENT_KEY, HostSecrets.CA_CERTIFICATE);
-            requireSecret(infrastructure, pool.string("basicAuthSecret"), tokenKeysInDoubt(pool), secrets, keys);
-            requireSecret(infrastructure, infrastructure.tree().string("spec", "tlsSecretRef"), tlsKeys, secrets, keys);
-        });
-        for (Group group : facts.isDeleting() ? List.<Group>of() : snapshot.groups()) {
-            Optional<CapiObject> holder = group.owner().is(Kind.CONTROL_PLANE)
-                    ? Optional.of(group.owner())
-                    : facts.find(Kind.CONFIG_TEMPLATE, group.owner().bootstrapName());
-            holder.ifPresent(object -> Layout.kubeadmSpec(Field.root(object.tree())).tree().trees("files").stream()
-                    .map(file -> file.tree("contentFrom", "secret"))
-                    .forEach(source -> requireSecret(
-                            object, source.string("name"), List.of(source.string("key")), secrets, keys)));
+        for (SecretUse use : secretUses()) {
+            facts.find(Kind.SECRET, use.name())
+                    .ifPresent(secret -> use.keys().stream()
+                            .filter(key -> SecretData.read(secret.tree(), key).isEmpty())
+                            .forEach(key -> keys.add(Inquiry.certain(secret + " has no key " + key + "; it has "
+                                    + secret.tree().tree("data").keySet()))));
         }
         inquiry.report(
                 CauseCode.MISSING_SECRET,
                 "A Secret that the cluster names does not exist, so machines can be neither made nor removed.",
-                secrets,
-                "Create it in " + snapshot.namespace()
+                confirmed(ObjectChecks::absentSecrets),
+                "Create it in " + facts.snapshot().namespace()
                         + ". Deleting machines need it too, so never remove it before they are gone.");
         inquiry.report(
                 CauseCode.MISSING_SECRET_KEY,
@@ -114,7 +126,36 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 "Add the key. A host's token goes under its endpoint without the port.");
     }
 
-    /** A host may well need no token, so a missing one counts only where a sound spec gets no microVM. */
+    private List<Sign> absentSecrets() {
+        List<Sign> signs = new ArrayList<>();
+        secretUses().forEach(use -> require(use.user(), Kind.SECRET, use.name(), signs));
+        return signs;
+    }
+
+    private List<SecretUse> secretUses() {
+        ClusterSnapshot snapshot = facts.snapshot();
+        if (facts.isDeleting() && snapshot.microvms().isEmpty()) {
+            return List.of();
+        }
+        List<SecretUse> uses = new ArrayList<>();
+        snapshot.infrastructure().ifPresent(infrastructure -> {
+            Tree pool = infrastructure.tree().tree("spec", "placement", "staticPool");
+            uses.add(new SecretUse(infrastructure, pool.string("basicAuthSecret"), tokenKeysInDoubt(pool)));
+            uses.add(new SecretUse(infrastructure, infrastructure.tree().string("spec", "tlsSecretRef"), TLS_KEYS));
+        });
+        for (Group group : facts.isDeleting() ? List.<Group>of() : snapshot.groups()) {
+            Optional<CapiObject> holder = group.owner().is(Kind.CONTROL_PLANE)
+                    ? Optional.of(group.owner())
+                    : facts.find(Kind.CONFIG_TEMPLATE, group.owner().bootstrapName());
+            holder.ifPresent(object -> Layout.kubeadmSpec(Field.root(object.tree())).tree().trees("files").stream()
+                    .map(file -> file.tree("contentFrom", "secret"))
+                    .forEach(source ->
+                            uses.add(new SecretUse(object, source.string("name"), List.of(source.string("key"))))));
+        }
+        return uses;
+    }
+
+    /** A host may well need no token, so a missing one counts only where a spec that may be sound gets no microVM. */
     private List<String> tokenKeysInDoubt(Tree pool) {
         List<String> all = pool.trees("hosts").stream()
                 .map(host -> host.string("endpoint"))
@@ -167,14 +208,5 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
         if (facts.isMissing(kind, name)) {
             signs.add(Inquiry.certain(from + " refers to " + kind.kind() + " " + name + ", which does not exist"));
         }
-    }
-
-    private void requireSecret(CapiObject from, String name, List<String> wanted, List<Sign> secrets, List<Sign> keys) {
-        require(from, Kind.SECRET, name, secrets);
-        facts.find(Kind.SECRET, name)
-                .ifPresent(secret -> wanted.stream()
-                        .filter(key -> SecretData.read(secret.tree(), key).isEmpty())
-                        .forEach(key -> keys.add(Inquiry.certain(secret + " has no key " + key + "; it has "
-                                + secret.tree().tree("data").keySet()))));
     }
 }

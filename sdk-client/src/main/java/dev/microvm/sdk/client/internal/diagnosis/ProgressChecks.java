@@ -7,6 +7,7 @@ import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.StatusField;
@@ -82,17 +83,13 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
 
     void bootstrapData() {
         CapiObject cluster = facts.snapshot().cluster().orElseThrow();
-        boolean initialized = facts.snapshot()
-                .controlPlane()
-                .filter(group -> group.owner().isTrue(StatusField.INITIALIZED))
-                .isPresent();
         List<Sign> signs = new ArrayList<>();
         for (Member member : facts.staying()) {
             CapiObject machine = member.machine();
-            if (!machine.machineSpec().string("bootstrap", "dataSecretName").isEmpty()) {
+            if (hasBootstrapData(member)) {
                 continue;
             }
-            if (!initialized && !machine.isControlPlaneMachine()) {
+            if (waitsForControlPlane(member)) {
                 signs.add(new Sign(machine + " waits for the first control-plane node", false));
             } else {
                 Instant since = Collections.max(
@@ -105,6 +102,21 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                 "Machines have no bootstrap data, so they have no microVM yet.",
                 signs,
                 "Workers get theirs once the control plane answers. Otherwise read the machine's KubeadmConfig, and check that the kubeadm bootstrap controller runs.");
+    }
+
+    private static boolean hasBootstrapData(Member member) {
+        return !member.machine()
+                .machineSpec()
+                .string("bootstrap", "dataSecretName")
+                .isEmpty();
+    }
+
+    private boolean waitsForControlPlane(Member member) {
+        return !member.machine().isControlPlaneMachine()
+                && facts.snapshot()
+                        .controlPlane()
+                        .filter(group -> group.owner().isTrue(StatusField.INITIALIZED))
+                        .isEmpty();
     }
 
     /** Nodes are never Ready at first, so this waits until every machine has one. */
@@ -156,7 +168,11 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
     /** Says what an unfinished cluster waits for, where no other check has. */
     void otherwise() {
         ClusterSnapshot snapshot = facts.snapshot();
-        if (inquiry.hasCauses() || !facts.couldRead(Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE)) {
+        // That workers wait for the control plane does not say what the control plane waits for.
+        boolean explained = inquiry.hasCausesBesides(CauseCode.WAITING_FOR_BOOTSTRAP_DATA)
+                || facts.staying().stream()
+                        .anyMatch(member -> !hasBootstrapData(member) && !waitsForControlPlane(member));
+        if (explained || !facts.couldRead(Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE)) {
             return;
         }
         Instant lastChange = facts.objects().stream()
@@ -174,6 +190,14 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
             return;
         }
         List<Sign> signs = new ArrayList<>();
+        facts.staying().stream()
+                .filter(ProgressChecks::hasBootstrapData)
+                .flatMap(member -> member.microvm().stream())
+                .filter(microvm -> !microvm.finalizers().contains(Keys.MICROVM_FINALIZER))
+                .forEach(microvm -> signs.add(inquiry.waiting(
+                        microvm + " has its bootstrap data, but the provider has not taken it up",
+                        lastChange,
+                        USUAL_RECONCILE)));
         for (Group group : snapshot.groups()) {
             if (!group.isSettled()) {
                 long done = group.members().stream()
@@ -195,7 +219,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                 CauseCode.WAITING_FOR_CONTROLLERS,
                 "Nothing is seen to be wrong, but the controllers have not finished.",
                 signs,
-                "If this lasts, read the conditions of these objects and the logs of Cluster API's controllers.");
+                "If this lasts, read the conditions of these objects and the logs of the provider and of Cluster API's controllers.");
     }
 
     /** Returns the latest write that an object shows. Only its managed fields tell when its spec was changed. */
