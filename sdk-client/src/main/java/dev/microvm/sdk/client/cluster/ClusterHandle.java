@@ -135,7 +135,8 @@ public interface ClusterHandle {
 
     /**
      * Waits until the Cluster and its machines are gone, and then takes the remaining steps of {@link #delete()}. It
-     * does not begin a deletion, and leaves alone a new cluster that has taken the name.
+     * does not begin a deletion. It also ends when a new cluster takes the name, or has taken it since {@link #delete()}
+     * was called on this handle, and leaves that one alone.
      *
      * @throws ClusterTimeoutException if time runs out
      * @throws MicrovmException with {@link Reason#INTERRUPTED} if the thread is interrupted
@@ -152,7 +153,10 @@ public interface ClusterHandle {
      * from no other. A host that made a microVM and whose answer was lost leaves the same signs, so look at the hosts
      * first if their network has been failing.
      *
-     * @return the names of the machines that were released
+     * <p>Cluster API deletes machines a few at a time. A wait on this handle releases the others that have no provider
+     * id now, if they still have none when their turn comes. Without such a wait, call this again from time to time.
+     *
+     * @return the names of the machines that were released at once
      */
     List<String> releaseMachinesWithoutMicrovm();
 }

@@ -45,7 +45,7 @@ public interface Clusters {
      *
      * @throws InvalidException if validation or the server refuses it, or it is a downgrade, skips a minor version,
      *     keeps the old version's root image, or changes the endpoint or the address ranges
-     * @throws ConflictException if the cluster is being deleted, or one of its names is another cluster's
+     * @throws ConflictException if the cluster, or what is left of it, is being deleted, or one of its names is another cluster's
      * @throws NotFoundException if Cluster API or the provider is not installed
      */
     ClusterHandle apply(ClusterBlueprint blueprint);

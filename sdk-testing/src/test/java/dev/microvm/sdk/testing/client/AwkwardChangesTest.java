@@ -121,12 +121,24 @@ class AwkwardChangesTest {
         lab.simulation.awaitIdle(PATIENCE);
 
         ClusterHandle cluster = lab.clusters.apply(SMALL);
-        for (int round = 0; round < 2; round++) {
-            lab.simulation.awaitIdle(PATIENCE);
-            assertThat(cluster.releaseMachinesWithoutMicrovm()).hasSize(1);
-        }
+
+        lab.simulation.awaitIdle(PATIENCE);
+        assertThat(cluster.releaseMachinesWithoutMicrovm()).hasSize(1);
 
         assertThat(cluster.awaitReady(PATIENCE).workers().ready()).isOne();
+    }
+
+    @Test
+    void oneReleaseServesAWholePoolOfRefusedWorkers() {
+        WorkerPool pool = WorkerPool.of("general", 3);
+        lab.clusters.apply(SMALL.withWorkerPools(pool.withMachine(Labs.MACVTAP)));
+        lab.simulation.awaitIdle(PATIENCE);
+
+        ClusterHandle cluster = lab.clusters.apply(SMALL.withWorkerPools(pool));
+        cluster.releaseMachinesWithoutMicrovm();
+
+        assertThat(cluster.awaitReady(PATIENCE).workers().ready()).isEqualTo(3);
+        assertThat(lab.hosts.microvms()).hasSize(4);
     }
 
     @Test

@@ -21,14 +21,19 @@ import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class DeletionTest {
     @AutoClose
@@ -172,5 +177,70 @@ class DeletionTest {
         host.resume();
         cluster.awaitDeleted(PATIENCE);
         lab.assertNothingIsLeft();
+    }
+
+    @Test
+    void oneReleaseServesTheWholeDeletionAndNoLaterMachine() {
+        ClusterBlueprint refused = LAB.withMachine(Labs.MACVTAP);
+        ClusterHandle cluster = lab.clusters.apply(refused);
+        lab.simulation.awaitIdle(PATIENCE);
+
+        cluster.delete();
+        cluster.releaseMachinesWithoutMicrovm();
+        cluster.awaitDeleted(PATIENCE);
+        lab.assertNothingIsLeft();
+
+        lab.clusters.apply(refused);
+        lab.simulation.awaitIdle(PATIENCE);
+        cluster.delete();
+        lab.simulation.awaitIdle(PATIENCE);
+        lab.server.clearRequests();
+        assertThatThrownBy(() -> cluster.awaitDeleted(Duration.ZERO)).isInstanceOf(ClusterTimeoutException.class);
+        assertThat(lab.writes()).isEmpty();
+    }
+
+    @Test
+    void waitIsOverIfANewClusterHasAlreadyTakenTheName() {
+        ClusterHandle old = lab.running(LAB);
+        old.delete();
+        lab.simulation.awaitIdle(PATIENCE);
+        ClusterHandle successor = lab.running(LAB);
+        lab.server.clearRequests();
+
+        old.awaitDeleted(Duration.ZERO);
+
+        assertThat(lab.writes()).isEmpty();
+        assertThat(successor.status().ready()).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MICROVM_TEMPLATE", "SECRET"})
+    void nameIsNotReusedWhileTheGarbageCollectorHasYetToTakeSomething(Kind kind) {
+        ClusterHandle old = lab.running(LAB);
+        Tree doomed = lab.all(kind).list().stream()
+                .map(CapiObject::of)
+                .filter(object -> object.owner(Kind.CLUSTER)
+                        .or(() -> object.owner(Kind.CONTROL_PLANE))
+                        .isPresent())
+                .findFirst()
+                .orElseThrow()
+                .tree();
+        old.delete();
+        lab.simulation.awaitIdle(PATIENCE);
+        // The fake collects at once, unless it cannot look the owner up, as in a version that it does not serve.
+        Tree owner = doomed.trees("metadata", "ownerReferences").get(0);
+        Tree unknown = owner.with("apiVersion", owner.string("apiVersion").replace("v1beta1", "v1alpha4"));
+        lab.all(kind)
+                .create(Unstructured.fromTree(doomed.without("metadata", "resourceVersion")
+                        .withAt(List.of(unknown), "metadata", "ownerReferences")));
+        lab.server.clearRequests();
+
+        assertThatThrownBy(() -> lab.clusters.apply(LAB))
+                .isInstanceOf(ConflictException.class)
+                .hasMessageContaining(kind.kind());
+        assertThat(lab.writes()).isEmpty();
+
+        old.awaitDeleted(PATIENCE);
+        assertThat(lab.running(LAB).status().ready()).isTrue();
     }
 }

@@ -1,16 +1,19 @@
 package dev.microvm.sdk.testing.client;
 
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.Eventually.inBackground;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.client.Blueprints.LAB;
 import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterPhase;
 import dev.microvm.sdk.client.resource.Conditions;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.client.resource.Resources;
@@ -134,6 +137,14 @@ class RealServerClientTest {
                             .workers()
                             .ready())
                     .isEqualTo(2);
+            assertThat(client.clusters().plan(second).changes()).isEmpty();
+
+            // An apply that comes while the garbage collector is at work is refused, and never loses an object to it.
+            cluster.delete();
+            eventually(() -> assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.ABSENT));
+            eventually(() ->
+                    assertThatNoException().isThrownBy(() -> client.clusters().apply(second)));
+            cluster.awaitReady(PATIENCE);
             assertThat(client.clusters().plan(second).changes()).isEmpty();
 
             cluster.delete();

@@ -28,6 +28,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -43,6 +44,7 @@ final class ClusterWait {
     private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
 
     private final ClusterSite site;
+    private final Set<String> givenUp;
     private final Deadline deadline;
     private final String goal;
     private final Consumer<? super ClusterStatus> progress;
@@ -51,9 +53,20 @@ final class ClusterWait {
     /** Of the Cluster that was first seen. One with another is another cluster. */
     private @Nullable String uid;
 
-    /** Prepares a wait, where {@code goal} reads like "running". */
-    ClusterWait(ClusterSite site, Duration timeout, String goal, Consumer<? super ClusterStatus> progress) {
+    /**
+     * Prepares a wait.
+     *
+     * @param givenUp the UIDs of the MicrovmMachines to release if they come to be held for nothing
+     * @param goal reads like "running"
+     */
+    ClusterWait(
+            ClusterSite site,
+            Set<String> givenUp,
+            Duration timeout,
+            String goal,
+            Consumer<? super ClusterStatus> progress) {
         this.site = site;
+        this.givenUp = givenUp;
         this.deadline = Deadline.after(timeout);
         this.goal = site + " to be " + goal;
         this.progress = requireNonNull(progress, "progress");
@@ -74,10 +87,7 @@ final class ClusterWait {
                 return requireNonNull(reported);
             }
             if (!follow(step, last)) {
-                if (deadline.hasPassed()) {
-                    throw timedOut("steps remain: " + step.pending().steps(), null);
-                }
-                Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, "waiting for " + goal);
+                pauseOrTimeOut("steps remain: " + step.pending().steps(), null);
             }
         }
     }
@@ -100,7 +110,9 @@ final class ClusterWait {
         if (uid == null) {
             throw site.absent();
         }
-        if (!isOriginal(snapshot) || snapshot.cluster().orElseThrow().isDeleting()) {
+        if (snapshot.cluster()
+                .filter(cluster -> cluster.uid().equals(uid) && !cluster.isDeleting())
+                .isEmpty()) {
             throw new WaitFailedException("Gave up waiting for " + goal + ": it was deleted");
         }
         List<String> failed = snapshot.failures().stream()
@@ -113,9 +125,11 @@ final class ClusterWait {
         }
     }
 
-    void untilDeleted() {
+    /** Waits until nothing is left. Once a deletion has {@code begun}, a Cluster that is not being deleted is a new one. */
+    void untilDeleted(boolean begun) {
         Deletion deletion = new Deletion(site);
-        while (until(seen -> seen.isGone() || (seen.cluster().isPresent() && !isOriginal(seen)))
+        Predicate<CapiObject> isSuccessor = cluster -> !cluster.uid().equals(uid) || (begun && !cluster.isDeleting());
+        while (until(seen -> seen.isGone() || seen.cluster().filter(isSuccessor).isPresent())
                 .isGone()) {
             try {
                 List<Deletion.Leftover> left = deletion.sweep();
@@ -126,19 +140,43 @@ final class ClusterWait {
             } catch (WaitTimeoutException e) {
                 throw timedOut(e.getMessage(), e);
             } catch (UnavailableException | OutcomeUnknownException e) {
-                if (deadline.hasPassed()) {
-                    throw timedOut(e.getMessage(), e);
-                }
-                Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, "waiting for " + goal);
+                pauseOrTimeOut(e.getMessage(), e);
             }
         }
     }
 
-    private boolean isOriginal(ClusterSnapshot snapshot) {
-        return snapshot.cluster().filter(cluster -> cluster.uid().equals(uid)).isPresent();
+    private void pauseOrTimeOut(String detail, @Nullable Throwable cause) {
+        if (deadline.hasPassed()) {
+            throw timedOut(detail, cause);
+        }
+        Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, "waiting for " + goal);
     }
 
+    /** Waits for a state, and meanwhile releases each machine that was given up when its turn to go comes. */
     private ClusterSnapshot until(Predicate<ClusterSnapshot> done) {
+        do {
+            ClusterSnapshot snapshot =
+                    watch(done.or(seen -> !dueForRelease(seen).isEmpty()));
+            List<CapiObject> due = dueForRelease(snapshot);
+            if (due.isEmpty()) {
+                return snapshot;
+            }
+            try {
+                new Deletion(site).release(due);
+            } catch (UnavailableException | OutcomeUnknownException e) {
+                pauseOrTimeOut(e.getMessage(), e);
+            }
+        } while (!deadline.hasPassed());
+        return watch(done);
+    }
+
+    private List<CapiObject> dueForRelease(ClusterSnapshot snapshot) {
+        return snapshot.microvms().stream()
+                .filter(microvm -> givenUp.contains(microvm.uid()) && Deletion.isHeldForNothing(microvm))
+                .toList();
+    }
+
+    private ClusterSnapshot watch(Predicate<ClusterSnapshot> done) {
         try (Waiter waiter = new Waiter(site.api().informers(), deadline, "waiting for " + goal)) {
             Map<Kind, Waiter.View> views = new EnumMap<>(Kind.class);
             for (Kind kind : WATCHED) {

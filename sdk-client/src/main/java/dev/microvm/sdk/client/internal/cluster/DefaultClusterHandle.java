@@ -34,15 +34,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The handle on one cluster. All that it remembers is the server's Cluster API version and its own last step. */
+/** The handle on one cluster. All that it remembers is the server's Cluster API version, and what its own calls have left for its waits. */
 final class DefaultClusterHandle implements ClusterHandle {
     private final Api api;
     private final String namespace;
     private final String name;
     private final AtomicReference<@Nullable Step> lastStep = new AtomicReference<>();
     private volatile @Nullable ClusterSite site;
+    private volatile boolean hasDeleted;
+
+    /** The UIDs of the MicrovmMachines that had no microVM at the last release. */
+    private volatile Set<String> givenUp = Set.of();
 
     DefaultClusterHandle(Api api, String namespace, String name) {
         this.api = api;
@@ -116,7 +121,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), timeout, "running", progress).untilRunning(Member::isRunning, lastStep);
+        return new ClusterWait(site(), givenUp, timeout, "running", progress).untilRunning(Member::isRunning, lastStep);
     }
 
     @Override
@@ -126,7 +131,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), timeout, "ready", progress).untilRunning(Member::isReady, lastStep);
+        return new ClusterWait(site(), givenUp, timeout, "ready", progress).untilRunning(Member::isReady, lastStep);
     }
 
     @Override
@@ -194,7 +199,9 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public boolean delete() {
-        return new Deletion(site()).step();
+        boolean done = new Deletion(site()).step();
+        hasDeleted = true;
+        return done;
     }
 
     @Override
@@ -204,12 +211,15 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        new ClusterWait(site(), timeout, "deleted", progress).untilDeleted();
+        new ClusterWait(site(), givenUp, timeout, "deleted", progress).untilDeleted(hasDeleted);
     }
 
     @Override
     public List<String> releaseMachinesWithoutMicrovm() {
-        return new Deletion(site()).releaseMachinesWithoutMicrovm();
+        Deletion deletion = new Deletion(site());
+        List<CapiObject> without = deletion.machinesWithoutMicrovm();
+        givenUp = without.stream().map(CapiObject::uid).collect(Collectors.toUnmodifiableSet());
+        return deletion.release(without);
     }
 
     @Override

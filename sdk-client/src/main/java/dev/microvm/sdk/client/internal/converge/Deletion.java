@@ -13,7 +13,6 @@ import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +126,7 @@ public record Deletion(ClusterSite site) {
      * Returns the certificates and kubeconfig that the controllers wrote. The garbage collector would take them in
      * time, but until then a new cluster of this name would adopt them.
      */
-    private List<Sweep.Found> generatedSecrets() {
+    List<Sweep.Found> generatedSecrets() {
         return Sweep.list(site.resources(Kind.SECRET).withLabel(Keys.CLUSTER_NAME, site.name())).stream()
                 .filter(found -> Stream.of(Kind.CONTROL_PLANE, Kind.CONFIG)
                         .anyMatch(kind ->
@@ -135,11 +134,18 @@ public record Deletion(ClusterSite site) {
                 .toList();
     }
 
-    /** Removes the provider's finalizer from the deleted MicrovmMachines that have no provider id, and names them. */
-    public List<String> releaseMachinesWithoutMicrovm() {
+    /** Returns the MicrovmMachines that have no provider id. */
+    public List<CapiObject> machinesWithoutMicrovm() {
+        return site.list(Kind.MICROVM_MACHINE).stream()
+                .map(CapiObject::new)
+                .filter(microvm -> microvm.providerId().isEmpty())
+                .toList();
+    }
+
+    /** Removes the provider's finalizer from those of these MicrovmMachines that it holds for nothing, and names them. */
+    public List<String> release(List<CapiObject> microvms) {
         List<String> released = new ArrayList<>();
-        for (Tree listed : site.list(Kind.MICROVM_MACHINE)) {
-            CapiObject microvm = new CapiObject(listed);
+        for (CapiObject microvm : microvms) {
             if (isHeldForNothing(microvm)
                     && release(
                             Kind.MICROVM_MACHINE, microvm.name(), Keys.MICROVM_FINALIZER, Deletion::isHeldForNothing)) {
@@ -167,7 +173,8 @@ public record Deletion(ClusterSite site) {
         }
     }
 
-    private static boolean isHeldForNothing(CapiObject microvm) {
+    /** Tells whether a MicrovmMachine waits for the deletion of a microVM that it never had. */
+    public static boolean isHeldForNothing(CapiObject microvm) {
         return microvm.isDeleting() && Member.wasTriedInVain(microvm);
     }
 }

@@ -43,6 +43,7 @@ final class Planner {
     private final ClusterSnapshot snapshot;
     private final List<Tree> wanted;
     private final Sequence sequence;
+    private final Predecessor predecessor;
 
     private final Set<String> missingNamespaces = new HashSet<>();
     private final List<Write> now = new ArrayList<>();
@@ -61,6 +62,7 @@ final class Planner {
                 .sorted(Stage.WRITE_ORDER)
                 .toList();
         sequence = new Sequence(site, snapshot, wanted);
+        predecessor = new Predecessor(site, snapshot);
         new LastingFields(site, snapshot).check(wanted);
         warnings.addAll(goal.warnings());
         warnings.addAll(new LeavingHosts(snapshot, wanted).warnings());
@@ -70,6 +72,7 @@ final class Planner {
                                 && object.string("metadata", "name").equals(site.namespace()))) {
             planImpliedNamespace();
         }
+        predecessor.requireNoSecrets();
         wanted.forEach(this::plan);
         if (later.stream().noneMatch(change -> change.kind().equals(Kind.CONTROL_PLANE.kind()))) {
             FalseStarts.in(snapshot, wanted)
@@ -224,6 +227,7 @@ final class Planner {
         if (before.isDeleting() && !before.is(Kind.DEPLOYMENT)) {
             throw new ConflictException("Cannot change " + site + " yet: " + before + " is still being deleted");
         }
+        predecessor.requireNotDoomed(before);
         if (!before.isDeleting()) {
             sequence.check(before, after).ifPresent(warnings::add);
         }
