@@ -119,6 +119,13 @@ class HangsTest {
     }
 
     @Test
+    void aHostThatCannotBeDialledFailsOnlyAtTheCreateAndSoLeavesAFinalizer(FakeEnvironment fake) {
+        settle(fake, SMALL.withHosts(Host.of("host-a.example")).withWorkerPools(List.of()));
+
+        assertThat(only(fake, Kind.MICROVM_MACHINE).finalizers()).containsExactly(Keys.MICROVM_FINALIZER);
+    }
+
+    @Test
     void mendingTheHostLetsARefusedCreateSucceedByItself(FakeEnvironment fake) {
         settle(fake, withDevice(TAP.withType(InterfaceType.MACVTAP)));
 

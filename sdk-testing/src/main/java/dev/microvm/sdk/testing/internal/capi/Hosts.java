@@ -13,11 +13,12 @@ import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.controller.Store;
 import dev.microvm.sdk.testing.internal.provider.UncheckedCalls;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The provider's way to its hosts, each of which is a fake in this process. */
 public record Hosts(FakeHosts fakes, Store store) {
     /** Opens a host with the credentials that a MicrovmCluster names, failing wherever the real provider would. */
-    UncheckedCalls open(String endpoint, CapiObject infrastructure) {
+    Supplier<UncheckedCalls> open(String endpoint, CapiObject infrastructure) {
         Tree spec = infrastructure.tree().tree("spec");
         String tokenSecret = spec.string("placement", "staticPool", "basicAuthSecret");
         String token = tokenSecret.isEmpty()
@@ -36,7 +37,13 @@ public record Hosts(FakeHosts fakes, Store store) {
                     .clientKey(required(secret, HostSecrets.CLIENT_KEY))
                     .caCertificate(required(secret, HostSecrets.CA_CERTIFICATE));
         }
-        return new UncheckedCalls(fakes.channel(access.build()), token);
+        Supplier<UncheckedCalls> client = () -> new UncheckedCalls(fakes.channel(access.build()), token);
+        // A bad certificate fails here, but a bad endpoint only at the first call.
+        if (Endpoint.problem(endpoint).isPresent()) {
+            return client;
+        }
+        UncheckedCalls opened = client.get();
+        return () -> opened;
     }
 
     /** Returns why dialling would fail. The real client dials at its first call, and not when it is made. */

@@ -29,7 +29,15 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
 
     /** One pass, once everything that it needs has been found. */
     private record Pass(
-            Draft draft, CapiObject machine, CapiObject infrastructure, String endpoint, UncheckedCalls host) {}
+            Draft draft,
+            CapiObject machine,
+            CapiObject infrastructure,
+            String endpoint,
+            Supplier<UncheckedCalls> client) {
+        UncheckedCalls host() {
+            return client.get();
+        }
+    }
 
     @Override
     public void reconcile(Draft draft) {
