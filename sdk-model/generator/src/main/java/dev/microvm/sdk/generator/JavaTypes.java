@@ -5,6 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -62,7 +63,7 @@ final class JavaTypes {
         if (type instanceof Type.Shape shape) {
             return CodeBlock.of("$T.empty()", shape.name());
         }
-        return CodeBlock.of("$T.of()", type instanceof Type.ListOf ? List.class : Map.class);
+        return CodeBlock.of("$T.$L()", Collections.class, type instanceof Type.ListOf ? "emptyList" : "emptyMap");
     }
 
     static TypeName generic(Class<?> raw, TypeName... arguments) {

@@ -38,6 +38,7 @@ public final class FieldWriter {
     }
 
     /** Writes a field whose model cannot tell empty from absent. */
+    @SuppressWarnings("ReferenceEquality")
     public <T> FieldWriter plain(String name, Codec<T> codec, T value, T empty) {
         Object encoded;
         if (extras.containsKey(name)) {
@@ -47,7 +48,8 @@ public final class FieldWriter {
                 return this;
             }
             encoded = codec.encodeOver(value, raw);
-        } else if (value.equals(empty)) {
+        } else if (value == empty) {
+            // Immutables keeps one instance of each empty value, so this spares nearly all of them their encoding.
             return this;
         } else {
             encoded = codec.encode(value);

@@ -14,7 +14,7 @@ record MapCodec<T>(Codec<T> entry) implements Codec<Map<String, T>> {
         if (!(raw instanceof Tree tree)) {
             return null;
         }
-        Map<String, T> typed = new LinkedHashMap<>();
+        Map<String, T> typed = new LinkedHashMap<>(2 * tree.size());
         for (int i = 0; i < tree.size(); i++) {
             T decoded = entry.decode(tree.valueAt(i));
             if (decoded != null) {

@@ -150,8 +150,7 @@ public final class Json {
     }
 
     private static byte[] write(@Nullable Object value, boolean pretty) {
-        // The generator has a buffer of its own, so a small document arrives in one piece of the right size.
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
+        Output bytes = new Output();
         try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
             if (pretty) {
                 DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
@@ -166,7 +165,7 @@ public final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return bytes.toByteArray();
+        return bytes.take();
     }
 
     private static void writeValue(JsonGenerator out, @Nullable Object value) throws IOException {
@@ -193,6 +192,17 @@ public final class Json {
             out.writeBoolean(flag);
         } else {
             out.writeNull();
+        }
+    }
+
+    /** The generator has a buffer of its own, so a small document arrives in one piece and needs no second copy. */
+    private static final class Output extends ByteArrayOutputStream {
+        Output() {
+            super(0);
+        }
+
+        byte[] take() {
+            return count == buf.length ? buf : toByteArray();
         }
     }
 }
