@@ -6,11 +6,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
- * The median of several runs of a program, each in a new JVM.
+ * A program that is run in a new JVM each time.
  *
  * @param reportsItself whether the program prints its own time, or is timed from its launch until it prints a line
  */
@@ -48,12 +47,7 @@ record FreshJvm(Class<?> main, List<String> args, List<String> jvmArgs, int runs
         command.addAll(
                 List.of("-D" + SMOKE + "=" + smoke, "-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(args);
-        double[] times = new double[smoke ? 1 : runs];
-        for (int i = 0; i < times.length; i++) {
-            times[i] = run(command);
-        }
-        Arrays.sort(times);
-        return times[times.length / 2];
+        return run(command);
     }
 
     private double run(List<String> command) throws IOException, InterruptedException {

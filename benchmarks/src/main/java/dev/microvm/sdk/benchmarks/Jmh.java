@@ -18,6 +18,11 @@ record Jmh(Class<?> type, String method, int warmUpSeconds) implements Measure {
     }
 
     @Override
+    public int runs() {
+        return 3;
+    }
+
+    @Override
     public double nanos(boolean smoke) throws IOException {
         Path log = Files.createTempFile("jmh-", ".log");
         TimeValue iteration = TimeValue.milliseconds(smoke ? 100 : 1000);

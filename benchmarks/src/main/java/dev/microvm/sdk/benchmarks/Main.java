@@ -3,10 +3,8 @@ package dev.microvm.sdk.benchmarks;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,8 +27,6 @@ public final class Main implements Callable<Integer> {
             completionCandidates = Names.class,
             description = "Any of ${COMPLETION-CANDIDATES}. The default is all.")
     private List<String> names = new ArrayList<>();
-
-    private final Map<Measure, Double> measured = new HashMap<>();
 
     private Main() {}
 
@@ -57,7 +53,7 @@ public final class Main implements Callable<Integer> {
         for (Row row : Rows.ALL) {
             try {
                 if (names.isEmpty() || names.contains(row.name())) {
-                    System.out.println(row.format(nanos(row.ours()), nanos(row.theirs())));
+                    System.out.println(row.run(smoke));
                 }
             } catch (IOException e) {
                 System.out.println("| " + row.name() + " | " + row.work() + " | | " + row.peer() + " | | failed: "
@@ -66,15 +62,6 @@ public final class Main implements Callable<Integer> {
             }
         }
         return status;
-    }
-
-    private double nanos(Measure measure) throws IOException, InterruptedException {
-        Double nanos = measured.get(measure);
-        if (nanos == null) {
-            nanos = measure.nanos(smoke);
-            measured.put(measure, nanos);
-        }
-        return nanos;
     }
 
     /** The names of the rows, for the help. */

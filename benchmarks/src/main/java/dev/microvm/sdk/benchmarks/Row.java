@@ -1,5 +1,8 @@
 package dev.microvm.sdk.benchmarks;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** One comparison of two times. Several may share a name. */
@@ -14,6 +17,25 @@ record Row(String name, String work, Measure ours, String peer, Measure theirs, 
         static Target atMostTimes(double factor) {
             return new Target(false, factor);
         }
+    }
+
+    /** Measures both sides in turn, so that a slow spell of the machine meets both, and returns a line of the table. */
+    String run(boolean smoke) throws IOException, InterruptedException {
+        List<Double> ourTimes = new ArrayList<>();
+        List<Double> theirTimes = new ArrayList<>();
+        for (int run = 0; run < (smoke ? 1 : Math.max(ours.runs(), theirs.runs())); run++) {
+            if (run < ours.runs()) {
+                ourTimes.add(ours.nanos(smoke));
+            }
+            if (run < theirs.runs()) {
+                theirTimes.add(theirs.nanos(smoke));
+            }
+        }
+        return format(median(ourTimes), median(theirTimes));
+    }
+
+    private static double median(List<Double> times) {
+        return times.stream().sorted().toList().get(times.size() / 2);
     }
 
     /** Returns a line of the table. */
