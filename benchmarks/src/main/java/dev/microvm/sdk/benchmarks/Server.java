@@ -9,18 +9,10 @@ import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.apiserver.ApiServer;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.RealApiServer;
-import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
-import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
-import io.fabric8.mockwebserver.Context;
-import io.fabric8.mockwebserver.MockWebServer;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
-import java.util.HashMap;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -53,19 +45,9 @@ enum Server {
     FABRIC8 {
         @Override
         PlainHttp start() {
-            KubernetesMockServer server = new KubernetesMockServer(
-                    new Context(), new MockWebServer(), new HashMap<>(), new KubernetesCrudDispatcher(), false);
-            server.init(InetAddress.getLoopbackAddress(), 0);
-            return new PlainHttp("http://127.0.0.1:" + server.getPort(), "", null, server::destroy);
+            return Fabric8Server.start();
         }
     };
-
-    /** fabric8 logs each request, which should not count against it. Held, or the setting would be collected. */
-    private static final Logger FABRIC8_LOG = Logger.getLogger("io.fabric8");
-
-    static {
-        FABRIC8_LOG.setLevel(Level.WARNING);
-    }
 
     abstract PlainHttp start() throws GeneralSecurityException, IOException;
 
