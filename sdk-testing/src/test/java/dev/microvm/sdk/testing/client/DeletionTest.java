@@ -28,6 +28,7 @@ import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -197,6 +198,41 @@ class DeletionTest {
         lab.server.clearRequests();
         assertThatThrownBy(() -> cluster.awaitDeleted(Duration.ZERO)).isInstanceOf(ClusterTimeoutException.class);
         assertThat(lab.writes()).isEmpty();
+    }
+
+    @Test
+    void releaseReachesAWaitThatIsUnderWay() {
+        ClusterHandle cluster = lab.clusters.apply(LAB.withMachine(Labs.MACVTAP));
+        lab.simulation.awaitIdle(PATIENCE);
+        lab.simulation.hold();
+        cluster.delete();
+        AtomicBoolean first = new AtomicBoolean(true);
+
+        cluster.awaitDeleted(PATIENCE, status -> {
+            if (first.getAndSet(false)) {
+                assertThat(cluster.releaseMachinesWithoutMicrovm()).isEmpty();
+                lab.simulation.resume();
+            }
+        });
+
+        lab.assertNothingIsLeft();
+    }
+
+    @Test
+    void releaseDoesNotReachAMachineWhoseCreateIsYetToBeTried() {
+        ClusterBlueprint onOneHost = withTokens(LAB, "!", "host-a");
+        FakeFlintlock host = lab.hosts.host("host-a.example:9090").holdCreates();
+        ClusterHandle cluster = lab.clusters.apply(
+                onOneHost.withWorkerPools(WorkerPool.of("refused", 1).withMachine(Labs.MACVTAP)));
+        lab.simulation.awaitIdle(PATIENCE);
+        cluster.releaseMachinesWithoutMicrovm();
+        host.resume();
+        lab.simulation.awaitIdle(PATIENCE);
+        cluster.delete();
+        lab.simulation.awaitIdle(PATIENCE);
+
+        assertThatThrownBy(() -> cluster.awaitDeleted(Duration.ZERO)).isInstanceOf(ClusterTimeoutException.class);
+        assertThat(cluster.releaseMachinesWithoutMicrovm()).hasSize(1);
     }
 
     @Test

@@ -28,7 +28,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -44,7 +43,7 @@ final class ClusterWait {
     private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
 
     private final ClusterSite site;
-    private final Set<String> givenUp;
+    private final Predicate<CapiObject> givenUp;
     private final Deadline deadline;
     private final String goal;
     private final Consumer<? super ClusterStatus> progress;
@@ -56,12 +55,12 @@ final class ClusterWait {
     /**
      * Prepares a wait.
      *
-     * @param givenUp the UIDs of the MicrovmMachines to release if they come to be held for nothing
+     * @param givenUp tells which MicrovmMachines to release if they come to be held for nothing
      * @param goal reads like "running"
      */
     ClusterWait(
             ClusterSite site,
-            Set<String> givenUp,
+            Predicate<CapiObject> givenUp,
             Duration timeout,
             String goal,
             Consumer<? super ClusterStatus> progress) {
@@ -172,7 +171,7 @@ final class ClusterWait {
 
     private List<CapiObject> dueForRelease(ClusterSnapshot snapshot) {
         return snapshot.microvms().stream()
-                .filter(microvm -> givenUp.contains(microvm.uid()) && Deletion.isHeldForNothing(microvm))
+                .filter(microvm -> givenUp.test(microvm) && Deletion.isHeldForNothing(microvm))
                 .toList();
     }
 

@@ -46,7 +46,7 @@ final class DefaultClusterHandle implements ClusterHandle {
     private volatile @Nullable ClusterSite site;
     private volatile boolean hasDeleted;
 
-    /** The UIDs of the MicrovmMachines that had no microVM at the last release. */
+    /** The UIDs of the MicrovmMachines whose create had been tried in vain at the last release. */
     private volatile Set<String> givenUp = Set.of();
 
     DefaultClusterHandle(Api api, String namespace, String name) {
@@ -106,7 +106,8 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public boolean hasMoreSteps() {
-        return Pending.on(site().find(Kind.CLUSTER, name)).exists();
+        return Pending.on(site().resources(Kind.CLUSTER).find(name).map(CapiObject::of))
+                .exists();
     }
 
     @Override
@@ -121,7 +122,8 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), givenUp, timeout, "running", progress).untilRunning(Member::isRunning, lastStep);
+        return new ClusterWait(site(), this::isGivenUp, timeout, "running", progress)
+                .untilRunning(Member::isRunning, lastStep);
     }
 
     @Override
@@ -131,7 +133,8 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), givenUp, timeout, "ready", progress).untilRunning(Member::isReady, lastStep);
+        return new ClusterWait(site(), this::isGivenUp, timeout, "ready", progress)
+                .untilRunning(Member::isReady, lastStep);
     }
 
     @Override
@@ -211,15 +214,19 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        new ClusterWait(site(), givenUp, timeout, "deleted", progress).untilDeleted(hasDeleted);
+        new ClusterWait(site(), this::isGivenUp, timeout, "deleted", progress).untilDeleted(hasDeleted);
     }
 
     @Override
     public List<String> releaseMachinesWithoutMicrovm() {
         Deletion deletion = new Deletion(site());
-        List<CapiObject> without = deletion.machinesWithoutMicrovm();
-        givenUp = without.stream().map(CapiObject::uid).collect(Collectors.toUnmodifiableSet());
-        return deletion.release(without);
+        List<CapiObject> tried = deletion.triedInVain();
+        givenUp = tried.stream().map(CapiObject::uid).collect(Collectors.toUnmodifiableSet());
+        return deletion.release(tried);
+    }
+
+    private boolean isGivenUp(CapiObject microvm) {
+        return givenUp.contains(microvm.uid());
     }
 
     @Override

@@ -134,11 +134,11 @@ public record Deletion(ClusterSite site) {
                 .toList();
     }
 
-    /** Returns the MicrovmMachines that have no provider id. */
-    public List<CapiObject> machinesWithoutMicrovm() {
+    /** Returns the MicrovmMachines for which the provider has asked for a microVM, and has none. */
+    public List<CapiObject> triedInVain() {
         return site.list(Kind.MICROVM_MACHINE).stream()
                 .map(CapiObject::new)
-                .filter(microvm -> microvm.providerId().isEmpty())
+                .filter(Member::wasTriedInVain)
                 .toList();
     }
 
