@@ -101,7 +101,7 @@ class MutatedDocumentsTest {
                                         || error.layer().equals(Layer.SYNTAX))
                                 .toList();
                 outcomes.merge(theirs.outcome(), 1, Integer::sum);
-                if (!theirs.agreesWith(ours)) {
+                if (!theirs.agreesWith(ours, !upstream.isEmpty())) {
                     disagreements.add(theirs + "\n  ours: " + ours + "\n  " + Json.toText(document.toTree()));
                 }
             }
@@ -121,14 +121,16 @@ class MutatedDocumentsTest {
     }
 
     private record Answer(Outcome outcome, Set<String> fields, String message) {
-        boolean agreesWith(List<Finding> ours) {
+        boolean agreesWith(List<Finding> ours, boolean serverHasCel) {
             if (outcome == Outcome.UNREADABLE) {
                 return ours.stream()
                         .anyMatch(finding -> finding.rule().equals("wrong-type")
                                 || finding.rule().equals("not-a-resource"));
             }
-            // After certain errors the server runs no CEL, while the validator still looks for repeated arguments.
-            boolean skippedCel = message.contains("some validation rules were not checked");
+            // The bundled CRDs hold no CEL, and after certain errors the server runs none. The validator still looks
+            // for
+            // repeated arguments.
+            boolean skippedCel = !serverHasCel || message.contains("some validation rules were not checked");
             Set<String> named = ours.stream()
                     .filter(finding -> !(skippedCel && finding.message().endsWith("name must be unique")))
                     .map(Finding::field)
