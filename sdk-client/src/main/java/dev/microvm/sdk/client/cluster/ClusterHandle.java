@@ -153,9 +153,9 @@ public interface ClusterHandle {
      * from no other. A host that made a microVM and whose answer was lost leaves the same signs, so look at the hosts
      * first if their network has been failing.
      *
-     * <p>Cluster API deletes machines a few at a time. A wait on this handle releases the others whose create has been
-     * tried by now, if they still have no provider id when their turn comes. Without such a wait, call this again from
-     * time to time.
+     * <p>Cluster API deletes machines a few at a time. A wait on this handle releases the others if they still have no
+     * provider id when their turn comes: those whose create has been tried by now, and those that are yet to be tried and
+     * that a rollout replaces. Without such a wait, call this again from time to time.
      *
      * @return the names of the machines that were released at once
      */

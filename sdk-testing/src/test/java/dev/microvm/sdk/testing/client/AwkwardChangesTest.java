@@ -129,6 +129,21 @@ class AwkwardChangesTest {
     }
 
     @Test
+    void releaseRightAfterTheCorrectionServesTheWorkersBehindARefusedControlPlane() {
+        ClusterBlueprint sound = SMALL.withWorkerPools(WorkerPool.of("general", 3));
+        lab.clusters.apply(sound.withMachine(Labs.MACVTAP));
+        lab.simulation.awaitIdle(PATIENCE);
+        lab.simulation.hold();
+
+        ClusterHandle cluster = lab.clusters.apply(sound);
+        assertThat(cluster.releaseMachinesWithoutMicrovm()).isEmpty();
+        lab.simulation.resume();
+
+        assertThat(cluster.awaitReady(PATIENCE).workers().ready()).isEqualTo(3);
+        assertThat(lab.hosts.microvms()).hasSize(4);
+    }
+
+    @Test
     void oneReleaseServesAWholePoolOfRefusedWorkers() {
         WorkerPool pool = WorkerPool.of("general", 3);
         lab.clusters.apply(SMALL.withWorkerPools(pool.withMachine(Labs.MACVTAP)));

@@ -32,6 +32,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One wait for a cluster. It may look several times, with writes between, under one deadline. */
@@ -43,7 +44,7 @@ final class ClusterWait {
     private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
 
     private final ClusterSite site;
-    private final Predicate<CapiObject> givenUp;
+    private final Supplier<GivenUp> givenUp;
     private final Deadline deadline;
     private final String goal;
     private final Consumer<? super ClusterStatus> progress;
@@ -60,7 +61,7 @@ final class ClusterWait {
      */
     ClusterWait(
             ClusterSite site,
-            Predicate<CapiObject> givenUp,
+            Supplier<GivenUp> givenUp,
             Duration timeout,
             String goal,
             Consumer<? super ClusterStatus> progress) {
@@ -93,7 +94,6 @@ final class ClusterWait {
 
     /** Takes the next step, and tells whether it got anywhere. */
     private boolean follow(Step step, AtomicReference<@Nullable Step> last) {
-
         try {
             Step next = Step.take(site, step.rest());
             last.compareAndSet(step, next);
@@ -155,8 +155,8 @@ final class ClusterWait {
     private ClusterSnapshot until(Predicate<ClusterSnapshot> done) {
         do {
             ClusterSnapshot snapshot =
-                    watch(done.or(seen -> !dueForRelease(seen).isEmpty()));
-            List<CapiObject> due = dueForRelease(snapshot);
+                    watch(done.or(seen -> !givenUp.get().dueIn(seen).isEmpty()));
+            List<CapiObject> due = givenUp.get().dueIn(snapshot);
             if (due.isEmpty()) {
                 return snapshot;
             }
@@ -167,12 +167,6 @@ final class ClusterWait {
             }
         } while (!deadline.hasPassed());
         return watch(done);
-    }
-
-    private List<CapiObject> dueForRelease(ClusterSnapshot snapshot) {
-        return snapshot.microvms().stream()
-                .filter(microvm -> givenUp.test(microvm) && Deletion.isHeldForNothing(microvm))
-                .toList();
     }
 
     private ClusterSnapshot watch(Predicate<ClusterSnapshot> done) {

@@ -34,7 +34,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The handle on one cluster. All that it remembers is the server's Cluster API version, and what its own calls have left for its waits. */
@@ -45,9 +44,7 @@ final class DefaultClusterHandle implements ClusterHandle {
     private final AtomicReference<@Nullable Step> lastStep = new AtomicReference<>();
     private volatile @Nullable ClusterSite site;
     private volatile boolean hasDeleted;
-
-    /** The UIDs of the MicrovmMachines whose create had been tried in vain at the last release. */
-    private volatile Set<String> givenUp = Set.of();
+    private volatile GivenUp givenUp = GivenUp.NONE;
 
     DefaultClusterHandle(Api api, String namespace, String name) {
         this.api = api;
@@ -122,7 +119,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), this::isGivenUp, timeout, "running", progress)
+        return new ClusterWait(site(), () -> givenUp, timeout, "running", progress)
                 .untilRunning(Member::isRunning, lastStep);
     }
 
@@ -133,7 +130,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), this::isGivenUp, timeout, "ready", progress)
+        return new ClusterWait(site(), () -> givenUp, timeout, "ready", progress)
                 .untilRunning(Member::isReady, lastStep);
     }
 
@@ -214,19 +211,15 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        new ClusterWait(site(), this::isGivenUp, timeout, "deleted", progress).untilDeleted(hasDeleted);
+        new ClusterWait(site(), () -> givenUp, timeout, "deleted", progress).untilDeleted(hasDeleted);
     }
 
     @Override
     public List<String> releaseMachinesWithoutMicrovm() {
-        Deletion deletion = new Deletion(site());
-        List<CapiObject> tried = deletion.triedInVain();
-        givenUp = tried.stream().map(CapiObject::uid).collect(Collectors.toUnmodifiableSet());
-        return deletion.release(tried);
-    }
-
-    private boolean isGivenUp(CapiObject microvm) {
-        return givenUp.contains(microvm.uid());
+        List<CapiObject> microvms =
+                site().list(Kind.MICROVM_MACHINE).stream().map(CapiObject::new).toList();
+        givenUp = GivenUp.among(microvms);
+        return new Deletion(site()).release(microvms);
     }
 
     @Override

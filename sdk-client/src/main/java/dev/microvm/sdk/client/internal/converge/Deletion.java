@@ -134,14 +134,6 @@ public record Deletion(ClusterSite site) {
                 .toList();
     }
 
-    /** Returns the MicrovmMachines for which the provider has asked for a microVM, and has none. */
-    public List<CapiObject> triedInVain() {
-        return site.list(Kind.MICROVM_MACHINE).stream()
-                .map(CapiObject::new)
-                .filter(Member::wasTriedInVain)
-                .toList();
-    }
-
     /** Removes the provider's finalizer from those of these MicrovmMachines that it holds for nothing, and names them. */
     public List<String> release(List<CapiObject> microvms) {
         List<String> released = new ArrayList<>();

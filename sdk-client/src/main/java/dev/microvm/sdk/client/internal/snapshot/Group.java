@@ -53,7 +53,8 @@ public record Group(CapiObject owner, List<Member> members) {
                         < owner.desiredReplicas() + owner.layout().controlPlaneSurge(Field.root(owner.tree()));
     }
 
-    private boolean isOutdated(Member member) {
+    /** Tells whether a machine was made from an earlier version or template, as far as its objects show. */
+    public boolean isOutdated(Member member) {
         String template = member.microvm()
                 .map(microvm -> microvm.annotation(Keys.CLONED_FROM_NAME))
                 .orElse("");
