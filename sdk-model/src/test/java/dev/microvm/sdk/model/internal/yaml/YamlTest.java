@@ -11,11 +11,13 @@ import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -233,36 +235,54 @@ class YamlTest {
     }
 
     @Property(seed = "4", tries = 1500)
+    void anyScalarReadsBackEqualUnderAnyKey(@ForAll("strings") String key, @ForAll("leaves") Object value) {
+        assertReadsBackEqual(Tree.from(Map.of(key, List.of(value, Map.of(key, value)))));
+    }
+
+    // jqwik takes gigabytes to combine the edge cases of nested maps. The property above has those of the scalars.
+    @Property(seed = "4", tries = 1500, edgeCases = EdgeCasesMode.NONE)
     void anyTreeReadsBackEqual(@ForAll("trees") Tree tree) {
+        assertReadsBackEqual(tree);
+    }
+
+    private static void assertReadsBackEqual(Tree tree) {
         assertThat(Yaml.readTree(Yaml.write(tree).getBytes(UTF_8))).isEqualTo(tree);
         assertThat(Yaml.readTree(Json.toPrettyText(tree).getBytes(UTF_8))).isEqualTo(tree);
     }
 
-    @Provide
-    Arbitrary<Tree> trees() {
-        Arbitrary<String> fragments = Arbitraries.of(
+    private static Arbitrary<String> fragments() {
+        return Arbitraries.of(
                         "\n", " ", "\t", "\r", "---", "...", "#", ": ", "- ", "<<", "'", "\"", "\\", "y", "0", "1", ".",
                         "e", "_", ":", "{", "*", "&", "!", "%", "|", "?", "~", "\u0085", "\u2028", "\uFEFF", "\u00A0",
                         "😀", "word")
                 .list()
                 .ofMaxSize(5)
                 .map(parts -> String.join("", parts));
-        Arbitrary<String> strings =
-                Arbitraries.oneOf(fragments, Arbitraries.strings().ofMaxLength(200));
-        Arbitrary<Object> doubles = Arbitraries.longs()
-                .map(Double::longBitsToDouble)
-                .filter(Double::isFinite)
-                .asGeneric();
-        Arbitrary<Object> scalars = Arbitraries.<Object>oneOf(
-                        strings, fragments, Arbitraries.longs(), doubles, Arbitraries.of(true, false, 2.0, -0.0, 1e20))
-                .injectNull(0.05);
+    }
+
+    @Provide
+    Arbitrary<String> strings() {
+        return Arbitraries.oneOf(fragments(), Arbitraries.strings().ofMaxLength(200));
+    }
+
+    @Provide
+    Arbitrary<Object> leaves() {
+        Arbitrary<Double> doubles =
+                Arbitraries.longs().map(Double::longBitsToDouble).filter(Double::isFinite);
+        return Arbitraries.<Object>oneOf(
+                strings(), fragments(), Arbitraries.longs(), doubles, Arbitraries.of(true, false, 2.0, -0.0, 1e20));
+    }
+
+    @Provide
+    Arbitrary<Tree> trees() {
+        Arbitrary<String> keys = strings();
         Arbitrary<Object> values = Arbitraries.recursive(
-                () -> scalars,
+                () -> leaves().injectNull(0.05),
                 inner -> Arbitraries.<Object>oneOf(
                         inner,
                         inner.list().ofMaxSize(3),
-                        Arbitraries.maps(strings, inner).ofMaxSize(3)),
+                        Arbitraries.maps(keys, inner).ofMaxSize(3)),
                 3);
-        return Arbitraries.maps(strings, values).ofMaxSize(4).map(Tree::from);
+        return Arbitraries.maps(keys, values).ofMaxSize(4).map(Tree::from);
     }
 }
