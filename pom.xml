@@ -20,14 +20,15 @@
   </licenses>
 
   <modules>
+    <module>format.xml</module>
     <module>sdk-model/generator</module>
     <module>sdk-model</module>
     <module>sdk-client</module>
     <module>sdk-flintlock</module>
     <module>sdk-testing</module>
+    <module>javadoc</module>
     <module>examples</module>
     <module>benchmarks</module>
-    <module>javadoc</module>
   </modules>
 
   <properties>
@@ -259,8 +260,9 @@
           </configuration>
         </plugin>
         <plugin>
-          <artifactId>maven-shade-plugin</artifactId>
-          <version>3.6.2</version>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-enforcer-plugin</artifactId>
@@ -313,7 +315,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-javaagent:"${org.mockito:mockito-core:jar}" -Xshare:off -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-javaagent:"${org.mockito:mockito-core:jar}" -Xshare:off -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=192m</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>
@@ -336,18 +338,6 @@
               <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
             </manifestEntries>
           </archive>
-        </configuration>
-      </plugin>
-      <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-        <configuration>
-          <java>
-            <palantirJavaFormat>
-              <version>2.103.0</version>
-            </palantirJavaFormat>
-          </java>
         </configuration>
       </plugin>
     </plugins>
@@ -395,10 +385,26 @@
             <executions>
               <execution>
                 <id>javadoc</id>
-                <!-- After the tests and before an install, so that "package" stays quick. -->
-                <phase>verify</phase>
+                <!-- "verify" checks the same comments when it builds the site. -->
+                <phase>install</phase>
                 <goals>
                   <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <!-- The default execution would run before the Javadoc jar is made. -->
+              <execution>
+                <id>default-install</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>install-with-javadoc</id>
+                <goals>
+                  <goal>install</goal>
                 </goals>
               </execution>
             </executions>
@@ -460,6 +466,7 @@
       <properties>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
+        <spotless.check.skip>true</spotless.check.skip>
       </properties>
     </profile>
     <profile>
@@ -511,17 +518,6 @@
                     <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>com.diffplug.spotless</groupId>
-            <artifactId>spotless-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>check</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>
