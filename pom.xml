@@ -41,6 +41,8 @@
     <fabric8.version>7.4.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
     <immutables.version>2.12.2</immutables.version>
+    <!-- For JVMs that end before the optimising compiler would pay. Only Linux knows the last option. -->
+    <short.lived.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=192m -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</short.lived.jvm>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -256,6 +258,7 @@
             <additionalJOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
               <additionalJOption>-J-XX:+UseSerialGC</additionalJOption>
+              <additionalJOption>-J-Xms1g</additionalJOption>
             </additionalJOptions>
           </configuration>
         </plugin>
@@ -315,7 +318,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-javaagent:"${org.mockito:mockito-core:jar}" -Xshare:off -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=192m</argLine>
+          <argLine>-javaagent:"${org.mockito:mockito-core:jar}" -Xshare:off ${short.lived.jvm}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>
@@ -514,6 +517,7 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <proc>none</proc>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
