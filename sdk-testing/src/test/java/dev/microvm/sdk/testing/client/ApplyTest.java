@@ -116,6 +116,16 @@ class ApplyTest {
     }
 
     @Test
+    void versionThatIsNoLongerServedDoesNotPassForAFinishedApply() {
+        ClusterHandle cluster = lab.running(LAB);
+        lab.server.faults().add(Fault.status(404).onKind("Cluster").always());
+
+        assertThatThrownBy(cluster::hasMoreSteps)
+                .isInstanceOf(NotFoundException.class)
+                .hasMessageContaining("is its CRD installed, and in this version?");
+    }
+
+    @Test
     void changedProfileReplacesEveryMachine() {
         lab.running(LAB);
 
