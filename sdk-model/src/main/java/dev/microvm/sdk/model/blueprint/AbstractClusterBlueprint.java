@@ -21,7 +21,10 @@ import org.immutables.value.Value;
 @Value.Immutable
 @ValueStyle
 abstract class AbstractClusterBlueprint {
-    /** Returns the name of the Cluster, with which the name of every other object begins. */
+    /**
+     * Returns the name of the Cluster, with which the name of every other object begins. It should have no dot, since
+     * a machine's hostname ends at the first one.
+     */
     public abstract String name();
 
     /** Returns the namespace. Without one the objects name none, and a client puts them in its own. */

@@ -16,9 +16,11 @@ import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Names;
+import dev.microvm.sdk.model.internal.node.Hostnames;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Finding;
 import dev.microvm.sdk.model.validation.Report;
+import dev.microvm.sdk.model.validation.Severity;
 import dev.microvm.sdk.model.validation.Validator;
 import java.util.Comparator;
 import java.util.List;
@@ -88,7 +90,9 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         Manifests manifests = source.apply(layout);
         Report report =
                 validator.orElseGet(() -> Validators.forInstalledProvider(api)).validate(manifests);
-        report.throwIfErrors();
+        if (!report.errors().stream().allMatch(DefaultClusters::isAboutHostnames)) {
+            report.throwIfErrors();
+        }
         Resource cluster = ApplyGoal.clusterIn(manifests);
         String home = cluster.namespace().isEmpty() ? namespace : cluster.namespace();
         if (pinned && !home.equals(namespace)) {
@@ -96,12 +100,18 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                     "Cluster " + home + "/" + cluster.name() + " is not in this handle's namespace, " + namespace);
         }
         ClusterSite site = new ClusterSite(api, layout, home, cluster.name());
-        return new Target(
-                site,
-                ApplyGoal.of(
-                        site,
-                        manifests,
-                        report.warnings().stream().map(Finding::toString).toList()));
+        // A cluster cannot be renamed, so one that exists is only warned about its name.
+        if (report.hasErrors() && site.find(Kind.CLUSTER, site.name()).isEmpty()) {
+            report.throwIfErrors();
+        }
+        List<String> warnings = report.findings().stream()
+                .map(finding -> finding.withSeverity(Severity.WARNING).toString())
+                .toList();
+        return new Target(site, ApplyGoal.of(site, manifests, warnings));
+    }
+
+    private static boolean isAboutHostnames(Finding finding) {
+        return finding.rule().equals(Hostnames.RULE);
     }
 
     @Override

@@ -20,6 +20,8 @@ public record KubeadmSpec(Field spec, Layout layout) {
     public static final KubernetesVersion SUPER_ADMIN_SINCE = new KubernetesVersion(1, 29, 0);
     private static final Pattern BALANCER = Pattern.compile("kube-vip|keepalived|haproxy");
     private static final Pattern SETS_PROVIDER_ID = Pattern.compile("provider-id|providerID");
+    private static final Pattern SETS_HOSTNAME = Pattern.compile("hostnamectl|/etc/hostname|\\bhostname +[\"'{]");
+    private static final Pattern DIFFERS_BY_MACHINE = Pattern.compile("ds\\.meta_data\\.local_hostname|instance_id");
 
     /** The address as an argument of the manifest's generator, or as a variable of the pod. */
     private static final Pattern VIP = Pattern.compile(
@@ -68,6 +70,18 @@ public record KubeadmSpec(Field spec, Layout layout) {
         return argument.isPresent()
                 ? given.equals(providerIdFor(withHost).replace(" ", ""))
                 : SETS_PROVIDER_ID.matcher(scripts()).find();
+    }
+
+    /** Tells whether the Nodes get names of their own, whatever hostname cloud-init sets. A script is trusted. */
+    public boolean namesNodesItself() {
+        // kube-vip goes by the hostname, so with one hostname every node would hold the endpoint.
+        return SETS_HOSTNAME.matcher(scripts()).find()
+                || (!runsKubeVip()
+                        && DIFFERS_BY_MACHINE
+                                .matcher(spec.child(Step.JOIN.key)
+                                        .at("nodeRegistration.name")
+                                        .string())
+                                .find());
     }
 
     public Field ignoredPreflightChecks(Step step) {

@@ -22,6 +22,7 @@ final class NodeChecks {
                     "provider-id",
                     "Each kubelet gets `provider-id` in the form that the provider release writes.",
                     NodeChecks::providerIds),
+            HostnameChecks.CHECK,
             Check.of(
                     "control-plane-size",
                     "A control-plane machine has 2 vCPUs and 1700 MB.",

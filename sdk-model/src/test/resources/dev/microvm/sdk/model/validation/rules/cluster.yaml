@@ -135,6 +135,53 @@
     plane spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs: *old
     join ~.joinConfiguration.nodeRegistration.kubeletExtraArgs: *old
   besides: [unknown-field]
+- expect: hostname error metadata.name
+  says: 'the hostname "lab-workers"'
+  trip: {workers metadata.name: lab-workers.eu}
+  miss:
+    workers metadata.name: lab-workers.eu
+    workers spec.machineNamingStrategy.template: "{{ .cluster.name }}-{{ .random }}.{{ .machineSet.name }}"
+- expect: hostname error metadata.name
+  trip:
+    workers metadata.name: lab-workers.eu
+    join ~.joinConfiguration.nodeRegistration.name: "{{ v1.local_hostname }}"
+  miss:
+    workers metadata.name: lab-workers.eu
+    join ~.joinConfiguration.nodeRegistration.name: "{{ ds.meta_data.local_hostname }}"
+- expect: hostname error metadata.name
+  trip:
+    plane metadata.name: lab.leaders
+    cluster spec.controlPlaneRef.name: lab.leaders
+    plane spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.name: "{{ ds.meta_data.local_hostname }}"
+  miss:
+    plane metadata.name: lab.leaders
+    cluster spec.controlPlaneRef.name: lab.leaders
+    plane spec.kubeadmConfigSpec.bootCommands: ["hostnamectl set-hostname {{ ds.meta_data.local_hostname }}"]
+- expect: hostname error spec.machineNaming.template
+  version: v1beta2
+  says: 'the hostname "lab-cp"'
+  trip: {plane spec.machineNaming.template: "{{ .cluster.name }}-cp.{{ .random }}"}
+  miss: {plane spec.machineNaming.template: "{{ .cluster.name }}-cp-{{ .random }}.example"}
+- expect: hostname error spec.infrastructureRef.name
+  says: like node.a
+  trip:
+    one: &one
+      apiVersion: cluster.x-k8s.io/v1beta1
+      kind: Machine
+      metadata: {name: one}
+      spec:
+        clusterName: lab
+        bootstrap: {dataSecretName: data}
+        infrastructureRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: MicrovmMachine, name: node.a}
+    two: *one
+    two metadata.name: two
+    two spec.infrastructureRef.name: node.b
+  miss: {one: *one, two: *one, two metadata.name: two, two spec.infrastructureRef.name: other.a}
+  besides: [reference-missing]
+- expect: hostname warning metadata.name
+  before: {workers metadata.name: lab-workers.eu}
+  trip: {workers metadata.name: lab-workers.eu}
+  miss: {}
 - expect: control-plane-size error spec.template.spec.memoryMb
   trip: {big ~.memoryMb: 1699}
   miss: {big ~.memoryMb: 1700, small ~.memoryMb: 1699}
