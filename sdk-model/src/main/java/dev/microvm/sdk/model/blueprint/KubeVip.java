@@ -1,9 +1,13 @@
 package dev.microvm.sdk.model.blueprint;
 
+import static dev.microvm.sdk.model.internal.node.SuperAdminSwitch.ADMIN;
+import static dev.microvm.sdk.model.internal.node.SuperAdminSwitch.MANIFEST;
+
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.net.Endpoint;
 import dev.microvm.sdk.model.internal.net.IpAddress;
 import dev.microvm.sdk.model.internal.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.node.SuperAdminSwitch;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
 import java.util.LinkedHashMap;
@@ -12,10 +16,7 @@ import java.util.Map;
 
 /** The static pod that holds the control plane's address, and what makes it start under kubeadm. */
 record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
-    private static final String MANIFEST = "/etc/kubernetes/manifests/kube-vip.yaml";
     private static final String HOSTS_FILE = "/etc/kube-vip.hosts";
-    private static final String ADMIN = "/etc/kubernetes/admin.conf";
-    private static final String SUPER_ADMIN = "/etc/kubernetes/super-admin.conf";
 
     /** Returns the fields to add to the control plane's kubeadm spec. */
     Tree kubeadmFields() {
@@ -29,15 +30,8 @@ record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
                 < 0) {
             return files;
         }
-        // admin.conf has no rights until kubeadm has reached the endpoint, which kube-vip cannot hold without rights.
-        return files.with("preKubeadmCommands", List.of(switchOnFirstNode(ADMIN, SUPER_ADMIN)))
-                .with("postKubeadmCommands", List.of(switchOnFirstNode(SUPER_ADMIN, ADMIN)));
-    }
-
-    /** Only the node that runs {@code kubeadm init} has either kubeadm.yaml or super-admin.conf. */
-    private static String switchOnFirstNode(String from, String to) {
-        return "if [ -f /run/kubeadm/kubeadm.yaml ]; then sed -i 's#path: " + from + "#path: " + to + "#' " + MANIFEST
-                + "; fi";
+        return files.with("preKubeadmCommands", List.of(SuperAdminSwitch.ON))
+                .with("postKubeadmCommands", List.of(SuperAdminSwitch.OFF));
     }
 
     private Tree pod() {

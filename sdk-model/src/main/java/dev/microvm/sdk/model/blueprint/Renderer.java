@@ -20,6 +20,12 @@ final class Renderer {
 
     private static final int DEFAULT_PORT = 6443;
 
+    /**
+     * The endpoint is down for 15 seconds when the machine that holds it goes. By default Cluster API stops trying to
+     * delete that machine's Node after 10, and leaves it dead in the cluster. A change of this replaces no machine.
+     */
+    private static final int NODE_DELETION_SECONDS = 60;
+
     private final ClusterBlueprint blueprint;
     private final Layout layout;
     private final Endpoint endpoint;
@@ -66,7 +72,7 @@ final class Renderer {
                 Tree.builder()
                         .put("replicas", blueprint.controlPlaneReplicas())
                         .put("version", version())
-                        .put("machineTemplate", Tree.EMPTY)
+                        .put("machineTemplate", machineTemplate())
                         .put("kubeadmConfigSpec", controlPlaneKubeadmSpec())
                         .build());
         if (blueprint.externalLoadBalancer()) {
@@ -76,6 +82,13 @@ final class Renderer {
                 Kind.CONTROL_PLANE,
                 name,
                 layout.infrastructureRef(Field.root(content)).setIn(content, template));
+    }
+
+    private Tree machineTemplate() {
+        // v1beta2 nests a Machine's spec in the template, where v1beta1 has its fields directly.
+        Tree machine = layout.nodeDeletionTimeout(Field.root(Tree.EMPTY))
+                .setIn(Tree.EMPTY, layout.timeout(NODE_DELETION_SECONDS));
+        return layout == Layout.V1BETA1 ? machine.tree("spec") : machine;
     }
 
     private Tree controlPlaneKubeadmSpec() {
@@ -144,7 +157,6 @@ final class Renderer {
     /** Renders {@code data} and not {@code stringData}, whose keys server-side apply could never remove again. */
     private void addSecret(String name, String type, Map<String, String> values) {
         if (!values.isEmpty()) {
-
             objects.add(Kind.SECRET, name, Tree.of("type", type, "data", SecretData.encode(values)));
         }
     }

@@ -45,7 +45,8 @@ public final class ApplyGoal {
         manifests.resources().forEach(object -> objects.add(prepare(site, Tree.from(object.toTree()))));
         Ledger.covering(site, objects).ifPresent(ledger -> objects.add(0, ledger));
         return new Goal(
-                snapshot -> new LeavingHosts(snapshot, objects).keepingTokens(site),
+                snapshot -> KubeVipRestart.leaveOutUnlessStored(
+                        snapshot, new LeavingHosts(snapshot, objects).keepingTokens(site)),
                 false,
                 Optional.of(object -> true),
                 warnings);
