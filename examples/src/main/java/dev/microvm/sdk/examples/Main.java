@@ -2,6 +2,7 @@ package dev.microvm.sdk.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.examples.acceptance.Acceptance;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             Validate.class,
             Render.class,
             Serve.class,
+            Acceptance.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {
