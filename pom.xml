@@ -35,7 +35,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <api.baseline>${project.version}</api.baseline>
+    <api.baseline>.</api.baseline>
+    <api.release>0.1.0</api.release>
     <api.unchecked>true</api.unchecked>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
     <fabric8.version>7.4.0</fabric8.version>
@@ -419,11 +420,9 @@
             <configuration>
               <skip>${api.unchecked}</skip>
               <oldVersion>
-                <dependency>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${api.baseline}</version>
-                </dependency>
+                <file>
+                  <path>${api.baseline}/${project.artifactId}-${api.release}.jar</path>
+                </file>
               </oldVersion>
               <parameter>
                 <excludes>
@@ -448,7 +447,7 @@
       </build>
     </profile>
     <profile>
-      <!-- With -Dapi.baseline=VERSION, the build fails on any break of that release's API. -->
+      <!-- With -Dapi.baseline=FOLDER, which holds the last release's jars, any break of their API fails the build. -->
       <id>compatibility</id>
       <activation>
         <property>
