@@ -55,7 +55,7 @@ abstract class AbstractClusterStatus {
         return phase().equals(ClusterPhase.RUNNING);
     }
 
-    /** Tells whether the cluster has settled and every Node is Ready. */
+    /** Tells whether the cluster has settled, its API server answers, and every Node is Ready. */
     public boolean ready() {
         return settled()
                 && controlPlane().ready() == controlPlane().current()
@@ -101,7 +101,7 @@ abstract class AbstractClusterStatus {
         }
         List<String> notes = new ArrayList<>();
         if (phase().equals(ClusterPhase.UPGRADING)) {
-            notes.add(counts.upToDate() + " up to date");
+            notes.add(counts.runningUpToDate() + " up to date");
         }
         if (counts.ready() < counts.running()) {
             notes.add(counts.ready() + " ready");
@@ -120,6 +120,7 @@ abstract class AbstractClusterStatus {
                 .put("running", counts.running())
                 .put("ready", counts.ready())
                 .put("upToDate", counts.upToDate())
+                .put("runningUpToDate", counts.runningUpToDate())
                 .put("failed", counts.failed())
                 .build();
     }

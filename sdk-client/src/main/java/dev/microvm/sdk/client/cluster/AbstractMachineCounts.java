@@ -3,7 +3,7 @@ package dev.microvm.sdk.client.cluster;
 import dev.microvm.sdk.model.internal.style.ValueStyle;
 import org.immutables.value.Value;
 
-/** How many machines of a control plane or of pools are in each state. Every count is 0 unless it is set. */
+/** How many machines of a control plane or of pools are in each state. A count is 0 unless it is set. */
 @ValueStyle
 @Value.Immutable(singleton = true)
 abstract class AbstractMachineCounts {
@@ -25,16 +25,22 @@ abstract class AbstractMachineCounts {
         return 0;
     }
 
-    /** Returns how many of those have a Node that is Ready. */
+    /** Returns how many of those have a Node that is Ready, which is none while the cluster's API server is unreachable. */
     @Value.Default
     public int ready() {
         return 0;
     }
 
-    /** Returns how many have the wanted version and templates, and are not being deleted. */
+    /** Returns how many are neither due to be replaced nor being deleted, whether or not they run yet. */
     @Value.Default
     public int upToDate() {
         return 0;
+    }
+
+    /** Returns how many are both running and up to date. Unless it is set, it is the lower of those two counts. */
+    @Value.Default
+    public int runningUpToDate() {
+        return Math.min(running(), upToDate());
     }
 
     /** Returns how many have failed, and are not being deleted. */

@@ -30,7 +30,7 @@ abstract class AbstractMachineDescription {
     /** Returns the uid under which the host knows the microVM, once there is one. */
     public abstract Optional<String> microvmUid();
 
-    /** Returns the name of the Node, once it has joined. */
+    /** Returns the name of the Node, from when it joins until it is deleted. */
     public abstract Optional<String> nodeName();
 
     /** Returns the time since the Machine was created. */

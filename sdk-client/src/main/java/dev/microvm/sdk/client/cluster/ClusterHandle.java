@@ -57,18 +57,19 @@ public interface ClusterHandle {
      * steps that were left through another handle: those are in the returned {@link ClusterStatus#pendingSteps()}.
      *
      * @throws ClusterTimeoutException if time runs out
-     * @throws WaitFailedException as soon as a wanted machine fails, or the cluster is deleted
+     * @throws WaitFailedException as soon as a wanted machine fails and no MachineHealthCheck will have it replaced, or
+     *     the cluster is deleted
      * @throws MicrovmException with {@link Reason#INTERRUPTED} if the thread is interrupted
      */
     ClusterStatus awaitRunning(Duration timeout);
 
-    /** Does {@link #awaitRunning(Duration)}, telling a listener on this thread of the first status and each new one. */
+    /** Does {@link #awaitRunning(Duration)}, telling a listener on this thread of each status that prints as a new line. */
     ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress);
 
-    /** Does {@link #awaitRunning(Duration)}, and also waits for every Node to be Ready, which takes a CNI. */
+    /** Does {@link #awaitRunning(Duration)}, and also waits until every Node is seen to be Ready, which takes a CNI. */
     ClusterStatus awaitReady(Duration timeout);
 
-    /** Does {@link #awaitReady(Duration)}, telling a listener on this thread of the first status and each new one. */
+    /** Does {@link #awaitReady(Duration)}, telling a listener on this thread of each status that prints as a new line. */
     ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress);
 
     /**
@@ -143,7 +144,7 @@ public interface ClusterHandle {
      */
     void awaitDeleted(Duration timeout);
 
-    /** Does {@link #awaitDeleted(Duration)}, telling a listener on this thread of the first status and each new one. */
+    /** Does {@link #awaitDeleted(Duration)}, telling a listener on this thread of each status that prints as a new line. */
     void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress);
 
     /**

@@ -18,6 +18,9 @@ public final class ClusterPhase {
     /** Machines are being replaced for a new version or template, or are still to be. */
     public static final ClusterPhase UPGRADING = new ClusterPhase("Upgrading");
 
+    /** A machine has lost its Node, or it has failed and a MachineHealthCheck will have it replaced. */
+    public static final ClusterPhase DEGRADED = new ClusterPhase("Degraded");
+
     /** A wanted machine has failed, and will not recover by itself. */
     public static final ClusterPhase FAILED = new ClusterPhase("Failed");
 

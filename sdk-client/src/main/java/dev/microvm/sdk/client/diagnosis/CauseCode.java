@@ -36,7 +36,10 @@ public final class CauseCode {
     /** A Secret lacks a key that is looked for in it. */
     public static final CauseCode MISSING_SECRET_KEY = new CauseCode("MissingSecretKey");
 
-    /** An object is being deleted, and a finalizer holds it. */
+    /** Cluster API cannot reach the cluster's own API server. */
+    public static final CauseCode API_SERVER_UNREACHABLE = new CauseCode("ApiServerUnreachable");
+
+    /** An object is being deleted, and a finalizer holds it, as during a drain that is blocked. */
     public static final CauseCode DELETION_HELD = new CauseCode("DeletionHeld");
 
     /** A machine has got no microVM, and has a spec that all or some hosts refuse. */
@@ -57,22 +60,31 @@ public final class CauseCode {
     /** A host has accepted a microVM and has not started it. */
     public static final CauseCode MICROVM_PENDING = new CauseCode("MicrovmPending");
 
-    /** A microVM runs, but no Node has its provider id. */
+    /** A microVM runs, but no Node has its provider id: none has joined, or it was deleted. */
     public static final CauseCode NO_NODE = new CauseCode("NoNode");
 
     /** A machine has no bootstrap data. */
     public static final CauseCode WAITING_FOR_BOOTSTRAP_DATA = new CauseCode("WaitingForBootstrapData");
 
+    /** The control plane has a Node that belongs to no Machine. */
+    public static final CauseCode NODE_WITHOUT_MACHINE = new CauseCode("NodeWithoutMachine");
+
+    /** A ClusterResourceSet has not been able to apply an add-on to the cluster. */
+    public static final CauseCode ADDON_NOT_APPLIED = new CauseCode("AddonNotApplied");
+
     /** No Node is Ready, as is the case until a network plugin is installed. */
     public static final CauseCode NO_CNI = new CauseCode("NoCni");
 
-    /** Some Nodes are not Ready while others are. */
+    /** A Node is not Ready or its state is unknown, and nothing points to a missing network plugin. */
     public static final CauseCode NODE_NOT_READY = new CauseCode("NodeNotReady");
+
+    /** An object of the cluster reports a failure that no other code stands for. The evidence quotes it. */
+    public static final CauseCode FAILURE_REPORTED = new CauseCode("FailureReported");
 
     /** An apply or an upgrade has left a step that could now be taken. */
     public static final CauseCode STEPS_PENDING = new CauseCode("StepsPending");
 
-    /** Nothing is seen to be wrong, but the controllers have not finished. */
+    /** The controllers have not finished, and nothing is seen to stop them. */
     public static final CauseCode WAITING_FOR_CONTROLLERS = new CauseCode("WaitingForControllers");
 
     private final String value;

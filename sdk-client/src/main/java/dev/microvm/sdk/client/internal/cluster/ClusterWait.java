@@ -47,10 +47,10 @@ final class ClusterWait {
     private final Supplier<GivenUp> givenUp;
     private final Deadline deadline;
     private final String goal;
-    private final Consumer<? super ClusterStatus> progress;
-    private @Nullable ClusterStatus reported;
+    private final Progress progress;
+    private @Nullable ClusterStatus latest;
 
-    /** Of the Cluster that was first seen. One with another is another cluster. */
+    /** The Cluster's UID when the wait began. A new UID means that the name was reused. */
     private @Nullable String uid;
 
     /**
@@ -69,7 +69,7 @@ final class ClusterWait {
         this.givenUp = givenUp;
         this.deadline = Deadline.after(timeout);
         this.goal = site + " to be " + goal;
-        this.progress = requireNonNull(progress, "progress");
+        this.progress = new Progress(requireNonNull(progress, "progress"));
     }
 
     /** Waits until the cluster runs and its machines pass a test, taking the steps that {@code last} has left. */
@@ -84,7 +84,7 @@ final class ClusterWait {
                         : seen.isRunning() && seen.machines().stream().allMatch(test);
             });
             if (step == null || !step.isUnfinishedIn(snapshot)) {
-                return requireNonNull(reported);
+                return requireNonNull(latest);
             }
             if (!follow(step, last)) {
                 pauseOrTimeOut("steps remain: " + step.pending().steps(), null);
@@ -179,7 +179,7 @@ final class ClusterWait {
             }
             Function<Kind, List<Tree>> source =
                     kind -> views.containsKey(kind) ? views.get(kind).objects() : List.of();
-            return waiter.until(() -> Optional.of(see(ClusterSnapshot.of(site.namespace(), site.name(), source)))
+            return waiter.until(() -> Optional.of(see(ClusterSnapshot.of(site.namespace(), site.name(), source, this::healthChecks)))
                             .filter(done))
                     .orElseThrow(() -> waiter.outage()
                             .map(outage -> timedOut(outage.getMessage(), outage))
@@ -187,21 +187,30 @@ final class ClusterWait {
         }
     }
 
+    /** These are read and not watched: they matter only beside a failed machine, and a wait needs no right to them. */
+    private Optional<List<CapiObject>> healthChecks() {
+        while (true) {
+            try {
+                return site.healthChecksIfAllowed();
+            } catch (UnavailableException e) {
+                pauseOrTimeOut(e.getMessage(), e);
+            }
+        }
+    }
+
     private ClusterSnapshot see(ClusterSnapshot snapshot) {
-        if (reported == null) {
+        if (latest == null) {
             uid = snapshot.cluster().map(CapiObject::uid).orElse(null);
         }
         ClusterStatus status = Reports.status(snapshot);
-        if (!status.equals(reported)) {
-            reported = status;
-            progress.accept(status);
-        }
+        latest = status;
+        progress.accept(status);
         return snapshot;
     }
 
     private ClusterTimeoutException timedOut(String detail, @Nullable Throwable cause) {
         String message = deadline.timedOut("waiting for " + goal)
-                + (reported == null ? "" : "; last seen: " + reported)
+                + (latest == null ? "" : "; last seen: " + latest)
                 + (detail.isEmpty() ? "" : ". " + detail);
         // During an outage, a diagnosis would only keep the caller waiting past the deadline.
         Optional<Diagnosis> diagnosis =
@@ -210,7 +219,7 @@ final class ClusterWait {
                 .filter(found -> !found.healthy())
                 .map(found -> "\n" + found)
                 .orElse("");
-        return new ClusterTimeoutException(message + causes, reported, diagnosis.orElse(null), cause);
+        return new ClusterTimeoutException(message + causes, latest, diagnosis.orElse(null), cause);
     }
 
     private Optional<Diagnosis> diagnose() {

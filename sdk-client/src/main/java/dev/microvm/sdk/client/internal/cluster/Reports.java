@@ -72,6 +72,9 @@ final class Reports {
         if (snapshot.isRunning()) {
             return ClusterPhase.RUNNING;
         }
+        if (snapshot.machines().stream().anyMatch(Reports::isBroken)) {
+            return ClusterPhase.DEGRADED;
+        }
         // Nothing records that a cluster once ran. But a group whose spec never changed is on its way up, or mending.
         boolean reachable = snapshot.controlPlane()
                 .filter(group -> group.owner().isTrue(StatusField.INITIALIZED))
@@ -82,24 +85,29 @@ final class Reports {
         return reachable && changed ? ClusterPhase.SCALING : ClusterPhase.PROVISIONING;
     }
 
+    private static boolean isBroken(Member member) {
+        return member.willBeRemediated() || (member.view().hasLostNode() && !member.machine().isDeleting());
+    }
+
     private static MachineCounts counts(Group group) {
-        return counts(
-                group.members(), group.owner().isDeleting() ? 0 : group.owner().desiredReplicas(), group::isUpToDate);
+        int desired = group.owner().isDeleting() ? 0 : group.owner().desiredReplicas();
+        return counts(group.members(), desired, group::isUpToDate, group::isRunningUpToDate);
     }
 
     private static MachineCounts ungrouped(List<Member> members) {
         Predicate<Member> stays = member ->
                 !member.machine().isDeleting() && member.deploymentName().isEmpty();
-        return counts(members, count(members, stays), stays);
+        return counts(members, count(members, stays), stays, stays.and(Member::isRunning));
     }
 
-    private static MachineCounts counts(List<Member> members, int desired, Predicate<Member> upToDate) {
+    private static MachineCounts counts(List<Member> members, int desired, Predicate<Member> upToDate, Predicate<Member> runningUpToDate) {
         return MachineCounts.builder()
                 .desired(desired)
                 .current(members.size())
                 .running(count(members, Member::isRunning))
                 .ready(count(members, Member::isReady))
                 .upToDate(count(members, upToDate))
+                .runningUpToDate(count(members, runningUpToDate))
                 .failed(count(members, Member::hasFailed))
                 .build();
     }
@@ -115,6 +123,7 @@ final class Reports {
                 .running(one.running() + other.running())
                 .ready(one.ready() + other.ready())
                 .upToDate(one.upToDate() + other.upToDate())
+                .runningUpToDate(one.runningUpToDate() + other.runningUpToDate())
                 .failed(one.failed() + other.failed())
                 .build();
     }
@@ -156,7 +165,7 @@ final class Reports {
                         .kubernetesVersion(text(member.machine().version()))
                         .host(member.host())
                         .microvmUid(member.providerId().map(ProviderId::uid))
-                        .nodeName(text(member.machine().nodeName()))
+                        .nodeName(text(member.machine().nodeName()).filter(name -> member.view().hasNode()))
                         .age(age(member.machine(), now))
                         .build())
                 .toList();

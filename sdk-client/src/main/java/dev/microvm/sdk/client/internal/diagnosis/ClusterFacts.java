@@ -1,17 +1,22 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
+import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.ResourceSetView;
+import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Finding;
 import dev.microvm.sdk.model.validation.Layer;
 import dev.microvm.sdk.model.validation.Validator;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -21,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +37,7 @@ final class ClusterFacts {
     private final Supplier<Validator> validator;
     private final Set<Kind> hidden = EnumSet.noneOf(Kind.class);
     private final Map<String, Optional<CapiObject>> fetched = new HashMap<>();
+    private final Map<Kind, Optional<List<CapiObject>>> listed = new EnumMap<>(Kind.class);
     private final ClusterSnapshot snapshot;
     private @Nullable List<Finding> mistakes;
 
@@ -41,7 +48,8 @@ final class ClusterFacts {
         this.snapshot = ClusterSnapshot.of(
                 site.namespace(),
                 site.name(),
-                kind -> read(kind, () -> site.list(kind)).orElse(List.of()));
+                kind -> read(kind, () -> site.list(kind)).orElse(List.of()),
+                this::healthChecks);
     }
 
     /** Reads the cluster anew. */
@@ -92,14 +100,53 @@ final class ClusterFacts {
         return !name.isEmpty() && find(kind, name).isEmpty() && couldRead(kind);
     }
 
+    /** Tells whether a Node of this name is, or is about to be, that of a Machine. */
+    boolean hasMachineFor(String node) {
+        return snapshot.machines().stream()
+                .map(Member::machine)
+                .anyMatch(machine -> node.equals(machine.nodeName()) || node.equals(machine.infrastructureName()));
+    }
+
     /** Returns the ClusterResourceSets that select the cluster. */
-    List<CapiObject> resourceSets() {
-        if (site.api().discovery().versions(Kind.RESOURCE_SET.group()).isEmpty()) {
+    List<ResourceSetView> resourceSets() {
+        Supplier<List<CapiObject>> all = () ->
+                site.resources(Kind.RESOURCE_SET).list().stream().map(CapiObject::of).toList();
+        return listOnce(Kind.RESOURCE_SET, () -> ifServed(all).orElse(List.of())).orElse(List.of()).stream()
+                .filter(set -> snapshot.cluster().filter(set::selects).isPresent())
+                .map(ResourceSetView::new)
+                .toList();
+    }
+
+    /** Returns the record of the add-ons that have been applied, which is empty if there is none to read. */
+    Tree resourceSetBinding() {
+        Resources<Unstructured> bindings =
+                site.api().resources(ResourceSetView.bindingType(site.layout())).inNamespace(site.namespace());
+        return inquiry.ifAllowed(
+                        "ClusterResourceSetBindings in " + site.namespace(),
+                        () -> ifServed(() -> bindings.find(site.name())).flatMap(Function.identity()))
+                .flatMap(Function.identity())
+                .map(binding -> Tree.from(binding.toTree()))
+                .orElse(Tree.EMPTY);
+    }
+
+    /** Returns nothing if they may not be read. */
+    Optional<List<CapiObject>> healthChecks() {
+        return listOnce(Kind.HEALTH_CHECK, site::healthChecks);
+    }
+
+    /** Returns the KubeadmConfigs that machines wait for. With no such machine, it reads nothing. */
+    List<CapiObject> configsWithoutData() {
+        Set<String> names = staying().stream()
+                .filter(member -> !member.view().hasBootstrapData())
+                .map(member -> member.machine().bootstrapName())
+                .collect(Collectors.toSet());
+        if (names.isEmpty()) {
             return List.of();
         }
-        return read(Kind.RESOURCE_SET, site.resources(Kind.RESOURCE_SET)::list).orElse(List.of()).stream()
-                .map(CapiObject::of)
-                .filter(set -> snapshot.cluster().filter(set::selects).isPresent())
+        Supplier<List<CapiObject>> all =
+                () -> site.list(Kind.CONFIG).stream().map(CapiObject::new).toList();
+        return listOnce(Kind.CONFIG, all).orElse(List.of()).stream()
+                .filter(config -> names.contains(config.name()))
                 .toList();
     }
 
@@ -132,6 +179,18 @@ final class ClusterFacts {
                 .filter(finding ->
                         finding.layer().equals(Layer.HOST) || finding.layer().equals(Layer.CLUSTER))
                 .toList();
+    }
+
+    private Optional<List<CapiObject>> listOnce(Kind kind, Supplier<List<CapiObject>> list) {
+        return listed.computeIfAbsent(kind, unused -> read(kind, list));
+    }
+
+    private static <T> Optional<T> ifServed(Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (KindNotServedException e) {
+            return Optional.empty();
+        }
     }
 
     private <T> Optional<T> read(Kind kind, Supplier<T> read) {

@@ -30,13 +30,17 @@ public final class Diagnostician {
         ObjectChecks objects = new ObjectChecks(inquiry, facts);
         MicrovmChecks microvms = new MicrovmChecks(inquiry, facts);
         ProgressChecks progress = new ProgressChecks(inquiry, facts);
+        NodeChecks nodes = new NodeChecks(inquiry, facts);
 
         ProviderChecks.findDeployment(inquiry).ifPresent(deployment -> ProviderChecks.check(inquiry, deployment));
         ServerChecks.webhooks(inquiry, site, facts);
         objects.paused();
         objects.missingObjects();
         objects.missingSecrets();
-        objects.heldDeletions();
+        if (!facts.isDeleting()) {
+            nodes.apiServer();
+        }
+        new DeletionChecks(inquiry, facts).held();
         if (!facts.isDeleting()) {
             microvms.notCreated();
             microvms.failed();
@@ -45,7 +49,12 @@ public final class Diagnostician {
             microvms.pending();
             microvms.withoutNode();
             progress.bootstrapData();
-            progress.readiness();
+            nodes.withoutMachine();
+            nodes.addons();
+            nodes.readiness();
+        }
+        new ReportedFailures(inquiry, facts).report();
+        if (!facts.isDeleting()) {
             progress.otherwise();
         }
         return inquiry.finish();

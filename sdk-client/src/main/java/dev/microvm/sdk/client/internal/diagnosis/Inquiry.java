@@ -76,8 +76,13 @@ public final class Inquiry {
         return Duration.ofSeconds(Math.max(0, Duration.between(time, now).toSeconds()));
     }
 
-    boolean hasCausesBesides(CauseCode code) {
-        return causes.stream().anyMatch(cause -> !cause.code().equals(code));
+    boolean hasCausesBesides(Set<CauseCode> codes) {
+        return causes.stream().anyMatch(cause -> !codes.contains(cause.code()));
+    }
+
+    /** Tells whether the evidence of some cause already holds a text. */
+    boolean hasQuoted(String text) {
+        return causes.stream().flatMap(cause -> cause.evidence().stream()).anyMatch(item -> item.contains(text));
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
-import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
@@ -95,30 +94,44 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
     }
 
     void failed() {
+        List<Member> lasting = facts.snapshot().failures();
         List<Sign> signs = new ArrayList<>();
         for (Member member : facts.staying()) {
-            if (member.hasFailed()) {
-                String message = member.machine().string(StatusField.FAILURE_MESSAGE);
-                member.microvm()
-                        .ifPresent(
-                                microvm -> failures(microvm).forEach(problem -> signs.add(Inquiry.certain(problem))));
-                signs.add(Inquiry.certain(
-                        member.machine() + " has failed" + on(member) + (message.isEmpty() ? "" : ": " + message)));
+            if (!member.hasFailed()) {
+                continue;
+            }
+            String message = member.machine().string(StatusField.FAILURE_MESSAGE);
+            String evidence = member.machine() + " has failed" + on(member) + (message.isEmpty() ? "" : ": " + message);
+            boolean isLasting = lasting.contains(member);
+            // A replacement would have the same spec, and fail too.
+            boolean recurs = isLasting || member.willBeRemediated();
+            member.microvm()
+                    .ifPresent(microvm -> failures(microvm).forEach(problem -> signs.add(new Sign(problem, recurs))));
+            if (isLasting) {
+                signs.add(Inquiry.certain(evidence));
+            } else if (member.willBeRemediated()) {
+                signs.add(new Sign(evidence + ", and a MachineHealthCheck will have it replaced", false));
+            } else {
+                signs.add(new Sign(evidence + ", and its group is about to remove it", false));
             }
         }
         inquiry.report(
                 CauseCode.MICROVM_FAILED,
-                "A machine has failed, and nothing will replace it.",
+                lasting.isEmpty()
+                        ? "A machine has failed, and Cluster API will remove it."
+                        : "A machine has failed, and nothing will replace it.",
                 signs,
-                "Find the reason in flintlock's log on that host, most often an image that cannot be pulled or a missing bridge. Then apply a corrected template, or delete the Machine.");
+                "Find the reason in flintlock's log on that host, most often an image that cannot be pulled or a missing bridge. "
+                        + (lasting.isEmpty()
+                                ? "If the next machine fails too, apply a corrected template."
+                                : "Then apply a corrected template, or delete the Machine."));
     }
 
     void pending() {
         List<Sign> signs = new ArrayList<>();
         for (Member member : facts.staying()) {
             member.microvm()
-                    .filter(microvm ->
-                            microvm.tree().string("status", "vmState").equals("pending"))
+                    .filter(microvm -> microvm.vmState().equals("pending"))
                     .ifPresent(microvm -> {
                         Instant since = since(member.machine(), "BootstrapReady");
                         signs.add(inquiry.waiting(microvm + " is pending" + on(member), since, USUAL_PULL));
@@ -134,28 +147,41 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
 
     void withoutNode() {
         List<Sign> signs = new ArrayList<>();
-        for (Group group : facts.snapshot().groups()) {
-            for (Member member : group.members()) {
-                if (member.machine().nodeName().isEmpty() && !member.machine().isDeleting() && !member.hasFailed()) {
-                    member.microvm()
-                            .filter(microvm -> microvm.tree().isTrue("status", "ready"))
-                            .ifPresent(microvm -> {
-                                if (group.isUpToDate(member)) {
-                                    mistakesOf(group.owner()).forEach(mistake -> signs.add(Inquiry.certain(mistake)));
-                                }
-                                signs.add(inquiry.waiting(
-                                        member.machine() + " has no Node with the provider id " + microvm.providerId(),
-                                        since(microvm, "MicrovmReady"),
-                                        USUAL_BOOT));
-                            });
-                }
+        List<Sign> lost = new ArrayList<>();
+        for (Member member : facts.staying()) {
+            if (member.hasFailed() || member.view().hasNode()) {
+                continue;
             }
+            if (member.view().hasLostNode()) {
+                lost.add(new Sign(
+                        member.machine() + " has no Node, since " + member.machine().nodeName() + " was deleted",
+                        !member.view().remediation().isFalse() || member.view().isExemptFromRemediation()));
+                continue;
+            }
+            member.microvm()
+                    .filter(microvm -> microvm.tree().isTrue("status", "ready"))
+                    .ifPresent(microvm -> {
+                        facts.snapshot().groups().stream()
+                                .filter(group -> group.members().contains(member) && group.isUpToDate(member))
+                                .flatMap(group -> mistakesOf(group.owner()).stream())
+                                .forEach(mistake -> signs.add(Inquiry.certain(mistake)));
+                        signs.add(inquiry.waiting(
+                                member.machine() + " has no Node with the provider id " + microvm.providerId(),
+                                since(microvm, "MicrovmReady"),
+                                USUAL_BOOT));
+                    });
         }
-        inquiry.report(
-                CauseCode.NO_NODE,
-                "A microVM runs, but its Node has not appeared.",
-                signs,
-                "Read cloud-init's output on the guest's console. Check the kubelet's provider-id, the guest's route out, and that the endpoint answers.");
+        List<String> nextSteps = new ArrayList<>();
+        if (!lost.isEmpty()) {
+            nextSteps.add(
+                    "A deleted Node comes back only if its kubelet restarts, so restart that, or delete the Machine to have it replaced.");
+        }
+        if (!signs.isEmpty()) {
+            nextSteps.add(
+                    "Read cloud-init's output on the guest's console. Check the kubelet's provider-id, the guest's route out, and that the endpoint answers.");
+        }
+        signs.addAll(0, lost);
+        inquiry.report(CauseCode.NO_NODE, "A microVM runs, but it has no Node.", signs, String.join(" ", nextSteps));
     }
 
     private List<String> mistakesOf(CapiObject owner) {
@@ -197,7 +223,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                 .orElse(object.created());
     }
 
-    private static String on(Member member) {
+    static String on(Member member) {
         return member.host().map(host -> " on " + host).orElse("");
     }
 }

@@ -6,28 +6,20 @@ import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Condition;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.host.HostSecrets;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.tree.Tree;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Looks for objects that are paused, missing, or unable to go. */
+/** Looks for objects that are paused or missing. */
 record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
-    /** A drain has no limit, but one that takes longer than this is usually blocked. */
-    private static final Duration USUAL_DELETION = Duration.ofMinutes(10);
-
     private static final List<String> TLS_KEYS =
             List.of(HostSecrets.CLIENT_CERTIFICATE, HostSecrets.CLIENT_KEY, HostSecrets.CA_CERTIFICATE);
 
@@ -113,10 +105,12 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                             .forEach(key -> keys.add(Inquiry.certain(secret + " has no key " + key + "; it has "
                                     + secret.tree().tree("data").keySet()))));
         }
+        List<Sign> absent = confirmed(ObjectChecks::absentSecrets);
+        quoteConfigs(absent, keys);
         inquiry.report(
                 CauseCode.MISSING_SECRET,
                 "A Secret that the cluster names does not exist, so machines can be neither made nor removed.",
-                confirmed(ObjectChecks::absentSecrets),
+                absent,
                 "Create it in " + facts.snapshot().namespace()
                         + ". Deleting machines need it too, so never remove it before they are gone.");
         inquiry.report(
@@ -124,6 +118,25 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 "A Secret lacks a key that is looked for in it.",
                 keys,
                 "Add the key. A host's token goes under its endpoint without the port.");
+    }
+
+    /** Adds what the KubeadmConfigs say, unless the Secrets show that it has been put right since. */
+    private void quoteConfigs(List<Sign> absent, List<Sign> keys) {
+        for (CapiObject config : facts.isDeleting() ? List.<CapiObject>of() : facts.configsWithoutData()) {
+            Condition data = Condition.of(config, "DataSecretAvailable");
+            if (!data.isSevere()) {
+                continue;
+            }
+            for (Tree source : config.kubeadmSecrets()) {
+                Optional<CapiObject> secret = facts.find(Kind.SECRET, source.string("name"));
+                if (data.message().contains("secret not found") && secret.isEmpty()) {
+                    absent.add(Inquiry.certain(data.toString()));
+                } else if (data.message().contains("non-existent secret key")
+                        && secret.flatMap(found -> SecretData.read(found.tree(), source.string("key"))).isEmpty()) {
+                    keys.add(Inquiry.certain(data.toString()));
+                }
+            }
+        }
     }
 
     private List<Sign> absentSecrets() {
@@ -147,8 +160,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
             Optional<CapiObject> holder = group.owner().is(Kind.CONTROL_PLANE)
                     ? Optional.of(group.owner())
                     : facts.find(Kind.CONFIG_TEMPLATE, group.owner().bootstrapName());
-            holder.ifPresent(object -> Layout.kubeadmSpec(Field.root(object.tree())).tree().trees("files").stream()
-                    .map(file -> file.tree("contentFrom", "secret"))
+            holder.ifPresent(object -> object.kubeadmSecrets()
                     .forEach(source ->
                             uses.add(new SecretUse(object, source.string("name"), List.of(source.string("key"))))));
         }
@@ -174,34 +186,6 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 .map(HostSecrets::tokenKey)
                 .distinct()
                 .toList();
-    }
-
-    void heldDeletions() {
-        List<CapiObject> held = new ArrayList<>(facts.objects());
-        held.removeIf(object -> !object.isDeleting());
-        // Owners wait for what they own, so the innermost objects are the ones that tell most.
-        Collections.reverse(held);
-        List<Sign> signs = new ArrayList<>();
-        for (CapiObject object : held) {
-            String reason = object.condition("Deleting").string("reason");
-            String evidence = object + " is held by " + String.join(", ", object.finalizers())
-                    + (reason.isEmpty() ? "" : ": " + reason);
-            Instant since = Timestamps.parse(object.tree().string("metadata", "deletionTimestamp"))
-                    .orElse(object.created());
-            signs.add(
-                    Member.wasTriedInVain(object)
-                            ? Inquiry.certain(
-                                    object + " never got a microVM, and the provider then keeps its finalizer for ever")
-                            : inquiry.waiting(evidence, since, USUAL_DELETION));
-        }
-        inquiry.report(
-                CauseCode.DELETION_HELD,
-                "Objects are being deleted, and finalizers hold them.",
-                signs,
-                held.stream().anyMatch(Member::wasTriedInVain)
-                        ? "Call releaseMachinesWithoutMicrovm(), which lets just those machines go."
-                        : "Check that the hosts can be reached, and what the first finalizer's owner waits for."
-                                + " Removing the provider's finalizer leaves its microVM running.");
     }
 
     private void require(CapiObject from, Kind kind, String name, List<Sign> signs) {

@@ -7,29 +7,35 @@ import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Condition;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /** Looks at the steps that Cluster API itself takes, before and after the microVMs. */
 record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_RECONCILE = Duration.ofMinutes(2);
-    private static final Duration USUAL_CNI_START = Duration.ofMinutes(5);
+
+    /** That these are found does not say what an unfinished cluster waits for. */
+    private static final Set<CauseCode> SIDE_CAUSES =
+            Set.of(CauseCode.WAITING_FOR_BOOTSTRAP_DATA, CauseCode.ADDON_NOT_APPLIED, CauseCode.FAILURE_REPORTED);
 
     void versionSkew() {
         List<Sign> signs = new ArrayList<>();
         for (Member member : facts.staying()) {
-            String running = member.machine().tree().string("status", "nodeInfo", "kubeletVersion");
+            String running = member.view().kubeletVersion();
             if (compare(running, member.machine().version(), (a, b) -> a.compareTo(b) < 0 || a.minorsAhead(b) != 0)) {
                 signs.add(Inquiry.certain(member.machine() + " asks for "
                         + member.machine().version() + ", but its root image runs " + running));
@@ -86,7 +92,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
         List<Sign> signs = new ArrayList<>();
         for (Member member : facts.staying()) {
             CapiObject machine = member.machine();
-            if (hasBootstrapData(member)) {
+            if (member.view().hasBootstrapData()) {
                 continue;
             }
             if (waitsForControlPlane(member)) {
@@ -94,7 +100,8 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
             } else {
                 Instant since = Collections.max(
                         List.of(machine.created(), MicrovmChecks.since(cluster, "ControlPlaneInitialized")));
-                signs.add(inquiry.waiting(machine + " has no bootstrap Secret", since, USUAL_RECONCILE));
+                String why = member.view().bootstrapReady().message();
+                signs.add(inquiry.waiting(machine + " has no bootstrap Secret" + (why.isEmpty() ? "" : ": " + why), since, USUAL_RECONCILE));
             }
         }
         inquiry.report(
@@ -102,13 +109,6 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                 "Machines have no bootstrap data, so they have no microVM yet.",
                 signs,
                 "Workers get theirs once the control plane answers. Otherwise read the machine's KubeadmConfig, and check that the kubeadm bootstrap controller runs.");
-    }
-
-    private static boolean hasBootstrapData(Member member) {
-        return !member.machine()
-                .machineSpec()
-                .string("bootstrap", "dataSecretName")
-                .isEmpty();
     }
 
     private boolean waitsForControlPlane(Member member) {
@@ -119,59 +119,12 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                         .isEmpty();
     }
 
-    /** Nodes are never Ready at first, so this waits until every machine has one. */
-    void readiness() {
-        List<Member> machines = facts.staying();
-        List<Member> unready =
-                machines.stream().filter(member -> !member.isReady()).toList();
-        if (unready.isEmpty() || !machines.stream().allMatch(Member::isRunning)) {
-            return;
-        }
-        List<Sign> signs = new ArrayList<>();
-        boolean none = unready.size() == machines.size();
-        if (none && !isCniInstalledAtBoot() && facts.resourceSets().isEmpty() && facts.couldRead(Kind.RESOURCE_SET)) {
-            signs.add(Inquiry.certain(
-                    "No ClusterResourceSet selects the cluster, so nothing here installs a network plugin"));
-        }
-        for (Member member : unready) {
-            String message = member.machine()
-                    .legacyCondition("NodeHealthy")
-                    .string("message")
-                    .replaceAll("\\s+", " ");
-            signs.add(inquiry.waiting(
-                    "Node " + member.machine().nodeName() + " is not Ready" + (message.isEmpty() ? "" : ": " + message),
-                    MicrovmChecks.since(member.machine(), "NodeHealthy"),
-                    USUAL_CNI_START));
-        }
-        if (none) {
-            inquiry.report(
-                    CauseCode.NO_CNI,
-                    "No Node is Ready, as is the case without a network plugin. Pools cannot be rolled over either.",
-                    signs,
-                    "Add a CNI as an add-on of the blueprint, or install one with the cluster's kubeconfig. If there is one, read its Pods' logs.");
-        } else {
-            inquiry.report(
-                    CauseCode.NODE_NOT_READY,
-                    "Some Nodes are not Ready.",
-                    signs,
-                    "Describe those Nodes with the cluster's kubeconfig. Deleting a Machine replaces it.");
-        }
-    }
-
-    private boolean isCniInstalledAtBoot() {
-        return facts.snapshot()
-                .controlPlane()
-                .filter(group -> KubeadmSpec.of(group.owner().tree()).installsCni())
-                .isPresent();
-    }
-
     /** Says what an unfinished cluster waits for, where no other check has. */
     void otherwise() {
         ClusterSnapshot snapshot = facts.snapshot();
-        // That workers wait for the control plane does not say what the control plane waits for.
-        boolean explained = inquiry.hasCausesBesides(CauseCode.WAITING_FOR_BOOTSTRAP_DATA)
+        boolean explained = inquiry.hasCausesBesides(SIDE_CAUSES)
                 || facts.staying().stream()
-                        .anyMatch(member -> !hasBootstrapData(member) && !waitsForControlPlane(member));
+                        .anyMatch(member -> !member.view().hasBootstrapData() && !waitsForControlPlane(member));
         if (explained || !facts.couldRead(Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE)) {
             return;
         }
@@ -191,7 +144,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
         }
         List<Sign> signs = new ArrayList<>();
         facts.staying().stream()
-                .filter(ProgressChecks::hasBootstrapData)
+                .filter(member -> member.view().hasBootstrapData())
                 .flatMap(member -> member.microvm().stream())
                 .filter(microvm -> !microvm.finalizers().contains(Keys.MICROVM_FINALIZER))
                 .forEach(microvm -> signs.add(inquiry.waiting(
@@ -201,12 +154,12 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
         for (Group group : snapshot.groups()) {
             if (!group.isSettled()) {
                 long done = group.members().stream()
-                        .filter(member -> member.isRunning() && group.isUpToDate(member))
+                        .filter(group::isRunningUpToDate)
                         .count();
                 signs.add(inquiry.waiting(
                         group.owner() + " has " + group.members().size() + " machines, " + done
                                 + " of them running and up to date, and wants "
-                                + group.owner().desiredReplicas(),
+                                + group.owner().desiredReplicas() + obstacleOf(group),
                         lastChange,
                         USUAL_RECONCILE));
             }
@@ -217,9 +170,21 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
         }
         inquiry.report(
                 CauseCode.WAITING_FOR_CONTROLLERS,
-                "Nothing is seen to be wrong, but the controllers have not finished.",
+                "The controllers have not finished.",
                 signs,
                 "If this lasts, read the conditions of these objects and the logs of the provider and of Cluster API's controllers.");
+    }
+
+    /** Returns what a controller says that it waits for before it adds or removes a machine, or an empty string. */
+    private String obstacleOf(Group group) {
+        Stream<CapiObject> sets = facts.snapshot().machineSets().stream()
+                .filter(set -> set.owner(Kind.DEPLOYMENT).equals(Optional.of(group.owner().name())));
+        return Stream.concat(Stream.of(group.owner()), sets)
+                .flatMap(object -> Stream.of(Condition.of(object, "ScalingUp"), Condition.of(object, "ScalingDown")))
+                .filter(scaling -> scaling.isTrue() && scaling.message().contains("is blocked"))
+                .map(scaling -> ". " + scaling.message())
+                .findFirst()
+                .orElse("");
     }
 
     /** Returns the latest write that an object shows. Only its managed fields tell when its spec was changed. */

@@ -6,6 +6,7 @@ import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
@@ -79,7 +80,25 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
     }
 
     public ClusterSnapshot read() {
-        return ClusterSnapshot.of(namespace, name, this::list);
+        return ClusterSnapshot.of(namespace, name, this::list, this::healthChecksIfAllowed);
+    }
+
+    /** Lists the cluster's MachineHealthChecks, of which a server without that kind has none. */
+    public List<CapiObject> healthChecks() {
+        try {
+            return list(Kind.HEALTH_CHECK).stream().map(CapiObject::new).toList();
+        } catch (KindNotServedException e) {
+            return List.of();
+        }
+    }
+
+    /** No call needs the right to list them. */
+    public Optional<List<CapiObject>> healthChecksIfAllowed() {
+        try {
+            return Optional.of(healthChecks());
+        } catch (ForbiddenException e) {
+            return Optional.empty();
+        }
     }
 
     public CapiObject requireCluster() {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -32,8 +33,22 @@ public record ClusterSnapshot(
         List<Member> others,
         List<CapiObject> microvms) {
 
-    /** Assembles a snapshot from a source that gives, for each kind, what {@link ClusterSite#list} would. */
+    /** Assembles a snapshot without the MachineHealthChecks. */
     public static ClusterSnapshot of(String namespace, String name, Function<Kind, List<Tree>> source) {
+        return of(namespace, name, source, Optional::empty);
+    }
+
+    /**
+     * Assembles a snapshot.
+     *
+     * @param source gives, for each kind, what {@link ClusterSite#list} would
+     * @param healthChecks gives nothing if they may not be read, and is called only if a machine has failed
+     */
+    public static ClusterSnapshot of(
+            String namespace,
+            String name,
+            Function<Kind, List<Tree>> source,
+            Supplier<Optional<List<CapiObject>>> healthChecks) {
         Function<Kind, List<CapiObject>> objects =
                 kind -> source.apply(kind).stream().map(CapiObject::new).toList();
         Optional<CapiObject> cluster = objects.apply(Kind.CLUSTER).stream().findFirst();
@@ -45,16 +60,21 @@ public record ClusterSnapshot(
         Map<String, CapiObject> sets = byName(objects.apply(Kind.MACHINE_SET));
         List<CapiObject> machines = objects.apply(Kind.MACHINE);
         Map<String, CapiObject> microvms = byName(objects.apply(Kind.MICROVM_MACHINE));
+        boolean reachable = isReachable(cluster);
+        List<Member> members = machines.stream()
+                .map(machine -> new Member(
+                        machine,
+                        Optional.ofNullable(microvms.get(machine.infrastructureName())),
+                        machine.owner(Kind.MACHINE_SET).map(sets::get),
+                        reachable,
+                        false))
+                .toList();
 
         List<Member> leaders = new ArrayList<>();
         List<Member> others = new ArrayList<>();
         Map<String, List<Member>> workers = new HashMap<>();
-        for (CapiObject machine : machines) {
-            Member member = new Member(
-                    machine,
-                    Optional.ofNullable(microvms.get(machine.infrastructureName())),
-                    machine.owner(Kind.MACHINE_SET).map(sets::get));
-            if (machine.isControlPlaneMachine() && controlPlane.isPresent()) {
+        for (Member member : Remediation.noteOn(members, healthChecks)) {
+            if (member.machine().isControlPlaneMachine() && controlPlane.isPresent()) {
                 leaders.add(member);
             } else if (pools.containsKey(member.deploymentName())) {
                 workers.computeIfAbsent(member.deploymentName(), unused -> new ArrayList<>())
@@ -115,6 +135,15 @@ public record ClusterSnapshot(
         return cluster.isEmpty() && microvms.isEmpty() && machines().isEmpty();
     }
 
+    /** Tells whether Cluster API is in touch with the cluster's API server, or at least does not say otherwise. */
+    public boolean isReachable() {
+        return isReachable(cluster);
+    }
+
+    private static boolean isReachable(Optional<CapiObject> cluster) {
+        return cluster.filter(found -> found.connectionProbe().isFalse()).isEmpty();
+    }
+
     /** Tells whether exactly the wanted machines exist, each with its Node. */
     public boolean isRunning() {
         return cluster.filter(found -> !found.isDeleting()).isPresent()
@@ -128,7 +157,7 @@ public record ClusterSnapshot(
     /** Returns the failed machines that nothing is about to remove. */
     public List<Member> failures() {
         Stream<Member> byHand = others.stream()
-                .filter(member -> member.hasFailed() && member.deploymentName().isEmpty());
+                .filter(member -> member.hasFailed() && !member.willBeRemediated() && member.deploymentName().isEmpty());
         return Stream.concat(groups().stream().flatMap(group -> group.failures().stream()), byHand)
                 .toList();
     }

@@ -1,12 +1,15 @@
 package dev.microvm.sdk.client.internal.snapshot;
 
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Condition;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A KubeadmControlPlane or a MachineDeployment, with its machines.
@@ -18,32 +21,60 @@ public record Group(CapiObject owner, List<Member> members) {
     public boolean isSettled() {
         int desired = owner.desiredReplicas();
         return !owner.isDeleting()
-                && owner.observedGeneration() >= owner.generation()
-                && owner.tree().integer("status", "replicas").orElse(0) == desired
+                && isObserved()
+                && owner.reportedReplicas() == desired
                 && reportedUpToDate() == desired
                 && members.size() == desired
                 && members.stream().allMatch(member -> member.isRunning() && isUpToDate(member));
     }
 
-    /** Tells whether a machine stays, and was made from the present version and templates as far as its objects show. */
+    /** Tells whether a machine stays, and is what the owner would make today as far as the objects show. */
     public boolean isUpToDate(Member member) {
         return !member.machine().isDeleting() && !isOutdated(member);
+    }
+
+    /** Tells whether a machine runs, and is known not to be one of those that are replaced. */
+    public boolean isRunningUpToDate(Member member) {
+        return member.isRunning() && isUpToDate(member) && !hasUnjudgedChange();
     }
 
     /** Tells whether machines are being replaced, for what the objects show or for what only the controller knows. */
     public boolean isRollingOut() {
         return members.stream().anyMatch(this::isOutdated)
-                || (owner.observedGeneration() >= owner.generation()
-                        && (owner.holds("RollingOut") || isFalse(owner.legacyCondition("MachinesSpecUpToDate"))));
+                || hasUnjudgedChange()
+                || (isObserved() && controllerReportsRollout());
     }
 
-    /** Returns the failed machines, unless a rollout or a scale-down is about to take them. */
+    private boolean controllerReportsRollout() {
+        return (owner.holds("RollingOut") && !hasSetOfTheRolloutSecond())
+                || Condition.of(owner, "MachinesSpecUpToDate").isFalse()
+                || (owner.has(StatusField.LEGACY_UPDATED_REPLICAS)
+                        && owner.count(StatusField.LEGACY_UPDATED_REPLICAS) < owner.reportedReplicas());
+    }
+
+    /** Only the controller can tell whether a control plane's machines match a changed kubeadm spec. */
+    private boolean hasUnjudgedChange() {
+        return owner.is(Kind.CONTROL_PLANE)
+                && !isObserved()
+                && owner.generation() > 1
+                && members.size() == owner.desiredReplicas()
+                && owner.reportedReplicas() == members.size()
+                && members.stream().allMatch(Member::isRunning);
+    }
+
+    private boolean isObserved() {
+        return owner.observedGeneration() >= owner.generation();
+    }
+
+    /** Returns the failed machines, unless a rollout, a scale-down or a health check is about to take them. */
     public List<Member> failures() {
         List<Member> staying = mustGrowFirst()
                 ? members
                 : members.stream().filter(this::isUpToDate).toList();
         List<Member> failed = staying.stream().filter(Member::hasFailed).toList();
-        return owner.isDeleting() || staying.size() - failed.size() >= owner.desiredReplicas() ? List.of() : failed;
+        return owner.isDeleting() || staying.size() - failed.size() >= owner.desiredReplicas()
+                ? List.of()
+                : failed.stream().filter(member -> !member.willBeRemediated()).toList();
     }
 
     /** A control plane replaces a machine by first adding one, which it does not do while any is unhealthy. */
@@ -53,7 +84,7 @@ public record Group(CapiObject owner, List<Member> members) {
                         < owner.desiredReplicas() + owner.layout().controlPlaneSurge(Field.root(owner.tree()));
     }
 
-    /** Tells whether a machine was made from an earlier version or template, as far as its objects show. */
+    /** Tells whether a machine is from an earlier version or template, or from before a rollout that is due. */
     public boolean isOutdated(Member member) {
         String template = member.microvm()
                 .map(microvm -> microvm.annotation(Keys.CLONED_FROM_NAME))
@@ -63,7 +94,23 @@ public record Group(CapiObject owner, List<Member> members) {
                 || (owner.is(Kind.DEPLOYMENT)
                         && member.set()
                                 .filter(set -> !recipeOf(set).equals(recipeOf(owner)))
-                                .isPresent());
+                                .isPresent())
+                || isDueForRollout(member)
+                || (owner.is(Kind.CONTROL_PLANE) && isMarkedOutdated(member));
+    }
+
+    /** Once the controller has seen the time, its clock decides. So a wrong clock here cannot hold up a wait. */
+    private boolean isDueForRollout(Member member) {
+        Instant created = member.set().orElse(member.machine()).created();
+        return owner.rolloutAfter()
+                .filter(created::isBefore)
+                .filter(after -> isMarkedOutdated(member) || (!isObserved() && !after.isAfter(Instant.now())))
+                .isPresent();
+    }
+
+    /** The mark is about the stored owner, so it says nothing of one that is only planned. */
+    private boolean isMarkedOutdated(Member member) {
+        return owner.observedGeneration() > 0 && member.view().isMarkedOutdated();
     }
 
     private static List<String> recipeOf(CapiObject setOrDeployment) {
@@ -73,12 +120,26 @@ public record Group(CapiObject owner, List<Member> members) {
                 setOrDeployment.machineSpec().string("failureDomain"));
     }
 
+    /** Takes the lower of the two counters, since either may be the last to learn of a rollout. */
     private int reportedUpToDate() {
-        boolean hasNewerCounter = owner.tree().at(StatusField.UP_TO_DATE_REPLICAS.path(owner.layout())) != null;
-        return owner.count(hasNewerCounter ? StatusField.UP_TO_DATE_REPLICAS : StatusField.LEGACY_UPDATED_REPLICAS);
+        return Stream.of(StatusField.UP_TO_DATE_REPLICAS, StatusField.LEGACY_UPDATED_REPLICAS)
+                .filter(owner::has)
+                .filter(field -> field == StatusField.LEGACY_UPDATED_REPLICAS || !hasSetOfTheRolloutSecond())
+                .mapToInt(owner::count)
+                .min()
+                .orElse(0);
     }
 
-    private static boolean isFalse(Tree condition) {
-        return condition.string("status").equals("False");
+    /**
+     * Cluster API 1.10 keeps a MachineSet that was created in the very second of {@code rolloutAfter}, yet its newer
+     * counter and conditions call that set's machines outdated for ever.
+     */
+    private boolean hasSetOfTheRolloutSecond() {
+        Optional<Long> second = owner.rolloutAfter().map(Instant::getEpochSecond);
+        return second.isPresent()
+                && owner.has(StatusField.LEGACY_UPDATED_REPLICAS)
+                && members.stream()
+                        .flatMap(member -> member.set().stream())
+                        .anyMatch(set -> set.created().getEpochSecond() == second.get());
     }
 }

@@ -3,12 +3,23 @@ package dev.microvm.sdk.client.internal.snapshot;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.MachineView;
 import dev.microvm.sdk.model.internal.host.ProviderId;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A Machine, with its MicrovmMachine and its MachineSet where those exist. */
-public record Member(CapiObject machine, Optional<CapiObject> microvm, Optional<CapiObject> set) {
+/**
+ * A Machine, with its MicrovmMachine and its MachineSet where those exist.
+ *
+ * @param reachable whether Cluster API is in touch with the cluster, so that what the Machine says of its Node is current
+ * @param willBeRemediated whether the machine has failed and a MachineHealthCheck will have it replaced
+ */
+public record Member(
+        CapiObject machine,
+        Optional<CapiObject> microvm,
+        Optional<CapiObject> set,
+        boolean reachable,
+        boolean willBeRemediated) {
     /** The provider adds its finalizer just before a create, and the provider id just after. A refusal leaves no more. */
     public static boolean wasTriedInVain(CapiObject object) {
         return object.finalizers().contains(Keys.MICROVM_FINALIZER)
@@ -20,27 +31,23 @@ public record Member(CapiObject machine, Optional<CapiObject> microvm, Optional<
         return set.flatMap(found -> found.owner(Kind.DEPLOYMENT)).orElseGet(() -> machine.label(Keys.DEPLOYMENT_NAME));
     }
 
+    public MachineView view() {
+        return new MachineView(machine);
+    }
+
     public boolean isRunning() {
-        return !machine.nodeName().isEmpty() && !machine.isDeleting() && !hasFailed();
+        return view().hasNode() && !machine.isDeleting() && !hasFailed();
     }
 
     public boolean isReady() {
-        if (!isRunning()) {
-            return false;
-        }
-        // Releases before 1.9 have only the older conditions.
-        return machine.condition("NodeReady").isEmpty()
-                ? machine.legacyCondition("NodeHealthy").string("status").equals("True")
-                : machine.holds("NodeReady");
+        return reachable && isRunning() && view().nodeReady().isTrue();
     }
 
     /** Looks at the microVM too, since the provider never passes its failure on to the Machine's phase. */
     public boolean hasFailed() {
         return !machine.isDeleting()
                 && (machine.phase().equals("Failed")
-                        || microvm.filter(found ->
-                                        found.tree().string("status", "vmState").equals("failed"))
-                                .isPresent());
+                        || microvm.filter(found -> found.vmState().equals("failed")).isPresent());
     }
 
     public Optional<ProviderId> providerId() {

@@ -62,6 +62,11 @@ public record CapiObject(Tree tree) {
         return tree.at("metadata", "deletionTimestamp") != null;
     }
 
+    /** Returns when the deletion was asked for, or else when the object was created. */
+    public Instant deletingSince() {
+        return Timestamps.parse(tree.string("metadata", "deletionTimestamp")).orElseGet(this::created);
+    }
+
     public List<String> finalizers() {
         return tree.strings("metadata", "finalizers");
     }
@@ -114,10 +119,15 @@ public record CapiObject(Tree tree) {
         return labels().containsKey(Keys.CONTROL_PLANE);
     }
 
-    /** Tells whether this ClusterResourceSet selects a Cluster of its namespace. A malformed selector selects none. */
-    public boolean selects(CapiObject cluster) {
+    /**
+     * Tells whether this ClusterResourceSet selects a Cluster of its namespace, or this MachineHealthCheck a Machine of
+     * its cluster. A malformed selector selects none.
+     */
+    public boolean selects(CapiObject object) {
         try {
-            return LabelSelector.fromTree(tree.tree("spec", "clusterSelector")).selects(cluster.labels());
+            return is(Kind.HEALTH_CHECK)
+                    ? LabelSelector.fromTree(tree.tree("spec", "selector")).matches(object.labels())
+                    : LabelSelector.fromTree(tree.tree("spec", "clusterSelector")).selects(object.labels());
         } catch (IllegalArgumentException malformed) {
             return false;
         }
@@ -126,6 +136,17 @@ public record CapiObject(Tree tree) {
     /** Returns the wanted number of machines, which is 1 where no webhook has filled it in. */
     public int desiredReplicas() {
         return (int) tree.integer("spec", "replicas").orElse(1);
+    }
+
+    /** Returns how many machines a control plane or a pool says that it has. */
+    public int reportedReplicas() {
+        return (int) tree.integer("status", "replicas").orElse(0);
+    }
+
+    /** Returns the time at which a control plane or a pool replaces the machines that are older than it. */
+    public Optional<Instant> rolloutAfter() {
+        String time = layout().rolloutAfter(Field.root(tree)).string();
+        return time.isEmpty() ? Optional.empty() : Timestamps.parse(time);
     }
 
     /** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
@@ -150,6 +171,16 @@ public record CapiObject(Tree tree) {
         return machineSpec().string("bootstrap", "configRef", "name");
     }
 
+    /** Returns the {@code name} and {@code key} of each Secret that the kubeadm spec takes a file or a password from. */
+    public List<Tree> kubeadmSecrets() {
+        Tree spec = Layout.kubeadmSpec(Field.root(tree)).tree();
+        return Stream.concat(
+                        spec.trees("files").stream().map(file -> file.tree("contentFrom", "secret")),
+                        spec.trees("users").stream().map(user -> user.tree("passwdFrom", "secret")))
+                .filter(source -> !source.isEmpty())
+                .toList();
+    }
+
     public String phase() {
         return tree.string("status", "phase");
     }
@@ -161,6 +192,15 @@ public record CapiObject(Tree tree) {
     /** Returns the name of a Machine's Node. */
     public String nodeName() {
         return tree.string("status", "nodeRef", "name");
+    }
+
+    /** Returns the state that the provider last saw of a MicrovmMachine's microVM, such as {@code pending}. */
+    public String vmState() {
+        return tree.string("status", "vmState");
+    }
+
+    public boolean has(StatusField field) {
+        return tree.at(field.path(layout())) != null;
     }
 
     public boolean isTrue(StatusField field) {
@@ -188,6 +228,19 @@ public record CapiObject(Tree tree) {
     public List<Tree> conditions() {
         return Stream.of(StatusField.CONDITIONS, StatusField.LEGACY_CONDITIONS)
                 .flatMap(field -> tree.trees(field.path(layout())).stream())
+                .toList();
+    }
+
+    /** Returns whether Cluster API reaches this Cluster's API server. Releases before 1.9 do not say. */
+    public Condition connectionProbe() {
+        return Condition.of(this, "RemoteConnectionProbe");
+    }
+
+    /** Returns the control-plane Nodes that this KubeadmControlPlane has found to have no Machine. */
+    public List<String> nodesWithoutMachine() {
+        return Stream.of("ControlPlaneComponentsHealthy", "EtcdClusterHealthy")
+                .flatMap(type -> Condition.of(this, type).namesWithoutMachine("Control plane Node").stream())
+                .distinct()
                 .toList();
     }
 

@@ -10,6 +10,7 @@ public final class Keys {
 
     public static final String PAUSED = "cluster.x-k8s.io/paused";
     public static final String DELETE_MACHINE = "cluster.x-k8s.io/delete-machine";
+    public static final String SKIP_REMEDIATION = "cluster.x-k8s.io/skip-remediation";
     public static final String CLONED_FROM_NAME = "cluster.x-k8s.io/cloned-from-name";
 
     /** The SDK's own mark on a control plane whose endpoint is served from outside, and so needs no kube-vip. */

@@ -1,0 +1,80 @@
+package dev.microvm.sdk.client.internal.diagnosis;
+
+import dev.microvm.sdk.client.diagnosis.CauseCode;
+import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
+import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Condition;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.MachineView;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Looks at the objects that are being deleted, and at what each waits for. */
+record DeletionChecks(Inquiry inquiry, ClusterFacts facts) {
+    /** A drain has no limit, but one that takes longer than this is usually blocked. */
+    private static final Duration USUAL_DELETION = Duration.ofMinutes(10);
+
+    void held() {
+        List<CapiObject> held = new ArrayList<>(facts.objects());
+        held.removeIf(object -> !object.isDeleting() || object.finalizers().isEmpty());
+        // Owners wait for what they own, so the innermost objects tell most, and a drain comes before all of those.
+        Collections.reverse(held);
+        held.sort(Comparator.comparing(object -> !isDraining(object)));
+        String nextSteps = held.stream()
+                .flatMap(object -> nextStep(object).stream())
+                .distinct()
+                .collect(Collectors.joining(" "));
+        inquiry.report(
+                CauseCode.DELETION_HELD,
+                "Objects are being deleted, and finalizers hold them.",
+                held.stream().map(this::sign).toList(),
+                nextSteps.isEmpty()
+                        ? "If this lasts, check what the first of them waits for, and that its controller runs."
+                        : nextSteps);
+    }
+
+    private Sign sign(CapiObject object) {
+        if (Member.wasTriedInVain(object)) {
+            return Inquiry.certain(object + " never got a microVM, and the provider then keeps its finalizer for ever");
+        }
+        return inquiry.waiting(
+                object + " is held by " + String.join(", ", object.finalizers())
+                        + stage(object).map(stage -> ": " + stage.explanation()).orElse(""),
+                object.deletingSince(),
+                USUAL_DELETION);
+    }
+
+    /** Returns how far a deletion has come. Until its controller has seen it, an object says that it is not deleting. */
+    private static Optional<Condition> stage(CapiObject object) {
+        return Optional.of(Condition.of(object, "Deleting"))
+                .filter(Condition::isTrue)
+                .or(() -> Optional.of(new MachineView(object).drain()).filter(Condition::isFalse));
+    }
+
+    private static boolean isDraining(CapiObject object) {
+        return stage(object).filter(stage -> stage.reason().startsWith("Draining")).isPresent();
+    }
+
+    private static Optional<String> nextStep(CapiObject object) {
+        if (Member.wasTriedInVain(object)) {
+            return Optional.of("Call releaseMachinesWithoutMicrovm(), which lets just those machines go.");
+        }
+        if (object.is(Kind.MICROVM_MACHINE)) {
+            return Optional.of(
+                    "Check that the hosts can be reached. Removing the provider's finalizer leaves its microVM running.");
+        }
+        if (!isDraining(object)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                stage(object).orElseThrow().message().contains("disruption budget")
+                        ? "A disruption budget blocks the drain. Make room for its Pods on other Nodes, or relax the budget."
+                        : "A drain waits for the Node's Pods to go. Look at them with the cluster's kubeconfig.");
+    }
+}
