@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -152,12 +153,17 @@ final class ClusterFacts {
 
     /** Returns what the validator is certain will fail in one object, judged among the cluster's others. */
     List<String> mistakesIn(Kind kind, String name) {
+        return mistakesIn(kind, name, finding -> true);
+    }
+
+    List<String> mistakesIn(Kind kind, String name, Predicate<Finding> applies) {
         if (mistakes == null) {
             mistakes = validate();
         }
         return mistakes.stream()
                 .filter(finding ->
                         finding.kind().equals(kind.kind()) && finding.name().equals(name))
+                .filter(applies)
                 .map(finding ->
                         finding.kind() + " " + finding.name() + ", " + finding.field() + ": " + finding.message())
                 .toList();

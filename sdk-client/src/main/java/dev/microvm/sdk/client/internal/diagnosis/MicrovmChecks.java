@@ -14,12 +14,15 @@ import dev.microvm.sdk.model.internal.host.HostRules;
 import dev.microvm.sdk.model.internal.host.MachineSpecs;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.node.Hostnames;
+import dev.microvm.sdk.model.validation.Finding;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -163,7 +166,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                     .ifPresent(microvm -> {
                         facts.snapshot().groups().stream()
                                 .filter(group -> group.members().contains(member) && group.isUpToDate(member))
-                                .flatMap(group -> mistakesOf(group.owner()).stream())
+                                .flatMap(group -> mistakesOf(group.owner(), microvm).stream())
                                 .forEach(mistake -> signs.add(Inquiry.certain(mistake)));
                         signs.add(inquiry.waiting(
                                 member.machine() + " has no Node with the provider id " + microvm.providerId(),
@@ -184,9 +187,13 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
         inquiry.report(CauseCode.NO_NODE, "A microVM runs, but it has no Node.", signs, String.join(" ", nextSteps));
     }
 
-    private List<String> mistakesOf(CapiObject owner) {
+    private List<String> mistakesOf(CapiObject owner, CapiObject microvm) {
+        // Of the machines that share a hostname, the first does join.
+        boolean hostnameIsTaken = facts.snapshot().machines().stream()
+                .anyMatch(other -> other.machine().nodeName().equals(Hostnames.of(microvm.name())));
+        Predicate<Finding> applies = finding -> hostnameIsTaken || !finding.rule().equals(Hostnames.RULE);
         return Stream.of(
-                        facts.mistakesIn(Kind.named(owner.kind()).orElseThrow(), owner.name()),
+                        facts.mistakesIn(Kind.named(owner.kind()).orElseThrow(), owner.name(), applies),
                         facts.mistakesIn(Kind.MICROVM_TEMPLATE, owner.infrastructureName()),
                         facts.mistakesIn(Kind.CONFIG_TEMPLATE, owner.bootstrapName()))
                 .flatMap(List::stream)

@@ -128,6 +128,9 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
         if (explained || !facts.couldRead(Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE)) {
             return;
         }
+        if (snapshot.isRunning() && !Pending.on(snapshot.cluster()).exists()) {
+            return;
+        }
         Instant lastChange = facts.objects().stream()
                 .map(ProgressChecks::lastChange)
                 .max(Comparator.naturalOrder())
@@ -189,8 +192,10 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
 
     /** Returns the latest write that an object shows. Only its managed fields tell when its spec was changed. */
     private static Instant lastChange(CapiObject object) {
-        return object.tree().trees("metadata", "managedFields").stream()
-                .flatMap(entry -> Timestamps.parse(entry.string("time")).stream())
+        return Stream.concat(
+                        object.tree().trees("metadata", "managedFields").stream()
+                                .flatMap(entry -> Timestamps.parse(entry.string("time")).stream()),
+                        Condition.allOf(object).stream().map(Condition::since))
                 .max(Comparator.naturalOrder())
                 .orElse(object.created());
     }

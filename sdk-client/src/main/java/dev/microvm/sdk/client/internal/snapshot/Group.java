@@ -9,6 +9,7 @@ import dev.microvm.sdk.model.internal.meta.Field;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +24,7 @@ public record Group(CapiObject owner, List<Member> members) {
         return !owner.isDeleting()
                 && isObserved()
                 && owner.reportedReplicas() == desired
-                && reportedUpToDate() == desired
+                && upToDateCounters().min().orElse(0) == desired
                 && members.size() == desired
                 && members.stream().allMatch(member -> member.isRunning() && isUpToDate(member));
     }
@@ -48,8 +49,7 @@ public record Group(CapiObject owner, List<Member> members) {
     private boolean controllerReportsRollout() {
         return (owner.holds("RollingOut") && !hasSetOfTheRolloutSecond())
                 || Condition.of(owner, "MachinesSpecUpToDate").isFalse()
-                || (owner.has(StatusField.LEGACY_UPDATED_REPLICAS)
-                        && owner.count(StatusField.LEGACY_UPDATED_REPLICAS) < owner.reportedReplicas());
+                || upToDateCounters().max().orElse(Integer.MAX_VALUE) < owner.reportedReplicas();
     }
 
     /** Only the controller can tell whether a control plane's machines match a changed kubeadm spec. */
@@ -120,14 +120,12 @@ public record Group(CapiObject owner, List<Member> members) {
                 setOrDeployment.machineSpec().string("failureDomain"));
     }
 
-    /** Takes the lower of the two counters, since either may be the last to learn of a rollout. */
-    private int reportedUpToDate() {
+    /** Returns the newer counter and the older one. Either may be the last to learn of a change. */
+    private IntStream upToDateCounters() {
         return Stream.of(StatusField.UP_TO_DATE_REPLICAS, StatusField.LEGACY_UPDATED_REPLICAS)
                 .filter(owner::has)
                 .filter(field -> field == StatusField.LEGACY_UPDATED_REPLICAS || !hasSetOfTheRolloutSecond())
-                .mapToInt(owner::count)
-                .min()
-                .orElse(0);
+                .mapToInt(owner::count);
     }
 
     /**
