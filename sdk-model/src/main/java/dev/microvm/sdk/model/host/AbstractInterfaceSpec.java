@@ -22,7 +22,7 @@ abstract class AbstractInterfaceSpec {
         return DeviceType.TAP;
     }
 
-    /** Returns the MAC address in the guest. */
+    /** Returns the MAC address in the guest. Without one, the client chooses a random one for each microVM. */
     public abstract Optional<String> guestMac();
 
     /** Returns the address to use in place of DHCP. */

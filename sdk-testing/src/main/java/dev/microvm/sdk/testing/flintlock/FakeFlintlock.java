@@ -6,7 +6,6 @@ import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.CommandResult;
 import dev.microvm.sdk.flintlock.FlintlockClient;
 import dev.microvm.sdk.flintlock.Microvm;
-import dev.microvm.sdk.flintlock.MicrovmState;
 import dev.microvm.sdk.flintlock.internal.tls.KeyedChain;
 import dev.microvm.sdk.flintlock.internal.tls.Pem;
 import dev.microvm.sdk.model.host.HostAccess;
@@ -15,6 +14,7 @@ import io.grpc.Status;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,13 +24,13 @@ import java.util.function.Predicate;
 /**
  * One flintlock host in memory, in process or on a loopback port. It starts no hypervisor and no process.
  *
- * <p>It gives the daemon's codes, messages, defaults and dropped fields, as read from the daemon's source. A request that
- * would crash the daemon or spoil its store makes {@link #close()} throw an {@code AssertionError}. Every method may be
+ * <p>It gives the daemon's codes, messages, defaults and dropped fields. It accepts what the daemon accepts, but a request
+ * that would harm a real host makes {@link #close()} throw an {@code AssertionError}. Every method may be
  * called at any time and from any thread, and those that change a setting return this host.
  *
  * <p>It differs from a real host in these ways. States change at once unless they are held, so a microVM that cannot
- * start is failed at once and not after 18 minutes. Every image exists unless {@link #failPulls} says otherwise, and so
- * does every bridge. In process, the certificates in an access are verified but nothing is encrypted, host names are not
+ * start is failed at once and not after 18 minutes, unless you call {@link #retryWithBackoff}. Every image, kernel file
+ * and bridge exists until you take it away. In process, the certificates in an access are verified but nothing is encrypted, host names are not
  * compared, and a host that does not require TLS accepts an access with or without it.
  */
 public final class FakeFlintlock implements AutoCloseable {
@@ -107,12 +107,11 @@ public final class FakeFlintlock implements AutoCloseable {
 
     /**
      * Tells whether a microVM is created and its guest would do what its spec says. Hosts report some as created that
-     * never boot or get no cloud-init, such as one with its own {@code eth0} on Firecracker.
+     * never boot or have no network: those whose hypervisor exits, as with too much metadata on Firecracker, and those
+     * that have a MAC address in common with another guest of this host.
      */
     public boolean hasWorkingGuest(String uid) {
-        return store.find(uid)
-                .filter(vm -> vm.isIn(MicrovmState.CREATED) && vm.plan().guestWorks())
-                .isPresent();
+        return store.hasWorkingGuest(uid);
     }
 
     /** Returns the commands that guests were asked to run, in order, with the {@code true} of each wait for an agent. */
@@ -184,6 +183,25 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
+    /**
+     * Takes a real host's time over a microVM that cannot start, on a clock that only {@link #advanceClock} moves.
+     *
+     * <p>The microVM stays pending, and the pause between attempts grows from 20 seconds by 20 each time, until the
+     * eleventh fails it after 1,100 seconds. A deletion waits until the next attempt would be due, which is up to 220 seconds.
+     */
+    public FakeFlintlock retryWithBackoff() {
+        settings.backsOff = true;
+        return this;
+    }
+
+    /** Moves this host's clock forward, and makes the attempts and deletions that fall due and are not held. */
+    public void advanceClock(Duration time) {
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("A clock cannot go back, but the time is " + time);
+        }
+        store.advanceClock(time);
+    }
+
     /** Keeps new microVMs pending until {@link #advance} or {@link #resume}. */
     public FakeFlintlock holdCreates() {
         settings.createsHeld = true;
@@ -202,7 +220,7 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Ends every hold, and finishes what was held. */
+    /** Ends every hold, and finishes what was held and does not wait for a back-off. */
     public void resume() {
         settings.createsHeld = false;
         settings.deletesHeld = false;
@@ -210,7 +228,10 @@ public final class FakeFlintlock implements AutoCloseable {
         store.all().forEach(vm -> store.advance(vm.uid()));
     }
 
-    /** Finishes the creation or deletion of one microVM. This and the next three throw for an unknown uid. */
+    /**
+     * Finishes the creation or deletion of one microVM, unless it waits for a back-off. This and the next three throw for
+     * an unknown uid.
+     */
     public void advance(String uid) {
         store.advance(known(uid));
     }
@@ -242,15 +263,41 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
+    /** Takes a kernel or an initrd out of an image. New microVMs that need it read as created, and have no guest. */
+    public FakeFlintlock removeFile(String image, String filename) {
+        settings.remove(image, filename);
+        return this;
+    }
+
+    /** Takes a bridge away, so that the microVMs which name it fail. */
+    public FakeFlintlock removeBridge(String name) {
+        settings.missingBridges.add(requireNonNull(name, "name"));
+        return this;
+    }
+
+    /** Acts as a host that runs without {@code --parent-iface}, so that the microVMs with a macvtap fail. */
+    public FakeFlintlock removeParentInterface() {
+        settings.hasParentInterface = false;
+        return this;
+    }
+
     /** Acknowledges the next delete and forgets it, as a host can that is still creating the microVM. */
     public FakeFlintlock forgetNextDelete() {
         settings.forgetsDelete.set(true);
         return this;
     }
 
-    /** Cuts open calls and refuses connections until {@link #bringUp}. The microVMs stay. */
+    /**
+     * Cuts open calls and refuses connections until {@link #bringUp}. The microVMs stay. In a simulation, their Nodes stop
+     * reporting.
+     */
     public void takeDown() {
         servers.takeDown();
+    }
+
+    /** Tells whether the host has been taken down and not yet brought up again. A host that stalls is not down. */
+    public boolean isDown() {
+        return servers.isDown();
     }
 
     /** Accepts calls and never answers them, until {@link #bringUp}. */

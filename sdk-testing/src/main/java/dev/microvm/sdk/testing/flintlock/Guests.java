@@ -88,7 +88,7 @@ final class Guests {
                     .withDescription("microvm is not ready (state: " + vm.view().state() + ")")
                     .asRuntimeException();
         }
-        if (settings.agentsHeld) {
+        if (settings.agentsHeld || vm.plan().exits()) {
             throw Status.UNKNOWN
                     .withDescription(dialling + "handshake read: EOF")
                     .asRuntimeException();

@@ -137,6 +137,10 @@ final class HostServers {
         down = false;
     }
 
+    synchronized boolean isDown() {
+        return down;
+    }
+
     /** Stops the servers with no lock held, since ending a call runs its caller's listener. */
     void takeDown() {
         InProcess local;

@@ -12,6 +12,8 @@ final class HostSettings {
     final Set<VmProvider> providers =
             new CopyOnWriteArraySet<>(List.of(VmProvider.FIRECRACKER, VmProvider.CLOUD_HYPERVISOR));
     final Set<String> missingImages = new CopyOnWriteArraySet<>();
+    final Set<String> missingBridges = new CopyOnWriteArraySet<>();
+    private final Set<List<String>> missingFiles = new CopyOnWriteArraySet<>();
     final AtomicBoolean forgetsDelete = new AtomicBoolean();
 
     volatile VmProvider defaultProvider = VmProvider.FIRECRACKER;
@@ -21,7 +23,17 @@ final class HostSettings {
     volatile boolean recent = true;
 
     volatile boolean guestServices = true;
+    volatile boolean hasParentInterface = true;
+    volatile boolean backsOff;
     volatile boolean createsHeld;
     volatile boolean deletesHeld;
     volatile boolean agentsHeld;
+
+    void remove(String image, String filename) {
+        missingFiles.add(List.of(image, filename));
+    }
+
+    boolean lacks(String image, String filename) {
+        return missingFiles.contains(List.of(image, filename));
+    }
 }

@@ -9,7 +9,9 @@ import dev.microvm.sdk.flintlock.internal.proto.TypesProto;
 import dev.microvm.sdk.model.host.DeviceType;
 import dev.microvm.sdk.model.host.InterfaceSpec;
 import dev.microvm.sdk.model.host.MicrovmSpec;
-import dev.microvm.sdk.model.internal.host.MachineSpecs;
+import dev.microvm.sdk.model.internal.host.Additions;
+import dev.microvm.sdk.model.internal.host.Macs;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,12 +23,14 @@ import java.util.stream.Stream;
  *
  * @param view what a client reads
  * @param message the same on the wire
+ * @param due the time on the host's clock at which the back-off after the last failed attempt ends
  */
-record StoredVm(Plan plan, Microvm view, TypesProto.MicroVM message) {
+record StoredVm(Plan plan, Microvm view, TypesProto.MicroVM message, Duration due) {
     /** The attempts that a host makes before it gives up. */
     static final int ATTEMPTS = 11;
 
-    private static final String STATE_DIRECTORY = "/var/lib/flintlock/vm/";
+    /** Each failed attempt lengthens the back-off by this much. */
+    private static final Duration BACKOFF_STEP = Duration.ofSeconds(20);
 
     static StoredVm pending(Plan plan, String uid, boolean recent) {
         return of(
@@ -34,11 +38,12 @@ record StoredVm(Plan plan, Microvm view, TypesProto.MicroVM message) {
                 Microvm.builder()
                         .uid(uid)
                         .spec(StoredSpecs.accepted(plan, uid, recent))
-                        .build());
+                        .build(),
+                Duration.ZERO);
     }
 
-    private static StoredVm of(Plan plan, Microvm view) {
-        return new StoredVm(plan, view, VmMessages.of(view, plan.mark()));
+    private static StoredVm of(Plan plan, Microvm view, Duration due) {
+        return new StoredVm(plan, view, VmMessages.of(view, plan.mark()), due);
     }
 
     String uid() {
@@ -49,40 +54,43 @@ record StoredVm(Plan plan, Microvm view, TypesProto.MicroVM message) {
         return view.state().equals(state);
     }
 
+    /** A deletion starts the count of attempts anew, but not the back-off. */
     StoredVm deleting() {
         return isIn(MicrovmState.DELETING)
                 ? this
-                : changed(view.status().withState(MicrovmState.DELETING).withRetries(0), 1);
+                : changed(view.status().withState(MicrovmState.DELETING).withRetries(0), 1, due);
     }
 
-    StoredVm afterFailed(int attempts) {
+    StoredVm afterFailed(int attempts, Duration now) {
         if (isIn(MicrovmState.FAILED)) {
             return this;
         }
         int before = view.status().retries();
-        if (isIn(MicrovmState.DELETING)) {
-            return changed(view.status().withRetries(before + attempts), attempts);
-        }
-        int retries = Math.min(ATTEMPTS, before + attempts);
+        boolean deleting = isIn(MicrovmState.DELETING);
+        int retries = deleting ? before + attempts : Math.min(ATTEMPTS, before + attempts);
+        boolean givesUp = !deleting && retries == ATTEMPTS;
+        MicrovmState state = deleting ? MicrovmState.DELETING : givesUp ? MicrovmState.FAILED : MicrovmState.PENDING;
+        // The daemon saves the last attempt, and then the state.
         return changed(
-                view.status()
-                        .withRetries(retries)
-                        .withState(retries == ATTEMPTS ? MicrovmState.FAILED : MicrovmState.PENDING),
-                retries - before);
+                view.status().withRetries(retries).withState(state),
+                retries - before + (givesUp ? 1 : 0),
+                now.plus(BACKOFF_STEP.multipliedBy(retries)));
     }
 
-    private StoredVm changed(MicrovmStatus status, int versions) {
-        return of(plan, view.withStatus(status).withVersion(view.version() + versions));
+    private StoredVm changed(MicrovmStatus status, int versions, Duration nextDue) {
+        return of(plan, view.withStatus(status).withVersion(view.version() + versions), nextDue);
     }
 
     StoredVm created(boolean recent, RandomGenerator random, AtomicInteger linkIndexes) {
         MicrovmSpec spec = view.spec();
-        String directory = STATE_DIRECTORY + spec.namespace() + "/" + spec.id() + "/" + uid() + "/";
+        String directory = Additions.folder(spec, uid());
         MicrovmStatus.Builder status = MicrovmStatus.builder()
                 .state(MicrovmState.CREATED)
                 .kernelMount(directory(directory + "kernel"))
                 .initrdMount(spec.initrd().map(initrd -> directory(directory + "initrd")));
         Stream.concat(spec.rootVolume().stream(), spec.additionalVolumes().stream())
+                .filter(volume ->
+                        volume.image().isPresent() || volume.virtiofsPath().isPresent())
                 .forEach(volume -> status.putVolume(
                         volume.id(),
                         volume.virtiofsPath()
@@ -98,11 +106,11 @@ record StoredVm(Plan plan, Microvm view, TypesProto.MicroVM message) {
                             .name((nic.type().equals(DeviceType.TAP) ? "fltap" : "flvtap")
                                     + HexFormat.of().toHexDigits(random.nextLong(), 7))
                             .index(linkIndexes.incrementAndGet())
-                            .macAddress(MachineSpecs.randomMac(random).toUpperCase(Locale.ROOT))
+                            .macAddress(Macs.random(random).toUpperCase(Locale.ROOT))
                             .build());
         }
         if (spec.allowGuestAgent()) {
-            status.vsockPath((recent ? STATE_DIRECTORY + uid() + "/" : directory) + "guest-agent.vsock");
+            status.vsockPath((recent ? Additions.STATE_FOLDER + uid() + "/" : directory) + "guest-agent.vsock");
         }
         return of(
                 plan,
@@ -110,7 +118,8 @@ record StoredVm(Plan plan, Microvm view, TypesProto.MicroVM message) {
                         .version(view.version() + 1)
                         .spec(StoredSpecs.started(spec, plan, recent))
                         .status(status.build())
-                        .build());
+                        .build(),
+                Duration.ZERO);
     }
 
     private static Mount directory(String path) {

@@ -21,7 +21,9 @@ final class VmMessages {
             spec.putMetadata(SpecMapping.REQUEST_MARK, mark);
         }
         spec.getInterfacesBuilderList().forEach(nic -> nic.setGuestMac(nic.getGuestMac()));
-        Stream.concat(Stream.of(spec.getRootVolumeBuilder()), spec.getAdditionalVolumesBuilderList().stream())
+        Stream.concat(
+                        Stream.ofNullable(spec.hasRootVolume() ? spec.getRootVolumeBuilder() : null),
+                        spec.getAdditionalVolumesBuilderList().stream())
                 .forEach(
                         volume -> volume.setPartitionId(volume.getPartitionId()).setSizeInMb(volume.getSizeInMb()));
         return TypesProto.MicroVM.newBuilder()

@@ -4,10 +4,15 @@ import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.flintlock.MicrovmState;
 import dev.microvm.sdk.flintlock.internal.wire.Ulid;
 import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.host.DaemonText;
+import dev.microvm.sdk.model.internal.host.NameRules;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +34,12 @@ final class VmStore {
     private final AtomicInteger linkIndexes = new AtomicInteger(3);
     private final long uidPrefix = random.nextLong();
     private long uidCount;
+    private boolean workerStopped;
+
+    /** The host's own clock, and the time that it has been told to reach. */
+    private Duration now = Duration.ZERO;
+
+    private Duration target = Duration.ZERO;
 
     VmStore(HostSettings settings, Consumer<Microvm> listener) {
         this.settings = settings;
@@ -49,32 +60,39 @@ final class VmStore {
     }
 
     private StoredVm read(String uid, Supplier<String> activity) {
+        if (NameRules.breaksFilter(uid)) {
+            throw failure(activity.get() + DaemonText.badSearch(""));
+        }
         return readable(
-                find(uid)
-                        .orElseThrow(() -> Status.UNKNOWN
-                                .withDescription(activity.get() + "microvm spec //" + uid + " not found")
-                                .asRuntimeException()),
-                activity);
+                find(uid).orElseThrow(() -> failure(activity.get() + "microvm spec //" + uid + " not found")),
+                () -> activity.get() + "getting vm spec from store: ");
     }
 
     private static StoredVm readable(StoredVm vm, Supplier<String> activity) {
         if (vm.plan().isUnreadable()) {
             MicrovmSpec spec = vm.view().spec();
-            throw Status.UNKNOWN
-                    .withDescription(activity.get() + "unexpected vmid format: " + spec.namespace() + "/" + spec.id()
-                            + "/" + vm.uid())
-                    .asRuntimeException();
+            throw failure(activity.get() + "unmarshalling json content to microvm: parsing vmid from string: "
+                    + "unexpected vmid format: " + spec.namespace() + "/" + spec.id() + "/" + vm.uid());
         }
         return vm;
     }
 
+    private static StatusRuntimeException failure(String text) {
+        return Status.UNKNOWN.withDescription(text).asRuntimeException();
+    }
+
     /** Lists as the daemon does: in no order, and with an empty part of the filter matching everything. */
     List<StoredVm> list(String namespace, String id) {
+        String activity = "getting all microvms: error attempting to list microvms: map["
+                + (id.isEmpty() ? "" : "name:" + id + " ") + "namespace:" + namespace + "]: ";
+        if (NameRules.breaksFilter(namespace) || NameRules.breaksFilter(id)) {
+            throw failure(activity + "walking content store: " + DaemonText.BAD_FILTER);
+        }
         List<StoredVm> found = new ArrayList<>();
         for (StoredVm vm : all()) {
             MicrovmSpec spec = vm.view().spec();
             if ((namespace.isEmpty() || namespace.equals(spec.namespace())) && (id.isEmpty() || id.equals(spec.id()))) {
-                found.add(readable(vm, () -> "getting all microvms: "));
+                found.add(readable(vm, () -> activity + "getting microvm spec: "));
             }
         }
         Collections.shuffle(found, new Random(found.size()));
@@ -86,8 +104,9 @@ final class VmStore {
         StoredVm vm;
         synchronized (this) {
             // The count keeps the uids of one millisecond in the order of their making.
-            vm = StoredVm.pending(plan, Ulid.of(Instant.now(), uidPrefix, ++uidCount), settings.recent);
+            vm = StoredVm.pending(plan, Ulid.of(Instant.now().plus(now), uidPrefix, ++uidCount), settings.recent);
             byUid.put(vm.uid(), vm);
+            workerStopped |= plan.stopsWorker();
         }
         listener.accept(vm.view());
         if (!settings.createsHeld) {
@@ -101,28 +120,72 @@ final class VmStore {
         if (!settings.forgetsDelete.getAndSet(false)) {
             change(uid, StoredVm::deleting);
             if (!settings.deletesHeld) {
-                remove(uid);
+                advance(uid);
             }
         }
     }
 
-    /** Does the work that the daemon's worker has to do for a microVM, if there is any. */
+    /** Does the work that the daemon's worker has to do for a microVM, if there is any and it is due. */
     void advance(String uid) {
         change(uid, vm -> {
-            if (vm.isIn(MicrovmState.DELETING)) {
-                return null;
-            }
-            if (!vm.isIn(MicrovmState.PENDING) || vm.plan().isUnreadable()) {
+            boolean waits = settings.backsOff && vm.due().compareTo(now) > 0;
+            if (waits || workerStopped || vm.plan().isLostToWorker()) {
                 return vm;
             }
-            return vm.plan().canStart(settings.missingImages)
-                    ? vm.created(settings.recent, random, linkIndexes)
-                    : vm.afterFailed(StoredVm.ATTEMPTS);
+            if (vm.isIn(MicrovmState.DELETING)) {
+                return vm.plan().hasUsableFolder() ? null : afterFailure(vm);
+            }
+            if (!vm.isIn(MicrovmState.PENDING)) {
+                return vm;
+            }
+            return vm.plan().canStart(settings) ? vm.created(settings.recent, random, linkIndexes) : afterFailure(vm);
         });
     }
 
+    private StoredVm afterFailure(StoredVm vm) {
+        int left = StoredVm.ATTEMPTS - vm.view().status().retries();
+        return left > 0 ? vm.afterFailed(settings.backsOff ? 1 : left, now) : vm;
+    }
+
+    /** Moves the clock from each end of a back-off to the next, so that listeners see every attempt in its order. */
+    void advanceClock(Duration time) {
+        synchronized (this) {
+            target = target.plus(time);
+        }
+        while (tick()) {
+            all().stream()
+                    .filter(vm -> !(vm.isIn(MicrovmState.DELETING) ? settings.deletesHeld : settings.createsHeld))
+                    .forEach(vm -> advance(vm.uid()));
+        }
+    }
+
+    /** Moves the clock to the next end of a back-off or to its target, and returns false if it was there already. */
+    private synchronized boolean tick() {
+        Duration before = now;
+        now = byUid.values().stream()
+                .map(StoredVm::due)
+                .filter(due -> due.compareTo(before) > 0 && due.compareTo(target) < 0)
+                .min(Comparator.naturalOrder())
+                .orElse(target);
+        return !now.equals(before);
+    }
+
+    /** Tells whether a microVM's guest runs as meant, and has no address that a neighbour has too. */
+    synchronized boolean hasWorkingGuest(String uid) {
+        StoredVm vm = byUid.get(uid);
+        return vm != null
+                && vm.isIn(MicrovmState.CREATED)
+                && vm.plan().guestWorks()
+                && byUid.values().stream()
+                        .filter(other -> !other.uid().equals(uid)
+                                && other.isIn(MicrovmState.CREATED)
+                                && !other.plan().exits())
+                        .allMatch(other -> Collections.disjoint(
+                                other.plan().addresses(), vm.plan().addresses()));
+    }
+
     void failAttempts(String uid, int attempts) {
-        change(uid, vm -> vm.afterFailed(attempts));
+        change(uid, vm -> vm.afterFailed(attempts, now));
     }
 
     void remove(String uid) {

@@ -145,6 +145,10 @@ class DaemonErrorsTest extends BareStubFixture {
                         creating + "macvtap network interfaces not supported by the microvm provider",
                         macvtap.withAdditionalVolumes(SHARE)),
                 arguments(
+                        creating + "saving microvm spec: getting containerd writer: header key \"containerd-lease\""
+                                + " contains value with non-printable ASCII characters: unknown",
+                        SPEC.withId("jöb")),
+                arguments(
                         creating + "virtiofs not supported by the microvm provider", SPEC.withAdditionalVolumes(SHARE)),
                 arguments(
                         creating + "disabling kvm capabilities not supported by the microvm provider",
@@ -158,8 +162,8 @@ class DaemonErrorsTest extends BareStubFixture {
                         SPEC.withMetadata(Map.of("meta-data", "a: b"))),
                 arguments(
                         creating
-                                + "adding instance data: unmarshalling exists instance metadata: yaml: unmarshal errors:"
-                                + " cannot unmarshal into map[string]string",
+                                + "adding instance data: unmarshalling exists instance metadata: error unmarshaling JSON:"
+                                + " while decoding JSON: json: cannot unmarshal",
                         SPEC.withMetadata(Map.of("meta-data", GuestData.encode("a: [b]")))));
     }
 
@@ -187,6 +191,7 @@ class DaemonErrorsTest extends BareStubFixture {
                                 .next())))
                 .containsOnly("INVALID_ARGUMENT invalid request");
         assertThat(answer(() -> get(UNKNOWN_UID))).isEqualTo(GET_UNKNOWN);
+        assertThat(answer(() -> get("a\"b"))).contains("filters: parse error");
         assertThat(answer(() -> delete(UNKNOWN_UID)))
                 .isEqualTo("UNKNOWN deleting microvm: checking to see if spec exists: " + NOT_FOUND);
         assertThat(answer(() -> create(SPEC.withMetadata(Map.of("user-data", "A".repeat(4 << 20))))))
@@ -241,10 +246,11 @@ class DaemonErrorsTest extends BareStubFixture {
         TypesProto.MicroVMSpec.Builder noBridge = SpecMapping.toProto(SPEC).toBuilder();
         noBridge.getInterfacesBuilder(0).setOverrides(TypesProto.NetworkOverrides.getDefaultInstance());
 
-        assertThat(answer(() -> create(noBridge.build()))).contains("crashes flintlockd");
-        assertThat(answer(() -> create(
-                        SpecMapping.toProto(SPEC).toBuilder().clearKernel().build())))
+        assertThat(answer(() -> create(noBridge.build())))
+                .startsWith("UNAVAILABLE")
                 .contains("crashes flintlockd");
+        create(SpecMapping.toProto(SPEC).toBuilder().clearKernel().build());
+        assertThat(host.microvms()).extracting(Microvm::state).containsExactly(MicrovmState.PENDING);
         assertThatThrownBy(hosts::reset)
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContainingAll("a.example:9090", "bridge_name", "kernel is empty");
@@ -274,7 +280,7 @@ class DaemonErrorsTest extends BareStubFixture {
 
         assertThat(host.microvms())
                 .extracting(Microvm::state, vm -> vm.status().retries(), Microvm::version)
-                .containsExactly(tuple(MicrovmState.FAILED, 11, 12));
+                .containsExactly(tuple(MicrovmState.FAILED, 11, 13));
     }
 
     @Test

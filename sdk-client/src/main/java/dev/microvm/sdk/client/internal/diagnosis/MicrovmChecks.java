@@ -10,7 +10,6 @@ import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.host.HostProblem;
 import dev.microvm.sdk.model.internal.host.HostRule;
-import dev.microvm.sdk.model.internal.host.HostRules;
 import dev.microvm.sdk.model.internal.host.MachineSpecs;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.net.Endpoint;
@@ -168,6 +167,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                                 .filter(group -> group.members().contains(member) && group.isUpToDate(member))
                                 .flatMap(group -> mistakesOf(group.owner(), microvm).stream())
                                 .forEach(mistake -> signs.add(Inquiry.certain(mistake)));
+                        possibleExits(microvm).forEach(problem -> signs.add(new Sign(problem, false)));
                         signs.add(inquiry.waiting(
                                 member.machine() + " has no Node with the provider id " + microvm.providerId(),
                                 since(microvm, "MicrovmReady"),
@@ -213,8 +213,17 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                 .toList();
     }
 
+    /** Returns what makes the hypervisor exit on some hosts. What does so on all is among the template's mistakes. */
+    private static List<String> possibleExits(CapiObject microvm) {
+        return problems(microvm)
+                .filter(problem -> problem.rule().effect() == HostRule.Effect.EXITS && !problem.isCertain())
+                .map(problem -> describe(microvm, problem))
+                .toList();
+    }
+
     private static Stream<HostProblem> problems(CapiObject microvm) {
-        return HostRules.check(MachineSpecs.of(MicrovmMachine.fromTree(microvm.tree())), Optional.empty()).stream();
+        return MachineSpecs.problems(MachineSpecs.of(MicrovmMachine.fromTree(microvm.tree())), Optional.empty())
+                .stream();
     }
 
     /** Puts a problem under its template's name, so that a pool's machines count once. */

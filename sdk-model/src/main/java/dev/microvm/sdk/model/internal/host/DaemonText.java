@@ -29,6 +29,14 @@ public final class DaemonText {
     static final String META_DATA_NOT_FLAT =
             CREATING + "adding instance data: unmarshalling exists instance metadata: ";
 
+    /** containerd's complaint, without the part that shows the place in the filter. */
+    public static final String BAD_FILTER = "filters: parse error: invalid argument";
+
+    static final String LEASE_FILTER = CREATING + "saving microvm spec: getting lease for owner: "
+            + "getting containerd lease: listing existing containerd leases: " + BAD_FILTER;
+    static final String LEASE_HEADER = CREATING + "saving microvm spec: getting containerd writer: "
+            + "header key \"containerd-lease\" contains value with non-printable ASCII characters: unknown";
+
     private static final Pattern LINE = Pattern.compile("Key: 'MicroVM\\.Spec\\.([^']+)' [^\\n]*?on the '([^']+)' tag");
     private static final Pattern NO_PROVIDER = Pattern.compile("microvm provider (.*) isn't available");
     private static final Pattern INTERFACE_INDEX = Pattern.compile("NetworkInterfaces\\[([0-9]+)]");
@@ -49,6 +57,16 @@ public final class DaemonText {
     static String fieldLine(String key, String tag) {
         return FIELD_LINE + key + "' Error:Field validation for '" + key.substring(key.lastIndexOf('.') + 1)
                 + "' failed on the '" + tag + "' tag";
+    }
+
+    static String searchFailed(String id) {
+        return CREATING + "checking to see if spec exists: " + badSearch(id);
+    }
+
+    /** Returns the daemon's words for a search of its store, by this id or by none, whose filter cannot be parsed. */
+    public static String badSearch(String id) {
+        return "getting vm spec from store: finding content in store: walking content store for " + id + ": "
+                + BAD_FILTER;
     }
 
     public static String noProvider(VmProvider provider) {

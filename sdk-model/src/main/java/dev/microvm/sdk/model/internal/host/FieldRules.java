@@ -45,8 +45,7 @@ public final class FieldRules {
                             "The kernel's filename stays inside its image.",
                             (spec, found) ->
                                     insideImage(spec.kernel().filename(), "kernel.filename", "Kernel.Filename", found))
-                    .onRecentHosts()
-                    .provided(HostRule.RECENT),
+                    .onRecentHosts(),
             HostRule.of(
                     "initrd-image",
                     REFUSED,
@@ -72,8 +71,7 @@ public final class FieldRules {
                             (spec, found) -> spec.initrd()
                                     .ifPresent(initrd -> insideImage(
                                             initrd.filename(), "initrd.filename", "Initrd.Filename", found)))
-                    .onRecentHosts()
-                    .provided(HostRule.RECENT),
+                    .onRecentHosts(),
             HostRule.of(
                     "vcpu-range",
                     REFUSED,
@@ -89,7 +87,8 @@ public final class FieldRules {
                             REFUSED,
                             "CPU features are not empty or negated, and KVM capabilities are numbers.",
                             (spec, found) -> spec.cpuConfig().ifPresent(cpu -> cpuConfig(cpu, found)))
-                    .onRecentHosts());
+                    .onRecentHosts()
+                    .provided(HostRule.RECENT));
 
     private FieldRules() {}
 
@@ -115,8 +114,9 @@ public final class FieldRules {
         }
     }
 
+    /** An old host appends the path to the image's folder. So a leading slash works there, and a way out does not. */
     private static void insideImage(String path, String field, String key, HostRule.Breaches found) {
-        boolean escapes = path.startsWith("/") || path.indexOf('\0') >= 0;
+        boolean escapes = path.indexOf('\0') >= 0;
         int depth = 0;
         for (String segment : path.split("/", -1)) {
             depth += switch (segment) {
@@ -126,8 +126,12 @@ public final class FieldRules {
             };
             escapes |= depth < 0;
         }
-        if (escapes) {
-            found.add(field, "must be a relative path that stays inside the image", fieldLine(key, "imageFilePath"));
+        if (escapes || path.startsWith("/")) {
+            found.add(
+                    field,
+                    "must be a relative path that stays inside the image",
+                    fieldLine(key, "imageFilePath"),
+                    escapes ? "" : HostRule.RECENT);
         }
     }
 

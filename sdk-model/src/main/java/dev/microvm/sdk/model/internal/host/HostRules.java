@@ -5,6 +5,7 @@ import dev.microvm.sdk.model.host.VmProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Every rule of flintlock's, for the validator, the client and the fake host alike. */
@@ -19,7 +20,8 @@ public final class HostRules {
                     MetadataRules.RULES,
                     ImageRules.RULES,
                     VolumeRules.LATER,
-                    InterfaceRules.LATER)
+                    InterfaceRules.LATER,
+                    HypervisorRules.RULES)
             .flatMap(List::stream)
             .toList();
 
@@ -41,18 +43,20 @@ public final class HostRules {
                 rule.check()
                         .run(
                                 spec,
-                                (field, message, daemonText) -> problems.add(
-                                        new HostProblem(rule, field, message, condition(rule, provider), daemonText)));
+                                (field, message, daemonText, caveat) -> problems.add(new HostProblem(
+                                        rule, field, message, condition(rule, provider, caveat), daemonText)));
             }
         }
         return List.copyOf(problems);
     }
 
-    private static String condition(HostRule rule, Optional<VmProvider> provider) {
-        if (rule.provider() == null || provider.isPresent()) {
-            return rule.caveat();
-        }
-        return "the host's default provider is " + rule.provider()
-                + (rule.caveat().isEmpty() ? "" : " and " + rule.caveat());
+    private static String condition(HostRule rule, Optional<VmProvider> provider, String caveat) {
+        boolean dependsOnDefault = rule.provider() != null && provider.isEmpty();
+        return Stream.of(
+                        dependsOnDefault ? "the host's default provider is " + rule.provider() : "",
+                        rule.caveat(),
+                        caveat)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" and "));
     }
 }

@@ -27,6 +27,14 @@ public final class ImageRules {
                             image -> !image.hasVersion(),
                             "cannot be pulled: hosts imply neither a registry nor a tag; " + ImageReference.ADVICE)),
             HostRule.of(
+                    "image-name",
+                    FAILS,
+                    "An image's name is in lower case, and its tag or digest is well formed.",
+                    each(
+                            image -> image.hasVersion() && !image.couldBeServed(),
+                            "is on no registry: a name has lower-case letters and digits with '.', '_', '-' or '/' between them,"
+                                    + " a tag has up to 128 letters, digits, '.', '_' or '-', and a digest is given in full")),
+            HostRule.of(
                             "image-registry",
                             FAILS,
                             "An image begins with its registry.",

@@ -1,18 +1,20 @@
 package dev.microvm.sdk.model.internal.host;
 
 import static dev.microvm.sdk.model.internal.host.DaemonText.fieldLine;
+import static dev.microvm.sdk.model.internal.host.HostRule.Effect.AT_RISK;
 import static dev.microvm.sdk.model.internal.host.HostRule.Effect.BROKEN_GUEST;
+import static dev.microvm.sdk.model.internal.host.HostRule.Effect.EXITS;
 import static dev.microvm.sdk.model.internal.host.HostRule.Effect.REFUSED;
 
 import dev.microvm.sdk.model.host.DeviceType;
 import dev.microvm.sdk.model.host.InterfaceSpec;
+import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.StaticAddress;
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.internal.net.Cidr;
 import dev.microvm.sdk.model.internal.net.IpAddress;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -21,9 +23,6 @@ import java.util.regex.Pattern;
 /** The rules for network interfaces. */
 final class InterfaceRules {
     private static final Pattern DEVICE_NAME = Pattern.compile("[a-z][a-z0-9_]*");
-    private static final Pattern MAC = Pattern.compile(
-            "\\p{XDigit}{2}([:-])\\p{XDigit}{2}(?:\\1\\p{XDigit}{2}){4}(?:(?:\\1\\p{XDigit}{2}){2}|(?:\\1\\p{XDigit}{2}){14})?"
-                    + "|\\p{XDigit}{4}(?:(?:\\.\\p{XDigit}{4}){2,3}|(?:\\.\\p{XDigit}{4}){9})");
 
     static final List<HostRule> FIELDS = List.of(
             HostRule.of("interface-required", REFUSED, "A microVM has a network interface.", (spec, found) -> {
@@ -40,8 +39,8 @@ final class InterfaceRules {
                     "An interface's name matches `[a-z][a-z0-9_]*`.",
                     each(InterfaceRules::deviceName)),
             HostRule.of("guest-mac", REFUSED, "A MAC address is well formed.", each((nic, at) -> {
-                String mac = nic.guestMac().orElse("");
-                if (!mac.isEmpty() && !MAC.matcher(mac).matches()) {
+                String mac = Macs.of(nic);
+                if (!mac.isEmpty() && !Macs.isWellFormed(mac)) {
                     at.refuse(
                             "guestMac",
                             "\"" + mac + "\" is not a MAC address such as 02:00:00:00:00:01",
@@ -68,26 +67,36 @@ final class InterfaceRules {
                     unique("deviceId", InterfaceSpec::deviceId, "name, so both would share one device on the host")),
             HostRule.of(
                     "guest-mac-duplicate",
-                    BROKEN_GUEST,
+                    EXITS,
                     "No two interfaces have one MAC address.",
-                    unique(
-                            "guestMac",
-                            nic -> nic.guestMac()
-                                    .orElse("")
-                                    .replaceAll("[:.-]", "")
-                                    .toLowerCase(Locale.ROOT),
-                            "MAC address")),
+                    unique("guestMac", nic -> Macs.digits(Macs.of(nic)), "MAC address")),
+            HostRule.of("guest-mac-multicast", AT_RISK, "A MAC address is unicast.", each((nic, at) -> {
+                        if (Macs.isMulticast(Macs.of(nic))) {
+                            at.warn(
+                                    "guestMac",
+                                    "is a multicast address, with which Linux brings no interface up; begin it with 02");
+                        }
+                    }))
+                    .provided("the guest needs this interface"),
             HostRule.of(
-                            "firecracker-eth0",
+                            "firecracker-mac",
+                            EXITS,
+                            "On Firecracker a MAC address is six pairs with colons, and is not that of the host's own `eth0`.",
+                            each(InterfaceRules::firecrackerMac))
+                    .on(VmProvider.FIRECRACKER),
+            HostRule.of(
+                            "cloudhypervisor-mac",
                             BROKEN_GUEST,
-                            "On Firecracker no interface is named `eth0`.",
-                            each((nic, at) -> {
-                                if (nic.deviceId().equals("eth0")) {
-                                    at.warn(
-                                            "deviceId",
-                                            "eth0 displaces Firecracker's metadata interface, so cloud-init gets nothing; use eth1");
-                                }
-                            }))
+                            "On Cloud Hypervisor a `tap` has a MAC address.",
+                            InterfaceRules::cloudHypervisorMac)
+                    .on(VmProvider.CLOUD_HYPERVISOR),
+            HostRule.of("firecracker-eth0", EXITS, "On Firecracker no interface is named `eth0`.", each((nic, at) -> {
+                        if (nic.deviceId().equals("eth0")) {
+                            at.warn(
+                                    "deviceId",
+                                    "eth0 displaces Firecracker's metadata interface, so Firecracker exits; use eth1");
+                        }
+                    }))
                     .on(VmProvider.FIRECRACKER),
             HostRule.of(
                     "network-config",
@@ -152,6 +161,28 @@ final class InterfaceRules {
                     "GuestDeviceName",
                     name.contains("/") || name.contains("@") ? "excludesall" : "guestDeviceName");
         }
+    }
+
+    private static void firecrackerMac(InterfaceSpec nic, At at) {
+        String mac = Macs.of(nic);
+        if (Macs.isWellFormed(mac) && !Macs.isSixPairs(mac)) {
+            at.warn("guestMac", "Firecracker exits unless this is six pairs with colons, as in 02:00:00:00:00:01");
+        } else if (mac.equalsIgnoreCase(Macs.of(Additions.METADATA_INTERFACE))
+                && !nic.deviceId().equals(Additions.METADATA_INTERFACE.deviceId())) {
+            at.warn("guestMac", "is the address of the host's own eth0, so Firecracker exits; choose another");
+        }
+    }
+
+    /** Without an address the network config goes by the name, which the guest's kernel does not give the interface. */
+    private static void cloudHypervisorMac(MicrovmSpec spec, HostRule.Breaches found) {
+        each((nic, at) -> {
+                    if (spec.kernel().addNetworkConfig()
+                            && nic.type().equals(DeviceType.TAP)
+                            && Macs.of(nic).isEmpty()) {
+                        at.warn("guestMac", "is required, or the guest does not find the interface");
+                    }
+                })
+                .run(spec, found);
     }
 
     private static void staticAddress(StaticAddress address, At at) {

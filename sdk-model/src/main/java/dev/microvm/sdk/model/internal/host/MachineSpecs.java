@@ -17,13 +17,12 @@ import dev.microvm.sdk.model.infra.v1alpha1.SshPublicKey;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.random.RandomGenerator;
 
 /** The provider's mapping from a MicrovmMachine to what it asks a host for, with its quirks. */
 public final class MachineSpecs {
@@ -31,7 +30,15 @@ public final class MachineSpecs {
 
     private MachineSpecs() {}
 
-    /** Returns the part of the request that the machine alone decides, which is all that the host's rules look at. */
+    /**
+     * Returns the problems of the part of the request that a machine decides. The provider makes a MAC address for each
+     * interface that has none. Fixed ones stand in for those here, since they count towards the kernel's command line.
+     */
+    public static List<HostProblem> problems(MicrovmSpec spec, Optional<VmProvider> defaultProvider) {
+        return HostRules.check(Macs.fillIn(spec, new SplittableRandom(0)), defaultProvider);
+    }
+
+    /** Returns the part of the request that the machine alone decides. */
     public static MicrovmSpec of(MicrovmMachine machine) {
         return of(machine.name(), machine.namespace(), machine.spec());
     }
@@ -81,7 +88,7 @@ public final class MachineSpecs {
             List<SshPublicKey> clusterKeys,
             String endpoint,
             String bootstrapData) {
-        MicrovmSpec spec = of(machine);
+        MicrovmSpec spec = Macs.fillIn(of(machine), ThreadLocalRandom.current());
         Map<String, String> labels = new LinkedHashMap<>(spec.labels());
         labels.put("cluster-name", clusterName);
         List<SshPublicKey> keys = machine.spec().sshPublicKeys().isEmpty()
@@ -90,10 +97,6 @@ public final class MachineSpecs {
         Tree instance = Tree.of("local_hostname", machine.name(), "platform", "liquid_metal", "vm_host", endpoint);
         return spec.toBuilder()
                 .labels(labels)
-                .networkInterfaces(spec.networkInterfaces().stream()
-                        .map(nic -> nic.withGuestMac(
-                                nic.guestMac().orElseGet(() -> randomMac(ThreadLocalRandom.current()))))
-                        .toList())
                 .putMetadata(GuestData.USER_DATA, GuestData.encode(bootstrapData))
                 .putMetadata(GuestData.VENDOR_DATA, GuestData.encode(vendorData(machine.name(), keys)))
                 .putMetadata(GuestData.META_DATA, GuestData.encode(Yaml.write(instance)))
@@ -102,18 +105,14 @@ public final class MachineSpecs {
 
     /** Turns the path of a field in a {@link MicrovmSpec} into the path of its source under a machine's {@code spec}. */
     public static String machineField(String specField) {
-        return specField
-                .replace("additionalVolumes[", "volumes[")
-                .replace(".deviceId", ".guestDeviceName")
-                .replace(".staticAddress.address", ".address");
-    }
-
-    /** Returns a unicast address from the range that is set aside for local use, in lower case. */
-    public static String randomMac(RandomGenerator random) {
-        byte[] octets = new byte[6];
-        random.nextBytes(octets);
-        octets[0] = (byte) ((octets[0] | 0x02) & ~0x01);
-        return HexFormat.ofDelimiter(":").formatHex(octets);
+        // A name has no field in the spec. It is too long only for one provider.
+        return specField.equals("id")
+                ? "provider"
+                : specField
+                        .replace("additionalVolumes", "volumes")
+                        .replace("kernel.cmdline", "kernelCmdline")
+                        .replace(".deviceId", ".guestDeviceName")
+                        .replace(".staticAddress.address", ".address");
     }
 
     /** The root's image is sent even when it is empty, and its mount point and virtiofs path are dropped. */

@@ -2,7 +2,6 @@ package dev.microvm.sdk.model.internal.host;
 
 import static dev.microvm.sdk.model.host.VmProvider.CLOUD_HYPERVISOR;
 import static dev.microvm.sdk.model.host.VmProvider.FIRECRACKER;
-import static dev.microvm.sdk.model.internal.host.HostRule.Effect.BROKEN_GUEST;
 import static dev.microvm.sdk.model.internal.host.HostRule.Effect.REFUSED;
 
 import dev.microvm.sdk.model.host.DeviceType;
@@ -10,9 +9,8 @@ import dev.microvm.sdk.model.host.VmProvider;
 import java.util.List;
 import java.util.Set;
 
-/** The rules for what each hypervisor can do. */
+/** The daemon's rules for what each hypervisor can do. */
 final class ProviderRules {
-    private static final int FIRECRACKER_VCPUS = 32;
     private static final Set<VmProvider> KNOWN = Set.of(FIRECRACKER, CLOUD_HYPERVISOR, VmProvider.of(""));
 
     static final List<HostRule> RULES = List.of(
@@ -67,34 +65,9 @@ final class ProviderRules {
                                 }
                             })
                     .on(CLOUD_HYPERVISOR)
-                    .onRecentHosts(),
-            NameRules.SYNTAX,
-            HostRule.of(
-                            "firecracker-vcpu-limit",
-                            BROKEN_GUEST,
-                            "On Firecracker a microVM has at most 32 vCPUs.",
-                            (spec, found) -> {
-                                if (spec.vcpu() > FIRECRACKER_VCPUS && spec.vcpu() <= FieldRules.MOST_VCPUS) {
-                                    found.add(
-                                            "vcpu",
-                                            "Firecracker exits with more than 32 vCPUs; use fewer, or the provider cloudhypervisor");
-                                }
-                            })
-                    .on(FIRECRACKER),
-            HostRule.of(
-                            "firecracker-vcpu-odd",
-                            BROKEN_GUEST,
-                            "On Firecracker and amd64 the vCPU count is 1 or even.",
-                            (spec, found) -> {
-                                if (spec.vcpu() > 1 && spec.vcpu() < FIRECRACKER_VCPUS && spec.vcpu() % 2 == 1) {
-                                    found.add(
-                                            "vcpu",
-                                            "Firecracker exits with an odd number of vCPUs above 1; use "
-                                                    + (spec.vcpu() + 1));
-                                }
-                            })
-                    .on(FIRECRACKER)
-                    .provided("the host is amd64"));
+                    .onRecentHosts()
+                    .provided(HostRule.RECENT),
+            NameRules.SYNTAX);
 
     private ProviderRules() {}
 }

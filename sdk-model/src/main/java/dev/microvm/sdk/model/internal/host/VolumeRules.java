@@ -2,6 +2,7 @@ package dev.microvm.sdk.model.internal.host;
 
 import static dev.microvm.sdk.model.internal.host.DaemonText.fieldLine;
 import static dev.microvm.sdk.model.internal.host.HostRule.Effect.BROKEN_GUEST;
+import static dev.microvm.sdk.model.internal.host.HostRule.Effect.EXITS;
 import static dev.microvm.sdk.model.internal.host.HostRule.Effect.FAILS;
 import static dev.microvm.sdk.model.internal.host.HostRule.Effect.REFUSED;
 
@@ -71,7 +72,7 @@ final class VolumeRules {
             }));
 
     static final List<HostRule> LATER = List.of(
-            HostRule.of("root-volume-source", BROKEN_GUEST, "There is a root volume with an image.", (spec, found) -> {
+            HostRule.of("root-volume-source", EXITS, "There is a root volume with an image.", (spec, found) -> {
                 VolumeSpec root = spec.rootVolume().orElse(BLANK);
                 if (!hasNothingToBoot(spec) && !hasSource(root)) {
                     found.add(ROOT + ".image", "is required: the hypervisor exits when it has no root disk");

@@ -6,8 +6,10 @@ import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.host.HostProblem;
 import dev.microvm.sdk.model.internal.host.HostRule;
 import dev.microvm.sdk.model.internal.host.HostRules;
+import dev.microvm.sdk.model.internal.host.HypervisorRules;
 import dev.microvm.sdk.model.internal.host.MachineSpecs;
 import dev.microvm.sdk.model.internal.meta.Field;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
@@ -17,6 +19,8 @@ final class HostLayer {
     private static final Set<String> OUT_OF_REACH = Set.of(
             "id-required",
             "name-slash",
+            "name-backslash",
+            "name-length",
             "name-syntax",
             "kernel-empty",
             "cpu-config",
@@ -28,7 +32,17 @@ final class HostLayer {
             "root-volume-required",
             "root-volume-source",
             "meta-data",
-            "metadata-base64");
+            "metadata-base64",
+            "vendor-data-mounts",
+            "vendor-data-form",
+            "vendor-data-lost",
+            "cloudhypervisor-mac",
+            "guest-agent-socket",
+            // Its cause is the bootstrap data, which does not exist until Cluster API has written it.
+            "firecracker-metadata");
+
+    /** As long as what Cluster API appends to an owner's name. */
+    private static final String RANDOM_SUFFIX = "-xxxxx";
 
     static final List<RuleInfo> RULES = HostRules.ALL.stream()
             .filter(HostLayer::isInReach)
@@ -43,13 +57,29 @@ final class HostLayer {
         }
         Field spec = subject.machine().spec();
         MicrovmSpec sent = MachineSpecs.of(
-                subject.key().name(), subject.key().namespace(), MicrovmMachineSpec.fromTree(spec.tree()));
-        for (HostProblem problem : HostRules.check(sent, run.hostProvider())) {
-            if (isInReach(problem.rule())) {
+                longestMachineName(run, subject), subject.key().namespace(), MicrovmMachineSpec.fromTree(spec.tree()));
+        boolean providerKnown = sent.provider().or(run::hostProvider).isPresent();
+        for (HostProblem problem : MachineSpecs.problems(sent, run.hostProvider())) {
+            // Long names are usual, and harmless on the usual provider.
+            boolean farFetched = problem.rule().equals(HypervisorRules.API_SOCKET) && !providerKnown;
+            if (isInReach(problem.rule()) && !farFetched) {
                 String field = spec.path() + "." + MachineSpecs.machineField(problem.field());
                 run.report(info(problem.rule()), subject, field, problem.isCertain(), problem.explanation());
             }
         }
+    }
+
+    /** A template's machines are named after its users, and a pool's after a MachineSet that is named after the pool. */
+    private static String longestMachineName(Run run, Subject subject) {
+        if (subject.is(Kind.MICROVM_MACHINE)) {
+            return subject.key().name();
+        }
+        return run.current().referrersOf(subject).stream()
+                .filter(owner -> !owner.at("spec.machineNamingStrategy").isPresent()
+                        && !owner.at("spec.machineNaming").isPresent())
+                .map(owner -> owner.key().name() + RANDOM_SUFFIX.repeat(owner.is(Kind.DEPLOYMENT) ? 2 : 1))
+                .max(Comparator.comparingInt(String::length))
+                .orElse("");
     }
 
     private static boolean isInReach(HostRule rule) {

@@ -16,6 +16,7 @@ import dev.microvm.sdk.model.host.VolumeSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,16 +26,46 @@ import org.junit.jupiter.params.provider.MethodSource;
 class HostRulesTest {
     private static final Optional<VmProvider> FIRECRACKER = Optional.of(VmProvider.FIRECRACKER);
     private static final String IMAGE = "registry.example/os:1";
+    private static final String VENDOR_DATA = "metadata.vendor-data";
+    private static final String MAC = "networkInterfaces[0].guestMac";
     private static final MicrovmSpec GOOD = MicrovmSpec.builder()
             .id("vm")
             .kernel(KernelSpec.of(IMAGE, "boot/vmlinux"))
             .rootVolume(VolumeSpec.ofImage("root", IMAGE))
-            .addNetworkInterface(InterfaceSpec.tap("eth1"))
+            .addNetworkInterface(InterfaceSpec.tap("eth1").withGuestMac("02:00:00:00:00:ab"))
             .build();
     private static final MicrovmSpec CLOUD = GOOD.withProvider(VmProvider.CLOUD_HYPERVISOR);
     private static final InterfaceSpec NIC = InterfaceSpec.tap("eth1");
     private static final VolumeSpec SHARE =
             VolumeSpec.builder().id("share").virtiofsPath("/srv").build();
+
+    private static MicrovmSpec mounting(String vendorData) {
+        return GOOD.withAdditionalVolumes(VolumeSpec.ofImage("data", IMAGE).withMountPoint("/data"))
+                .withMetadata(Map.of("vendor-data", GuestData.encode(vendorData)));
+    }
+
+    private static MicrovmSpec withDevices(int count) {
+        return GOOD.withAdditionalVolumes(IntStream.range(3, count)
+                .mapToObj(i -> VolumeSpec.ofImage("d" + i, IMAGE))
+                .toList());
+    }
+
+    /** The host's own arguments and network config take 532 bytes of the command line, and this one's name three. */
+    private static MicrovmSpec withCmdline(int bytes) {
+        return GOOD.withKernel(GOOD.kernel().withCmdline(Map.of("x", "y".repeat(bytes - 535))));
+    }
+
+    /** The wrapping and the host's {@code meta-data} take 83 bytes of the JSON, and these characters 22. */
+    private static MicrovmSpec withMetadata(int bytes) {
+        String text = "\"\\\n\u0001é日😀<" + "x".repeat(bytes - 83 - 22);
+        return GOOD.withMetadata(Map.of("user-data", GuestData.encode(text)));
+    }
+
+    private static List<String> rulesBrokenBy(MicrovmSpec spec) {
+        return HostRules.check(spec, FIRECRACKER).stream()
+                .map(problem -> problem.rule().id())
+                .toList();
+    }
 
     record Breach(String rule, String field, MicrovmSpec spec) {
         @Override
@@ -48,6 +79,50 @@ class HostRulesTest {
                 new Breach("id-required", "id", GOOD.withId("")),
                 new Breach("name-slash", "namespace", GOOD.withNamespace("a/b")),
                 new Breach("name-syntax", "id", GOOD.withId("a b")),
+                new Breach("name-syntax", "id", GOOD.withId("CORP\\Bob")),
+                new Breach("name-syntax", "id", GOOD.withId("jöb")),
+                new Breach("name-syntax", "namespace", GOOD.withNamespace("a\u007f")),
+                new Breach("name-backslash", "id", GOOD.withId("CORP\\bob")),
+                new Breach("name-backslash", "namespace", GOOD.withNamespace("a\\x41")),
+                new Breach("name-length", "id", GOOD.withId("x".repeat(256))),
+                new Breach("vendor-data-mounts", VENDOR_DATA, mounting("mounts: [[vdb, /other]]")),
+                new Breach("vendor-data-mounts", VENDOR_DATA, mounting("mounts: [[swap], [vdb, /data]]")),
+                new Breach("vendor-data-form", VENDOR_DATA, mounting("#!/bin/sh\necho hi\n")),
+                new Breach("vendor-data-form", VENDOR_DATA, mounting("runcmd: [[echo, hi]]")),
+                new Breach("vendor-data-form", VENDOR_DATA, mounting("users: [default]")),
+                new Breach("vendor-data-form", VENDOR_DATA, mounting("ssh_pwauth: unchanged")),
+                new Breach("vendor-data-lost", VENDOR_DATA, mounting("packages: [git]")),
+                new Breach("vendor-data-lost", VENDOR_DATA, mounting("users: [{name: ci, uid: 7}]")),
+                new Breach("firecracker-metadata", "metadata", withMetadata(51_201)),
+                new Breach("firecracker-cmdline", "kernel.cmdline", withCmdline(2048)),
+                new Breach("firecracker-headroom", "kernel.cmdline", withCmdline(2047)),
+                new Breach("firecracker-devices", "additionalVolumes", withDevices(20)),
+                new Breach(
+                        "firecracker-devices",
+                        "additionalVolumes",
+                        withDevices(19).withAllowGuestAgent(true)),
+                new Breach("firecracker-headroom", "additionalVolumes", withDevices(19)),
+                new Breach("firecracker-headroom", "additionalVolumes", withDevices(18)),
+                new Breach("firecracker-mac", MAC, GOOD.withNetworkInterfaces(NIC.withGuestMac("020000000001"))),
+                new Breach(
+                        "firecracker-mac",
+                        MAC,
+                        GOOD.withNetworkInterfaces(NIC.withGuestMac("02:00:00:00:00:00:00:01"))),
+                new Breach("firecracker-mac", MAC, GOOD.withNetworkInterfaces(NIC.withGuestMac("aa:ff:00:00:00:01"))),
+                new Breach(
+                        "guest-mac-multicast", MAC, GOOD.withNetworkInterfaces(NIC.withGuestMac("01:00:00:00:00:01"))),
+                new Breach("guest-mac", MAC, GOOD.withNetworkInterfaces(NIC.withGuestMac("02:00:00:00:00:00:01"))),
+                new Breach("cloudhypervisor-mac", MAC, CLOUD.withNetworkInterfaces(NIC)),
+                new Breach(
+                        "cloudhypervisor-socket", "id", CLOUD.withNamespace("n").withId("x".repeat(36))),
+                new Breach(
+                        "guest-agent-socket",
+                        "id",
+                        GOOD.withAllowGuestAgent(true).withNamespace("n").withId("x".repeat(39))),
+                new Breach(
+                        "image-name",
+                        "rootVolume.image",
+                        GOOD.withRootVolume(VolumeSpec.ofImage("root", "ghcr.io/Acme/os:1"))),
                 new Breach(
                         "kernel-empty",
                         "kernel",
@@ -122,7 +197,7 @@ class HostRulesTest {
                 new Breach(
                         "metadata-base64",
                         "metadata.user-data",
-                        GOOD.withMetadata(Map.of("user-data", "#cloud-config"))),
+                        CLOUD.withMetadata(Map.of("user-data", "#cloud-config"))),
                 new Breach(
                         "volume-image",
                         "rootVolume.image",
@@ -152,7 +227,7 @@ class HostRulesTest {
                 new Breach(
                         "guest-mac-duplicate",
                         "networkInterfaces[1].guestMac",
-                        GOOD.withNetworkInterfaces(
+                        CLOUD.withNetworkInterfaces(
                                 NIC.withGuestMac("02:00:00:00:00:0A"),
                                 InterfaceSpec.tap("eth2").withGuestMac("0200.0000.000a"))),
                 new Breach(
@@ -191,9 +266,72 @@ class HostRulesTest {
                         GOOD,
                         GOOD.withVcpu(0).withMemoryMb(0),
                         CLOUD.withVcpu(63).withAdditionalVolumes(SHARE),
-                        GOOD.withNetworkInterfaces(NIC.withGuestMac("02-00-00-00-00-00-00-01"))))
+                        CLOUD.withNetworkInterfaces(NIC.withGuestMac("02-00-00-00-00-00-00-01"))))
                 .allSatisfy(spec ->
                         assertThat(HostRules.check(spec, Optional.empty())).isEmpty());
+    }
+
+    @Test
+    void nearMissesPass() {
+        assertThat(List.of(
+                        GOOD.withId("x".repeat(255)),
+                        GOOD.withId("Job_17.x:=!~|#@+()*%'"),
+                        GOOD.withAllowGuestAgent(true).withNamespace("n").withId("x".repeat(38)),
+                        CLOUD.withNamespace("n").withId("x".repeat(35)),
+                        CLOUD.withNetworkInterfaces(NIC.withType(DeviceType.MACVTAP)),
+                        GOOD.withNetworkInterfaces(NIC.withGuestMac("AA:FF:00:00:00:02")),
+                        GOOD.withMetadata(Map.of("user-data", "#cloud-config")),
+                        CLOUD.withMetadata(Map.of("notes", "not base64")),
+                        withMetadata(51_200),
+                        withMetadata(60_000).withProvider(VmProvider.CLOUD_HYPERVISOR),
+                        withCmdline(1914),
+                        withDevices(17),
+                        mounting("#cloud-config\n"),
+                        mounting("runcmd: [echo hi]\nmounts: [[vdc, /other], [ephemeral0, null]]"),
+                        mounting("packages: [git]\nmounts: [[vdb, /data], [swap]]"),
+                        mounting("mounts: [[vdb, /other], [vdc, /data]]"),
+                        mounting("mounts: [[vdb, /other]]").withAdditionalVolumes(VolumeSpec.ofImage("data", IMAGE))))
+                .allSatisfy(spec -> assertThat(rulesBrokenBy(spec)).isEmpty());
+    }
+
+    @Test
+    void theMountsThatAHostAddsCountAsMetadata() {
+        assertThat(rulesBrokenBy(
+                        withMetadata(51_200).withAdditionalVolumes(mounting("").additionalVolumes())))
+                .containsExactly("firecracker-metadata");
+    }
+
+    @Test
+    void theNetworkConfigIsLaidOutAsTheDaemonDoesIt() {
+        InterfaceSpec fixed = InterfaceSpec.tap("eth2")
+                .withGuestMac("02:00:00:00:00:01")
+                .withStaticAddress(StaticAddress.of("10.9.0.2/24")
+                        .withGateway("10.9.0.1/24")
+                        .withNameservers("10.9.0.1"));
+
+        assertThat(GuestData.decode(Additions.networkConfig(List.of(fixed, NIC))))
+                .contains("""
+                version: 2
+                ethernets:
+                  eth1:
+                    match:
+                      name: eth1
+                    dhcp4: true
+                    dhcp6: true
+                    dhcp-identifier: mac
+                  eth2:
+                    match:
+                      macaddress: "02:00:00:00:00:01"
+                    addresses:
+                    - 10.9.0.2/24
+                    gateway4: 10.9.0.1
+                    dhcp4: false
+                    dhcp6: false
+                    dhcp-identifier: mac
+                    nameservers:
+                      addresses:
+                      - 10.9.0.1
+                """);
     }
 
     @Test
@@ -213,7 +351,14 @@ class HostRulesTest {
     @ParameterizedTest
     @CsvSource({
         "ghcr.io/a/b:1.0,",
-        "host:5000/a@sha256:ab12,",
+        "host:5000/a@sha256:ab12,image-name",
+        "host:5000/a:any@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef,",
+        "Ghcr.IO/a__b/c--d.e:V_1.0-rc,",
+        "ghcr.io/a/B:1,image-name",
+        "ghcr.io/a b:1,image-name",
+        "ghcr.io/a-:1,image-name",
+        "ghcr.io/a:v1.33+k3s,image-name",
+        "ghcr.io/:1,image-name",
         "' ghcr.io/a/b:1 ',",
         "[fd00::1]:5000/a:1,",
         "ubuntu:22.04,kernel-image",
@@ -226,8 +371,7 @@ class HostRulesTest {
         "library/ubuntu:22.04,image-registry"
     })
     void imagesFollowContainerdsParser(String image, String rule) {
-        assertThat(HostRules.check(GOOD.withKernel(KernelSpec.of(image, "vmlinux")), FIRECRACKER))
-                .extracting(problem -> problem.rule().id())
+        assertThat(rulesBrokenBy(GOOD.withKernel(KernelSpec.of(image, "vmlinux"))))
                 .isEqualTo(Stream.ofNullable(rule).toList());
     }
 

@@ -56,7 +56,7 @@ class MachineSpecsTest {
 
     @Test
     void problemsPointAtTheMachinesOwnFields() {
-        assertThat(HostRules.check(MachineSpecs.of(MACHINE), Optional.empty()))
+        assertThat(MachineSpecs.problems(MachineSpecs.of(MACHINE), Optional.empty()))
                 .extracting(problem -> MachineSpecs.machineField(problem.field()))
                 .containsExactly("networkInterfaces[1].guestDeviceName", "networkInterfaces[1].address");
     }

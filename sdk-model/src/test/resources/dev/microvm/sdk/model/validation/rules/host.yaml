@@ -7,6 +7,9 @@
 - expect: kernel-path warning spec.template.spec.kernel.filename
   trip: {small ~.kernel.filename: /vmlinux}
   miss: {small ~.kernel.filename: boot/../vmlinux}
+- expect: kernel-path error spec.template.spec.kernel.filename
+  trip: {small ~.kernel.filename: ../vmlinux}
+  miss: {small ~.kernel.filename: ..vmlinux}
 - expect: initrd-image error spec.template.spec.initrd.image
   trip: {small ~.initrd: {image: "https://registry.example/initrd:1", filename: initrd}}
   miss: &initrd {small ~.initrd: {image: "registry.example/initrd:1", filename: initrd}}
@@ -14,6 +17,9 @@
   trip: {small ~.initrd: {image: "registry.example/initrd:1"}}
   miss: *initrd
 - expect: initrd-path warning spec.template.spec.initrd.filename
+  trip: {small ~.initrd: {image: "registry.example/initrd:1", filename: /initrd}}
+  miss: *initrd
+- expect: initrd-path error spec.template.spec.initrd.filename
   trip: {small ~.initrd: {image: "registry.example/initrd:1", filename: ../initrd}}
   miss: *initrd
 - expect: vcpu-range error spec.template.spec.vcpu
@@ -49,8 +55,81 @@
     small ~.networkInterfaces.1: {guestDeviceName: eth2, type: tap, guestMac: 02-00-00-00-00-0A}
   miss:
     small ~.networkInterfaces.0.guestMac: 02:00:00:00:00:0a
-    small ~.networkInterfaces.1: {guestDeviceName: eth2, type: tap, guestMac: 02-00-00-00-00-0B}
+    small ~.networkInterfaces.1: {guestDeviceName: eth2, type: tap, guestMac: 02:00:00:00:00:0B}
   besides: [template-fixed-value]
+- expect: guest-mac-multicast warning spec.template.spec.networkInterfaces[0].guestMac
+  trip: {small ~.networkInterfaces.0.guestMac: 03:00:00:00:00:0a}
+  miss: {small ~.networkInterfaces.0.guestMac: 02:00:00:00:00:0b}
+  besides: [template-fixed-value]
+- expect: firecracker-mac error spec.template.spec.networkInterfaces[0].guestMac
+  provider: firecracker
+  trip: {small ~.networkInterfaces.0.guestMac: 02-00-00-00-00-0a}
+  miss: {small ~.networkInterfaces.0.guestMac: 02:00:00:00:00:0A}
+  besides: [template-fixed-value]
+- expect: firecracker-mac warning spec.template.spec.networkInterfaces[0].guestMac
+  trip: {small ~.networkInterfaces.0.guestMac: aa:ff:00:00:00:01}
+  miss: {small ~.networkInterfaces.0.guestMac: aa:ff:00:00:00:01, small ~.provider: cloudhypervisor}
+  besides: [template-fixed-value]
+- expect: firecracker-cmdline error spec.template.spec.kernelCmdline
+  provider: firecracker
+  trip: &many
+    small ~.networkInterfaces:
+    - {guestDeviceName: eth1, type: tap}
+    - {guestDeviceName: eth2, type: tap}
+    - {guestDeviceName: eth3, type: tap}
+    - {guestDeviceName: eth4, type: tap}
+    - {guestDeviceName: eth5, type: tap}
+    - {guestDeviceName: eth6, type: tap}
+    - {guestDeviceName: eth7, type: tap}
+    - {guestDeviceName: eth8, type: tap}
+    - {guestDeviceName: eth9, type: tap}
+    - {guestDeviceName: eth10, type: tap}
+    - {guestDeviceName: eth11, type: tap}
+    - {guestDeviceName: eth12, type: tap}
+  miss: {small ~.kernelCmdline: {quiet: ""}, small ~.networkInterfaces.1: {guestDeviceName: eth2, type: tap}}
+- expect: firecracker-cmdline warning spec.template.spec.kernelCmdline
+  trip: *many
+  miss: {<<: *many, small ~.provider: cloudhypervisor}
+- expect: firecracker-devices warning spec.template.spec.volumes
+  trip: &disks
+    small ~.volumes:
+    - &disk {id: a, image: "registry.example/disk:1"}
+    - {<<: *disk, id: b}
+    - {<<: *disk, id: c}
+    - {<<: *disk, id: d}
+    - {<<: *disk, id: e}
+    - {<<: *disk, id: f}
+    - {<<: *disk, id: g}
+    - {<<: *disk, id: h}
+    - {<<: *disk, id: i}
+    - {<<: *disk, id: j}
+    - {<<: *disk, id: k}
+    - {<<: *disk, id: l}
+    - {<<: *disk, id: m}
+    - {<<: *disk, id: p}
+    - {<<: *disk, id: o}
+    small ~.networkInterfaces.1: {guestDeviceName: eth2, type: tap}
+    small ~.networkInterfaces.2: {guestDeviceName: eth3, type: tap}
+  miss: {<<: *disks, small ~.provider: cloudhypervisor}
+- expect: firecracker-headroom warning spec.template.spec.kernelCmdline
+  trip:
+    small ~.networkInterfaces:
+    - {guestDeviceName: eth1, type: tap}
+    - {guestDeviceName: eth2, type: tap}
+    - {guestDeviceName: eth3, type: tap}
+    - {guestDeviceName: eth4, type: tap}
+    - {guestDeviceName: eth5, type: tap}
+    - {guestDeviceName: eth6, type: tap}
+    - {guestDeviceName: eth7, type: tap}
+    - {guestDeviceName: eth8, type: tap}
+    - {guestDeviceName: eth9, type: tap}
+    - {guestDeviceName: eth10, type: tap}
+  miss: {small ~.networkInterfaces.1: {guestDeviceName: eth2, type: tap}}
+- expect: cloudhypervisor-socket warning spec.template.spec.provider
+  provider: cloudhypervisor
+  says: have 37 characters together, and above 36
+  trip: {workers metadata.name: lab-workers-abcdef}
+  miss: {workers metadata.name: lab-workers-abcde}
 - expect: virtiofs-count error spec.template.spec.volumes[1].virtiofsPath
   provider: cloudhypervisor
   trip: {small ~.volumes: [{id: a, virtiofsPath: /a}, {id: b, virtiofsPath: /b}]}
@@ -95,6 +174,9 @@
 - expect: image-tag error spec.template.spec.rootVolume.image
   trip: {small ~.rootVolume.image: registry.example/node}
   miss: {small ~.rootVolume.image: "registry.example/node:latest"}
+- expect: image-name error spec.template.spec.rootVolume.image
+  trip: {small ~.rootVolume.image: "registry.example/Node:stable"}
+  miss: {small ~.rootVolume.image: "Registry.example/node:Stable"}
 - expect: image-registry warning spec.template.spec.rootVolume.image
   trip: {small ~.rootVolume.image: "library/ubuntu:22.04"}
   miss: {small ~.rootVolume.image: "docker.io/library/ubuntu:22.04"}
