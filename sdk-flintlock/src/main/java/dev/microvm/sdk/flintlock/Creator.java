@@ -1,31 +1,24 @@
 package dev.microvm.sdk.flintlock;
 
+import static dev.microvm.sdk.flintlock.Outgoing.name;
+
 import dev.microvm.sdk.flintlock.internal.proto.ApiProto;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
 import dev.microvm.sdk.flintlock.internal.transport.Action;
 import dev.microvm.sdk.flintlock.internal.transport.Connection;
 import dev.microvm.sdk.flintlock.internal.transport.Failures;
 import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
-import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.internal.host.DaemonText;
-import dev.microvm.sdk.model.internal.host.GuestData;
-import dev.microvm.sdk.model.internal.host.HostProblem;
-import dev.microvm.sdk.model.internal.host.HostRule;
-import dev.microvm.sdk.model.internal.host.HostRules;
-import dev.microvm.sdk.model.internal.text.Summaries;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.time.Interruptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
@@ -51,14 +44,15 @@ final class Creator {
     }
 
     Microvm create(MicrovmSpec spec) {
-        return new Creation(checked(spec)).run();
+        return new Creation(Outgoing.of(spec)).run();
     }
 
     Microvm ensure(MicrovmSpec unchecked) {
-        MicrovmSpec spec = checked(unchecked);
+        Outgoing outgoing = Outgoing.of(unchecked);
+        MicrovmSpec spec = outgoing.spec();
         CountDownLatch turn = takeTurn(name(spec));
         try {
-            return oldest(spec).orElseGet(() -> yieldToOlder(new Creation(spec).run(), spec));
+            return oldest(spec).orElseGet(() -> yieldToOlder(new Creation(outgoing).run(), spec));
         } finally {
             ensuring.remove(name(spec));
             turn.countDown();
@@ -110,41 +104,21 @@ final class Creator {
         }
     }
 
-    private MicrovmSpec checked(MicrovmSpec given) {
-        // The host's default, applied here too, because a search in an empty namespace would cover all of them.
-        MicrovmSpec spec = given.namespace().isEmpty() ? given.withNamespace("default") : given;
-        List<Violation> violations = new ArrayList<>();
-        for (HostProblem problem : HostRules.check(spec, Optional.empty())) {
-            if (problem.isCertain() && problem.rule().effect() != HostRule.Effect.BROKEN_GUEST) {
-                violations.add(problem.toViolation());
-            } else if (problem.rule().effect() != HostRule.Effect.REFUSED) {
-                LOG.warn("MicroVM {} may not work: {}", name(spec), problem.toViolation());
-            }
-        }
-        if (!violations.isEmpty()) {
-            throw new InvalidException(
-                    "MicroVM " + name(spec) + " is invalid: " + Summaries.join(violations), violations);
-        }
-        return spec;
-    }
-
-    private static String name(MicrovmSpec spec) {
-        return spec.namespace() + "/" + spec.id();
-    }
-
-    /** The attempts at one microVM, which all carry the same mark. */
+    /** The attempts at one microVM, which all carry the same mark and the same MAC addresses. */
     private final class Creation {
         private final MicrovmSpec spec;
         private final Action action;
-        private final String mark = GuestData.encode(UUID.randomUUID().toString());
+        private final String mark;
         private final Deadline deadline = connection.deadline();
 
         /** Whether a request got no answer, and so may yet be carried out. */
         private boolean inDoubt;
 
-        Creation(MicrovmSpec spec) {
-            this.spec = spec;
+        Creation(Outgoing outgoing) {
+            this.spec = outgoing.spec();
+            this.mark = outgoing.mark();
             this.action = new Action("create", name(spec), answer -> DaemonText.violations(answer, spec));
+            outgoing.warnings().forEach(warning -> LOG.warn("MicroVM {} may not work: {}", name(spec), warning));
         }
 
         Microvm run() {
@@ -161,7 +135,7 @@ final class Creator {
 
         private Microvm attempt(int attempt) {
             ApiProto.CreateMicroVMRequest request = ApiProto.CreateMicroVMRequest.newBuilder()
-                    .setMicrovm(SpecMapping.toProto(spec).toBuilder().putMetadata(SpecMapping.REQUEST_MARK, mark))
+                    .setMicrovm(SpecMapping.toProto(spec))
                     .build();
             Microvm created;
             try {

@@ -56,8 +56,12 @@ public interface FlintlockClient extends AutoCloseable {
      * <p>A request is never blindly repeated. It carries a random mark in its metadata, and when no reply comes the
      * client looks for that mark on the host, for up to one more timeout, before it sends anything again.
      *
-     * @throws InvalidException if the spec is certain to be refused, to fail or to harm the host, in which case nothing is
-     *     sent; or if the host refuses it. Mistakes that may only spoil the guest are logged as warnings.
+     * <p>Each interface without a MAC address gets a random one, the same in every attempt, and an address in another
+     * notation is rewritten with colons. The host's own {@code eth0} is dropped from a spec that was read back.
+     *
+     * @throws InvalidException if the spec is certain to be refused, to fail, to make the hypervisor exit or to harm the
+     *     host, in which case nothing is sent; or if the host refuses it. Mistakes that depend on the host, or that may
+     *     only spoil the guest, are logged as warnings.
      * @throws OutcomeUnknownException if the request may have arrived and its microVM could not be found; call
      *     {@link #ensure} once the host answers again
      */
@@ -109,6 +113,9 @@ public interface FlintlockClient extends AutoCloseable {
     /**
      * Removes a microVM, if it exists, and waits until it is gone. It asks again if the host forgets the request, as one
      * can that is still creating the microVM.
+     *
+     * <p>It usually takes seconds. But a host deletes a microVM that is failing only when its next attempt is due, which
+     * is up to 220 seconds away, so allow five minutes.
      *
      * @throws WaitTimeoutException if it is still there when the time is up
      */

@@ -35,14 +35,18 @@ final class Replies {
                 .vsockPath(SpecMapping.text(proto.getVsockPath()));
         proto.getVolumesMap()
                 .forEach((id, volume) -> mount(volume.getMount()).ifPresent(mount -> status.putVolume(id, mount)));
-        proto.getNetworkInterfacesMap()
-                .forEach((id, nic) -> status.putNetworkInterface(
+        proto.getNetworkInterfacesMap().forEach((id, nic) -> {
+            // After a failed attempt a host also lists the devices that it did not get as far as.
+            if (!nic.getHostDeviceName().isEmpty()) {
+                status.putNetworkInterface(
                         id,
                         HostDevice.builder()
                                 .name(nic.getHostDeviceName())
                                 .index(nic.getIndex())
                                 .macAddress(nic.getMacAddress())
-                                .build()));
+                                .build());
+            }
+        });
         return status.build();
     }
 

@@ -20,6 +20,9 @@ final class Waits {
     /** The time that a look has even when the wait's own is all but up, so that a timeout of zero still looks once. */
     private static final Duration SHORTEST_LOOK = Duration.ofSeconds(1);
 
+    private static final String SLOW_DELETION =
+            "; a host deletes a microVM that was failing only when its next attempt is due, which takes up to 220s";
+
     private static final Command PROBE = Command.of("true").withTimeout(Duration.ofSeconds(5));
 
     private final Connection connection;
@@ -68,6 +71,7 @@ final class Waits {
         private final String goal;
         private final Deadline deadline;
         private String lastSeen = "nothing";
+        private boolean deleting;
 
         Wait(String uid, String goal, Duration timeout) {
             this.uid = uid;
@@ -89,6 +93,7 @@ final class Waits {
                 if (deadline.hasPassed()) {
                     throw new WaitTimeoutException(
                             deadline.timedOut("waiting for " + goal) + "; last seen: " + lastSeen
+                                    + (deleting ? SLOW_DELETION : "")
                                     + (away == null ? "" : "; " + away.getMessage()),
                             away);
                 }
@@ -107,6 +112,7 @@ final class Waits {
             try {
                 Microvm vm = inventory.getOnce(uid, callDeadline(), 1);
                 lastSeen = "state=" + vm.state() + ", retries=" + vm.status().retries();
+                deleting = vm.state().equals(MicrovmState.DELETING);
                 return Optional.of(vm);
             } catch (NotFoundException e) {
                 return Optional.empty();

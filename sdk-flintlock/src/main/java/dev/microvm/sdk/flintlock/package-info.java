@@ -4,11 +4,9 @@
  * <pre>{@code
  * try (FlintlockClient host = FlintlockClient.connect(access)) {
  *   String uid = host.create(spec.withAllowGuestAgent(true)).uid();
- *   try {
+ *   try (Closeable deletion = () -> host.deleteAndWait(uid, Duration.ofMinutes(5))) {
  *     host.awaitGuestAgent(uid, Duration.ofMinutes(2));
  *     System.out.print(host.exec(uid, Command.of("uname", "-a")).stdout());
- *   } finally {
- *     host.deleteAndWait(uid, Duration.ofMinutes(1));
  *   }
  * }
  * }</pre>

@@ -102,7 +102,7 @@ class FlintlockClientTest {
 
         Microvm vm = client.get(client.create(spec).uid());
 
-        assertThat(Yaml.readTree(document(vm, "vendor-data")))
+        assertThat(Yaml.readTree(document(vm, "vendor-data")).without("mount_default_fields"))
                 .isEqualTo(Map.of("hostname", "vm", "mounts", List.of(List.of("vdc", "/b"))));
         assertThat(document(vm, "network-config")).contains("eth1").doesNotContain("eth0");
     }
@@ -190,6 +190,24 @@ class FlintlockClientTest {
 
         assertThat(failureOf(() -> client.get(UNKNOWN_UID)).reason()).isEqualTo(Reason.of(reason));
         assertThat(calls).hasSize(1);
+    }
+
+    @Test
+    void aCallThatMeetsADeletionIsTriedAgain() {
+        String uid = client.create(SPEC).uid();
+        for (Runnable call : List.<Runnable>of(
+                () -> assertThat(client.get(uid).uid()).isEqualTo(uid),
+                () -> assertThat(client.list()).hasSize(1),
+                () -> assertThat(client.stream("ci")).hasSize(1),
+                () -> assertThat(client.ensure(SPEC).uid()).isEqualTo(uid),
+                () -> client.awaitCreated(uid, PATIENCE),
+                () -> client.deleteAndWait(uid, PATIENCE))) {
+            calls.clear();
+            host.failNextCall("UNKNOWN", "reading content sha256:00: failed reading from content store");
+            call.run();
+            assertThat(calls.get(0).failure()).contains(Reason.UNAVAILABLE);
+        }
+        assertThat(host.microvms()).isEmpty();
     }
 
     @Test

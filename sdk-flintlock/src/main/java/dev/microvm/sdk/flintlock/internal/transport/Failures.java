@@ -37,6 +37,10 @@ import org.jspecify.annotations.Nullable;
 public final class Failures {
     private static final Pattern NOT_FOUND = Pattern.compile("microvm spec \\S* not found$");
     private static final Pattern BAD_TOKEN = Pattern.compile("^(could not extract token|invalid auth token)");
+
+    /** The daemon finds a record and then reads it, and fails if a deletion has removed it in between. */
+    private static final Pattern MET_DELETION = Pattern.compile("failed reading from content store$");
+
     private static final List<Class<? extends Exception>> WHILE_CONNECTING = List.of(
             Delivery.NoConnection.class,
             ConnectException.class,
@@ -115,7 +119,9 @@ public final class Failures {
         if (BAD_TOKEN.matcher(text).find()) {
             return Status.Code.UNAUTHENTICATED;
         }
-        return text.startsWith("starting guest-agent") || status.getCause() instanceof IOException
+        return text.startsWith("starting guest-agent")
+                        || MET_DELETION.matcher(text).find()
+                        || status.getCause() instanceof IOException
                 ? Status.Code.UNAVAILABLE
                 : Status.Code.UNKNOWN;
     }
