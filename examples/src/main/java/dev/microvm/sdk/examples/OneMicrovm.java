@@ -10,6 +10,7 @@ import dev.microvm.sdk.flintlock.FlintlockClient;
 import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.flintlock.SpecFiles;
 import dev.microvm.sdk.flintlock.WaitOptions;
+import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.InterfaceSpec;
 import dev.microvm.sdk.model.host.KernelSpec;
@@ -17,6 +18,7 @@ import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.host.VolumeSpec;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -36,6 +38,7 @@ import picocli.CommandLine.Spec;
         name = "microvm",
         description = "Creates one microVM on one host, waits, runs a command in it and deletes it.")
 final class OneMicrovm implements Callable<Integer> {
+    /** Longer than the 220 seconds that a host may take to delete a microVM that is failing. */
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     @Spec
@@ -74,10 +77,12 @@ final class OneMicrovm implements Callable<Integer> {
         }
     }
 
-    private static int run(FlintlockClient host, MicrovmSpec spec, PrintWriter out) {
+    private static int run(FlintlockClient host, MicrovmSpec spec, PrintWriter out) throws IOException {
         String uid = host.create(spec).uid();
         out.println("Created " + spec.namespace() + "/" + spec.id() + " on " + host.endpoint() + " as " + uid);
-        try {
+        // Unlike a finally block, this does not let a failed deletion hide the failure before it.
+        Closeable deletion = () -> delete(host, uid, out);
+        try (deletion) {
             Microvm vm = host.awaitCreated(uid, WaitOptions.of(PATIENCE).withMaxRetries(2));
             out.println("It is running with " + vm.spec().vcpu() + " vCPUs and "
                     + vm.spec().memoryMb() + " MB");
@@ -92,10 +97,18 @@ final class OneMicrovm implements Callable<Integer> {
             result.agentError().ifPresent(out::println);
             out.println("It exited with " + result.exitCode());
             return result.succeeded() ? 0 : 1;
-        } finally {
-            host.deleteAndWait(uid, PATIENCE);
-            out.println("Deleted " + uid);
         }
+    }
+
+    private static void delete(FlintlockClient host, String uid, PrintWriter out) {
+        out.println("Deleting " + uid);
+        try {
+            host.deleteAndWait(uid, PATIENCE);
+        } catch (MicrovmException e) {
+            out.println("The microVM may be left on the host. " + e.getMessage());
+            throw e;
+        }
+        out.println("Deleted " + uid);
     }
 
     private MicrovmSpec spec() throws IOException {
