@@ -30,8 +30,8 @@ import java.util.function.Predicate;
  *
  * <p>It differs from a real host in these ways. States change at once unless they are held, so a microVM that cannot
  * start is failed at once and not after 18 minutes, unless you call {@link #retryWithBackoff}. Every image, kernel file
- * and bridge exists until you take it away. In process, the certificates in an access are verified but nothing is encrypted, host names are not
- * compared, and a host that does not require TLS accepts an access with or without it.
+ * and bridge exists until you take it away. In process, the certificates in an access are verified but nothing is
+ * encrypted, host names are not compared, and a host that does not require TLS accepts an access with or without it.
  */
 public final class FakeFlintlock implements AutoCloseable {
     private final HostSettings settings = new HostSettings();

@@ -114,7 +114,9 @@ class ExactlyOnceTest {
     void aHostThatIsDownIsUnavailableButOneThatDiesMidCallLeavesTheOutcomeUnknown() {
         host.takeDown();
         assertThat(failureOf(() -> client.create(SPEC))).isInstanceOf(UnavailableException.class);
+        assertThat(host.isDown()).isTrue();
         host.bringUp();
+        assertThat(host.isDown()).isFalse();
 
         host.loseNextReplies(1);
         try (FlintlockClient caller = host.clientBuilder(host.access())

@@ -179,7 +179,8 @@ final class ClusterWait {
             }
             Function<Kind, List<Tree>> source =
                     kind -> views.containsKey(kind) ? views.get(kind).objects() : List.of();
-            return waiter.until(() -> Optional.of(see(ClusterSnapshot.of(site.namespace(), site.name(), source, this::healthChecks)))
+            return waiter.until(() -> Optional.of(
+                                    see(ClusterSnapshot.of(site.namespace(), site.name(), source, this::healthChecks)))
                             .filter(done))
                     .orElseThrow(() -> waiter.outage()
                             .map(outage -> timedOut(outage.getMessage(), outage))

@@ -28,6 +28,7 @@ public final class Progress implements Consumer<ClusterStatus> {
         return before.phase().equals(ClusterPhase.UPGRADING)
                 && now.phase().equals(ClusterPhase.SCALING)
                 && Stream.of(now.controlPlane(), now.workers())
-                        .allMatch(counts -> counts.current() == counts.desired() && counts.running() == counts.desired());
+                        .allMatch(
+                                counts -> counts.current() == counts.desired() && counts.running() == counts.desired());
     }
 }

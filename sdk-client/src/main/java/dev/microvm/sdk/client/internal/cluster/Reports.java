@@ -86,7 +86,8 @@ final class Reports {
     }
 
     private static boolean isBroken(Member member) {
-        return member.willBeRemediated() || (member.view().hasLostNode() && !member.machine().isDeleting());
+        return member.willBeRemediated()
+                || (member.view().hasLostNode() && !member.machine().isDeleting());
     }
 
     private static MachineCounts counts(Group group) {
@@ -100,7 +101,8 @@ final class Reports {
         return counts(members, count(members, stays), stays, stays.and(Member::isRunning));
     }
 
-    private static MachineCounts counts(List<Member> members, int desired, Predicate<Member> upToDate, Predicate<Member> runningUpToDate) {
+    private static MachineCounts counts(
+            List<Member> members, int desired, Predicate<Member> upToDate, Predicate<Member> runningUpToDate) {
         return MachineCounts.builder()
                 .desired(desired)
                 .current(members.size())
@@ -165,7 +167,8 @@ final class Reports {
                         .kubernetesVersion(text(member.machine().version()))
                         .host(member.host())
                         .microvmUid(member.providerId().map(ProviderId::uid))
-                        .nodeName(text(member.machine().nodeName()).filter(name -> member.view().hasNode()))
+                        .nodeName(text(member.machine().nodeName())
+                                .filter(name -> member.view().hasNode()))
                         .age(age(member.machine(), now))
                         .build())
                 .toList();

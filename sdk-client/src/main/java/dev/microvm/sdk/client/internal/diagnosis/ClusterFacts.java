@@ -110,8 +110,9 @@ final class ClusterFacts {
 
     /** Returns the ClusterResourceSets that select the cluster. */
     List<ResourceSetView> resourceSets() {
-        Supplier<List<CapiObject>> all = () ->
-                site.resources(Kind.RESOURCE_SET).list().stream().map(CapiObject::of).toList();
+        Supplier<List<CapiObject>> all = () -> site.resources(Kind.RESOURCE_SET).list().stream()
+                .map(CapiObject::of)
+                .toList();
         return listOnce(Kind.RESOURCE_SET, () -> ifServed(all).orElse(List.of())).orElse(List.of()).stream()
                 .filter(set -> snapshot.cluster().filter(set::selects).isPresent())
                 .map(ResourceSetView::new)

@@ -58,7 +58,9 @@ record DeletionChecks(Inquiry inquiry, ClusterFacts facts) {
     }
 
     private static boolean isDraining(CapiObject object) {
-        return stage(object).filter(stage -> stage.reason().startsWith("Draining")).isPresent();
+        return stage(object)
+                .filter(stage -> stage.reason().startsWith("Draining"))
+                .isPresent();
     }
 
     private static Optional<String> nextStep(CapiObject object) {

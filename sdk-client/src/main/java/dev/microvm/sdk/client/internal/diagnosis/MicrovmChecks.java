@@ -156,7 +156,8 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
             }
             if (member.view().hasLostNode()) {
                 lost.add(new Sign(
-                        member.machine() + " has no Node, since " + member.machine().nodeName() + " was deleted",
+                        member.machine() + " has no Node, since "
+                                + member.machine().nodeName() + " was deleted",
                         !member.view().remediation().isFalse() || member.view().isExemptFromRemediation()));
                 continue;
             }
@@ -191,7 +192,8 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
         // Of the machines that share a hostname, the first does join.
         boolean hostnameIsTaken = facts.snapshot().machines().stream()
                 .anyMatch(other -> other.machine().nodeName().equals(Hostnames.of(microvm.name())));
-        Predicate<Finding> applies = finding -> hostnameIsTaken || !finding.rule().equals(Hostnames.RULE);
+        Predicate<Finding> applies =
+                finding -> hostnameIsTaken || !finding.rule().equals(Hostnames.RULE);
         return Stream.of(
                         facts.mistakesIn(Kind.named(owner.kind()).orElseThrow(), owner.name(), applies),
                         facts.mistakesIn(Kind.MICROVM_TEMPLATE, owner.infrastructureName()),

@@ -43,8 +43,8 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
                         hasStopped
                                 ? Inquiry.certain(probe.toString())
                                 : inquiry.waiting(probe.toString(), sinceConnected(probe), USUAL_CONNECT)),
-                "Check that the control plane's hosts and microVMs run, and that " + cluster().endpoint()
-                        + " can be reached from the management cluster.");
+                "Check that the control plane's hosts and microVMs run, and that "
+                        + cluster().endpoint() + " can be reached from the management cluster.");
     }
 
     void addons() {

@@ -132,7 +132,8 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 if (data.message().contains("secret not found") && secret.isEmpty()) {
                     absent.add(Inquiry.certain(data.toString()));
                 } else if (data.message().contains("non-existent secret key")
-                        && secret.flatMap(found -> SecretData.read(found.tree(), source.string("key"))).isEmpty()) {
+                        && secret.flatMap(found -> SecretData.read(found.tree(), source.string("key")))
+                                .isEmpty()) {
                     keys.add(Inquiry.certain(data.toString()));
                 }
             }

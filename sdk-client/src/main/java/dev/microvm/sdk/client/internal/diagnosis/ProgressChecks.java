@@ -101,7 +101,10 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                 Instant since = Collections.max(
                         List.of(machine.created(), MicrovmChecks.since(cluster, "ControlPlaneInitialized")));
                 String why = member.view().bootstrapReady().message();
-                signs.add(inquiry.waiting(machine + " has no bootstrap Secret" + (why.isEmpty() ? "" : ": " + why), since, USUAL_RECONCILE));
+                signs.add(inquiry.waiting(
+                        machine + " has no bootstrap Secret" + (why.isEmpty() ? "" : ": " + why),
+                        since,
+                        USUAL_RECONCILE));
             }
         }
         inquiry.report(
@@ -181,7 +184,8 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
     /** Returns what a controller says that it waits for before it adds or removes a machine, or an empty string. */
     private String obstacleOf(Group group) {
         Stream<CapiObject> sets = facts.snapshot().machineSets().stream()
-                .filter(set -> set.owner(Kind.DEPLOYMENT).equals(Optional.of(group.owner().name())));
+                .filter(set -> set.owner(Kind.DEPLOYMENT)
+                        .equals(Optional.of(group.owner().name())));
         return Stream.concat(Stream.of(group.owner()), sets)
                 .flatMap(object -> Stream.of(Condition.of(object, "ScalingUp"), Condition.of(object, "ScalingDown")))
                 .filter(scaling -> scaling.isTrue() && scaling.message().contains("is blocked"))

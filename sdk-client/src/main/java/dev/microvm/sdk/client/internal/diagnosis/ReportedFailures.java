@@ -136,7 +136,8 @@ final class ReportedFailures {
         if (condition.hasReason("InternalError")) {
             return true;
         }
-        if (SUMMARY.matcher(condition.type()).matches() || ORDINARY_REASONS.stream().anyMatch(condition::hasReason)) {
+        if (SUMMARY.matcher(condition.type()).matches()
+                || ORDINARY_REASONS.stream().anyMatch(condition::hasReason)) {
             return false;
         }
         return condition.isSevere()

@@ -157,7 +157,9 @@ public record ClusterSnapshot(
     /** Returns the failed machines that nothing is about to remove. */
     public List<Member> failures() {
         Stream<Member> byHand = others.stream()
-                .filter(member -> member.hasFailed() && !member.willBeRemediated() && member.deploymentName().isEmpty());
+                .filter(member -> member.hasFailed()
+                        && !member.willBeRemediated()
+                        && member.deploymentName().isEmpty());
         return Stream.concat(groups().stream().flatMap(group -> group.failures().stream()), byHand)
                 .toList();
     }

@@ -47,7 +47,8 @@ public record Member(
     public boolean hasFailed() {
         return !machine.isDeleting()
                 && (machine.phase().equals("Failed")
-                        || microvm.filter(found -> found.vmState().equals("failed")).isPresent());
+                        || microvm.filter(found -> found.vmState().equals("failed"))
+                                .isPresent());
     }
 
     public Optional<ProviderId> providerId() {

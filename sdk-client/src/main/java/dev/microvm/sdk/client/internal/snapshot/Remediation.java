@@ -30,7 +30,8 @@ final class Remediation {
             return false;
         }
         return machine.remediation().isFalse()
-                || checks.map(found -> found.stream().anyMatch(check -> new HealthCheckView(check).willReplace(machine)))
+                || checks.map(found ->
+                                found.stream().anyMatch(check -> new HealthCheckView(check).willReplace(machine)))
                         .orElseGet(() -> hasCheckedGroup(member, all));
     }
 
@@ -38,7 +39,8 @@ final class Remediation {
     private static boolean hasCheckedGroup(Member member, List<Member> all) {
         return all.stream()
                 .filter(other -> other.deploymentName().equals(member.deploymentName())
-                        && other.machine().isControlPlaneMachine() == member.machine().isControlPlaneMachine())
+                        && other.machine().isControlPlaneMachine()
+                                == member.machine().isControlPlaneMachine())
                 .anyMatch(other -> other.view().healthCheck().exists());
     }
 }

@@ -127,7 +127,8 @@ public record CapiObject(Tree tree) {
         try {
             return is(Kind.HEALTH_CHECK)
                     ? LabelSelector.fromTree(tree.tree("spec", "selector")).matches(object.labels())
-                    : LabelSelector.fromTree(tree.tree("spec", "clusterSelector")).selects(object.labels());
+                    : LabelSelector.fromTree(tree.tree("spec", "clusterSelector"))
+                            .selects(object.labels());
         } catch (IllegalArgumentException malformed) {
             return false;
         }
