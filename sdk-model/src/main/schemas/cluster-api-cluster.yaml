@@ -15,7 +15,7 @@ shapes:
       controlPlaneRef: ObjectReference -- Its KubeadmControlPlane.
       paused: bool -- Stops every controller from acting on this cluster, even to delete it.
       availabilityGates: list<ConditionGate> ..32 filled keys=conditionType -- Further conditions that `Available` waits for.
-      topology: open -- The ClusterClass from which its objects are made.
+      topology: open<Topology> -- The ClusterClass from which its objects are made.
   ClusterNetwork:
     about: The network of a workload cluster.
     fields:

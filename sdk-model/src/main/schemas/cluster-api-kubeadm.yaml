@@ -6,13 +6,14 @@ groups:
   kubeadmRun:
     nodeRegistration: NodeRegistration filled -- How the node presents itself.
     skipPhases: list<string 1..256> ..50 whole -- The phases of kubeadm to leave out.
-    patches: open -- Where kubeadm finds patches for its static pods.
+    patches: open<Patches> filled -- Where kubeadm finds patches for its static pods.
     timeouts@v1beta2: KubeadmTimeouts 1.. -- How long kubeadm waits for each thing.
-  component:
+  process:
     extraArgs@v1beta1: map<string> -- Flags to add or replace, without their dashes.
     extraArgs@v1beta2: list<Argument> 1..100 keys=name,value -- Flags to add or replace. No name may repeat.
-    extraEnvs: list<open> ..100 whole -- Environment variables to add.
-    extraVolumes: list<open> ..100 whole -- Paths of the host to mount.
+    extraEnvs: list<open<EnvVar>> ..100 whole -- Environment variables to add.
+  component:
+    extraVolumes: list<open<HostPathMount>> ..100 whole -- Paths of the host to mount.
   bootstrapFailure:
     failureReason: string 1..256 -- Names a fault that will not mend by itself.
     failureMessage: string 1..10240 -- Describes a fault that will not mend by itself.
@@ -37,10 +38,10 @@ shapes:
       preKubeadmCommands: list<string 1..10240> ..1000 whole -- Shell commands to run before kubeadm.
       postKubeadmCommands: list<string 1..10240> ..1000 whole -- Shell commands to run after kubeadm.
       mounts: list<list<string 1..512> 1..100@v1beta2> ..100 whole -- Lines for `fstab`, each as its columns.
-      diskSetup: open -- Partitions and file systems to make.
-      ntp: open -- The time servers.
+      diskSetup: open<DiskSetup> filled -- Partitions and file systems to make.
+      ntp: open<Ntp> filled -- The time servers.
       format: BootstrapFormat -- The language of the data.
-      ignition: open -- Settings for the `ignition` format.
+      ignition: open<Ignition> filled -- Settings for the `ignition` format.
       verbosity: int32 -- The log level of kubeadm.
       useExperimentalRetryJoin@v1beta1: bool -- Wraps a join in a script that tries again. Cluster API has deprecated it.
   ClusterConfiguration:
@@ -50,8 +51,8 @@ shapes:
       apiServer: ApiServerComponent filled -- The API server's settings.
       controllerManager: ControlPlaneComponent filled -- The controller manager's settings.
       scheduler: ControlPlaneComponent filled -- The scheduler's settings.
-      etcd: open -- The settings of a local etcd, or the address of an external one.
-      dns: open -- The image of CoreDNS.
+      etcd: open<Etcd> filled -- The settings of a local etcd, or the address of an external one.
+      dns: open<Dns> filled -- The image of CoreDNS.
       controlPlaneEndpoint: string 1..512 -- The API's address, which comes from the Cluster unless set here.
       certificatesDir: string 1..512 -- Where each machine keeps the certificates.
       imageRepository: string 1..512 -- The registry of the control plane's images.
@@ -64,13 +65,13 @@ shapes:
       encryptionAlgorithm@v1beta2: EncryptionAlgorithm -- The sort of keys to make.
   ApiServerComponent:
     about: Settings for a workload cluster's API server.
-    with: component
+    with: process component
     fields:
       certSANs: list<string 1..253> ..100 whole -- Further names and addresses for its certificate.
       timeoutForControlPlane@v1beta1: string -- How long kubeadm waits for it, as a Go duration.
   ControlPlaneComponent:
     about: Settings for a static pod of the control plane.
-    with: component
+    with: process component
   Argument:
     about: A command-line flag.
     fields:
@@ -87,13 +88,13 @@ shapes:
     with: kubeadmDocument kubeadmRun
     fields:
       localAPIEndpoint: LocalApiEndpoint filled -- Where this machine's own API server listens.
-      bootstrapTokens: list<open> ..100 whole -- Join tokens to create.
+      bootstrapTokens: list<open<BootstrapToken>> ..100 whole -- Join tokens to create.
   JoinConfiguration:
     about: The settings of a machine that runs `kubeadm join`.
     with: kubeadmDocument kubeadmRun
     fields:
       controlPlane: JoinControlPlane -- Present, even if empty, on a machine that joins the control plane.
-      discovery: open -- How the machine finds and trusts the cluster.
+      discovery: open<Discovery> filled -- How the machine finds and trusts the cluster.
       caCertPath: string 1..512 -- Where the machine keeps the cluster's CA certificate.
   JoinControlPlane:
     about: The settings of a machine that joins the control plane.

@@ -19,6 +19,10 @@ groups:
     nodeDrainTimeout: string -- How long a drain may take, as a Go duration. Without it there is no limit.
     nodeVolumeDetachTimeout: string -- How long volumes may take to detach, as a Go duration.
     nodeDeletionTimeout: string -- How long to keep trying to delete the Node, as a Go duration.
+  deletionSeconds:
+    nodeDrainTimeoutSeconds: int32 0.. -- The limit for the drain. Without it there is none.
+    nodeVolumeDetachTimeoutSeconds: int32 0.. -- The limit for volumes to detach.
+    nodeDeletionTimeoutSeconds: int32 0.. -- The limit for deleting the Node.
   oldSetCounters:
     readyReplicas: int32 -- How many machines have a Ready node.
     availableReplicas: int32 -- How many machines have had a Ready node for long enough.
@@ -141,10 +145,7 @@ shapes:
       propagation: TaintPropagation required -- Whether it is restored when someone removes it.
   MachineDeletion:
     about: How long each step of deleting a machine may take.
-    fields:
-      nodeDrainTimeoutSeconds: int32 0.. -- The limit for the drain. Without it there is none.
-      nodeVolumeDetachTimeoutSeconds: int32 0.. -- The limit for volumes to detach.
-      nodeDeletionTimeoutSeconds: int32 0.. -- The limit for deleting the Node.
+    with: deletionSeconds
   MachineStatus:
     about: The state of one node.
     with: observed failure@v1beta1

@@ -3,6 +3,7 @@
 package: capi
 editions: v1beta1 v1beta2
 include: cluster-api-shared.yaml cluster-api-cluster.yaml cluster-api-machines.yaml cluster-api-kubeadm.yaml
+  cluster-api-kubeadm-parts.yaml cluster-api-topology.yaml
 
 kinds:
   Cluster:

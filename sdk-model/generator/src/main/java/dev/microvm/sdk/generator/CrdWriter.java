@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Expands a kind's named shapes into an ordinary CustomResourceDefinition. */
 final class CrdWriter {
@@ -93,6 +94,8 @@ final class CrdWriter {
             putUnlessEmpty(schema, "enum", use.is("unchecked") ? List.of() : enumeration.values());
         } else if (use.type() instanceof Type.Shape shape) {
             schema.putAll(object(shape, Map.of()));
+        } else if (use.type() instanceof Type.Open open) {
+            schema.putAll(schema(new Use(open.shape().get(), Set.of(), Map.of())));
         } else if (use.type() instanceof Type.MapOf map) {
             schema.putAll(Map.of("type", "object", "additionalProperties", schema(map.value())));
         } else if (use.type() instanceof Type.ListOf list) {
@@ -129,7 +132,8 @@ final class CrdWriter {
             case BOOL -> Map.of("type", "boolean");
             case INT32, INT64 -> Map.of("type", "integer", "format", scalar.word);
             case TIME -> Map.of("type", "string", "format", "date-time");
-            case OPEN -> Map.of("type", "object", "x-kubernetes-preserve-unknown-fields", true);
+            case BYTES -> Map.of("type", "string", "format", "byte");
+            case ANY -> Map.of("x-kubernetes-preserve-unknown-fields", true);
             case INT_OR_STRING ->
                 Map.of(
                         "x-kubernetes-int-or-string",

@@ -27,6 +27,9 @@ final class JavaTypes {
         if (type instanceof Type.Enumeration enumeration) {
             return enumeration.name();
         }
+        if (type instanceof Type.Open) {
+            return Names.EXTRAS;
+        }
         return switch ((Type.Scalar) type) {
             case STRING -> ClassName.get(String.class);
             case BOOL -> ClassName.get(Boolean.class);
@@ -34,7 +37,7 @@ final class JavaTypes {
             case INT64 -> ClassName.get(Long.class);
             case TIME -> ClassName.get(Instant.class);
             case INT_OR_STRING -> Names.INT_OR_STRING;
-            case OPEN -> Names.EXTRAS;
+            case BYTES, ANY -> throw new SchemaException("bytes and any may stand only inside an open shape");
         };
     }
 
@@ -49,7 +52,7 @@ final class JavaTypes {
         if (type instanceof Type.Enumeration) {
             return CodeBlock.of("$1T.text($2T::of, $2T::value)", Names.CODECS, of(type));
         }
-        if (type instanceof Type.Shape || type == Type.Scalar.OPEN) {
+        if (type instanceof Type.Shape || type instanceof Type.Open) {
             return CodeBlock.of("$1T.object($2T::fromTree, $2T::toTree)", Names.CODECS, of(type));
         }
         if (type == Type.Scalar.INT_OR_STRING) {

@@ -2,6 +2,7 @@ package dev.microvm.sdk.generator;
 
 import com.palantir.javapoet.ClassName;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** What a field can hold. */
 sealed interface Type {
@@ -12,8 +13,10 @@ sealed interface Type {
         INT64("int64"),
         TIME("time"),
         INT_OR_STRING("intOrString"),
-        /** An object whose content is neither typed nor checked. */
-        OPEN("open");
+        /** Text in base64. No model has a type for it, so it stands only inside an {@link Open} shape. */
+        BYTES("bytes"),
+        /** Any JSON value. It too stands only inside an {@link Open} shape. */
+        ANY("any");
 
         final String word;
 
@@ -21,6 +24,9 @@ sealed interface Type {
             this.word = word;
         }
     }
+
+    /** A shape that a CRD spells out and a model holds as {@code Extras}. Only a CRD resolves it, so it gets no class. */
+    record Open(Supplier<Type> shape) implements Type {}
 
     record ListOf(Use item) implements Type {}
 

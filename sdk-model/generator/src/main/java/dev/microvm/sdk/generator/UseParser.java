@@ -10,14 +10,18 @@ import java.util.regex.Pattern;
 
 /** Reads a type and its modifiers, as in {@code list<string 1..43> ..100 required}. */
 record UseParser(Resolver resolver) {
-    private static final Pattern CONTAINER = Pattern.compile("(list|map)<(.+)>([^>]*)");
+    private static final Pattern CONTAINER = Pattern.compile("(list|map|open)<(.+)>([^>]*)");
     private static final Pattern BOUNDS = Pattern.compile("(\\d*)\\.\\.(\\d*)");
 
     Use parse(String text) {
         Matcher container = CONTAINER.matcher(text);
         if (container.matches()) {
-            Use inner = parse(container.group(2));
-            Type type = container.group(1).equals("list") ? new Type.ListOf(inner) : new Type.MapOf(inner);
+            String inner = container.group(2);
+            Type type = switch (container.group(1)) {
+                case "list" -> new Type.ListOf(parse(inner));
+                case "map" -> new Type.MapOf(parse(inner));
+                default -> new Type.Open(() -> resolver.named(inner));
+            };
             return modified(type, Section.wordsOf(container.group(3)));
         }
         List<String> words = Section.wordsOf(text);

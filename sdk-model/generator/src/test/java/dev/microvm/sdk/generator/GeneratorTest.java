@@ -52,6 +52,21 @@ class GeneratorTest {
         assertThat(resources.resolve(CRD.replace("%s", "v0.9.0"))).content().doesNotContain("sizeMb");
     }
 
+    @Test
+    void anOpenShapeIsCheckedByTheCrdAndGetsNoClass() throws IOException {
+        addToVolume("limits: open<Limits> -- What the disk may use.");
+        Path file = schemas.resolve("provider.yaml");
+        String limits = "shapes:\n  Limits: {about: Bounds., fields: {iops: int32 ..7777 -- Operations a second.}}";
+        Files.writeString(file, Files.readString(file).replace("shapes:", limits));
+
+        generate();
+
+        assertThat(sources.resolve(VOLUME)).content().contains("Optional<Extras> limits()");
+        assertThat(sources.resolve(VOLUME).resolveSibling("AbstractLimits.java"))
+                .doesNotExist();
+        assertThat(resources.resolve(CRD.replace("%s", "v0.10.1"))).content().contains("\"iops\"", "\"maximum\":7777");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             size: integer -- Text.      | there is no type "integer"

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 
-/** Changes valid documents at random, outside the subtrees that the bundled schemas leave open. */
+/** Changes valid documents at random. */
 final class Mutator {
     private static final List<Object> TEXTS = List.of(
             "",
@@ -115,7 +115,7 @@ final class Mutator {
         List<String> absent = schema == null || root
                 ? List.of()
                 : schema.propertyNames().stream()
-                        .filter(name -> !object.containsKey(name) && isClosed(schema.property(name)))
+                        .filter(name -> !object.containsKey(name))
                         // These say where and when an object is stored, and are not judged as its content.
                         .filter(name -> !schema.propertyNames().contains("managedFields"))
                         .sorted()
@@ -147,8 +147,7 @@ final class Mutator {
                 Tree.Builder object = Tree.builder();
                 schema.propertyNames().stream()
                         .sorted()
-                        .filter(name -> isClosed(schema.property(name))
-                                && !schema.propertyNames().contains("managedFields"))
+                        .filter(name -> !schema.propertyNames().contains("managedFields"))
                         .filter(name -> random.nextInt(schema.propertyNames().size()) < 2)
                         .forEach(name -> object.put(name, plausible(schema.property(name))));
                 yield object.build();
@@ -158,10 +157,6 @@ final class Mutator {
             case "boolean" -> random.nextBoolean();
             default -> random.nextBoolean() ? "text" : pick(TEXTS);
         };
-    }
-
-    private static boolean isClosed(Schema schema) {
-        return !schema.preservesUnknownFields() && (schema.items() == null || isClosed(schema.items()));
     }
 
     private <T> T pick(List<T> choices) {

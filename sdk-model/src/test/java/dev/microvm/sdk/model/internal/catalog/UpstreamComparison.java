@@ -23,7 +23,6 @@ public final class UpstreamComparison {
     private static final Set<String> NOT_COMPARED = Set.of("description", "x-kubernetes-validations");
 
     private final List<String> differences = new ArrayList<>();
-    private final Set<String> openSubtrees = new TreeSet<>();
     private int fields;
 
     private UpstreamComparison() {}
@@ -33,15 +32,10 @@ public final class UpstreamComparison {
         UpstreamComparison comparison = new UpstreamComparison();
         comparison.compareAll(BundledCrds.provider(ProviderRelease.V0_4_0), upstream.resolve("capmvm-v0.4.0"));
         comparison.compareAll(BundledCrds.provider(ProviderRelease.V0_10_1), upstream.resolve("capmvm-v0.10.1"));
-        if (!comparison.openSubtrees.isEmpty()) {
-            comparison.differences.add("The provider's kinds must be modelled whole: " + comparison.openSubtrees);
-        }
         comparison.compareAll(BundledCrds.clusterApi(ClusterApiVersion.V1BETA1), upstream.resolve("capi-v1.10.5"));
         comparison.compareAll(BundledCrds.clusterApi(ClusterApiVersion.V1BETA2), upstream.resolve("capi-v1.14.0"));
         comparison.differences.forEach(System.out::println);
-        System.out.printf(
-                "%d fields compared, %d differences; left open: %s%n",
-                comparison.fields, comparison.differences.size(), comparison.openSubtrees);
+        System.out.printf("%d fields compared, %d differences%n", comparison.fields, comparison.differences.size());
         System.exit(comparison.differences.isEmpty() ? 0 : 1);
     }
 
@@ -72,11 +66,6 @@ public final class UpstreamComparison {
 
     private void compare(String place, Tree ours, Tree theirs) {
         fields++;
-        if (ours.isTrue("x-kubernetes-preserve-unknown-fields")) {
-            openSubtrees.add(place.substring(place.lastIndexOf('.') + 1));
-            same(place + " type", ours.get("type"), theirs.get("type"));
-            return;
-        }
         Set<String> keywords = new TreeSet<>(ours.keySet());
         keywords.addAll(theirs.keySet());
         keywords.removeAll(NOT_COMPARED);
