@@ -2,6 +2,7 @@ package dev.microvm.sdk.examples;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
@@ -15,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Offers the fakes to kubectl, grpcurl, or tests in any language. */
@@ -33,6 +35,12 @@ final class Serve implements Callable<Integer> {
     @Option(names = "--bare", description = "Serve no CRDs and no webhook rules, and run no simulation.")
     private boolean bare;
 
+    @Option(
+            names = "--cluster-api",
+            paramLabel = "V",
+            description = "The version of Cluster API to serve: v1beta1, the default, or v1beta2.")
+    private @Nullable ClusterApiVersion clusterApi;
+
     @Option(names = "--tls", description = "Serve HTTPS, and ask for a token.")
     private boolean tls;
 
@@ -41,6 +49,11 @@ final class Serve implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (bare && clusterApi != null) {
+            throw new ParameterException(
+                    requireNonNull(command).commandLine(),
+                    "--bare serves no Cluster API, so it takes no --cluster-api");
+        }
         Optional<FakeFlintlock> host = flintlock.start(requireNonNull(command).commandLine());
         try {
             return serveKubernetes();
@@ -57,6 +70,7 @@ final class Serve implements Callable<Integer> {
             }
         } else {
             FakeEnvironment.Builder settings = FakeEnvironment.builder();
+            Optional.ofNullable(clusterApi).ifPresent(settings::clusterApi);
             try (FakeEnvironment fake = (tls ? settings.tls() : settings).start()) {
                 serve(fake.apiServer());
             }
