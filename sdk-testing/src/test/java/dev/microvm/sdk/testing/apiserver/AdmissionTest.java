@@ -61,6 +61,26 @@ class AdmissionTest {
     }
 
     @Test
+    void aValueThatGoCannotReadIsABadRequest() {
+        Rest.Answer denial = rest.post(
+                PLANES, rendered("KubeadmControlPlane").withAt("10", "spec", "machineTemplate", "nodeDrainTimeout"));
+
+        assertThat(denial.code()).isEqualTo(400);
+        assertThat(denial.message())
+                .isEqualTo("admission webhook \"default.kubeadmcontrolplane.controlplane.cluster.x-k8s.io\" denied the"
+                        + " request: time: missing unit in duration \"10\"");
+    }
+
+    @Test
+    void aFeatureThatIsOffByDefaultIsRefused() {
+        Rest.Answer denial = rest.post(
+                PLANES, rendered("KubeadmControlPlane").withAt("ignition", "spec", "kubeadmConfigSpec", "format"));
+
+        assertThat(denial.code()).isEqualTo(422);
+        assertThat(denial.message()).contains("KubeadmBootstrapFormatIgnition feature gate");
+    }
+
+    @Test
     void aMachinesSpecCanBeEditedSinceItsWebhooksNeverFire() {
         String machines = CLUSTERS.replace("microvmclusters", "microvmmachines");
         rest.post(

@@ -12,10 +12,17 @@ import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.admission.CelRules;
 import dev.microvm.sdk.model.internal.catalog.Kinds;
+import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.validation.Input;
+import dev.microvm.sdk.model.internal.validation.Problem;
+import dev.microvm.sdk.model.internal.validation.Problems;
+import dev.microvm.sdk.model.internal.validation.Run;
+import dev.microvm.sdk.model.internal.validation.Schemas;
 import dev.microvm.sdk.model.manifest.Manifests;
-import dev.microvm.sdk.model.validation.Finding;
 import dev.microvm.sdk.model.validation.Layer;
 import dev.microvm.sdk.model.validation.Validator;
 import dev.microvm.sdk.testing.apiserver.RealApiServer;
@@ -25,6 +32,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -79,7 +87,7 @@ class MutatedDocumentsTest {
                     .forEach(folder -> builder.addCrds(
                             Manifests.read(Path.of(upstream, folder)).resources()));
         }
-        Validator validator = Validator.builder().release(release).build();
+        Schemas schemas = new Schemas(release, List.of()).withoutWebhooks();
         Mutator mutator = new Mutator(Long.getLong("seed", 4), release, version);
         int count = Integer.getInteger("mutations") / 2;
         List<String> disagreements = new ArrayList<>();
@@ -92,17 +100,13 @@ class MutatedDocumentsTest {
             for (int i = 0; i < count; i++) {
                 Unstructured document = Unstructured.fromTree(mutator.next());
                 Answer theirs = ask(client, document);
-                List<Finding> ours =
-                        validator
-                                .validate(Manifests.parse(Manifests.of(document).toJson()))
-                                .errors()
-                                .stream()
-                                .filter(error -> error.layer().equals(Layer.SCHEMA)
-                                        || error.layer().equals(Layer.SYNTAX))
-                                .toList();
+                List<Problem> ours = errorsOfForm(schemas, document);
                 outcomes.merge(theirs.outcome(), 1, Integer::sum);
-                if (!theirs.agreesWith(ours, !upstream.isEmpty())) {
-                    disagreements.add(theirs + "\n  ours: " + ours + "\n  " + Json.toText(document.toTree()));
+                if (!theirs.agreesWith(ours, document, !upstream.isEmpty())) {
+                    disagreements.add(theirs + "\n  ours: "
+                            + ours.stream()
+                                    .map(problem -> problem.field() + ": " + problem.message())
+                                    .toList() + "\n  " + Json.toText(document.toTree()));
                 }
             }
         }
@@ -113,6 +117,18 @@ class MutatedDocumentsTest {
         assertThat(outcomes).containsKeys(Outcome.ACCEPTED, Outcome.REFUSED);
     }
 
+    private static List<Problem> errorsOfForm(Schemas schemas, Unstructured document) {
+        Problems problems = new Problems(problem -> problem.certain()
+                && Set.of("syntax", "schema").contains(problem.rule().layer()));
+        Run.judge(
+                schemas,
+                Optional.empty(),
+                Input.of(Manifests.of(), schemas.clusterApiVersion()),
+                Input.of(Manifests.parse(Manifests.of(document).toJson()), schemas.clusterApiVersion()),
+                problems);
+        return problems.all();
+    }
+
     private enum Outcome {
         ACCEPTED,
         REFUSED,
@@ -121,19 +137,19 @@ class MutatedDocumentsTest {
     }
 
     private record Answer(Outcome outcome, Set<String> fields, String message) {
-        boolean agreesWith(List<Finding> ours, boolean serverHasCel) {
+        boolean agreesWith(List<Problem> ours, Unstructured document, boolean serverHasCel) {
             if (outcome == Outcome.UNREADABLE) {
                 return ours.stream()
-                        .anyMatch(finding -> finding.rule().equals("wrong-type")
-                                || finding.rule().equals("not-a-resource"));
+                        .anyMatch(problem -> problem.rule().id().equals("wrong-type")
+                                || problem.rule().id().equals("not-a-resource"));
             }
-            // The bundled CRDs hold no CEL, and after certain errors the server runs none. The validator still looks
-            // for
-            // repeated arguments.
+            // The bundled CRDs hold no CEL, and after certain errors the server runs none. The validator always does.
             boolean skippedCel = !serverHasCel || message.contains("some validation rules were not checked");
+            List<FieldError> ofCel = skippedCel ? CelRules.check(Tree.from(document.toTree())) : List.of();
             Set<String> named = ours.stream()
-                    .filter(finding -> !(skippedCel && finding.message().endsWith("name must be unique")))
-                    .map(Finding::field)
+                    .filter(problem ->
+                            ofCel.stream().noneMatch(error -> problem.message().endsWith(error.detail())))
+                    .map(Problem::field)
                     .collect(Collectors.toSet());
             return named.equals(fields);
         }

@@ -3,6 +3,7 @@ package dev.microvm.sdk.model.internal.admission;
 import static dev.microvm.sdk.model.internal.capi.Kind.CLUSTER;
 import static dev.microvm.sdk.model.internal.capi.Kind.CONTROL_PLANE;
 import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.capi.Kind.HEALTH_CHECK;
 import static dev.microvm.sdk.model.internal.capi.Kind.MACHINE;
 import static dev.microvm.sdk.model.internal.capi.Kind.MICROVM_CLUSTER;
 import static dev.microvm.sdk.model.internal.capi.Kind.RESOURCE_SET;
@@ -48,7 +49,7 @@ final class ClusterRules {
                     ClusterRules::anyReference),
             new AdmissionRule(
                     "cluster-reference-removed",
-                    "An update keeps a Cluster's references.",
+                    "An update keeps a Cluster's references and its topology.",
                     "put the reference back",
                     Set.of(CLUSTER),
                     ClusterRules::keptReferences),
@@ -56,7 +57,7 @@ final class ClusterRules {
                     "reference-namespace",
                     "A v1beta1 reference stays in its object's namespace.",
                     "keep both objects in one namespace, and leave this field out",
-                    Set.of(CLUSTER, MACHINE, CONTROL_PLANE),
+                    Set.of(CLUSTER, MACHINE, CONTROL_PLANE, HEALTH_CHECK),
                     ClusterRules::referenceNamespaces),
             new AdmissionRule(
                     "resource-set-immutable",
@@ -114,10 +115,14 @@ final class ClusterRules {
                 errors.add(FieldError.forbidden(request.at(keys).path(), "cannot be removed"));
             }
         }
+        Field topology = request.at("spec.topology");
+        if (request.changes("spec.topology") && !topology.isPresent()) {
+            errors.add(FieldError.forbidden(topology.path(), "cannot be removed from an existing Cluster"));
+        }
     }
 
     private static void referenceNamespaces(Request request, List<FieldError> errors) {
-        for (Field reference : request.layout().references(request.object())) {
+        for (Field reference : request.references()) {
             String namespace = reference.child("namespace").string();
             if (!namespace.isEmpty()
                     && !namespace.equals(request.at("metadata.namespace").string())) {

@@ -1,32 +1,25 @@
 package dev.microvm.sdk.model.internal.admission;
 
-import static dev.microvm.sdk.model.internal.capi.Kind.CONFIG;
-import static dev.microvm.sdk.model.internal.capi.Kind.CONFIG_TEMPLATE;
 import static dev.microvm.sdk.model.internal.capi.Kind.CONTROL_PLANE;
 
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.meta.FieldPath;
-import java.util.HashSet;
+import dev.microvm.sdk.model.internal.meta.GoText;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 
-/** The rules for a KubeadmControlPlane and for kubeadm specs. */
+/** The rules for a KubeadmControlPlane, new or changed. */
 final class ControlPlaneRules {
     /** The webhook's name for the reference to the machine template, which is not the field's. */
     static final FieldPath TEMPLATE_AS_NAMED = FieldPath.of("spec", "machineTemplate", "infrastructure");
 
-    private static final String CONFIGURATION = "spec.kubeadmConfigSpec.clusterConfiguration.";
+    static final String CONFIGURATION = "spec.kubeadmConfigSpec.clusterConfiguration.";
     private static final String STACKED = "cannot be an even number when etcd is stacked";
-
-    /** For each minor version, the first patch whose kubeadm pulls from the present registry. */
-    private static final Map<Integer, Integer> FIRST_PATCH_ON_NEW_REGISTRY = Map.of(22, 17, 23, 15, 24, 9);
 
     static final List<AdmissionRule> RULES = List.of(
             rule(
@@ -45,26 +38,21 @@ final class ControlPlaneRules {
                     "set maxSurge to 1",
                     ControlPlaneRules::surge),
             rule(
-                    "upgrade-skips-minor",
-                    "An upgrade goes up by one minor version at most.",
-                    "upgrade through each minor version in turn",
-                    ControlPlaneRules::upgrade),
+                    "certificate-periods",
+                    "Certificates last no longer than their CA, and machines are replaced at least 7 days before they run out.",
+                    "choose periods that fit inside each other",
+                    ControlPlaneRules::certificates),
             rule(
-                    "upgrade-old-registry",
-                    "A v1beta1 upgrade avoids the 1.22 to 1.24 patches that pull from the retired registry.",
-                    "choose v1.22.17, v1.23.15, v1.24.9 or later, or set imageRepository",
-                    ControlPlaneRules::registry),
+                    "image-tag-syntax",
+                    "The tags of etcd and CoreDNS are well formed, and that of CoreDNS is a version.",
+                    "write it as in v1.12.1",
+                    ControlPlaneRules::imageTags),
+            rule("etcd-two-places", "etcd is local or external, not both.", "keep only one", ControlPlaneRules::etcd),
             rule(
-                    "control-plane-immutable",
-                    "An update keeps the fixed parts of `clusterConfiguration`.",
-                    "restore the earlier value",
-                    ControlPlaneRules::fixedFields),
-            new AdmissionRule(
-                    "kubeadm-files",
-                    "Each file of a kubeadm spec has its own path and one source.",
-                    "keep only one",
-                    Set.of(CONTROL_PLANE, CONFIG, CONFIG_TEMPLATE),
-                    ControlPlaneRules::files));
+                    "kubeadm-timeouts-differ",
+                    "A v1beta2 control plane waits equally long for its components in `init` and in `join`.",
+                    "set both, or neither",
+                    ControlPlaneRules::timeouts));
 
     private ControlPlaneRules() {}
 
@@ -109,7 +97,7 @@ final class ControlPlaneRules {
                 request.layout().controlPlaneStrategy(request.object()).child("rollingUpdate");
         Field maxSurge = rollingUpdate.child("maxSurge");
         // Go reads text that is no number, a percentage included, as 0.
-        long surge = maxSurge.string().matches("-?\\d{1,9}")
+        long surge = maxSurge.string().matches("[-+]?\\d{1,18}")
                 ? Long.parseLong(maxSurge.string())
                 : maxSurge.integerOr(maxSurge.isPresent() ? 0 : 1);
         if (surge == 0 && request.at("spec.replicas").integerOr(1) < 3) {
@@ -122,64 +110,69 @@ final class ControlPlaneRules {
         }
     }
 
-    private static void upgrade(Request request, List<FieldError> errors) {
-        Field version = request.at("spec.version");
-        String before = request.old().at("spec.version").string();
-        Optional<Long> step = KubernetesVersion.parse(version.string())
-                .flatMap(to -> KubernetesVersion.parse(before).map(to::minorsAhead));
-        if (step.orElse(0L) > 1) {
-            errors.add(FieldError.forbidden(
-                    version.path(), "cannot update Kubernetes version from " + before + " to " + version.string()));
+    private static void certificates(Request request, List<FieldError> errors) {
+        Field margin =
+                request.at("spec.rolloutBefore.certificatesExpiryDays", "spec.rollout.before.certificatesExpiryDays");
+        // In v1beta2 the schema has this bound.
+        if (request.is(Layout.V1BETA1) && margin.integerOr(7) < 7) {
+            errors.add(FieldError.invalid(margin.path(), margin.value(), "must be greater than or equal to 7"));
         }
-    }
-
-    private static void registry(Request request, List<FieldError> errors) {
-        Field version = request.at("spec.version");
-        boolean retired = KubernetesVersion.parse(version.string())
-                .filter(to -> to.major() == 1 && to.patch() < FIRST_PATCH_ON_NEW_REGISTRY.getOrDefault(to.minor(), 0))
-                .isPresent();
-        if (retired
-                && request.is(Layout.V1BETA1)
-                && request.changes("spec.version")
-                && request.at(CONFIGURATION + "imageRepository").string().isEmpty()) {
-            errors.add(FieldError.forbidden(
-                    version.path(),
-                    "cannot upgrade to a Kubernetes/kubeadm version which is using the old default registry."));
-        }
-    }
-
-    private static void fixedFields(Request request, List<FieldError> errors) {
-        Stream<String> ofVersion = request.is(Layout.V1BETA1)
-                ? Stream.of(
-                        CONFIGURATION + "networking.dnsDomain",
-                        CONFIGURATION + "networking.podSubnet",
-                        CONFIGURATION + "networking.serviceSubnet",
-                        CONFIGURATION + "clusterName",
-                        CONFIGURATION + "kubernetesVersion",
-                        "spec.machineTemplate.readinessGates")
-                : Stream.of(CONFIGURATION + "caCertificateValidityPeriodDays");
-        Stream.concat(Stream.of(CONFIGURATION + "controlPlaneEndpoint", CONFIGURATION + "certificatesDir"), ofVersion)
-                .filter(request::changes)
-                .forEach(
-                        keys -> errors.add(FieldError.forbidden(request.at(keys).path(), "cannot be modified")));
-    }
-
-    /** The real errors show the whole file. These leave it out, since it may be a secret. */
-    private static void files(Request request, List<FieldError> errors) {
-        Set<String> paths = new HashSet<>();
-        for (Field file : Layout.kubeadmSpec(request.object()).child("files").items()) {
-            Field path = file.child("path");
-            if (!file.child("content").string().isEmpty()
-                    && file.child("contentFrom").isPresent()) {
+        Field life = request.at(CONFIGURATION + "certificateValidityPeriodDays");
+        if (life.value() instanceof Long days) {
+            long ofCa = request.at(CONFIGURATION + "caCertificateValidityPeriodDays")
+                    .integerOr(days);
+            if (days > ofCa) {
                 errors.add(FieldError.invalid(
-                        file.path(),
-                        path.value(),
-                        "only one of content or contentFrom may be specified for a single file"));
+                        life.path(),
+                        days,
+                        "must be less than or equal to caCertificateValidityPeriodDays (" + ofCa + ")"));
             }
-            if (!paths.add(path.string())) {
-                errors.add(
-                        FieldError.invalid(path.path(), path.value(), "path property must be unique among all files"));
+            if (margin.isPresent() && margin.integerOr(0) >= days) {
+                errors.add(FieldError.invalid(
+                        margin.path(),
+                        margin.value(),
+                        "must be less than certificateValidityPeriodDays (" + days + ")"));
             }
         }
+    }
+
+    private static void imageTags(Request request, List<FieldError> errors) {
+        Field dns = request.at(CONFIGURATION + "dns.imageTag");
+        for (Field tag : List.of(dns, request.at(CONFIGURATION + "etcd.local.imageTag"))) {
+            if (!tag.string().matches("[-.\\w]*")) {
+                errors.add(FieldError.forbidden(tag.path(), "tag " + tag.string() + " is invalid"));
+            }
+        }
+        if (!dns.string().isEmpty()
+                && Versions.parseTag(request.layout(), dns.string()).isEmpty()) {
+            errors.add(FieldError.invalid(
+                    FieldPath.of("dns", "imageTag"),
+                    dns.value(),
+                    "failed to parse CoreDNS version: failed to parse major.minor.patch from "
+                            + GoText.quote(dns.string())));
+        }
+    }
+
+    private static void etcd(Request request, List<FieldError> errors) {
+        Field local = request.at(CONFIGURATION + "etcd.local");
+        if (local.isPresent() && request.at(CONFIGURATION + "etcd.external").isPresent()) {
+            errors.add(FieldError.forbidden(local.path(), "cannot have both external and local etcd"));
+        }
+    }
+
+    private static void timeouts(Request request, List<FieldError> errors) {
+        String name = "controlPlaneComponentHealthCheckSeconds";
+        Field init = request.at("spec.kubeadmConfigSpec.initConfiguration.timeouts." + name);
+        Field join = request.at("spec.kubeadmConfigSpec.joinConfiguration.timeouts." + name);
+        if (!Objects.equals(init.value(), join.value())) {
+            String detail = name + " must be set to the same value both in initConfiguration.timeouts (" + shown(init)
+                    + ") and in joinConfiguration.timeouts (" + shown(join) + ")";
+            errors.add(FieldError.invalid(init.path(), shown(init), detail));
+            errors.add(FieldError.invalid(join.path(), shown(join), detail));
+        }
+    }
+
+    private static String shown(Field timeout) {
+        return Objects.toString(timeout.value(), "unset");
     }
 }

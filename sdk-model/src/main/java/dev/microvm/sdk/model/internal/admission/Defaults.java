@@ -1,17 +1,21 @@
 package dev.microvm.sdk.model.internal.admission;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.meta.Names;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the mutating webhooks fill in. A value of the wrong type is left for the schema to refuse. */
+/** What the mutating webhooks fill into an object that they have read. A value of the wrong type is left as it is. */
 final class Defaults {
-    private static final String AUTOSCALER = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-";
+    private static final String ROLLING_UPDATE = "RollingUpdate";
 
     private final Request request;
     private final Layout layout;
@@ -26,11 +30,10 @@ final class Defaults {
     static Tree apply(Request request) {
         Defaults defaults = new Defaults(request);
         switch (request.kind()) {
-            case MICROVM_CLUSTER -> defaults.microvmCluster();
-            case CLUSTER -> defaults.referenceNamespaces();
+            case CLUSTER -> defaults.cluster();
             case CONTROL_PLANE -> defaults.controlPlane();
             case DEPLOYMENT -> defaults.deployment();
-            case MACHINE_SET -> defaults.group(Keys.SET_NAME);
+            case MACHINE_SET -> defaults.machineSet();
             case MACHINE -> defaults.machine();
             case HEALTH_CHECK -> defaults.healthCheck();
             case CONFIG, CONFIG_TEMPLATE -> defaults.kubeadm();
@@ -40,26 +43,29 @@ final class Defaults {
         return defaults.result;
     }
 
-    /** The provider has no defaults, but its webhook writes the object back with Go's zero values. */
-    private void microvmCluster() {
-        fill(request.at("spec.controlPlaneEndpoint.host"), "");
-        fill(request.at("spec.controlPlaneEndpoint.port"), 0);
-        fill(request.at("spec.placement"), Tree.EMPTY);
+    private void cluster() {
+        referenceNamespaces();
+        if (request.at("spec.topology").isPresent()) {
+            requireVersion(request.at("spec.topology.version"));
+        }
     }
 
     private void controlPlane() {
         fill(request.at("spec.replicas"), 1);
-        prefixVersion(request.at("spec.version"));
-        rollingUpdate(layout.controlPlaneStrategy(request.object()), Tree.of("maxSurge", 1));
+        requireVersion(request.at("spec.version"));
+        Field strategy = layout.controlPlaneStrategy(request.object());
+        if (request.is(Layout.V1BETA2)) {
+            set(strategy.child("type"), ROLLING_UPDATE);
+        }
+        rollingUpdate(strategy, Tree.of("maxSurge", 1));
         referenceNamespaces();
         kubeadm();
     }
 
     private void deployment() {
-        group(Keys.DEPLOYMENT_NAME);
+        group(Keys.DEPLOYMENT_NAME, request.at("metadata.name").string());
         labelMachines(Keys.CLUSTER_NAME, request.at("spec.clusterName").string());
         rollingUpdate(layout.deploymentStrategy(request.object()), Tree.of("maxSurge", 1, "maxUnavailable", 0));
-        referenceNamespaces();
         if (request.is(Layout.V1BETA1)) {
             fill(request.at("spec.minReadySeconds"), 0);
             fill(request.at("spec.revisionHistoryLimit"), 1);
@@ -67,13 +73,37 @@ final class Defaults {
         }
     }
 
+    private void machineSet() {
+        group(Keys.SET_NAME, asLabelValue(request.at("metadata.name").string()));
+        if (request.is(Layout.V1BETA1)) {
+            fill(request.at("spec.deletePolicy"), "Random");
+        } else if (!Selectors.isEmpty(request.at("spec.selector"))) {
+            // The webhook gives the template an empty map of labels, which leaves an object that the schema refuses.
+            fill(request.at("spec.template.metadata"), Tree.EMPTY);
+        }
+    }
+
+    /** A name that cannot be a label's value stands there as its 32-bit FNV-1a hash. */
+    private static String asLabelValue(String name) {
+        if (Names.labelValue(name).isEmpty()) {
+            return name;
+        }
+        int hash = 0x811c9dc5;
+        for (byte next : name.getBytes(UTF_8)) {
+            hash = (hash ^ (next & 0xff)) * 0x01000193;
+        }
+        byte[] bytes = ByteBuffer.allocate(Integer.BYTES).putInt(hash).array();
+        return "hash_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes) + "_z";
+    }
+
     /** What a MachineSet and a MachineDeployment share. */
-    private void group(String nameLabel) {
+    private void group(String nameLabel, String name) {
         labelWithCluster();
-        fill(request.at("spec.replicas"), replicas());
+        Autoscaling.replicas(request).ifPresent(replicas -> fill(request.at("spec.replicas"), replicas));
+        referenceNamespaces();
         prefixVersion(Layout.machineSpec(request.object()).child("version"));
         if (Selectors.isEmpty(request.at("spec.selector"))) {
-            labelMachines(nameLabel, request.at("metadata.name").string());
+            labelMachines(nameLabel, name);
         }
     }
 
@@ -89,6 +119,7 @@ final class Defaults {
         fill(layout.nodeStartupTimeout(request.object()), layout.timeout(600));
         if (request.is(Layout.V1BETA1)) {
             fill(request.at("spec.maxUnhealthy"), "100%");
+            referenceNamespaces();
         }
     }
 
@@ -99,45 +130,39 @@ final class Defaults {
             Stream.of(spec.child("initConfiguration"), spec.child("joinConfiguration"))
                     .filter(Field::isPresent)
                     .forEach(step -> fill(step.at("nodeRegistration.imagePullPolicy"), "IfNotPresent"));
+            Field command = spec.at("joinConfiguration.discovery.file.kubeConfig.user.exec");
+            if (command.isPresent()) {
+                fill(command.child("apiVersion"), "client.authentication.k8s.io/v1");
+            }
         }
-    }
-
-    /** With both of the autoscaler's bounds given, the count stays where it was, within them. */
-    private long replicas() {
-        String min = request.at("metadata.annotations")
-                .child(AUTOSCALER + "min-size")
-                .string();
-        String max = request.at("metadata.annotations")
-                .child(AUTOSCALER + "max-size")
-                .string();
-        if (!min.matches("\\d{1,9}") || !max.matches("\\d{1,9}")) {
-            return 1;
-        }
-        long before = request.old().at("spec.replicas").integerOr(0);
-        return Math.max(Long.parseLong(min), Math.min(before, Long.parseLong(max)));
     }
 
     private void rollingUpdate(Field strategy, Tree bounds) {
-        fill(strategy.child("type"), "RollingUpdate");
-        if (!strategy.child("type").string().equals("OnDelete")) {
+        fill(strategy.child("type"), ROLLING_UPDATE);
+        if (Field.root(result).at(strategy.path() + ".type").string().equals(ROLLING_UPDATE)) {
             bounds.forEach((name, value) -> fill(strategy.child("rollingUpdate").child(name), value));
         }
     }
 
     private void referenceNamespaces() {
         String namespace = request.at("metadata.namespace").string();
-        for (Field reference : layout.references(request.object())) {
-            Field field = reference.child("namespace");
-            if (request.is(Layout.V1BETA1) && isBlank(field) && !namespace.isEmpty()) {
-                set(field, namespace);
+        for (Field reference : request.references()) {
+            if (request.is(Layout.V1BETA1) && !namespace.isEmpty()) {
+                fill(reference.child("namespace"), namespace);
             }
         }
     }
 
     private void prefixVersion(Field version) {
-        if (!version.string().isEmpty()) {
-            set(version, KubernetesVersion.withPrefix(version.string()));
+        if (version.value() instanceof String text && !text.startsWith("v")) {
+            set(version, "v" + text);
         }
+    }
+
+    /** The webhook puts its prefix even before a version that is missing. */
+    private void requireVersion(Field version) {
+        fill(version, "v");
+        prefixVersion(version);
     }
 
     private void labelWithCluster() {
@@ -149,10 +174,6 @@ final class Defaults {
     private void labelMachines(String label, String value) {
         set(request.at("spec.selector.matchLabels").child(label), value);
         set(request.at("spec.template.metadata.labels").child(label), value);
-    }
-
-    private static boolean isBlank(Field field) {
-        return !field.isPresent() || "".equals(field.value());
     }
 
     private void fill(Field field, @Nullable Object value) {

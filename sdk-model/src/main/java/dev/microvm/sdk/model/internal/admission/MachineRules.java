@@ -7,7 +7,7 @@ import static dev.microvm.sdk.model.internal.capi.Kind.MACHINE;
 import static dev.microvm.sdk.model.internal.capi.Kind.MACHINE_SET;
 import static dev.microvm.sdk.model.internal.capi.Kind.RESOURCE_SET;
 
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
+import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.FieldError;
@@ -41,6 +41,12 @@ final class MachineRules {
                     Set.of(HEALTH_CHECK, RESOURCE_SET),
                     MachineRules::selectorGiven),
             new AdmissionRule(
+                    "selector-other-cluster",
+                    "A MachineHealthCheck selects no cluster but its own.",
+                    "leave the cluster's label out of the selector",
+                    Set.of(HEALTH_CHECK),
+                    MachineRules::selectorCluster),
+            new AdmissionRule(
                     "cluster-name-immutable",
                     "An update keeps `clusterName`.",
                     "make a new object for the other cluster",
@@ -63,6 +69,12 @@ final class MachineRules {
                     Set.of(DEPLOYMENT),
                     MachineRules::rolloutBounds),
             new AdmissionRule(
+                    "remediation-bounds",
+                    "The limits on replacing unhealthy machines are numbers or percentages.",
+                    "use values such as 1 or 25%",
+                    Set.of(DEPLOYMENT, HEALTH_CHECK),
+                    MachineRules::remediationBounds),
+            new AdmissionRule(
                     "bootstrap-required",
                     "A Machine, and in v1beta2 a machine template, has a source of bootstrap data.",
                     "refer to a kubeadm configuration under configRef",
@@ -83,7 +95,7 @@ final class MachineRules {
                 ? request.at("spec.version")
                 : Layout.machineSpec(request.object()).child("version");
         if ((controlPlane || version.isPresent())
-                && KubernetesVersion.parse(version.string()).isEmpty()) {
+                && Versions.parse(request.layout(), version.string()).isEmpty()) {
             errors.add(FieldError.invalid(version.path(), version.string(), "must be a valid semantic version"));
         }
     }
@@ -114,6 +126,18 @@ final class MachineRules {
         }
     }
 
+    private static void selectorCluster(Request request, List<FieldError> errors) {
+        Field selector = request.at("spec.selector");
+        Field label = selector.child("matchLabels").child(Keys.CLUSTER_NAME);
+        if (label.isPresent()
+                && !label.string().equals(request.at("spec.clusterName").string())) {
+            errors.add(FieldError.invalid(
+                    selector.path(),
+                    selector.value(),
+                    "cannot specify a cluster selector other than the one specified by ClusterName"));
+        }
+    }
+
     private static void clusterNames(Request request, List<FieldError> errors) {
         Field name = request.at("spec.clusterName");
         if (request.is(Layout.V1BETA2)
@@ -130,24 +154,42 @@ final class MachineRules {
         Field rollingUpdate =
                 request.layout().deploymentStrategy(request.object()).child("rollingUpdate");
         List<Field> bounds = List.of(rollingUpdate.child("maxSurge"), rollingUpdate.child("maxUnavailable"));
-        for (Field bound : bounds) {
-            if (bound.value() instanceof String text && !text.matches("[-+]?\\d+%")) {
-                errors.add(FieldError.invalid(
-                        bound.path(),
-                        text,
-                        "must be either an int or a percentage: invalid value for IntOrString: invalid type: string is"
-                                + " not a percentage"));
-            }
-        }
+        bounds.forEach(bound -> numberOrPercentage(bound, errors));
         if (request.is(Layout.V1BETA2) && bounds.stream().allMatch(bound -> bound.integerOr(1) == 0)) {
-            errors.add(FieldError.invalid(
-                    rollingUpdate.path(), rollingUpdate.value(), "maxUnavailable and maxSurge cannot both be 0"));
+            errors.add(FieldError.invalid(rollingUpdate.path(), "0", "maxUnavailable and maxSurge cannot both be 0"));
         }
+    }
+
+    private static void remediationBounds(Request request, List<FieldError> errors) {
+        numberOrPercentage(
+                request.kind() == DEPLOYMENT
+                        ? request.at("spec.strategy.remediation.maxInFlight", "spec.remediation.maxInFlight")
+                        : request.at("spec.maxUnhealthy", "spec.remediation.triggerIf.unhealthyLessThanOrEqualTo"),
+                errors);
+    }
+
+    private static void numberOrPercentage(Field bound, List<FieldError> errors) {
+        if (bound.value() instanceof String text && !text.matches("[-+]?\\d+%")) {
+            String why = text.endsWith("%")
+                    ? "invalid value " + GoText.quote(text) + ": strconv.Atoi: parsing "
+                            + GoText.quote(text.substring(0, text.length() - 1)) + ": invalid syntax"
+                    : "invalid type: string is not a percentage";
+            errors.add(FieldError.invalid(
+                    bound.path(),
+                    text,
+                    "must be either an int or a percentage: invalid value for IntOrString: " + why));
+        }
+    }
+
+    private static boolean belongsToMachinePool(Request request) {
+        return request.at("metadata.labels").child("cluster.x-k8s.io/pool-name").isPresent()
+                || request.at("metadata.ownerReferences").items().stream()
+                        .anyMatch(owner -> owner.child("kind").string().equals("MachinePool"));
     }
 
     private static void bootstrap(Request request, List<FieldError> errors) {
         Field bootstrap = Layout.machineSpec(request.object()).child("bootstrap");
-        if ((request.is(Layout.V1BETA2) || request.kind() == MACHINE)
+        if ((request.kind() == MACHINE ? !belongsToMachinePool(request) : request.is(Layout.V1BETA2))
                 && !bootstrap.child("configRef").isPresent()
                 && !bootstrap.child("dataSecretName").isPresent()) {
             FieldPath path = bootstrap.path();

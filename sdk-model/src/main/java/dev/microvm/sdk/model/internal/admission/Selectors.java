@@ -2,7 +2,9 @@ package dev.microvm.sdk.model.internal.admission;
 
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.FieldError;
+import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.LabelSelector;
+import dev.microvm.sdk.model.internal.meta.Names;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,10 +46,38 @@ final class Selectors {
     /** Returns the selector, or adds the reason why it is none. */
     static Optional<LabelSelector> read(Field selector, List<FieldError> errors) {
         try {
-            return Optional.of(LabelSelector.fromTree(selector.tree()));
+            LabelSelector read = LabelSelector.fromTree(selector.tree());
+            read.requirements().forEach(Selectors::requireWellFormed);
+            return Optional.of(read);
         } catch (IllegalArgumentException e) {
             errors.add(FieldError.invalid(selector.path(), selector.value(), String.valueOf(e.getMessage())));
             return Optional.empty();
+        }
+    }
+
+    private static void requireWellFormed(LabelSelector.Requirement requirement) {
+        List<FieldError> errors = new ArrayList<>(0);
+        addIfAny(FieldPath.of("key"), requirement.key(), Names.qualifiedName(requirement.key()), errors);
+        List<String> values = requirement.values();
+        FieldPath path = FieldPath.of("values");
+        boolean compares = requirement.operator() == LabelSelector.Operator.IN
+                || requirement.operator() == LabelSelector.Operator.NOT_IN;
+        if (compares && values.isEmpty()) {
+            errors.add(FieldError.invalid(path, null, "for 'in', 'notin' operators, values set can't be empty"));
+        } else if (!compares && !values.isEmpty()) {
+            errors.add(FieldError.invalid(path, values, "values set must be empty for exists and does not exist"));
+        }
+        for (int i = 0; i < values.size(); i++) {
+            addIfAny(path.index(i).key(requirement.key()), values.get(i), Names.labelValue(values.get(i)), errors);
+        }
+        if (!errors.isEmpty()) {
+            throw new IllegalArgumentException(FieldError.summarize(errors));
+        }
+    }
+
+    private static void addIfAny(FieldPath path, String value, List<String> problems, List<FieldError> errors) {
+        if (!problems.isEmpty()) {
+            errors.add(FieldError.invalid(path, value, String.join("; ", problems)));
         }
     }
 }

@@ -55,6 +55,15 @@ public final class FieldPath {
         return steps;
     }
 
+    /** Returns this path, then each one above it but the root. */
+    public List<FieldPath> withParents() {
+        List<FieldPath> paths = new ArrayList<>(List.of(this));
+        for (FieldPath at = parent; at != null && !at.isRoot(); at = at.parent) {
+            paths.add(at);
+        }
+        return paths;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof FieldPath path && step.equals(path.step) && Objects.equals(parent, path.parent);

@@ -6,9 +6,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads durations such as {@code 1h30m}, as Go does. */
+/** Reads and writes durations such as {@code 1h30m}, as Go does. */
 public final class GoDurations {
-    private static final Pattern PART = Pattern.compile("(\\d++\\.?+\\d*+|\\.\\d++)(ns|us|µs|μs|ms|s|m|h)");
+    private static final String NUMBER = "\\d++\\.?+\\d*+|\\.\\d++";
+    private static final String UNIT = "ns|us|µs|μs|ms|s|m|h";
+    private static final Pattern PART = Pattern.compile("(" + NUMBER + ")(" + UNIT + ")");
+    private static final Pattern FIRST_BAD_UNIT =
+            Pattern.compile("[-+]?+(?:(?:" + NUMBER + ")(?:" + UNIT + ")(?![^\\d.]))*+(?:" + NUMBER + ")([^\\d.]*+)");
 
     private GoDurations() {}
 
@@ -30,6 +34,38 @@ public final class GoDurations {
         return nanos.toBigInteger().bitLength() >= Long.SIZE
                 ? Optional.empty()
                 : Optional.of(Duration.ofNanos(negative ? -nanos.longValue() : nanos.longValue()));
+    }
+
+    /** Returns Go's message for text that {@link #parse} refuses. */
+    public static String fault(String text) {
+        Matcher fault = FIRST_BAD_UNIT.matcher(text);
+        if (!fault.lookingAt()) {
+            return "time: invalid duration " + GoText.quote(text);
+        }
+        String unit = fault.group(1);
+        return "time: " + (unit.isEmpty() ? "missing unit" : "unknown unit " + GoText.quote(unit)) + " in duration "
+                + GoText.quote(text);
+    }
+
+    /** Writes the form that Go writes, as in {@code 1h0m0s} and {@code 1.5ms}. */
+    public static String format(Duration duration) {
+        String sign = duration.isNegative() ? "-" : "";
+        Duration length = duration.abs();
+        long nanos = length.toNanosPart();
+        if (length.toSeconds() == 0 && nanos > 0) {
+            return sign
+                    + (nanos < 1_000
+                            ? nanos + "ns"
+                            : nanos < 1_000_000 ? decimal(nanos, 3) + "µs" : decimal(nanos, 6) + "ms");
+        }
+        return sign
+                + (length.toHours() > 0 ? length.toHours() + "h" : "")
+                + (length.toMinutes() > 0 ? length.toMinutesPart() + "m" : "")
+                + decimal(length.toSecondsPart() * 1_000_000_000L + nanos, 9) + "s";
+    }
+
+    private static String decimal(long digits, int places) {
+        return BigDecimal.valueOf(digits, places).stripTrailingZeros().toPlainString();
     }
 
     private static long nanosIn(String unit) {

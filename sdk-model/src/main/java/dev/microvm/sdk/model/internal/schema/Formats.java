@@ -6,6 +6,7 @@ import dev.microvm.sdk.model.internal.net.IpAddress;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The string formats that the server checks in a custom resource. It ignores all others. */
-final class Formats {
+public final class Formats {
     private static final Set<String> CHECKED = Set.of(
             "bsonobjectid",
             "uri",
@@ -124,6 +125,14 @@ final class Formats {
     /** Tells whether text is padded standard base64. */
     static boolean isBase64(String text) {
         return text.length() % 4 == 0 && Shapes.BASE64.matcher(text).matches();
+    }
+
+    /** Returns base64 as Go writes it after reading it, if Go can read it. */
+    public static Optional<String> standardBase64(String text) {
+        return Optional.of(text.replace("\n", "").replace("\r", ""))
+                .filter(Formats::isBase64)
+                .map(joined ->
+                        Base64.getEncoder().encodeToString(Base64.getDecoder().decode(joined)));
     }
 
     /** Drops the leading zeros of each number, which the server forgives in these formats. */

@@ -206,7 +206,7 @@ public final class Schema {
         return item -> item instanceof Tree tree ? byKey.get(keyOf(tree)) : null;
     }
 
-    String format() {
+    public String format() {
         return format;
     }
 
@@ -223,7 +223,7 @@ public final class Schema {
         return defaulted;
     }
 
-    List<String> required() {
+    public List<String> required() {
         return required;
     }
 

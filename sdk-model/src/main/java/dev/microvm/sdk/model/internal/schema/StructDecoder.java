@@ -107,10 +107,8 @@ final class StructDecoder {
     private @Nullable Object text(String format, String text, FieldPath path) {
         switch (format) {
             case "byte" -> {
-                String joined = text.replace("\n", "").replace("\r", "");
-                return Formats.isBase64(joined)
-                        ? Base64.getEncoder().encodeToString(Base64.getDecoder().decode(joined))
-                        : refuse(path, "string", "must be base64");
+                Optional<String> bytes = Formats.standardBase64(text);
+                return bytes.isPresent() ? bytes.get() : refuse(path, "string", "must be base64");
             }
             case "date-time" -> {
                 Optional<Instant> time = Timestamps.parse(text);

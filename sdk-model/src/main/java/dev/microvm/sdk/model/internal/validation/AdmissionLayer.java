@@ -12,23 +12,30 @@ final class AdmissionLayer {
 
     private AdmissionLayer() {}
 
-    static void judge(Run run, Subject subject) {
+    /** Returns what the webhooks refuse in an object. */
+    static List<Webhooks.Breach> breaches(Run run, Subject subject) {
         Tree old = run.earlier(subject).map(earlier -> earlier.root().tree()).orElse(null);
-        for (Webhooks.Breach breach : Webhooks.check(subject.root().tree(), old)) {
-            String field = asWritten(breach.error().path().toString(), subject);
-            // An object without a namespace may yet be applied to the one that its reference names.
-            boolean certain = !field.endsWith(".namespace")
-                    || !subject.given().string("metadata", "namespace").isEmpty();
-            String message = breach.error().detail() + "; " + breach.rule().advice();
-            run.report(info(breach.rule()), subject, field, certain, message);
-        }
+        return Webhooks.check(subject.root().tree(), old);
     }
 
-    /** The control plane's webhook calls one field by a name that no document has. */
+    static void report(Run run, Subject subject, Webhooks.Breach breach) {
+        String field = asWritten(breach.error().path().toString(), subject);
+        // An object without a namespace may yet be applied to the one that its reference names.
+        boolean mayMatch = field.endsWith(".namespace")
+                && subject.given().string("metadata", "namespace").isEmpty();
+        String message = breach.error().detail() + "; " + breach.rule().advice();
+        run.report(info(breach.rule()), subject, field, !mayMatch && !breach.dependsOnFeatureGate(), message);
+    }
+
+    /** The webhooks call a few fields by names that no document has. */
     private static String asWritten(String field, Subject subject) {
-        return field.replace(
-                "spec.machineTemplate.infrastructure.",
-                subject.layout().infrastructureRef(subject.root()).path() + ".");
+        if (field.equals("dns.imageTag")) {
+            return "spec.kubeadmConfigSpec.clusterConfiguration." + field;
+        }
+        return field.replace(".file.kubeconfig.", ".file.kubeConfig.")
+                .replace(
+                        "spec.machineTemplate.infrastructure.",
+                        subject.layout().infrastructureRef(subject.root()).path() + ".");
     }
 
     private static RuleInfo info(AdmissionRule rule) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The objects of one set of files, and the ways from one to another. */
@@ -17,8 +18,8 @@ final class Inventory {
     private final Map<Key, List<Subject>> referrers = new HashMap<>();
     private final boolean whole;
 
-    Inventory(Input input, Schemas schemas) {
-        input.items().forEach(item -> add(new Subject(item, schemas)));
+    Inventory(Input input, Schemas schemas, Function<Key, Optional<Subject>> earlier) {
+        input.items().forEach(item -> add(new Subject(item, schemas, earlier)));
         whole = input.whole();
     }
 

@@ -1,6 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.model.internal.admission.Webhooks;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,8 +52,8 @@ public final class Run {
         this.problems = problems;
         this.schemas = base.and(Schemas.crdsIn(current.items().stream().map(Item::resource)));
         this.hostProvider = hostProvider;
-        this.current = new Inventory(current, schemas);
-        this.previous = new Inventory(previous, schemas);
+        this.previous = new Inventory(previous, schemas, key -> Optional.empty());
+        this.current = new Inventory(current, schemas, this.previous::find);
     }
 
     /**
@@ -72,9 +73,10 @@ public final class Run {
         previous.problems().forEach(problems::add);
         for (Subject subject : run.current.subjects()) {
             SyntaxLayer.variablesIn(subject.item()).forEach(problem -> run.add(subject, problem));
-            SchemaLayer.judge(run, subject);
+            List<Webhooks.Breach> breaches = schemas.hasWebhooks() ? AdmissionLayer.breaches(run, subject) : List.of();
+            SchemaLayer.judge(run, subject, breaches);
             if (subject.served().isPresent()) {
-                AdmissionLayer.judge(run, subject);
+                breaches.forEach(breach -> AdmissionLayer.report(run, subject, breach));
                 HostLayer.judge(run, subject);
             }
         }

@@ -1,19 +1,27 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.admission.CelRules;
+import dev.microvm.sdk.model.internal.admission.Webhooks;
 import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.UniqueArguments;
 import dev.microvm.sdk.model.internal.meta.FieldError;
+import dev.microvm.sdk.model.internal.meta.FieldPath;
 import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.schema.KindSchema;
 import dev.microvm.sdk.model.internal.schema.UnknownField;
 import dev.microvm.sdk.model.internal.schema.Verdict;
 import dev.microvm.sdk.model.internal.text.Spelling;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Reports what an API server without webhooks refuses under strict field validation. */
+/** Reports what an API server refuses under strict field validation, once the webhooks have set their defaults. */
 final class SchemaLayer {
     private static final RuleInfo UNKNOWN_KIND =
             rule("unknown-kind", "A known API group serves the kind, in this version.");
@@ -34,7 +42,12 @@ final class SchemaLayer {
 
     private SchemaLayer() {}
 
-    static void judge(Run run, Subject subject) {
+    /**
+     * Judges one object.
+     *
+     * @param breaches what the webhooks refuse in it, which is left for the admission layer to report
+     */
+    static void judge(Run run, Subject subject, List<Webhooks.Breach> breaches) {
         Optional<Schemas.Served> served = subject.served();
         if (served.isEmpty()) {
             judgeKind(run, subject);
@@ -49,12 +62,14 @@ final class SchemaLayer {
         for (FieldError error : subject.decoded().malformed()) {
             run.report(WRONG_TYPE, subject, error.path().toString(), true, typeAdvice(error));
         }
-        Verdict verdict = run.earlier(subject)
-                .map(old -> served.get().schema().validate(stored(subject), stored(old)))
-                .orElseGet(() -> served.get().schema().validate(subject.asReceived(), null));
-        verdict.errors().forEach(error -> report(run, subject, error));
+        Verdict verdict = validate(run, subject, each -> each.root().tree());
+        List<FieldError> errors = verdict.errors();
+        if (!errors.isEmpty() || !breaches.isEmpty()) {
+            errors = asWritten(validate(run, subject, Subject::asReceived).errors(), errors, breaches);
+        }
+        errors.forEach(error -> report(run, subject, error));
         if (served.get().bundled()) {
-            UniqueArguments.check(subject.asReceived()).forEach(error -> report(run, subject, error));
+            CelRules.check(subject.root().tree()).forEach(error -> report(run, subject, error));
         }
         for (Verdict.SkippedRule skipped : verdict.skippedRules()) {
             String message = "the CEL rule \"" + skipped.rule() + "\" was not checked: " + skipped.reason();
@@ -62,8 +77,35 @@ final class SchemaLayer {
         }
     }
 
-    private static Tree stored(Subject subject) {
-        return subject.asReceived().withAt("1", "metadata", "resourceVersion");
+    private static Verdict validate(Run run, Subject subject, Function<Subject, Tree> form) {
+        KindSchema schema = subject.served().orElseThrow().schema();
+        Tree object = form.apply(subject);
+        return run.earlier(subject)
+                .map(old -> schema.validate(stored(object), stored(form.apply(old))))
+                .orElseGet(() -> schema.validate(object, null));
+    }
+
+    private static Tree stored(Tree object) {
+        return object.withAt("1", "metadata", "resourceVersion");
+    }
+
+    /**
+     * Where a default does not cure a fault, prefers the error in the document as it was written. It is plainer that a
+     * field is missing than that the empty text which a webhook put there is too short.
+     */
+    private static List<FieldError> asWritten(
+            List<FieldError> written, List<FieldError> defaulted, List<Webhooks.Breach> breaches) {
+        Set<FieldPath> refused = Stream.concat(
+                        defaulted.stream(), breaches.stream().map(Webhooks.Breach::error))
+                .flatMap(error -> error.path().withParents().stream())
+                .collect(Collectors.toSet());
+        List<FieldError> errors = new ArrayList<>(written);
+        errors.removeIf(error -> !refused.contains(error.path()));
+        Set<FieldPath> reported = errors.stream().map(FieldError::path).collect(Collectors.toSet());
+        defaulted.stream()
+                .filter(error -> Collections.disjoint(reported, error.path().withParents()))
+                .forEach(errors::add);
+        return errors;
     }
 
     private static void judgeKind(Run run, Subject subject) {

@@ -49,11 +49,17 @@ public final class Schemas {
 
     private final ProviderRelease release;
     private final List<Tree> supplied;
+    private final boolean webhooks;
     private final Map<String, Served> compiled = new ConcurrentHashMap<>();
 
     /** Takes CRDs that replace the bundled ones of their kinds. Of two for one kind, the later wins. */
     public Schemas(ProviderRelease release, List<Tree> supplied) {
+        this(release, supplied, true);
+    }
+
+    private Schemas(ProviderRelease release, List<Tree> supplied, boolean webhooks) {
         this.release = release;
+        this.webhooks = webhooks;
         Map<String, Tree> byKind = new LinkedHashMap<>();
         supplied.forEach(crd -> byKind.put(group(crd) + "/" + kind(crd), crd));
         this.supplied = List.copyOf(byKind.values());
@@ -75,6 +81,15 @@ public final class Schemas {
                 .orElse(ClusterApiVersion.V1BETA1);
     }
 
+    /** Returns the same kinds as a server without webhooks has them, so that the two can be compared. */
+    public Schemas withoutWebhooks() {
+        return new Schemas(release, supplied, false);
+    }
+
+    boolean hasWebhooks() {
+        return webhooks;
+    }
+
     ProviderRelease release() {
         return release;
     }
@@ -83,7 +98,7 @@ public final class Schemas {
         return crds.isEmpty()
                 ? this
                 : new Schemas(
-                        release, Stream.concat(supplied.stream(), crds.stream()).toList());
+                        release, Stream.concat(supplied.stream(), crds.stream()).toList(), webhooks);
     }
 
     Optional<Served> find(String apiVersion, String kind) {

@@ -15,6 +15,7 @@ import dev.microvm.sdk.model.internal.yaml.Scalars;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One readable document, as it was given and as the API server would store it. */
@@ -28,7 +29,8 @@ final class Subject {
     private final Decoded decoded;
     private final Tree defaulted;
 
-    Subject(Item item, Schemas schemas) {
+    /** Takes a way to find the object that this one replaces, on which a default may depend. */
+    Subject(Item item, Schemas schemas, Function<Key, Optional<Subject>> earlier) {
         this.item = item;
         this.given = item.tree();
         this.served =
@@ -44,8 +46,10 @@ final class Subject {
                 given.string("metadata", "name"));
         Tree received = asReceived();
         // Only a cluster's own kinds are read further, and the others can be large.
-        this.defaulted = key.group().endsWith(Key.CLUSTER_API)
-                ? Webhooks.mutate((Tree) requireNonNull(withWholeNumbers(received)), null)
+        this.defaulted = schemas.hasWebhooks() && key.group().endsWith(Key.CLUSTER_API)
+                ? Webhooks.mutate(
+                        (Tree) requireNonNull(withWholeNumbers(received)),
+                        earlier.apply(key).map(old -> old.defaulted).orElse(null))
                 : received;
     }
 

@@ -3,9 +3,12 @@ package dev.microvm.sdk.model.internal.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.tree.Json;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,11 +31,11 @@ class WebhooksTest {
         assertThat(controlPlane("v1beta1", spec).tree("spec")).isEqualTo(Yaml.readTree("""
                 version: v1.33.4
                 replicas: 1
-                machineTemplate: {infrastructureRef: {name: t, namespace: ns}}
+                machineTemplate: {metadata: {}, infrastructureRef: {name: t, namespace: ns}}
                 rolloutStrategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}
                 kubeadmConfigSpec:
                   format: cloud-config
-                  initConfiguration: {nodeRegistration: {imagePullPolicy: IfNotPresent}}
+                  initConfiguration: {localAPIEndpoint: {}, nodeRegistration: {imagePullPolicy: IfNotPresent}}
                 """));
         assertThat(controlPlane("v1beta2", "{version: v1.33.4}").tree("spec")).isEqualTo(Yaml.readTree("""
                 version: v1.33.4
@@ -75,10 +78,49 @@ class WebhooksTest {
         assertThat(Field.root(mutated).at("spec." + path).value()).hasToString(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            v1beta1 | kubeadmConfigSpec.files[0]         | {path: /a, owner: "", append: false} | {path: /a}
+            v1beta1 | kubeadmConfigSpec.users[0]         | {name: a, shell: "", inactive: false} | {name: a, shell: "", inactive: false}
+            v1beta1 | kubeadmConfigSpec.diskSetup        | {partitions: [{device: a}], filesystems: []} | {partitions: [{device: a, layout: false}]}
+            v1beta1 | kubeadmConfigSpec.ntp              | {servers: [], later: ""} | {later: ""}
+            v1beta1 | remediationStrategy                | {minHealthyPeriod: 1.5h} | {minHealthyPeriod: 1h30m0s, retryPeriod: 0s}
+            v1beta2 | kubeadmConfigSpec.files[0]         | {path: /a, owner: "", append: false} | {path: /a, owner: "", append: false}
+            v1beta2 | rollout                            | {before: {}} | {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}}
+            v1beta2 | rollout | {after: "2030-01-01T02:00:00.5+01:00", before: {}} | {after: "2030-01-01T01:00:00Z", before: {}, strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}}
+            """)
+    void writesASpecBackAsGoDoes(String version, String place, String sent, String answered) {
+        String[] path = place.replace("[0]", "").split("\\.", -1);
+        Function<String, Object> read =
+                text -> place.endsWith("]") ? List.of(Yaml.readTree(text)) : Yaml.readTree(text);
+        Tree mutated = controlPlane(version, Json.toText(Tree.EMPTY.withAt(read.apply(sent), path)));
+        assertThat(mutated.tree("spec").at(path)).isEqualTo(read.apply(answered));
+    }
+
     @Test
-    void leavesAValueOfTheWrongTypeForTheSchema() {
-        assertThat(controlPlane("v1beta1", "{rolloutStrategy: fast}").at("spec", "rolloutStrategy"))
-                .isEqualTo("fast");
+    void refusesAValueThatItCannotReadBeforeTheSchemaDoes() {
+        Tree unreadable = controlPlane("v1beta1", "{rolloutStrategy: fast}");
+        assertThat(unreadable.at("spec", "rolloutStrategy")).isEqualTo("fast");
+        Denial denial = Webhooks.refusalToMutate(unreadable, null).orElseThrow();
+        assertThat(denial.code()).isEqualTo(400);
+        assertThat(denial.message()).contains("\"default.kubeadmcontrolplane.", "cannot unmarshal string");
+    }
+
+    @Test
+    void aV1beta2KubeadmConfigMeetsOnlyTheValidatingWebhook() {
+        Tree config = object(
+                "bootstrap.cluster.x-k8s.io/v1beta2",
+                "KubeadmConfig",
+                "{initConfiguration: {bootstrapTokens: [{token: bad}]}}");
+        assertThat(Webhooks.refusalToMutate(config, null)).isEmpty();
+        assertThat(Webhooks.validate(config, null).map(Denial::code)).contains(400);
+    }
+
+    @Test
+    void labelsASetWithTheHashOfANameThatIsTooLong() {
+        Tree set = object("cluster.x-k8s.io/v1beta2", "MachineSet", "{}").withAt("a".repeat(64), "metadata", "name");
+        assertThat(Webhooks.mutate(set, null).tree("spec", "selector", "matchLabels"))
+                .containsEntry("cluster.x-k8s.io/set-name", "hash_2W8PhQ_z");
     }
 
     @Test

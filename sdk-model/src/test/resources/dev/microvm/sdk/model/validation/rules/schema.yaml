@@ -104,3 +104,40 @@
      machine: {rootImage: "registry.example/node:1", kernelImage: "registry.example/kernel:1"},
      patches: [{kind: Cluster, name: lab, changes: {spec: {paused: true}}}]}
   besides: [no-cni]
+# The webhooks' defaults come first. They cure each of these near misses.
+- expect: required-field error spec.clusterName
+  trip: {workers spec.clusterName: null}
+  miss: {workers spec.selector: null}
+- expect: required-field error spec.version
+  version: v1beta2
+  trip: {plane spec.version: null}
+  miss: {plane spec.rollout.strategy.rollingUpdate.maxSurge: 1}
+- expect: invalid-value error spec.template.spec.failureDomain
+  trip: {workers ~.failureDomain: ""}
+  miss: {join ~.joinConfiguration.nodeRegistration.criSocket: ""}
+- expect: invalid-value error spec.kubeadmConfigSpec.files
+  version: v1beta2
+  trip: {plane spec.kubeadmConfigSpec.files: []}
+  miss: {plane spec.rollout.before: {}}
+# What the models hold as Extras has a schema too.
+- expect: unknown-field error spec.template.spec.ntp.enable
+  says: did you mean enabled?
+  trip: {join ~.ntp.enable: true}
+  miss: {join ~.ntp.enabled: true}
+- expect: unknown-field error spec.topology.className
+  trip: {cluster spec.topology: {className: small, version: v1.33.4}}
+  miss: {cluster spec.topology: {class: small, version: v1.33.4, variables: [{name: a, value: {any: [thing]}}]}}
+  besides: [feature-gate]
+- expect: invalid-value error spec.template.spec.diskSetup.partitions[0]
+  version: v1beta2
+  says: exactly one of the fields
+  trip: {join ~.diskSetup.partitions: [{device: /dev/vdb}]}
+  miss: {join ~.diskSetup.partitions: [{device: /dev/vdb, layout: false}]}
+- expect: invalid-value error spec.template.spec.diskSetup.partitions[0].diskLayout[0].partitionType
+  version: v1beta2
+  trip: {join ~.diskSetup.partitions: [{device: /dev/vdb, diskLayout: [{percentage: 9, partitionType: Swap}]}]}
+  miss: {join ~.diskSetup.partitions: [{device: /dev/vdb, diskLayout: [{percentage: 9, partitionType: LinuxSwap}]}]}
+- expect: invalid-value error spec.checks.unhealthyMachineConditions[0].type
+  version: v1beta2
+  trip: {health spec.checks.unhealthyMachineConditions: [{type: Ready, status: "False", timeoutSeconds: 60}]}
+  miss: {health spec.checks.unhealthyMachineConditions: [{type: NodeReady, status: "False", timeoutSeconds: 60}]}

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.internal.apiserver.admission;
 
+import dev.microvm.sdk.model.internal.admission.CelRules;
 import dev.microvm.sdk.model.internal.admission.Denial;
 import dev.microvm.sdk.model.internal.admission.Webhooks;
-import dev.microvm.sdk.model.internal.capi.UniqueArguments;
 import dev.microvm.sdk.model.internal.meta.FieldError;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
@@ -22,7 +22,14 @@ public final class BundledWebhooks implements Webhook {
 
     @Override
     public Tree mutate(Review review) {
-        return covers(review, "") ? Webhooks.mutate(review.object(), review.old()) : review.object();
+        if (!covers(review, "")) {
+            return review.object();
+        }
+        Optional<Denial> denial = Webhooks.refusalToMutate(review.object(), review.old());
+        if (denial.isPresent()) {
+            throw refusal(denial.get());
+        }
+        return Webhooks.mutate(review.object(), review.old());
     }
 
     @Override
@@ -30,10 +37,10 @@ public final class BundledWebhooks implements Webhook {
         Tree object = review.object();
         Optional<Denial> denial = Optional.empty();
         if (covers(review, "")) {
-            // On a real server this one is a CEL rule in the CRD, so it comes before the webhooks and has no prefix.
-            List<FieldError> repeated = UniqueArguments.check(object);
-            if (!repeated.isEmpty()) {
-                throw Failure.invalid(review.kind().names().groupKind(), object.string("metadata", "name"), repeated);
+            // On a real server these are part of the CRD, so they come before the webhook and have no prefix.
+            List<FieldError> broken = CelRules.check(object);
+            if (!broken.isEmpty()) {
+                throw Failure.invalid(review.kind().names().groupKind(), object.string("metadata", "name"), broken);
             }
             denial = Webhooks.validate(object, review.old());
         } else if (covers(review, "scale")) {
@@ -52,6 +59,9 @@ public final class BundledWebhooks implements Webhook {
     }
 
     private static Failure refusal(Denial denial) {
+        if (denial.code() == 400) {
+            return new Failure(400, "", denial.message(), null);
+        }
         return denial.errors().isEmpty()
                 ? Webhook.denial(denial.webhook(), denial.reason())
                 : Failure.invalid(new GroupName(denial.group(), denial.kind()), denial.name(), denial.errors())
