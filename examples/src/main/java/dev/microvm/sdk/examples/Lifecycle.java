@@ -45,22 +45,22 @@ final class Lifecycle implements Callable<Integer> {
             out.println("\n== Create");
             ClusterHandle cluster = clusters.apply(lab);
             out.println(cluster.lastStep());
-            cluster.awaitReady(PATIENCE, new Progress(out));
+            cluster.awaitReady(PATIENCE, out::println);
             out.println("The same blueprint again: " + clusters.plan(lab));
 
             out.println("\n== Scale to 8 workers");
             cluster.scale("general", 8);
-            cluster.awaitReady(PATIENCE, new Progress(out));
+            cluster.awaitReady(PATIENCE, out::println);
 
             out.println("\n== Upgrade to v1.34.1");
             out.println(cluster.upgrade(Upgrade.of("v1.34.1", "registry.example/node:1.34.1")));
             // The wait upgrades the pool once the control plane is done.
-            cluster.awaitReady(PATIENCE, new Progress(out));
+            cluster.awaitReady(PATIENCE, out::println);
             out.println(cluster.describe());
 
             out.println("\n== Delete");
             cluster.delete();
-            cluster.awaitDeleted(PATIENCE, new Progress(out));
+            cluster.awaitDeleted(PATIENCE, out::println);
             Optional<Integer> left =
                     target.hosts().map(hosts -> hosts.microvms().size());
             out.println("Deleted."

@@ -4,7 +4,7 @@ import dev.microvm.sdk.client.cluster.ClusterStatus;
 import java.io.PrintWriter;
 import java.util.function.Consumer;
 
-/** Prints a cluster's progress, with a line for each change that shows in one. */
+/** Prints a cluster's progress, and repeats no line when one wait follows another. */
 final class Progress implements Consumer<ClusterStatus> {
     private final PrintWriter out;
     private String last = "";

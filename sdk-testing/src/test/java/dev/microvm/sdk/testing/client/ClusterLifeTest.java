@@ -66,6 +66,9 @@ class ClusterLifeTest {
 
         assertThat(seen.get(0)).hasToString("Provisioning: control plane 0/3 running, workers 0/2 running");
         assertThat(seen).endsWith(last);
+        for (int i = 1; i < seen.size(); i++) {
+            assertThat(seen.get(i)).doesNotHaveToString(seen.get(i - 1).toString());
+        }
         assertThat(Json.readTree(cluster.status().toJson()))
                 .containsEntry("settled", true)
                 .containsEntry("ready", true);

@@ -66,7 +66,12 @@ final class Reports {
         }
         List<Group> moving =
                 snapshot.groups().stream().filter(group -> !group.isSettled()).toList();
-        if (Pending.on(snapshot.cluster()).exists() || moving.stream().anyMatch(Group::isRollingOut)) {
+        // Before the control plane has first answered, no machine runs that could be replaced.
+        boolean initialized = snapshot.controlPlane()
+                .filter(group -> group.owner().isTrue(StatusField.INITIALIZED))
+                .isPresent();
+        if (Pending.on(snapshot.cluster()).exists()
+                || (initialized && moving.stream().anyMatch(Group::isRollingOut))) {
             return ClusterPhase.UPGRADING;
         }
         if (snapshot.isRunning()) {
@@ -76,13 +81,10 @@ final class Reports {
             return ClusterPhase.DEGRADED;
         }
         // Nothing records that a cluster once ran. But a group whose spec never changed is on its way up, or mending.
-        boolean reachable = snapshot.controlPlane()
-                .filter(group -> group.owner().isTrue(StatusField.INITIALIZED))
-                .isPresent();
         boolean changed = moving.stream()
                 .allMatch(
                         group -> group.owner().generation() > 1 || group.owner().isDeleting());
-        return reachable && changed ? ClusterPhase.SCALING : ClusterPhase.PROVISIONING;
+        return initialized && changed ? ClusterPhase.SCALING : ClusterPhase.PROVISIONING;
     }
 
     private static boolean isBroken(Member member) {

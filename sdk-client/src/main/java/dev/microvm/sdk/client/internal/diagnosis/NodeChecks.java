@@ -26,25 +26,25 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_CNI_START = Duration.ofMinutes(5);
     private static final Pattern ABOUT_THE_NETWORK = Pattern.compile("network|cni", Pattern.CASE_INSENSITIVE);
 
-    /** The probe also fails before the first Node is up, which is no cause of its own. */
+    /** The probe also fails from a cluster's creation until just after its first Node is up, which is no fault. */
     void apiServer() {
         Condition probe = cluster().connectionProbe();
+        Condition initialized = cluster().controlPlaneInitialized();
         // Cluster API writes this only after 50 seconds without an answer.
         boolean hasStopped = probe.message().contains("last succeeded");
-        boolean hasHadNode = facts.snapshot().machines().stream()
-                .anyMatch(member -> !member.machine().nodeName().isEmpty());
-        if (!probe.isFalse() || !(hasStopped || hasHadNode)) {
+        Sign sign = hasStopped
+                ? Inquiry.certain(probe.toString())
+                : inquiry.waiting(probe.toString(), sinceConnected(probe), USUAL_CONNECT);
+        boolean shouldAnswer = initialized.isTrue() && (sign.stuck() || !probe.since().isBefore(initialized.since()));
+        if (!probe.isFalse() || !(hasStopped || shouldAnswer)) {
             return;
         }
         inquiry.report(
                 CauseCode.API_SERVER_UNREACHABLE,
                 "Cluster API cannot reach the cluster's API server, so the state of its Nodes is unknown.",
-                List.of(
-                        hasStopped
-                                ? Inquiry.certain(probe.toString())
-                                : inquiry.waiting(probe.toString(), sinceConnected(probe), USUAL_CONNECT)),
-                "Check that the control plane's hosts and microVMs run, and that "
-                        + cluster().endpoint() + " can be reached from the management cluster.");
+                List.of(sign),
+                "Check that the control plane's hosts and microVMs run, and that " + cluster().endpoint()
+                        + " can be reached from the management cluster.");
     }
 
     void addons() {
@@ -64,16 +64,24 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
             }
             String which = (addons.size() == 1 ? "The add-on in " : "An add-on in one of ") + String.join(", ", addons)
                     + " is not applied: ";
-            signs.add(inquiry.waiting(
+            Sign sign = inquiry.waiting(
                     (addons.isEmpty() ? "" : which) + applied,
                     sinceConnected(applied),
-                    set.couldNotConnect() ? USUAL_CNI_START : USUAL_APPLY));
+                    set.couldNotConnect() ? USUAL_CNI_START : USUAL_APPLY);
+            // Every new cluster's set says that it could not connect, until its next try.
+            if (!set.couldNotConnect() || sign.stuck() || isOtherwiseReady()) {
+                signs.add(sign);
+            }
         }
         inquiry.report(
                 CauseCode.ADDON_NOT_APPLIED,
                 "Cluster API has not been able to apply an add-on to the cluster.",
                 signs,
                 "Correct the add-on and apply again, or give the cluster what the message asks for. Cluster API keeps trying.");
+    }
+
+    private boolean isOtherwiseReady() {
+        return facts.snapshot().isRunning() && facts.staying().stream().allMatch(Member::isReady);
     }
 
     /** Cluster API looks for such Nodes only in the control plane. */
@@ -151,7 +159,7 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
         return Collections.max(List.of(
                 condition.since(),
                 cluster().connectionProbe().since(),
-                Condition.of(cluster(), "ControlPlaneInitialized").since()));
+                cluster().controlPlaneInitialized().since()));
     }
 
     private CapiObject cluster() {

@@ -109,10 +109,10 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
         quoteConfigs(absent, keys);
         inquiry.report(
                 CauseCode.MISSING_SECRET,
-                "A Secret that the cluster names does not exist, so machines can be neither made nor removed.",
+                "A Secret that the cluster names does not exist, so machines that need it cannot be made.",
                 absent,
                 "Create it in " + facts.snapshot().namespace()
-                        + ". Deleting machines need it too, so never remove it before they are gone.");
+                        + ". The hosts' credentials are needed to delete machines too, so never remove those first.");
         inquiry.report(
                 CauseCode.MISSING_SECRET_KEY,
                 "A Secret lacks a key that is looked for in it.",

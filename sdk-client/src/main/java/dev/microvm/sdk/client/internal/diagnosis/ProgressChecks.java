@@ -99,7 +99,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                 signs.add(new Sign(machine + " waits for the first control-plane node", false));
             } else {
                 Instant since = Collections.max(
-                        List.of(machine.created(), MicrovmChecks.since(cluster, "ControlPlaneInitialized")));
+                        List.of(machine.created(), cluster.controlPlaneInitialized().since()));
                 String why = member.view().bootstrapReady().message();
                 signs.add(inquiry.waiting(
                         machine + " has no bootstrap Secret" + (why.isEmpty() ? "" : ": " + why),
@@ -114,12 +114,14 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                 "Workers get theirs once the control plane answers. Otherwise read the machine's KubeadmConfig, and check that the kubeadm bootstrap controller runs.");
     }
 
+    /** The bootstrap controller goes by the Cluster, which learns of it a moment after the control plane. */
     private boolean waitsForControlPlane(Member member) {
-        return !member.machine().isControlPlaneMachine()
-                && facts.snapshot()
-                        .controlPlane()
+        ClusterSnapshot snapshot = facts.snapshot();
+        boolean initialized = snapshot.controlPlane()
                         .filter(group -> group.owner().isTrue(StatusField.INITIALIZED))
-                        .isEmpty();
+                        .isPresent()
+                && !snapshot.cluster().orElseThrow().controlPlaneInitialized().isFalse();
+        return !member.machine().isControlPlaneMachine() && !initialized;
     }
 
     /** Says what an unfinished cluster waits for, where no other check has. */
@@ -131,14 +133,15 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
         if (explained || !facts.couldRead(Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE)) {
             return;
         }
-        if (snapshot.isRunning() && !Pending.on(snapshot.cluster()).exists()) {
+        boolean stepsRemain = Pending.on(snapshot.cluster()).exists();
+        if (snapshot.isRunning() && snapshot.isReachable() && !stepsRemain) {
             return;
         }
         Instant lastChange = facts.objects().stream()
                 .map(ProgressChecks::lastChange)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-        if (snapshot.isRunning()) {
+        if (snapshot.isRunning() && stepsRemain) {
             inquiry.report(
                     CauseCode.STEPS_PENDING,
                     "An apply or upgrade has left steps that can now be taken.",
@@ -171,8 +174,9 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
             }
         }
         if (signs.isEmpty()) {
-            signs.add(
-                    inquiry.waiting(snapshot.cluster().orElseThrow() + " is not running", lastChange, USUAL_RECONCILE));
+            CapiObject cluster = snapshot.cluster().orElseThrow();
+            String evidence = snapshot.isRunning() ? cluster.connectionProbe().toString() : cluster + " is not running";
+            signs.add(inquiry.waiting(evidence, lastChange, USUAL_RECONCILE));
         }
         inquiry.report(
                 CauseCode.WAITING_FOR_CONTROLLERS,

@@ -59,7 +59,7 @@ public record Group(CapiObject owner, List<Member> members) {
                 && owner.generation() > 1
                 && members.size() == owner.desiredReplicas()
                 && owner.reportedReplicas() == members.size()
-                && members.stream().allMatch(Member::isRunning);
+                && members.stream().allMatch(member -> member.isRunning() && !isOutdated(member));
     }
 
     private boolean isObserved() {
@@ -108,9 +108,9 @@ public record Group(CapiObject owner, List<Member> members) {
                 .isPresent();
     }
 
-    /** The mark is about the stored owner, so it says nothing of one that is only planned. */
+    /** The mark is about the stored owner, so it says nothing of one that is only planned and has no status. */
     private boolean isMarkedOutdated(Member member) {
-        return owner.observedGeneration() > 0 && member.view().isMarkedOutdated();
+        return owner.reportedReplicas() > 0 && member.view().isMarkedOutdated();
     }
 
     private static List<String> recipeOf(CapiObject setOrDeployment) {

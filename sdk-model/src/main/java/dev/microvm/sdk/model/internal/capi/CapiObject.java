@@ -237,6 +237,11 @@ public record CapiObject(Tree tree) {
         return Condition.of(this, "RemoteConnectionProbe");
     }
 
+    /** Returns whether this Cluster's API server has ever answered. */
+    public Condition controlPlaneInitialized() {
+        return Condition.of(this, "ControlPlaneInitialized");
+    }
+
     /** Returns the control-plane Nodes that this KubeadmControlPlane has found to have no Machine. */
     public List<String> nodesWithoutMachine() {
         return Stream.of("ControlPlaneComponentsHealthy", "EtcdClusterHealthy")
