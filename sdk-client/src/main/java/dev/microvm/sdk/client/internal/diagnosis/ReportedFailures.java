@@ -144,6 +144,7 @@ final class ReportedFailures {
                 || hasFailedToInspect(condition)
                 || (!condition.hasSeverity()
                         && condition.isFalse()
+                        && !condition.message().startsWith("Waiting")
                         && GOOD_IF_TRUE.matcher(condition.type()).matches());
     }
 
