@@ -36,9 +36,6 @@ public final class CauseCode {
     /** A Secret lacks a key that is looked for in it. */
     public static final CauseCode MISSING_SECRET_KEY = new CauseCode("MissingSecretKey");
 
-    /** Cluster API cannot reach the cluster's own API server. */
-    public static final CauseCode API_SERVER_UNREACHABLE = new CauseCode("ApiServerUnreachable");
-
     /** An object is being deleted, and a finalizer holds it, as during a drain that is blocked. */
     public static final CauseCode DELETION_HELD = new CauseCode("DeletionHeld");
 
@@ -50,6 +47,9 @@ public final class CauseCode {
 
     /** A host has given up on a microVM, or Cluster API on a Machine. */
     public static final CauseCode MICROVM_FAILED = new CauseCode("MicrovmFailed");
+
+    /** Cluster API cannot reach the cluster's own API server. */
+    public static final CauseCode API_SERVER_UNREACHABLE = new CauseCode("ApiServerUnreachable");
 
     /** The Kubernetes versions of the control plane, a pool or a root image do not go together. */
     public static final CauseCode VERSION_SKEW = new CauseCode("VersionSkew");

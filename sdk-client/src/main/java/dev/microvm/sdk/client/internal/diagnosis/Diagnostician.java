@@ -37,13 +37,11 @@ public final class Diagnostician {
         objects.paused();
         objects.missingObjects();
         objects.missingSecrets();
-        if (!facts.isDeleting()) {
-            nodes.apiServer();
-        }
         new DeletionChecks(inquiry, facts).held();
         if (!facts.isDeleting()) {
             microvms.notCreated();
             microvms.failed();
+            nodes.apiServer();
             progress.versionSkew();
             progress.infrastructure();
             microvms.pending();

@@ -20,13 +20,17 @@ import java.util.stream.Stream;
  */
 public record Group(CapiObject owner, List<Member> members) {
     public boolean isSettled() {
-        int desired = owner.desiredReplicas();
         return !owner.isDeleting()
-                && isObserved()
-                && owner.reportedReplicas() == desired
-                && upToDateCounters().min().orElse(0) == desired
-                && members.size() == desired
+                && controllerIsDone()
+                && members.size() == owner.desiredReplicas()
                 && members.stream().allMatch(member -> member.isRunning() && isUpToDate(member));
+    }
+
+    private boolean controllerIsDone() {
+        int desired = owner.desiredReplicas();
+        return isObserved()
+                && owner.reportedReplicas() == desired
+                && upToDateCounters().min().orElse(0) == desired;
     }
 
     /** Tells whether a machine stays, and is what the owner would make today as far as the objects show. */
@@ -99,18 +103,22 @@ public record Group(CapiObject owner, List<Member> members) {
                 || (owner.is(Kind.CONTROL_PLANE) && isMarkedOutdated(member));
     }
 
-    /** Once the controller has seen the time, its clock decides. So a wrong clock here cannot hold up a wait. */
+    /** This clock counts only until the controller says that it is done, so a wrong one cannot hold up a wait. */
     private boolean isDueForRollout(Member member) {
         Instant created = member.set().orElse(member.machine()).created();
         return owner.rolloutAfter()
                 .filter(created::isBefore)
-                .filter(after -> isMarkedOutdated(member) || (!isObserved() && !after.isAfter(Instant.now())))
+                .filter(after -> isMarkedOutdated(member) || (isStored() && !controllerIsDone() && !after.isAfter(Instant.now())))
                 .isPresent();
     }
 
-    /** The mark is about the stored owner, so it says nothing of one that is only planned and has no status. */
     private boolean isMarkedOutdated(Member member) {
-        return owner.reportedReplicas() > 0 && member.view().isMarkedOutdated();
+        return isStored() && member.view().isMarkedOutdated();
+    }
+
+    /** An owner that is only planned has no status, and what the controllers say is not about it. */
+    private boolean isStored() {
+        return owner.reportedReplicas() > 0;
     }
 
     private static List<String> recipeOf(CapiObject setOrDeployment) {
