@@ -183,7 +183,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
         if (!signs.isEmpty()) {
             nextSteps.add(
                     "Read cloud-init's output on the guest's console. Check the kubelet's provider-id, the guest's route out, and that the endpoint answers."
-+ " A control plane does not replace a machine that has no Node, so delete that Machine after a correction.");
+                            + " A control plane does not replace a machine that has no Node, so delete that Machine after a correction.");
         }
         signs.addAll(0, lost);
         inquiry.report(CauseCode.NO_NODE, "A microVM runs, but it has no Node.", signs, String.join(" ", nextSteps));

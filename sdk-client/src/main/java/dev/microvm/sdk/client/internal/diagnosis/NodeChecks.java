@@ -35,7 +35,8 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
         Sign sign = hasStopped
                 ? Inquiry.certain(probe.toString())
                 : inquiry.waiting(probe.toString(), sinceConnected(probe), USUAL_CONNECT);
-        boolean shouldAnswer = initialized.isTrue() && (sign.stuck() || !probe.since().isBefore(initialized.since()));
+        boolean shouldAnswer =
+                initialized.isTrue() && (sign.stuck() || !probe.since().isBefore(initialized.since()));
         if (!probe.isFalse() || !(hasStopped || shouldAnswer)) {
             return;
         }
@@ -43,8 +44,8 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
                 CauseCode.API_SERVER_UNREACHABLE,
                 "Cluster API cannot reach the cluster's API server, so the state of its Nodes is unknown.",
                 List.of(sign),
-                "Check that the control plane's hosts and microVMs run, and that " + cluster().endpoint()
-                        + " can be reached from the management cluster.");
+                "Check that the control plane's hosts and microVMs run, and that "
+                        + cluster().endpoint() + " can be reached from the management cluster.");
     }
 
     void addons() {

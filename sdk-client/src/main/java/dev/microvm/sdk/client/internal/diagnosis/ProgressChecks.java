@@ -98,8 +98,8 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
             if (waitsForControlPlane(member)) {
                 signs.add(new Sign(machine + " waits for the first control-plane node", false));
             } else {
-                Instant since = Collections.max(
-                        List.of(machine.created(), cluster.controlPlaneInitialized().since()));
+                Instant since = Collections.max(List.of(
+                        machine.created(), cluster.controlPlaneInitialized().since()));
                 String why = member.view().bootstrapReady().message();
                 signs.add(inquiry.waiting(
                         machine + " has no bootstrap Secret" + (why.isEmpty() ? "" : ": " + why),

@@ -108,7 +108,8 @@ public record Group(CapiObject owner, List<Member> members) {
         Instant created = member.set().orElse(member.machine()).created();
         return owner.rolloutAfter()
                 .filter(created::isBefore)
-                .filter(after -> isMarkedOutdated(member) || (isStored() && !controllerIsDone() && !after.isAfter(Instant.now())))
+                .filter(after -> isMarkedOutdated(member)
+                        || (isStored() && !controllerIsDone() && !after.isAfter(Instant.now())))
                 .isPresent();
     }
 
