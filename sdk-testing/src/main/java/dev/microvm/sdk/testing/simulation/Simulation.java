@@ -6,16 +6,20 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.internal.capi.Controllers;
 import dev.microvm.sdk.testing.internal.capi.Hosts;
+import dev.microvm.sdk.testing.internal.capi.Trouble;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +30,11 @@ import org.jspecify.annotations.Nullable;
  * on a thread of its own, unless it is held. A mistake that hangs a real cluster hangs this one, and {@link #errors()}
  * says why. Any thread may call any method.
  *
- * <p>Nodes exist only in the status of Machines. They are Ready once a ClusterResourceSet or a kubeadm command brings
- * a well-known CNI, or after {@link #installCni}. Nothing is drained, no MachineHealthCheck replaces a machine,
- * {@code minReadySeconds} counts as 0, and a ClusterClass topology is not expanded.
+ * <p>It writes the conditions and reasons of Cluster API 1.10 on v1beta1, and those of 1.14 on v1beta2. Nodes exist only
+ * in the status of Machines. They are Ready once a ClusterResourceSet or a kubeadm command brings a well-known CNI, or
+ * after {@link #installCni}. The methods that return a {@link SimulatedFault} make something go wrong inside a cluster.
+ * Timeouts, such as those of a MachineHealthCheck, run on the {@linkplain Builder#clock clock}. {@code minReadySeconds}
+ * counts as 0, and a ClusterClass topology is not expanded.
  */
 public final class Simulation implements AutoCloseable {
     private final Controllers controllers;
@@ -119,11 +125,123 @@ public final class Simulation implements AutoCloseable {
         }
     }
 
+    /**
+     * Acts as if a cluster's own API server had stopped answering. The Cluster and its control plane say so at once.
+     * As on a real cluster, the Machines keep their last conditions until five minutes have passed on the clock.
+     *
+     * @throws NotFoundException if there is no such Cluster
+     */
+    public SimulatedFault stopApiServer(String namespace, String cluster) {
+        return cause(get(Kind.CLUSTER, namespace, cluster), new Trouble(Trouble.Sort.API_SERVER_STOPPED));
+    }
+
+    /**
+     * Acts as if a cluster refused the first object of an add-on, so that its ClusterResourceSet reports a failure. A
+     * CNI that has been applied keeps working.
+     *
+     * @param addon the add-on's name in the blueprint, or the name of the ConfigMap or Secret that holds it
+     * @param error what the cluster answers, such as {@code namespaces "shop" not found}
+     * @throws NotFoundException if there is no such Cluster or add-on
+     */
+    public SimulatedFault rejectAddon(String namespace, String cluster, String addon, String error) {
+        CapiObject target = get(Kind.CLUSTER, namespace, cluster);
+        String source = Stream.of(cluster + "-addon-" + requireText(addon, "addon"), addon)
+                .filter(name -> Stream.of(Kind.CONFIG_MAP, Kind.SECRET)
+                        .anyMatch(
+                                kind -> controllers.find(kind, namespace, name).isPresent()))
+                .findFirst()
+                .orElseThrow(() -> notFound("add-on " + addon + " of Cluster " + namespace + "/" + cluster));
+        return cause(target, new Trouble(Trouble.Sort.ADDON_REJECTED, source, requireText(error, "error")));
+    }
+
+    /**
+     * Acts as if every worker of a cluster ran a Pod that a PodDisruptionBudget keeps from being evicted. A deleted
+     * worker then stays until its drain times out or is skipped. The deletion of a whole cluster drains nothing.
+     *
+     * @param pod the Pod as messages name it, such as {@code shop/db-0}
+     * @param budget the name of the budget
+     * @throws NotFoundException if there is no such Cluster
+     */
+    public SimulatedFault blockDrains(String namespace, String cluster, String pod, String budget) {
+        return cause(
+                get(Kind.CLUSTER, namespace, cluster),
+                new Trouble(Trouble.Sort.DRAINS_BLOCKED, requireText(pod, "pod"), requireText(budget, "budget")));
+    }
+
+    /**
+     * Keeps the machines of a cluster that have no Node yet from getting one. Their microVMs run, and they stay
+     * {@code Provisioned}.
+     *
+     * @throws NotFoundException if there is no such Cluster
+     */
+    public SimulatedFault blockJoins(String namespace, String cluster) {
+        return cause(get(Kind.CLUSTER, namespace, cluster), new Trouble(Trouble.Sort.JOINS_BLOCKED));
+    }
+
+    /**
+     * Acts as if a cluster had a control-plane Node that no Machine stands for, such as one that an upgrade left behind.
+     * Cluster API takes no notice of such a Node among the workers.
+     *
+     * @throws NotFoundException if there is no such Cluster
+     */
+    public SimulatedFault addNodeWithoutMachine(String namespace, String cluster, String node) {
+        return cause(
+                get(Kind.CLUSTER, namespace, cluster),
+                new Trouble(Trouble.Sort.NODE_WITHOUT_MACHINE, requireText(node, "node"), ""));
+    }
+
+    /**
+     * Acts as if someone had deleted a Machine's Node. The Machine stays {@code Running} and keeps the Node's name.
+     *
+     * @throws NotFoundException if there is no such Machine, or it has never had a Node
+     */
+    public SimulatedFault deleteNode(String namespace, String machine) {
+        return cause(withNode(namespace, machine), new Trouble(Trouble.Sort.NODE_DELETED));
+    }
+
+    /**
+     * Acts as if the container runtime on a Machine had stopped, so that its Node is not Ready.
+     *
+     * @throws NotFoundException if there is no such Machine, or it has never had a Node
+     */
+    public SimulatedFault makeNodeNotReady(String namespace, String machine) {
+        return cause(withNode(namespace, machine), new Trouble(Trouble.Sort.NODE_NOT_READY));
+    }
+
     /** Stops the controllers, and leaves objects and microVMs as they are. */
     @Override
     public void close() {
         listening.set(null);
         controllers.engine().close();
+    }
+
+    private SimulatedFault cause(CapiObject target, Trouble trouble) {
+        return new SimulatedFault(controllers.cause(target, trouble));
+    }
+
+    private CapiObject get(Kind kind, String namespace, String name) {
+        return controllers
+                .find(kind, requireText(namespace, "namespace"), requireText(name, "name"))
+                .orElseThrow(() -> notFound(kind.kind() + " " + namespace + "/" + name));
+    }
+
+    private CapiObject withNode(String namespace, String name) {
+        CapiObject machine = get(Kind.MACHINE, namespace, name);
+        if (machine.nodeName().isEmpty()) {
+            throw notFound("Node of " + machine);
+        }
+        return machine;
+    }
+
+    private static NotFoundException notFound(String what) {
+        return new NotFoundException("Cannot simulate the fault: there is no " + what);
+    }
+
+    private static String requireText(String value, String name) {
+        if (requireNonNull(value, name).isBlank()) {
+            throw new IllegalArgumentException("The " + name + " must not be blank");
+        }
+        return value;
     }
 
     private static Layout servedLayout(MicrovmClient client) {
@@ -150,7 +268,7 @@ public final class Simulation implements AutoCloseable {
             return this;
         }
 
-        /** Sets the clock that conditions are stamped by. */
+        /** Sets the clock that conditions are stamped by and that timeouts run on. */
         public Builder clock(InstantSource clock) {
             this.clock = requireNonNull(clock, "clock");
             return this;

@@ -91,6 +91,15 @@ class HangsTest {
     }
 
     @Test
+    void onlyTheFirstMachineWithAHostnameGetsANode(FakeEnvironment fake) {
+        settle(fake, SMALL.withName("prod.eu"));
+
+        assertThat(leaders(fake)).extracting(CapiObject::nodeName).containsExactly("prod");
+        assertThat(workers(fake)).extracting(CapiObject::phase).containsExactly("Provisioned");
+        assertThat(fake.simulation().errors()).singleElement().asString().contains("hostname \"prod\"");
+    }
+
+    @Test
     void anOutsideLoadBalancerNeedsNoKubeVip(FakeEnvironment fake) {
         settle(fake, SMALL.withExternalLoadBalancer(true));
 

@@ -6,15 +6,14 @@ import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
-import dev.microvm.sdk.testing.internal.controller.Key;
-import dev.microvm.sdk.testing.internal.controller.Outcome;
 import dev.microvm.sdk.testing.internal.controller.Ownership;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Adopts a Cluster's infrastructure and control plane, sums them up, and deletes them in the one safe order. */
@@ -28,23 +27,30 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
         if (Pauses.holds(draft, cluster)) {
             return;
         }
-        Optional<CapiObject> infrastructure = referred(cluster, Kind.MICROVM_CLUSTER, "infrastructureRef");
-        Optional<CapiObject> controlPlane = referred(cluster, Kind.CONTROL_PLANE, "controlPlaneRef");
         if (cluster.isDeleting()) {
-            summarize(draft, infrastructure, controlPlane);
-            delete(draft, infrastructure, controlPlane);
+            delete(draft);
             return;
         }
+        Optional<CapiObject> infrastructure = infrastructureOf(cluster);
+        Optional<CapiObject> controlPlane = controlPlaneOf(cluster);
         // Cluster API stopped marking itself as the controller of these two in 1.13.
         Ownership ownership = api.layout() == Layout.V1BETA1 ? Ownership.CONTROLLER : Ownership.PLAIN;
         Stream.concat(infrastructure.stream(), controlPlane.stream())
                 .forEach(part -> api.edit(part).joinCluster(cluster, ownership).save());
         infrastructure.filter(found -> found.tree().isTrue("status", "ready")).ifPresent(found -> copy(found, draft));
         draft.status("phase", phase(draft.object())).condition("Deleting", false);
-        summarize(draft, infrastructure, controlPlane);
+        summarize(draft);
         require(cluster, "infrastructureRef", infrastructure);
         require(cluster, "controlPlaneRef", controlPlane);
         draft.observed();
+    }
+
+    private Optional<CapiObject> infrastructureOf(CapiObject cluster) {
+        return referred(cluster, Kind.MICROVM_CLUSTER, "infrastructureRef");
+    }
+
+    private Optional<CapiObject> controlPlaneOf(CapiObject cluster) {
+        return referred(cluster, Kind.CONTROL_PLANE, "controlPlaneRef");
     }
 
     private Optional<CapiObject> referred(CapiObject cluster, Kind kind, String field) {
@@ -82,120 +88,45 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
         return cluster.tree().at("spec", "infrastructureRef") == null ? "Pending" : "Provisioning";
     }
 
-    private void summarize(Draft draft, Optional<CapiObject> infrastructure, Optional<CapiObject> controlPlane) {
+    private void summarize(Draft draft) {
         CapiObject cluster = draft.object();
-        List<CapiObject> pools = api.store().inCluster(Kind.DEPLOYMENT, cluster);
-        List<CapiObject> all =
-                Stream.concat(controlPlane.stream(), pools.stream()).toList();
-        boolean initialized = cluster.holds("ControlPlaneInitialized")
-                || controlPlane
-                        .filter(found -> found.isTrue(StatusField.INITIALIZED))
-                        .isPresent();
-        if (api.layout() == Layout.V1BETA1
-                ? controlPlane
-                        .filter(found -> found.tree().isTrue("status", "ready"))
-                        .isPresent()
-                : initialized) {
-            draft.status(StatusField.CONTROL_PLANE_REACHED, true);
-        }
-        Outcome infrastructureReady = Outcome.readinessOf(infrastructure, Outcome.waiting("WaitingForInfrastructure"));
-        Outcome controlPlaneReady = Outcome.readinessOf(controlPlane, Outcome.waiting("WaitingForControlPlane"));
-        draft.legacyCondition("Ready", infrastructureReady.and(controlPlaneReady))
-                .legacyCondition("InfrastructureReady", infrastructureReady)
-                .legacyCondition("ControlPlaneReady", controlPlaneReady)
-                .legacyCondition(
-                        "ControlPlaneInitialized",
-                        Outcome.waiting("WaitingForControlPlaneProviderInitialized")
-                                .unless(initialized));
-
-        boolean controlPlaneAvailable =
-                controlPlane.filter(found -> found.holds("Available")).isPresent();
-        boolean workersAvailable = allHold(pools, "Available");
-        boolean reachable = workloads.isReachable(cluster);
-        draft.condition(
-                        "Available",
-                        infrastructureReady.holds()
-                                && controlPlaneAvailable
-                                && workersAvailable
-                                && reachable
-                                && !cluster.isDeleting())
-                .condition(
-                        "InfrastructureReady",
-                        infrastructure.isEmpty() ? Outcome.waiting("DoesNotExist") : infrastructureReady)
-                .condition("ControlPlaneInitialized", initialized, initialized ? "Initialized" : "NotInitialized", "")
-                .condition(
-                        "ControlPlaneAvailable",
-                        controlPlaneAvailable,
-                        controlPlaneAvailable ? "Available" : "NotAvailable",
-                        "")
-                .condition("WorkersAvailable", workersAvailable, workersAvailable ? "Available" : "NotAvailable", "")
-                .condition("RemoteConnectionProbe", reachable, reachable ? "ProbeSucceeded" : "ProbeFailed", "")
-                .condition("Remediating", false);
-        for (String type : List.of("RollingOut", "ScalingUp", "ScalingDown")) {
-            draft.condition(type, all.stream().anyMatch(part -> part.holds(type)));
-        }
-        count(
-                draft,
-                "ControlPlane",
-                StatusField.CONTROL_PLANE_COUNTS,
-                controlPlane.stream().toList());
-        count(draft, "Worker", StatusField.WORKER_COUNTS, pools);
+        new ClusterConditions(api, draft, infrastructureOf(cluster), controlPlaneOf(cluster))
+                .report(workloads.connectionTo(cluster));
     }
 
-    private static void count(Draft draft, String role, StatusField field, List<CapiObject> parts) {
-        for (String aspect : List.of("Ready", "UpToDate")) {
-            boolean holds = allHold(parts, "Machines" + aspect);
-            draft.condition(role + "Machines" + aspect, holds, (holds ? "" : "Not") + aspect, "");
+    private void delete(Draft draft) {
+        CapiObject cluster = draft.object();
+        Optional<Condition> stage = deleteWorkers(cluster)
+                .or(() -> deletePart(controlPlaneOf(cluster), "ControlPlane"))
+                .or(() -> deletePart(infrastructureOf(cluster), "Infrastructure"));
+        draft.status("phase", "Deleting").observed().condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED));
+        summarize(draft);
+        if (stage.isEmpty()) {
+            draft.release(FINALIZER);
         }
-        draft.status(
-                field,
-                Tree.of(
-                        "desiredReplicas", sum(parts, CapiObject::desiredReplicas),
-                        "replicas",
-                                sum(parts, part -> (int) part.tree()
-                                        .integer("status", "replicas")
-                                        .orElse(0)),
-                        "readyReplicas", sum(parts, part -> part.count(StatusField.READY_REPLICAS)),
-                        "availableReplicas", sum(parts, part -> part.count(StatusField.AVAILABLE_REPLICAS)),
-                        "upToDateReplicas", sum(parts, part -> part.count(StatusField.UP_TO_DATE_REPLICAS))));
     }
 
-    private void delete(Draft draft, Optional<CapiObject> infrastructure, Optional<CapiObject> controlPlane) {
-        CapiObject cluster = draft.object();
-        draft.status("phase", "Deleting").observed();
-        List<CapiObject> workers = Stream.of(Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE)
-                .flatMap(kind -> api.store().inCluster(kind, cluster).stream())
-                .filter(object -> object.owner(Kind.CONTROL_PLANE).isEmpty())
-                .toList();
-        String reason;
-        if (!workers.isEmpty()) {
-            reason = "WaitingForWorkersDeletion";
+    private Optional<Condition> deleteWorkers(CapiObject cluster) {
+        List<String> left = new ArrayList<>();
+        for (Kind kind : List.of(Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE)) {
+            List<CapiObject> workers = api.store().inCluster(kind, cluster).stream()
+                    .filter(object -> object.owner(Kind.CONTROL_PLANE).isEmpty())
+                    .toList();
             workers.stream()
                     .filter(object -> object.owner(Kind.DEPLOYMENT).isEmpty()
                             && object.owner(Kind.MACHINE_SET).isEmpty())
                     .forEach(api::delete);
-        } else if (controlPlane.isPresent()) {
-            reason = "WaitingForControlPlaneDeletion";
-            api.delete(controlPlane.get());
-        } else if (infrastructure.isPresent()) {
-            reason = "WaitingForInfrastructureDeletion";
-            api.delete(infrastructure.get());
-            if (api.store().find(Key.of(infrastructure.get())).isEmpty()) {
-                delete(draft, Optional.empty(), controlPlane);
-                return;
+            if (!workers.isEmpty()) {
+                left.add("* " + (kind == Kind.MACHINE ? "Worker " : "") + kind.kind() + "s: "
+                        + Summaries.names(workers));
             }
-        } else {
-            draft.condition("Deleting", true, "DeletionCompleted", "").release(FINALIZER);
-            return;
         }
-        draft.condition("Deleting", true, reason, "");
+        return left.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Condition.isTrue("WaitingForWorkersDeletion").withMessage(String.join("\n", left)));
     }
 
-    private static boolean allHold(List<CapiObject> parts, String type) {
-        return parts.stream().allMatch(part -> part.holds(type));
-    }
-
-    private static int sum(List<CapiObject> parts, ToIntFunction<CapiObject> count) {
-        return parts.stream().mapToInt(count).sum();
+    private Optional<Condition> deletePart(Optional<CapiObject> part, String role) {
+        return part.flatMap(found -> Parts.delete(api, found, role));
     }
 }

@@ -2,11 +2,13 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Key;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Turns a KubeadmConfig into a bootstrap Secret, once there is something for its machine to join. */
 record ConfigController(Api api) implements Controller {
@@ -28,55 +31,93 @@ record ConfigController(Api api) implements Controller {
         if (machine.isEmpty() || cluster.isEmpty() || config.isDeleting() || Pauses.holds(draft, cluster.get())) {
             return;
         }
-        Outcome outcome =
-                config.isTrue(StatusField.DATA_SECRET_CREATED) ? Outcome.FINE : readiness(machine.get(), cluster.get());
-        try {
-            if (outcome.holds() && !config.isTrue(StatusField.DATA_SECRET_CREATED)) {
-                outcome = Outcome.warning("DataSecretGenerationFailed", "");
-                ClusterSecrets.ensure(
-                        api, config, config.name(), () -> Map.of("value", userData(config), "format", "cloud-config"));
-                draft.status(StatusField.DATA_SECRET_CREATED, true).status("dataSecretName", config.name());
-                outcome = Outcome.FINE;
-            }
-        } finally {
-            draft.legacyCondition("Ready", outcome)
-                    .legacyCondition("DataSecretAvailable", outcome)
-                    .condition("Ready", outcome.holds())
-                    .condition(
-                            "DataSecretAvailable", outcome.holds(), outcome.holds() ? "Available" : "NotAvailable", "");
+        if (config.isTrue(StatusField.DATA_SECRET_CREATED)) {
+            reportCertificates(draft);
+            report(draft, Outcome.FINE, "");
+        } else if (!cluster.get().isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)) {
+            report(
+                    draft,
+                    Outcome.waiting("WaitingForClusterInfrastructure"),
+                    "Waiting for Cluster status.infrastructureReady to be true");
+        } else if (!machine.get().isControlPlaneMachine() && !cluster.get().holds("ControlPlaneInitialized")) {
+            report(
+                    draft,
+                    Outcome.waiting("WaitingForControlPlaneAvailable"),
+                    "Waiting for Cluster control plane to be initialized");
+        } else {
+            reportCertificates(draft);
+            String userData = userData(draft);
+            ClusterSecrets.ensure(
+                    api, config, config.name(), () -> Map.of("value", userData, "format", "cloud-config"));
+            draft.status(StatusField.DATA_SECRET_CREATED, true).status("dataSecretName", config.name());
+            report(draft, Outcome.FINE, "");
         }
         draft.observed();
     }
 
-    private static Outcome readiness(CapiObject machine, CapiObject cluster) {
-        return Outcome.waiting("WaitingForClusterInfrastructure")
-                .unless(cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED))
-                .and(Outcome.waiting("WaitingForControlPlaneAvailable")
-                        .unless(machine.isControlPlaneMachine() || cluster.holds("ControlPlaneInitialized")));
+    private static void reportCertificates(Draft draft) {
+        draft.condition("CertificatesAvailable", Condition.isTrue("Available"))
+                .legacyCondition("CertificatesAvailable", Outcome.FINE);
+    }
+
+    private static void report(Draft draft, Outcome outcome, String message) {
+        draft.legacyCondition("Ready", outcome)
+                .legacyCondition("DataSecretAvailable", outcome)
+                .condition(
+                        "DataSecretAvailable",
+                        Condition.whether(outcome.holds(), "Available").withMessage(message));
+        draft.condition(
+                "Ready",
+                Summaries.of("Ready", Summaries.parts(draft.object(), "DataSecretAvailable", "CertificatesAvailable")));
     }
 
     /** Has the config's own files and commands, but no kubeadm run, certificates or join token. */
-    private String userData(CapiObject config) {
-        Tree spec = config.tree().tree("spec");
+    private String userData(Draft draft) {
+        Tree spec = draft.object().tree().tree("spec");
         List<Tree> files =
-                spec.trees("files").stream().map(file -> resolved(file, config)).toList();
+                spec.trees("files").stream().map(file -> resolved(file, draft)).toList();
+        for (Tree user : spec.trees("users")) {
+            Tree source = user.tree("passwdFrom", "secret");
+            if (!source.isEmpty()) {
+                read(source, draft, "passwd", error -> "Failed to read password from secrets for spec.users");
+            }
+        }
         List<String> commands = new ArrayList<>(spec.strings("preKubeadmCommands"));
         commands.addAll(spec.strings("postKubeadmCommands"));
         return "## template: jinja\n#cloud-config\n" + Yaml.write(Tree.of("write_files", files, "runcmd", commands));
     }
 
-    private Tree resolved(Tree file, CapiObject config) {
+    private Tree resolved(Tree file, Draft draft) {
         Tree source = file.tree("contentFrom", "secret");
         if (source.isEmpty()) {
             return file;
         }
-        String content = SecretData.read(
-                        api.store()
-                                .get(Kind.SECRET, config, source.string("name"))
-                                .tree(),
-                        source.string("key"))
-                .orElseThrow(() -> new ReconcileException(
-                        "Secret \"" + source.string("name") + "\" has no key \"" + source.string("key") + "\""));
+        String content = read(
+                source,
+                draft,
+                "file",
+                error -> api.layout() == Layout.V1BETA1
+                        ? "Failed to read content from secrets for spec.files"
+                        : "Failed to prepare spec.files: " + error);
         return file.without("contentFrom").with("content", content);
+    }
+
+    /** Returns the value that a reference names. If there is none, it says so on the config and fails the pass. */
+    private String read(Tree source, Draft draft, String use, UnaryOperator<String> message) {
+        String name = source.string("name");
+        String key = source.string("key");
+        Optional<CapiObject> secret = api.store().find(Kind.SECRET, draft.object(), name);
+        Optional<String> value = secret.flatMap(found -> SecretData.read(found.tree(), key));
+        if (value.isPresent()) {
+            return value.get();
+        }
+        String cause = secret.isPresent()
+                ? "secret references non-existent secret key: \"" + key + "\""
+                : "secret not found: " + draft.object().namespace() + "/" + name + ": secrets \"" + name
+                        + "\" not found";
+        String error = "failed to resolve " + use + " source: " + cause;
+        report(draft, Outcome.warning("DataSecretGenerationFailed", error), message.apply(error));
+        throw new ReconcileException(
+                "Secret \"" + name + "\" " + (secret.isPresent() ? "has no key \"" + key + "\"" : "not found"));
     }
 }

@@ -12,13 +12,14 @@ import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
+import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Adds, replaces and removes control-plane machines, one at a time. */
 record ControlPlaneController(Api api, MachineFactory factory, Workloads workloads) implements Controller {
-    private static final String CLEANUP_HOOK = MachineController.PRE_TERMINATE_HOOK + "/kcp-cleanup";
+    private static final String CLEANUP_HOOK = MachineDeletion.PRE_TERMINATE_HOOK + "/kcp-cleanup";
 
     @Override
     public void reconcile(Draft draft) {
@@ -32,6 +33,8 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
             return;
         }
         CapiObject controlPlane = draft.object();
+        int before = machines(controlPlane).size();
+        List<String> blockers = List.of();
         try {
             if (controlPlane.isDeleting()) {
                 delete(controlPlane, cluster);
@@ -39,12 +42,15 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
                 CapiObject template =
                         factory.adoptTemplate(Kind.MICROVM_TEMPLATE, controlPlane.infrastructureName(), cluster);
                 ClusterSecrets.ensure(api, controlPlane, cluster);
-                factory.passMetadataOn(
-                        controlPlane.tree().tree("spec", "machineTemplate", "metadata"), machines(controlPlane));
-                resize(controlPlane, cluster, template);
+                factory.passOn(
+                        controlPlane.tree().tree("spec", "machineTemplate", "metadata"),
+                        new Timeouts(api.layout()).templateOf(controlPlane),
+                        machines(controlPlane));
+                remediate(controlPlane);
+                blockers = resize(controlPlane, cluster, template);
             }
         } finally {
-            ControlPlaneStatus.report(api, draft, machines(controlPlane), workloads.isReachable(cluster));
+            new ControlPlaneStatus(api, workloads, draft, cluster).report(machines(controlPlane), before, blockers);
         }
         draft.observed();
         if (controlPlane.isDeleting() && machines(controlPlane).isEmpty()) {
@@ -58,7 +64,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
 
     /** Workers drain through the API, so the control plane outlasts them. */
     private void delete(CapiObject controlPlane, CapiObject cluster) {
-        if (api.store().inCluster(Kind.MACHINE, cluster).stream().allMatch(CapiObject::isControlPlaneMachine)) {
+        if (!ControlPlaneStatus.hasWorkers(api, cluster)) {
             machines(controlPlane).forEach(api::delete);
             machines(controlPlane).forEach(this::releaseHook);
         }
@@ -68,30 +74,66 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         api.edit(machine).remove("metadata", "annotations", CLEANUP_HOOK).save();
     }
 
-    private void resize(CapiObject controlPlane, CapiObject cluster, CapiObject template) {
+    /** Deletes one machine that has failed a health check, if the others are well enough to carry on without it. */
+    private void remediate(CapiObject controlPlane) {
+        List<CapiObject> machines = machines(controlPlane);
+        List<CapiObject> failed = Remediation.waiting(machines);
+        if (failed.isEmpty() || machines.stream().anyMatch(CapiObject::isDeleting)) {
+            return;
+        }
+        Remediation remediation = new Remediation(api);
+        CapiObject chosen = failed.get(0);
+        List<CapiObject> others = without(chosen, machines);
+        boolean initialized = controlPlane.isTrue(StatusField.INITIALIZED);
+        if (initialized && others.isEmpty()) {
+            remediation.decline(
+                    chosen,
+                    "CannotBeRemediated",
+                    "KubeadmControlPlane can't remediate if current replicas are less or equal to 1");
+        } else if (!initialized
+                || 2 * others.stream().filter(ControlPlaneHealth::isHealthy).count() > others.size()) {
+            remediation.delete(chosen, Outcome.warning("RemediationInProgress", ""));
+        }
+    }
+
+    /** Adds or removes a machine if one is due, and returns what keeps it from that. */
+    private List<String> resize(CapiObject controlPlane, CapiObject cluster, CapiObject template) {
         List<CapiObject> machines = machines(controlPlane);
         if (machines.stream().anyMatch(CapiObject::isDeleting)) {
             machines.stream().filter(CapiObject::isDeleting).forEach(this::releaseHook);
-            return;
+            return List.of();
+        }
+        // The machines' conditions outlast the connection, so they alone would let it go on blindly.
+        if (!machines.isEmpty() && workloads.connectionTo(cluster).isLost()) {
+            return List.of();
         }
         List<CapiObject> outdated = machines.stream()
                 .filter(Predicate.not(new Freshness(api)::isUpToDate))
                 .toList();
         long surge = api.layout().controlPlaneSurge(Field.root(controlPlane.tree()));
         long room = controlPlane.desiredReplicas() + (outdated.isEmpty() ? 0 : surge) - machines.size();
+        List<String> blockers = List.of();
         if (room > 0) {
-            if (machines.stream().allMatch(ControlPlaneStatus::isHealthy)) {
+            blockers = ControlPlaneHealth.blockers(machines);
+            if (blockers.isEmpty()) {
                 // A cluster is initialized once. If it has lost all its machines since, the next has nothing to join.
                 boolean first = machines.isEmpty() && !controlPlane.isTrue(StatusField.INITIALIZED);
                 add(controlPlane, template, first, Spread.forNew(cluster, machines, outdated));
             }
         } else if (room < 0 || !outdated.isEmpty()) {
             CapiObject chosen = Spread.toRemove(machines, outdated);
-            if (machines.stream()
-                    .allMatch(machine -> machine.equals(chosen) || ControlPlaneStatus.isHealthy(machine))) {
+            blockers = ControlPlaneHealth.blockers(without(chosen, machines));
+            if (blockers.isEmpty()) {
                 api.delete(chosen);
             }
         }
+        return blockers;
+    }
+
+    private static List<CapiObject> without(CapiObject chosen, List<CapiObject> machines) {
+        return machines.stream()
+                .filter(machine -> !machine.uid().equals(chosen.uid()))
+                .toList();
     }
 
     /** Like Cluster API, it puts a hash in the place of a name that is too long for a label. */
@@ -106,15 +148,17 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
                         .with(Keys.CONTROL_PLANE_NAME, labelValue(controlPlane.name())),
                 "annotations",
                 Tree.of(CLEANUP_HOOK, "", Freshness.KUBEADM_SPEC_HASH, Freshness.kubeadmSpecHash(controlPlane)));
+        Tree machineSpec = Tree.builder()
+                .put("clusterName", controlPlane.clusterName())
+                .put("version", controlPlane.version())
+                .putUnlessEmpty("failureDomain", host.orElse(null))
+                .build();
+        Timeouts timeouts = new Timeouts(api.layout());
         Tree machine = Tree.of(
                 "metadata",
                 MergePatch.apply(controlPlane.tree().tree("spec", "machineTemplate", "metadata"), own),
                 "spec",
-                Tree.builder()
-                        .put("clusterName", controlPlane.clusterName())
-                        .put("version", controlPlane.version())
-                        .putUnlessEmpty("failureDomain", host.orElse(null))
-                        .build());
+                timeouts.copy(timeouts.templateOf(controlPlane), machineSpec));
         Tree spec = controlPlane.tree().tree("spec", "kubeadmConfigSpec");
         // Only a config that joins the control plane has this field, which is how the two sorts are told apart.
         spec = first

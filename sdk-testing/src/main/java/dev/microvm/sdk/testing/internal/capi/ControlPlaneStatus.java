@@ -2,73 +2,126 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Writes the status of a KubeadmControlPlane. */
-final class ControlPlaneStatus {
-    private ControlPlaneStatus() {}
+record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject cluster) {
+    static final String NOT_INITIALIZED = "Control plane not yet initialized";
 
     static Tree selector(CapiObject controlPlane) {
         return Tree.of(Keys.CLUSTER_NAME, controlPlane.clusterName(), Keys.CONTROL_PLANE, "");
     }
 
-    /** Tells whether a machine's static pods and etcd member run, for which its Node need not be Ready. */
-    static boolean isHealthy(CapiObject machine) {
-        return machine.holds("EtcdMemberHealthy");
-    }
-
-    static void report(Api api, Draft draft, List<CapiObject> machines, boolean reachable) {
+    /**
+     * Reports on a pass.
+     *
+     * @param before how many machines there were when it began
+     * @param blockers why it added or removed no machine
+     */
+    void report(List<CapiObject> machines, int before, List<String> blockers) {
         CapiObject controlPlane = draft.object();
-        Tally tally = Tally.of(controlPlane, machines, new Freshness(api)::isUpToDate);
-        tally.report(draft, selector(controlPlane), "");
-        tally.reportRollout(draft);
+        Connection connection = workloads.connectionTo(cluster);
+        int updated =
+                (int) machines.stream().filter(new Freshness(api)::isUpToDate).count();
+        Tally tally = Tally.of(controlPlane, machines, updated, connection.up());
+        tally.report(draft, selector(controlPlane), machines, blockers);
+        tally.reportRollout(draft, machines);
         lowestVersion(api.layout(), machines).ifPresent(version -> draft.status("version", version));
-        boolean initialized = reachable || controlPlane.isTrue(StatusField.INITIALIZED);
+        boolean initialized = connection.up() || controlPlane.isTrue(StatusField.INITIALIZED);
         if (initialized) {
             draft.status(StatusField.INITIALIZED, true);
         }
         if (api.layout() == Layout.V1BETA1) {
-            draft.status("ready", tally.nodesReady() > 0);
+            // Cluster API never takes this back.
+            draft.status("ready", tally.nodesReady() > 0 || controlPlane.tree().isTrue("status", "ready"));
         }
-        long healthy = machines.stream().filter(ControlPlaneStatus::isHealthy).count();
-        long members = machines.stream()
-                .filter(machine -> !machine.nodeName().isEmpty())
-                .count();
-        boolean certificates = ClusterSecrets.hasCertificates(api, controlPlane);
-        boolean allHealthy = healthy > 0 && healthy == members;
-        draft.condition("Available", initialized && certificates && 2 * healthy > members && !controlPlane.isDeleting())
+        if (ClusterSecrets.hasCertificates(api, controlPlane)) {
+            draft.condition("CertificatesAvailable", Condition.isTrue("Available"))
+                    .legacyCondition("CertificatesAvailable", Outcome.FINE);
+        }
+        if (connection.up()) {
+            new ControlPlaneHealth(draft, machines)
+                    .report(workloads.troubles().of(cluster, Trouble.Sort.NODE_WITHOUT_MACHINE).stream()
+                            .map(Trouble::subject)
+                            .toList());
+        } else {
+            connection.reportUnseen(
+                    api, draft, cluster, List.of(ControlPlaneHealth.ETCD, ControlPlaneHealth.COMPONENTS));
+        }
+        draft.condition("Available", available(machines, initialized, connection))
                 .condition("Initialized", initialized)
-                .condition("CertificatesAvailable", certificates, certificates ? "Available" : "NotAvailable", "")
-                .condition("EtcdClusterHealthy", allHealthy, allHealthy ? "Healthy" : "NotHealthy", "")
-                .condition("ControlPlaneComponentsHealthy", allHealthy, allHealthy ? "Healthy" : "NotHealthy", "");
+                .condition(
+                        "Deleting",
+                        controlPlane.isDeleting() && hasWorkers(api, cluster)
+                                ? Condition.isTrue("WaitingForWorkersDeletion")
+                                : tally.deleting(controlPlane, "WaitingForMachineDeletion", "DeletionCompleted"));
+        reportLegacy(tally, machines, before, initialized);
+    }
 
-        Map<String, Outcome> legacy = new LinkedHashMap<>();
-        legacy.put("MachinesCreated", Outcome.FINE);
-        legacy.put(
-                "MachinesSpecUpToDate",
-                Outcome.warning(
-                                "RollingUpdateInProgress",
-                                "Rolling " + (tally.replicas() - tally.upToDate()) + " replicas with outdated spec")
-                        .unless(tally.upToDate() == tally.replicas()));
-        legacy.put("Resized", tally.resized());
-        legacy.put("MachinesReady", MachineStatus.readinessOfAll(machines));
-        legacy.put("Available", Outcome.waiting("WaitingForKubeadmInit").unless(initialized));
-        legacy.put(
-                "CertificatesAvailable",
-                Outcome.waiting("WaitingForClusterInfrastructure").unless(certificates));
-        draft.legacyCondition("Ready", legacy.values().stream().reduce(Outcome.FINE, Outcome::and));
-        legacy.forEach(draft::legacyCondition);
+    static boolean hasWorkers(Api api, CapiObject cluster) {
+        return !api.store().inCluster(Kind.MACHINE, cluster).stream().allMatch(CapiObject::isControlPlaneMachine);
+    }
+
+    private Condition available(List<CapiObject> machines, boolean initialized, Connection connection) {
+        if (!initialized) {
+            return Condition.isFalse("NotAvailable", NOT_INITIALIZED);
+        }
+        if (!connection.up()
+                || machines.stream().allMatch(machine -> Condition.fails(machine, NodeConditions.ETCD_MEMBER))) {
+            return Condition.unknown("InspectionFailed", "Failed to get etcd members");
+        }
+        if (draft.object().isDeleting()) {
+            return Condition.isFalse("NotAvailable", "* Control plane metadata.deletionTimestamp is set");
+        }
+        return machines.stream().anyMatch(ControlPlaneHealth::isHealthy)
+                ? Condition.isTrue("Available")
+                : Condition.isFalse(
+                        "NotAvailable",
+                        "* There are no Machines with healthy control plane components, at least 1 required");
+    }
+
+    private void reportLegacy(Tally tally, List<CapiObject> machines, int before, boolean initialized) {
+        CapiObject controlPlane = draft.object();
+        int outdated = tally.replicas() - tally.updated();
+        // This one appears with the first rollout.
+        if (outdated > 0 || Outcome.of(controlPlane, "MachinesSpecUpToDate").isPresent()) {
+            draft.legacyCondition(
+                    "MachinesSpecUpToDate",
+                    Outcome.warning(
+                                    "RollingUpdateInProgress",
+                                    "Rolling " + outdated + " replicas with outdated spec (" + tally.updated()
+                                            + " replicas up to date)")
+                            .unless(outdated == 0));
+        }
+        if (controlPlane.isDeleting()) {
+            draft.legacyCondition("Resized", Outcome.waiting("Deleting"));
+        } else {
+            boolean allReady = api.layout() == Layout.V1BETA1
+                    ? machines.stream()
+                            .allMatch(machine -> Outcome.of(machine, "Ready")
+                                    .filter(Outcome::holds)
+                                    .isPresent())
+                    : tally.ready() == tally.replicas();
+            tally.reportResized(draft, "control plane", before, allReady);
+        }
+        if (tally.replicas() >= tally.desired()) {
+            draft.legacyCondition("MachinesCreated", Outcome.FINE);
+        }
+        Tally.reportLegacyReadiness(draft, machines);
+        draft.legacyCondition(
+                        "Available", Outcome.waiting("WaitingForKubeadmInit").unless(initialized))
+                .legacyReady("MachinesSpecUpToDate", "Resized", "MachinesReady", "Available");
     }
 
     /** From v1beta2 on, what a kubelet reports counts for more than what its Machine asks for. */

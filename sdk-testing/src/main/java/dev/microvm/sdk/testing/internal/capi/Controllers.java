@@ -1,6 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Controller;
@@ -10,7 +11,9 @@ import dev.microvm.sdk.testing.internal.controller.WorkQueue;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 
 /** Wires the controllers to one API server and one set of hosts. */
 public final class Controllers {
@@ -36,7 +39,7 @@ public final class Controllers {
     public Controllers(Api api, Hosts hosts, ProviderRelease release) {
         this.api = api;
         wakeups = new Wakeups(api.store(), queue);
-        workloads = new Workloads(api.store(), hosts, release, wakeups);
+        workloads = new Workloads(api, hosts, release, wakeups);
         api.store().listen((before, after) -> {
             wakeups.changed(before, after);
             if (before != null && after == null) {
@@ -48,14 +51,19 @@ public final class Controllers {
         controllers.put(Kind.MICROVM_MACHINE, new MicrovmMachineController(api, hosts, release));
         controllers.put(Kind.CONFIG, new ConfigController(api));
         controllers.put(Kind.MACHINE, new MachineController(api, workloads));
-        controllers.put(Kind.MACHINE_SET, new MachineSetController(api, factory));
+        controllers.put(Kind.MACHINE_SET, new MachineSetController(api, factory, workloads));
         controllers.put(Kind.DEPLOYMENT, new DeploymentController(api, factory));
         controllers.put(Kind.CONTROL_PLANE, new ControlPlaneController(api, factory, workloads));
         controllers.put(Kind.RESOURCE_SET, new ResourceSetController(api, workloads));
-        controllers.put(Kind.HEALTH_CHECK, new HealthCheckController(api));
+        controllers.put(Kind.HEALTH_CHECK, new HealthCheckController(api, workloads));
         controllers.put(Kind.MICROVM_CLUSTER, new MicrovmClusterController(api, workloads));
         controllers.put(Kind.CLUSTER, new ClusterController(api, workloads));
-        engine = new Engine(api, queue, controllers);
+        engine = new Engine(api, queue, controllers, this::lookAround);
+    }
+
+    private void lookAround() {
+        workloads.lookAtHosts();
+        api.timers().takeDue().forEach(cluster -> api.store().find(cluster).ifPresent(wakeups::clusterChanged));
     }
 
     public Engine engine() {
@@ -78,6 +86,30 @@ public final class Controllers {
         return engine.call(() -> {
             api.refresh(key);
             return workloads.installCni(key);
+        });
+    }
+
+    /** Returns an object as the server has it now. Any thread may call this. */
+    public Optional<CapiObject> find(Kind kind, String namespace, String name) {
+        Key key = new Key(kind, namespace, name);
+        return engine.call(() -> {
+            api.refresh(key);
+            return api.store().find(key);
+        });
+    }
+
+    /** Starts a trouble of a Cluster or a Machine, and returns what ends it. Any thread may call either. */
+    public Runnable cause(CapiObject target, Trouble trouble) {
+        change(target, troubles -> troubles.add(target, trouble));
+        return () -> change(target, troubles -> troubles.remove(target, trouble));
+    }
+
+    private void change(CapiObject target, Consumer<Troubles> change) {
+        engine.call(() -> {
+            change.accept(workloads.troubles());
+            wakeups.clusterChanged(target);
+            // A connection counts as lost from this moment, even if the test moves the clock before the next pass.
+            return api.store().find(Key.clusterOf(target)).map(workloads::connectionTo);
         });
     }
 }

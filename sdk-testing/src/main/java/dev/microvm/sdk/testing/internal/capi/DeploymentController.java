@@ -9,6 +9,7 @@ import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
@@ -20,7 +21,7 @@ import java.util.Optional;
 
 /** Keeps one MachineSet for each revision of a pool, and moves the machines to the newest. */
 record DeploymentController(Api api, MachineFactory factory) implements Controller {
-    private static final String REVISION = "machinedeployment.clusters.x-k8s.io/revision";
+    static final String REVISION = "machinedeployment.clusters.x-k8s.io/revision";
     private static final String TEMPLATE_HASH = "machine-template-hash";
 
     @Override
@@ -60,6 +61,11 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
 
     private void roll(Draft draft) {
         CapiObject pool = draft.object();
+        // Old sets get the timeouts too, since it is their machines that are drained.
+        for (CapiObject set : sets(pool)) {
+            Tree spec = new Timeouts(api.layout()).copy(pool.machineSpec(), set.machineSpec());
+            api.edit(set).set(spec, "spec", "template", "spec").save();
+        }
         List<CapiObject> old = new ArrayList<>(sets(pool));
         old.removeIf(CapiObject::isDeleting);
         long latest = old.isEmpty() ? 0 : revision(old.get(old.size() - 1));
@@ -138,22 +144,48 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
     private void report(Draft draft) {
         CapiObject pool = draft.object();
         List<CapiObject> sets = sets(pool);
-        Tally tally = Tally.sum(pool, sets, new Freshness(api)::isCurrentSet);
-        tally.report(draft, selector(pool), "");
-        tally.reportRollout(draft);
+        List<CapiObject> machines = sets.stream()
+                .flatMap(set -> api.store().ownedBy(Kind.MACHINE, set).stream())
+                .toList();
+        Freshness freshness = new Freshness(api);
+        Tally tally = Tally.ofSets(pool, sets, freshness::isCurrentSet);
+        tally.report(draft, selector(pool), machines, List.of());
+        tally.reportRollout(draft, machines);
         int counted = api.layout() == Layout.V1BETA1 ? tally.nodesReady() : tally.replicas();
         String moving = counted < tally.desired() ? "ScalingUp" : "ScalingDown";
-        int needed = pool.desiredReplicas() - Rollout.limits(api.layout(), pool).unavailable();
-        Outcome available = Outcome.warning(
-                        "WaitingForAvailableMachines",
-                        "Minimum availability requires " + needed + " replicas, current " + tally.available()
-                                + " available")
-                .unless(tally.available() >= needed);
+        int spared = Rollout.limits(api.layout(), pool).unavailable();
+        int needed = pool.desiredReplicas() - spared;
         draft.status("phase", counted == tally.desired() ? "Running" : moving)
-                .status(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.available())
-                .condition("Available", available.holds() && !pool.isDeleting())
-                .legacyCondition("Ready", available)
-                .legacyCondition("Available", available);
+                .status(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.nodesReady())
+                .condition("Available", available(pool, tally.available(), spared))
+                .condition("Deleting", tally.deleting(pool, "Deleting", "Deleting"))
+                .legacyCondition(
+                        "Available",
+                        Outcome.warning(
+                                        "WaitingForAvailableMachines",
+                                        "Minimum availability requires " + needed + " replicas, current "
+                                                + tally.nodesReady() + " available")
+                                .unless(tally.nodesReady() >= needed))
+                .legacyCondition(
+                        "MachineSetReady",
+                        Outcome.readinessOf(
+                                sets.stream().filter(freshness::isCurrentSet).reduce((a, b) -> b),
+                                Outcome.waiting("WaitingForMachineSet")))
+                .legacyReady("Available");
+    }
+
+    private static Condition available(CapiObject pool, int available, int spared) {
+        int needed = pool.desiredReplicas() - spared;
+        if (pool.isDeleting()) {
+            return Condition.isFalse("NotAvailable", "Deletion in progress");
+        }
+        return available >= needed
+                ? Condition.isTrue("Available")
+                : Condition.isFalse(
+                        "NotAvailable",
+                        available + " available replicas, at least " + needed
+                                + " required (spec.strategy.rollout.maxUnavailable is " + spared + ", spec.replicas is "
+                                + pool.desiredReplicas() + ")");
     }
 
     private static Tree selector(CapiObject pool) {

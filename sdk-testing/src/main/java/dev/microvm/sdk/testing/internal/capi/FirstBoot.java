@@ -5,6 +5,7 @@ import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.node.Hostnames;
 import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.node.KubeadmSpec.Step;
 import dev.microvm.sdk.model.internal.node.NodeMachine;
@@ -29,7 +30,8 @@ record FirstBoot(CapiObject machine, NodeMachine hardware, KubeadmSpec kubeadm, 
                         + KubeadmSpec.providerIdFor(withHost));
         boolean serves = hasOutsideBalancer
                 || kubeadm.wrongAddresses(cluster.endpoint().host()).isEmpty();
-        return new Guest(true, step == Step.INIT, serves, network(), kubeletVersion(machine, hardware), mismatch);
+        return new Guest(
+                true, step == Step.INIT, serves, network(), nodeName(), kubeletVersion(machine, hardware), mismatch);
     }
 
     /** The binaries come from the root image, whatever the Machine asks for. */
@@ -59,6 +61,11 @@ record FirstBoot(CapiObject machine, NodeMachine hardware, KubeadmSpec kubeadm, 
             failure = "kubeadm init times out, because from 1.29 kube-vip needs super-admin.conf on the first node";
         }
         return Optional.ofNullable(failure);
+    }
+
+    private String nodeName() {
+        String microvm = machine.infrastructureName();
+        return kubeadm.namesNodesItself() ? microvm : Hostnames.of(microvm);
     }
 
     private Guest.Network network() {

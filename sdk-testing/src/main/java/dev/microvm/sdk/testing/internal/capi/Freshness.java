@@ -7,6 +7,7 @@ import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.meta.Timestamps;
 import dev.microvm.sdk.model.internal.tree.ContentHash;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,11 +30,16 @@ record Freshness(Api api) {
     }
 
     boolean isUpToDate(CapiObject machine) {
-        Optional<CapiObject> controlPlane = owner(machine, Kind.CONTROL_PLANE);
-        if (controlPlane.isPresent()) {
-            return matchesControlPlane(machine, controlPlane.get());
-        }
-        return owner(machine, Kind.MACHINE_SET).map(this::isCurrentSet).orElse(true);
+        return differences(machine).isEmpty();
+    }
+
+    /** Returns, in Cluster API's words, each reason why a machine is outdated. */
+    List<String> differences(CapiObject machine) {
+        return owner(machine, Kind.CONTROL_PLANE)
+                .map(controlPlane -> fromControlPlane(machine, controlPlane))
+                .or(() -> owner(machine, Kind.MACHINE_SET)
+                        .flatMap(set -> owner(set, Kind.DEPLOYMENT).map(pool -> fromPool(set, pool))))
+                .orElse(List.of());
     }
 
     /** Tells whether a MachineSet is its MachineDeployment's present revision, or has no MachineDeployment. */
@@ -43,21 +49,61 @@ record Freshness(Api api) {
                 .orElse(true);
     }
 
-    private boolean matchesControlPlane(CapiObject machine, CapiObject controlPlane) {
-        return machine.version().equals(controlPlane.version())
-                && api.store()
+    private List<String> fromControlPlane(CapiObject machine, CapiObject controlPlane) {
+        return describe(
+                machine,
+                controlPlane,
+                isDue(machine, controlPlane),
+                !machine.annotation(KUBEADM_SPEC_HASH).equals(kubeadmSpecHash(controlPlane)),
+                api.store()
                         .find(Kind.MICROVM_MACHINE, machine, machine.infrastructureName())
-                        .map(found -> found.annotation(Keys.CLONED_FROM_NAME).equals(controlPlane.infrastructureName()))
-                        .orElse(true)
-                && machine.annotation(KUBEADM_SPEC_HASH).equals(kubeadmSpecHash(controlPlane))
-                && !isDue(machine, controlPlane);
+                        .filter(found ->
+                                !found.annotation(Keys.CLONED_FROM_NAME).equals(controlPlane.infrastructureName()))
+                        .isPresent());
+    }
+
+    private List<String> fromPool(CapiObject set, CapiObject pool) {
+        // As on a real cluster, the machines hear of a rollout time only after their pool has acted on it.
+        boolean superseded =
+                !set.annotation(DeploymentController.REVISION).equals(pool.annotation(DeploymentController.REVISION));
+        List<String> found = describe(
+                set,
+                pool,
+                superseded && isDue(set, pool),
+                !set.bootstrapName().equals(pool.bootstrapName()),
+                !set.infrastructureName().equals(pool.infrastructureName()));
+        String host = set.machineSpec().string("failureDomain");
+        String wanted = pool.machineSpec().string("failureDomain");
+        if (!host.equals(wanted)) {
+            found.add("Failure domain " + host + ", " + wanted + " required");
+        }
+        return found;
+    }
+
+    private static List<String> describe(
+            CapiObject object, CapiObject owner, boolean due, boolean otherConfig, boolean otherMicrovm) {
+        List<String> found = new ArrayList<>();
+        if (due) {
+            found.add(owner.kind() + " spec.rolloutAfter expired");
+        }
+        if (!object.version().equals(owner.version())) {
+            found.add("Version " + object.version() + ", " + owner.version() + " required");
+        }
+        if (otherConfig) {
+            found.add("KubeadmConfig is not up-to-date");
+        }
+        if (otherMicrovm) {
+            found.add("MicrovmMachine is not up-to-date");
+        }
+        return found;
     }
 
     /** Tells whether an object was made before its owner's rollout time, and that time has come. */
     private boolean isDue(CapiObject object, CapiObject owner) {
         return Timestamps.parse(
                         api.layout().rolloutAfter(Field.root(owner.tree())).string())
-                .filter(after -> !after.isAfter(api.now()) && object.created().isBefore(after))
+                .filter(after ->
+                        object.created().isBefore(after) && api.timers().hasCome(after, owner))
                 .isPresent();
     }
 

@@ -16,6 +16,7 @@ record Guest(
         boolean initializes,
         boolean servesEndpoint,
         Network network,
+        String nodeName,
         String kubeletVersion,
         Optional<String> problem) {
     /** What a guest does for pod networking. */
@@ -25,10 +26,10 @@ record Guest(
         LACKS_MODULES
     }
 
-    static final Guest NOT_BOOTED = new Guest(false, false, false, Network.NEEDS_CNI, "", Optional.empty());
+    static final Guest NOT_BOOTED = new Guest(false, false, false, Network.NEEDS_CNI, "", "", Optional.empty());
 
     static Guest broken(String why) {
-        return new Guest(false, false, false, Network.NEEDS_CNI, "", Optional.of("no Node will appear: " + why));
+        return new Guest(false, false, false, Network.NEEDS_CNI, "", "", Optional.of("no Node will appear: " + why));
     }
 
     /** Returns a Machine's {@code status.nodeInfo}. What the simulation cannot know is empty. */

@@ -8,10 +8,12 @@ import dev.microvm.sdk.model.internal.host.HostSecrets;
 import dev.microvm.sdk.model.internal.net.Endpoint;
 import dev.microvm.sdk.model.internal.net.ProxyUrl;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.controller.Store;
 import dev.microvm.sdk.testing.internal.provider.UncheckedCalls;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -59,8 +61,13 @@ public record Hosts(FakeHosts fakes, Store store) {
                 .map(problem -> "cannot dial the host: \"" + endpoint + "\" " + problem);
     }
 
-    boolean hasWorkingGuest(String endpoint, String uid) {
-        return Endpoint.parse(endpoint).isPresent() && fakes.host(endpoint).hasWorkingGuest(uid);
+    /** Returns the host with an endpoint, unless the endpoint is malformed. */
+    Optional<FakeFlintlock> find(String endpoint) {
+        return Endpoint.parse(endpoint).map(unused -> fakes.host(endpoint));
+    }
+
+    List<FakeFlintlock> down() {
+        return fakes.all().stream().filter(FakeFlintlock::isDown).toList();
     }
 
     private static String required(CapiObject secret, String key) {

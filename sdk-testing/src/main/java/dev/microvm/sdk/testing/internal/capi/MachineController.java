@@ -5,9 +5,9 @@ import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
-import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.Ownership;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import java.util.Optional;
@@ -15,8 +15,6 @@ import java.util.Optional;
 /** Takes a Machine from its bootstrap data over its microVM to its Node, and removes those again. */
 record MachineController(Api api, Workloads workloads) implements Controller {
     static final String FINALIZER = "machine.cluster.x-k8s.io";
-    static final String PRE_TERMINATE_HOOK = "pre-terminate.delete.hook.machine.cluster.x-k8s.io";
-    private static final String PRE_DRAIN_HOOK = "pre-drain.delete.hook.machine.cluster.x-k8s.io";
 
     @Override
     public void reconcile(Draft draft) {
@@ -33,14 +31,13 @@ record MachineController(Api api, Workloads workloads) implements Controller {
         CapiObject machine = draft.object();
         Optional<CapiObject> config = adopt(Kind.CONFIG, machine.bootstrapName(), machine);
         Optional<CapiObject> microvm = adopt(Kind.MICROVM_MACHINE, machine.infrastructureName(), machine);
-        if (!machine.isDeleting()) {
-            copyResults(draft, config, microvm);
-        }
-        Guest guest = workloads.guestOf(draft.object(), cluster);
-        new MachineStatus(api, draft, config, microvm).report(guest, workloads.nodeOf(guest, cluster));
         if (machine.isDeleting()) {
-            delete(draft, config, microvm);
-        } else if (microvm.isEmpty()) {
+            delete(draft, cluster);
+            return;
+        }
+        copyResults(draft, config, microvm);
+        Guest guest = report(draft.condition("Deleting", false), cluster);
+        if (microvm.isEmpty()) {
             api.store().get(Kind.MICROVM_MACHINE, machine, machine.infrastructureName());
         } else if (guest.problem().isPresent()) {
             throw new ReconcileException(guest.problem().get());
@@ -70,29 +67,32 @@ record MachineController(Api api, Workloads workloads) implements Controller {
         draft.saveSpec();
     }
 
-    private void delete(Draft draft, Optional<CapiObject> config, Optional<CapiObject> microvm) {
-        String reason;
-        if (hasHook(draft.object(), PRE_DRAIN_HOOK)) {
-            reason = "WaitingForPreDrainHook";
-        } else if (hasHook(draft.object(), PRE_TERMINATE_HOOK)) {
-            reason = "WaitingForPreTerminateHook";
-        } else if (!isGoneAfterDelete(microvm)) {
-            reason = "WaitingForInfrastructureDeletion";
-        } else if (!isGoneAfterDelete(config)) {
-            reason = "WaitingForBootstrapDeletion";
-        } else {
-            draft.condition("Deleting", true, "DeletionCompleted", "").release(FINALIZER);
-            return;
+    private void delete(Draft draft, CapiObject cluster) {
+        Optional<Condition> stage = new MachineDeletion(api, workloads, draft, cluster).advance();
+        report(draft.condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED)), cluster);
+        if (stage.isEmpty()) {
+            draft.release(FINALIZER);
         }
-        draft.condition("Deleting", true, reason, "");
     }
 
-    private boolean isGoneAfterDelete(Optional<CapiObject> part) {
-        part.ifPresent(api::delete);
-        return part.flatMap(found -> api.store().find(Key.of(found))).isEmpty();
-    }
-
-    private static boolean hasHook(CapiObject machine, String prefix) {
-        return machine.tree().tree("metadata", "annotations").keySet().stream().anyMatch(key -> key.startsWith(prefix));
+    private Guest report(Draft draft, CapiObject cluster) {
+        CapiObject machine = draft.object();
+        Optional<CapiObject> microvm = api.store().find(Kind.MICROVM_MACHINE, machine, machine.infrastructureName());
+        Guest guest = workloads.guestOf(machine, cluster);
+        Connection connection = workloads.connectionTo(cluster);
+        NodeConditions conditions = new NodeConditions(api, draft, cluster);
+        if (connection.up()) {
+            NodeState node = workloads.nodeOf(machine, guest, cluster);
+            if (node.exists() && guest.runs()) {
+                draft.status("nodeRef", api.layout().nodeReference(guest.nodeName()))
+                        .status("nodeInfo", guest.nodeInfo());
+            }
+            conditions.report(node, microvm.map(CapiObject::isDeleting).orElse(true));
+        } else {
+            conditions.reportUnseen(connection);
+        }
+        new MachineStatus(api, draft, api.store().find(Kind.CONFIG, machine, machine.bootstrapName()), microvm)
+                .report();
+        return guest;
     }
 }

@@ -101,12 +101,14 @@ final class MachineFactory {
         return template.object();
     }
 
-    /** Copies a template's labels and annotations to machines that exist, which replaces none of them. */
-    void passMetadataOn(Tree metadata, List<CapiObject> machines) {
+    /** Copies a template's labels, annotations and timeouts to machines that exist, which replaces none of them. */
+    void passOn(Tree metadata, Tree spec, List<CapiObject> machines) {
+        Timeouts timeouts = new Timeouts(api.layout());
         for (CapiObject machine : machines) {
             Tree merged = MergePatch.apply(machine.tree().tree("metadata"), metadata);
-            if (!merged.equals(machine.tree().tree("metadata"))) {
-                api.edit(machine).set(merged, "metadata").save();
+            Tree limited = timeouts.copy(spec, machine.machineSpec());
+            if (!merged.equals(machine.tree().tree("metadata")) || !limited.equals(machine.machineSpec())) {
+                api.edit(machine).set(merged, "metadata").set(limited, "spec").save();
             }
         }
     }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Makes and removes workers until a MachineSet has as many as it asks for. */
-record MachineSetController(Api api, MachineFactory factory) implements Controller {
+record MachineSetController(Api api, MachineFactory factory, Workloads workloads) implements Controller {
     static final String NO_NEW_MACHINES = "cluster.x-k8s.io/disable-machine-create";
 
     @Override
@@ -33,18 +33,20 @@ record MachineSetController(Api api, MachineFactory factory) implements Controll
         }
         CapiObject set = draft.object();
         Optional<String> heldBack = Preflight.failure(api.store(), cluster, set);
+        int before = machines(set).size();
         try {
             if (set.isDeleting()) {
                 machines(set).forEach(api::delete);
             } else {
-                factory.passMetadataOn(set.tree().tree("spec", "template", "metadata"), machines(set));
+                factory.passOn(set.tree().tree("spec", "template", "metadata"), set.machineSpec(), machines(set));
+                remediate(set, heldBack);
                 shrink(set);
                 if (heldBack.isEmpty() && !set.hasAnnotation(NO_NEW_MACHINES)) {
                     grow(set, cluster);
                 }
             }
         } finally {
-            report(draft, heldBack.orElse(""));
+            report(draft, before, heldBack, workloads.isReachable(cluster));
         }
         draft.observed();
         if (set.isDeleting() && machines(set).isEmpty()) {
@@ -54,6 +56,22 @@ record MachineSetController(Api api, MachineFactory factory) implements Controll
 
     private List<CapiObject> machines(CapiObject set) {
         return api.store().ownedBy(Kind.MACHINE, set);
+    }
+
+    private void remediate(CapiObject set, Optional<String> heldBack) {
+        Remediation remediation = new Remediation(api);
+        for (CapiObject machine : Remediation.waiting(machines(set))) {
+            if (!new Freshness(api).isCurrentSet(set)) {
+                remediation.decline(
+                        machine,
+                        "CannotBeRemediated",
+                        "Machine won't be remediated because it is pending removal due to rollout");
+            } else if (heldBack.isPresent()) {
+                remediation.decline(machine, "RemediationDeferred", "* " + heldBack.get());
+            } else {
+                remediation.delete(machine, Outcome.FINE);
+            }
+        }
     }
 
     private void grow(CapiObject set, CapiObject cluster) {
@@ -93,20 +111,25 @@ record MachineSetController(Api api, MachineFactory factory) implements Controll
                 .forEach(api::delete);
     }
 
-    private void report(Draft draft, String heldBack) {
+    private void report(Draft draft, int before, Optional<String> heldBack, boolean reachable) {
         CapiObject set = draft.object();
         List<CapiObject> machines = machines(set);
-        boolean current = new Freshness(api).isCurrentSet(set);
-        Tally tally = Tally.of(set, machines, machine -> current);
-        tally.report(draft, selector(set), heldBack);
-        Outcome created = Outcome.error("PreflightCheckFailed", "Performing \"Scale up\" on hold because " + heldBack)
-                .unless(heldBack.isEmpty() || tally.replicas() >= tally.desired());
-        Outcome ready = MachineStatus.readinessOfAll(machines);
-        draft.status(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.available())
-                .legacyCondition("Ready", created.and(tally.resized()).and(ready))
-                .legacyCondition("MachinesCreated", created)
-                .legacyCondition("Resized", tally.resized())
-                .legacyCondition("MachinesReady", ready);
+        // A MachineSet has no older count of updated machines.
+        Tally tally = Tally.of(set, machines, 0, reachable);
+        Optional<String> blocker = heldBack.filter(unused -> tally.replicas() < tally.desired());
+        tally.report(draft, selector(set), machines, blocker.stream().toList());
+        tally.reportResized(draft, "MachineSet", before, tally.nodesReady() == tally.replicas());
+        if (machines.isEmpty()) {
+            draft.legacyCondition("MachinesReady", Outcome.FINE);
+        }
+        Tally.reportLegacyReadiness(draft, machines);
+        draft.status(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.nodesReady())
+                .condition("Deleting", tally.deleting(set, "Deleting", "Deleting"))
+                .legacyCondition(
+                        "MachinesCreated",
+                        blocker.map(why -> Outcome.error("PreflightCheckFailed", why))
+                                .orElse(Outcome.FINE))
+                .legacyReady("MachinesCreated", "Resized", "MachinesReady");
     }
 
     private static Tree selector(CapiObject set) {

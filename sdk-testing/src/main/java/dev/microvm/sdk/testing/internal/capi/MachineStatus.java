@@ -1,29 +1,23 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Writes the status of a Machine. */
+/** Writes the status of a Machine, once it has its conditions about its Node and its deletion. */
 record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional<CapiObject> microvm) {
-    /** Returns the first older-form {@code Ready} among some machines that does not hold. */
-    static Outcome readinessOfAll(List<CapiObject> machines) {
-        for (CapiObject machine : machines) {
-            Outcome ready = Outcome.readinessOf(Optional.of(machine), Outcome.waiting("WaitingForInfrastructure"));
-            if (!ready.holds()) {
-                return ready;
-            }
-        }
-        return Outcome.FINE;
-    }
-
-    void report(Guest guest, NodeState node) {
+    void report() {
         CapiObject machine = draft.object();
         boolean hasData =
                 !machine.machineSpec().string("bootstrap", "dataSecretName").isEmpty();
@@ -37,16 +31,13 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
         if (provisioned) {
             draft.status(StatusField.INFRASTRUCTURE_PROVISIONED, true);
         }
-        if (node != NodeState.ABSENT) {
-            draft.status("nodeRef", api.layout().nodeReference(machine.infrastructureName()))
-                    .status("nodeInfo", guest.nodeInfo());
-        }
         copyFailure(provisioned);
         String phase = phase(draft.object(), hasData, provisioned);
         if (!phase.equals(machine.phase())) {
             draft.status("phase", phase).status("lastUpdated", api.now().toString());
         }
-        conditions(hasData, node);
+        conditions(hasData, provisioned);
+        legacyConditions(hasData);
         draft.observed();
     }
 
@@ -83,51 +74,96 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
         return hasData ? "Provisioning" : "Pending";
     }
 
-    private void conditions(boolean hasData, NodeState node) {
+    private void conditions(boolean hasData, boolean provisioned) {
         CapiObject machine = draft.object();
-        Outcome bootstrap = Outcome.readinessOf(config, Outcome.waiting("WaitingForDataSecret"))
-                .unless(hasData);
-        Outcome infrastructure = Outcome.readinessOf(microvm, Outcome.waiting("WaitingForInfrastructure"));
-        Outcome healthy = switch (node) {
-            case READY -> Outcome.FINE;
-            case NOT_READY ->
-                Outcome.warning(
-                        "NodeConditionsFailed",
-                        "* Node.Ready: container runtime network not ready: NetworkReady=false"
-                                + " reason:NetworkPluginNotReady message:Network plugin returns error: cni plugin not initialized");
-            case ABSENT -> {
-                if (!machine.nodeName().isEmpty()) {
-                    yield Outcome.warning("NodeConditionsFailed", "* Node.Ready: Kubelet stopped posting node status.");
-                }
-                yield machine.providerId().isEmpty()
-                        ? Outcome.waiting("WaitingForNodeRef")
-                        : Outcome.warning(
-                                "NodeProvisioning",
-                                "Waiting for a Node with spec.providerID " + machine.providerId() + " to exist");
-            }
-        };
-        boolean ready = bootstrap.and(infrastructure).and(healthy).holds() && !machine.isDeleting();
-        draft.legacyCondition("Ready", bootstrap.and(infrastructure))
-                .legacyCondition("BootstrapReady", bootstrap)
-                .legacyCondition("InfrastructureReady", infrastructure)
-                .legacyCondition("NodeHealthy", healthy)
-                .condition("Available", ready)
-                .condition("Ready", ready)
-                .condition("UpToDate", new Freshness(api).isUpToDate(machine))
-                .condition("BootstrapConfigReady", bootstrap)
-                .condition("InfrastructureReady", infrastructure);
-        for (String aspect : List.of("Healthy", "Ready")) {
-            String failing = machine.nodeName().isEmpty() ? "NodeDoesNotExist" : "NodeNot" + aspect;
+        draft.condition("BootstrapConfigReady", bootstrapReady(hasData))
+                .condition(
+                        "InfrastructureReady",
+                        Parts.readiness(api.layout(), Kind.MICROVM_MACHINE, microvm, provisioned));
+        Condition ready = Summaries.of("Ready", partsOfReady());
+        draft.condition("Ready", ready)
+                .condition(
+                        "Available", ready.holds() ? Condition.isTrue("Available") : Condition.isFalse("NotReady", ""));
+        if (machine.owner(Kind.CONTROL_PLANE)
+                .or(() -> machine.owner(Kind.MACHINE_SET))
+                .isPresent()) {
+            List<String> differences = new Freshness(api).differences(machine);
             draft.condition(
-                    "Node" + aspect, healthy.holds(), healthy.holds() ? "Node" + aspect : failing, healthy.message());
+                    "UpToDate",
+                    differences.isEmpty()
+                            ? Condition.isTrue("UpToDate")
+                            : Condition.isFalse("NotUpToDate", "* " + String.join("\n* ", differences)));
         }
-        if (machine.isControlPlaneMachine()) {
-            boolean running = node != NodeState.ABSENT;
-            draft.condition("APIServerPodHealthy", running, running ? "Running" : "DoesNotExist", "")
-                    .condition("EtcdMemberHealthy", running, running ? "Healthy" : "NotHealthy", "");
+        if (api.layout() == Layout.V1BETA2) {
+            draft.condition("Updating", false);
         }
-        if (!machine.isDeleting()) {
-            draft.condition("Deleting", false);
+    }
+
+    private Condition bootstrapReady(boolean hasData) {
+        return draft.object().bootstrapName().isEmpty()
+                ? Condition.isTrue("DataSecretProvided")
+                : Parts.readiness(api.layout(), Kind.CONFIG, config, hasData);
+    }
+
+    private Map<String, Condition> partsOfReady() {
+        CapiObject machine = draft.object();
+        Map<String, Condition> parts = new LinkedHashMap<>();
+        if (machine.isDeleting()) {
+            String stage = machine.condition("Deleting").string("reason");
+            parts.put("Deleting", Condition.isFalse("Deleting", "Machine deletion in progress, stage: " + stage));
         }
+        parts.putAll(Summaries.parts(machine, "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy"));
+        if (machine.isDeleting()) {
+            // That its parts are gone is no news on a Machine that is being deleted.
+            parts.values()
+                    .removeIf(part ->
+                            part.reason().endsWith("Deleted") || part.reason().endsWith("DoesNotExist"));
+        }
+        for (String type : List.of(
+                HealthCheckController.SUCCEEDED,
+                NodeConditions.KUBEADM_MARKS,
+                NodeConditions.API_SERVER_POD,
+                NodeConditions.ETCD_MEMBER)) {
+            String label = type.equals(NodeConditions.API_SERVER_POD) ? NodeConditions.PODS_LABEL : type;
+            Condition.of(machine, type).ifPresent(part -> parts.put(label, part));
+        }
+        return parts;
+    }
+
+    private void legacyConditions(boolean hasData) {
+        CapiObject machine = draft.object();
+        Outcome deleted = Outcome.waiting("Deleted");
+        Outcome bootstrap = machine.isDeleting()
+                        && config.isEmpty()
+                        && !machine.bootstrapName().isEmpty()
+                ? deleted
+                : legacyBootstrap().unless(hasData);
+        Outcome infrastructure = machine.isDeleting() && microvm.isEmpty()
+                ? deleted
+                : Outcome.readinessOf(microvm, Outcome.waiting("WaitingForInfrastructure"));
+        draft.legacyCondition("BootstrapReady", bootstrap).legacyCondition("InfrastructureReady", infrastructure);
+        Outcome ready = Outcome.gravestOf(
+                draft.object(),
+                "InfrastructureReady",
+                "BootstrapReady",
+                HealthCheckController.SUCCEEDED,
+                Remediation.TYPE,
+                "DrainingSucceeded");
+        boolean countsSteps = !machine.isDeleting()
+                && machine.providerId().isEmpty()
+                && machine.legacyCondition(HealthCheckController.SUCCEEDED).isEmpty();
+        long done = Stream.of(bootstrap, infrastructure).filter(Outcome::holds).count();
+        draft.legacyCondition("Ready", countsSteps ? ready.withMessage(done + " of 2 completed") : ready);
+    }
+
+    /** It repeats the {@code Ready} in the config's {@code status.conditions}, of whichever form that is. */
+    private Outcome legacyBootstrap() {
+        Outcome unreported = Outcome.waiting("WaitingForDataSecret");
+        if (api.layout() == Layout.V1BETA1) {
+            return Outcome.readinessOf(config, unreported);
+        }
+        return config.flatMap(found -> Condition.of(found, "Ready"))
+                .map(ready -> new Outcome(ready.status(), "", ready.reason(), ready.message()))
+                .orElse(unreported);
     }
 }

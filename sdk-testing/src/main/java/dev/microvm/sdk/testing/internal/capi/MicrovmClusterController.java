@@ -8,10 +8,14 @@ import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import java.time.Duration;
 import java.util.Optional;
 
 /** Marks a MicrovmCluster as ready as soon as there is an endpoint. Like the real one, it calls no host. */
 record MicrovmClusterController(Api api, Workloads workloads) implements Controller {
+    /** Nothing tells the provider that a cluster has stopped answering, so it notices only at its next resync. */
+    private static final Duration RESYNC = Duration.ofMinutes(10);
+
     @Override
     public void reconcile(Draft draft) {
         CapiObject infrastructure = draft.object();
@@ -33,12 +37,15 @@ record MicrovmClusterController(Api api, Workloads workloads) implements Control
         if (!domains.build().isEmpty()) {
             draft.status("failureDomains", domains.build());
         }
+        Connection connection = workloads.connectionTo(owner.get());
+        boolean answers =
+                connection.up() || (connection.isLost() && !connection.hasBeenLostFor(RESYNC, api, owner.get()));
         ProviderConventions.report(
                 draft.status("ready", true),
                 "LoadBalancerAvailable",
                 Outcome.waiting("LoadBalancerNotAvailable")
                         .withMessage("control plane load balancer isn't available")
-                        .unless(workloads.isReachable(owner.get())));
+                        .unless(answers));
     }
 
     private static boolean lacksEndpoint(CapiObject object) {

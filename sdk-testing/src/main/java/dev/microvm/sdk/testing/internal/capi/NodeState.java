@@ -2,9 +2,19 @@ package dev.microvm.sdk.testing.internal.capi;
 
 /** What a workload cluster's API shows of one Machine's Node. */
 enum NodeState {
-    /** No running Node has the Machine's provider id. */
-    ABSENT,
-    /** The Node is there, but the cluster has no CNI. */
-    NOT_READY,
-    READY
+    /** No Node has ever had the Machine's provider id. */
+    NOT_JOINED,
+    /** The Machine had a Node, which someone has deleted. */
+    DELETED,
+    /** The Node is there, but its kubelet has stopped reporting. */
+    UNREACHABLE,
+    /** The Node is not Ready, because the cluster has no CNI that works on it. */
+    NO_NETWORK,
+    /** The Node is not Ready, because a test has asked for that. */
+    RUNTIME_DOWN,
+    READY;
+
+    boolean exists() {
+        return this != NOT_JOINED && this != DELETED;
+    }
 }

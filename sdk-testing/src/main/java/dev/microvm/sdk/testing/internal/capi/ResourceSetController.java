@@ -3,21 +3,27 @@ package dev.microvm.sdk.testing.internal.capi;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.SecretData;
 import dev.microvm.sdk.model.internal.node.Cni;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import dev.microvm.sdk.testing.internal.controller.Ownership;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Applies a ClusterResourceSet to the reachable clusters that it selects. Only a CNI has any effect there. */
 record ResourceSetController(Api api, Workloads workloads) implements Controller {
     private static final String FINALIZER = "addons.cluster.x-k8s.io";
+    private static final String APPLIED = "ResourcesApplied";
 
     @Override
     public void reconcile(Draft draft) {
@@ -35,44 +41,95 @@ record ResourceSetController(Api api, Workloads workloads) implements Controller
                         set.tree().tree("spec", "clusterSelector"),
                         api.store().inNamespace(Kind.CLUSTER, set.namespace()))
                 .stream()
-                .filter(cluster -> !cluster.isDeleting() && workloads.isReachable(cluster))
+                .filter(cluster -> !cluster.isDeleting())
                 .toList();
-        draft.observed();
         if (clusters.isEmpty()) {
+            draft.observed();
             return;
         }
-        Outcome outcome = Outcome.FINE;
-        for (Tree source : set.tree().trees("spec", "resources")) {
-            outcome = outcome.and(apply(set, source, clusters));
+        List<String> missing = new ArrayList<>();
+        List<CapiObject> sources = new ArrayList<>();
+        for (Tree reference : set.tree().trees("spec", "resources")) {
+            Kind kind = reference.string("kind").equals(Kind.SECRET.kind()) ? Kind.SECRET : Kind.CONFIG_MAP;
+            api.store()
+                    .find(kind, set, reference.string("name"))
+                    .ifPresentOrElse(
+                            source -> sources.add(adopt(draft, source)),
+                            () -> missing.add(kind.kind() + " \"" + reference.string("name") + "\" not found"));
         }
-        draft.legacyCondition("ResourcesApplied", outcome)
-                .condition(
-                        "ResourcesApplied",
-                        outcome.holds(),
-                        outcome.holds() ? "Applied" : "NotApplied",
-                        outcome.message());
-        if (!outcome.holds()) {
-            throw new ReconcileException(outcome.message());
+        List<CapiObject> reachable =
+                clusters.stream().filter(workloads::isReachable).toList();
+        List<String> errors = new ArrayList<>();
+        reachable.forEach(
+                cluster -> sources.forEach(source -> apply(source, cluster).ifPresent(errors::add)));
+        if (!errors.isEmpty()) {
+            report(
+                    draft,
+                    Condition.isFalse("NotApplied", "Failed to apply ClusterResourceSet resources to Cluster"),
+                    Outcome.warning("ApplyFailed", errors.get(0)));
+            throw new ReconcileException(errors.get(0));
+        }
+        if (reachable.size() < clusters.size()) {
+            report(
+                    draft,
+                    Condition.isFalse("InternalError", "Please check controller logs for errors"),
+                    Outcome.error("RemoteClusterClientFailed", Connection.CLIENT_ERROR));
+            return;
+        }
+        // Cluster API skips a source that does not exist, and then reports success.
+        report(draft.observed(), Condition.isTrue("Applied"), Outcome.FINE);
+        if (!missing.isEmpty()) {
+            throw new ReconcileException(missing.get(0));
         }
     }
 
-    private Outcome apply(CapiObject set, Tree source, List<CapiObject> clusters) {
-        Kind kind = source.string("kind").equals(Kind.SECRET.kind()) ? Kind.SECRET : Kind.CONFIG_MAP;
-        String label = kind.kind() + " \"" + source.string("name") + "\"";
-        Optional<CapiObject> found = api.store().find(kind, set, source.string("name"));
-        if (found.isEmpty()) {
-            return Outcome.warning("RetrievingResourceFailed", label + " not found");
+    private static void report(Draft draft, Condition condition, Outcome legacy) {
+        draft.condition(APPLIED, condition).legacyCondition(APPLIED, legacy);
+    }
+
+    /** Makes the set an owner of a source. A Secret of the wrong type keeps the whole set from being applied. */
+    private CapiObject adopt(Draft draft, CapiObject source) {
+        if (source.is(Kind.SECRET) && !source.tree().string("type").equals(Keys.RESOURCE_SET_SECRET_TYPE)) {
+            report(
+                    draft,
+                    Condition.isFalse(
+                            "WrongSecretType", "Secret type of resource " + source.name() + " is not supported"),
+                    Outcome.warning("WrongSecretType", "unsupported secret type"));
+            throw new ReconcileException(
+                    "Secret \"" + source.name() + "\" is not of type " + Keys.RESOURCE_SET_SECRET_TYPE);
         }
-        Tree object = found.get().tree();
-        if (kind == Kind.SECRET && !object.string("type").equals(Keys.RESOURCE_SET_SECRET_TYPE)) {
-            return Outcome.warning("WrongSecretType", label + " is not of type " + Keys.RESOURCE_SET_SECRET_TYPE);
+        api.edit(source).ownedBy(draft.object(), Ownership.PLAIN).save();
+        return source;
+    }
+
+    /** Returns the cluster's error if it rejects the source. */
+    private Optional<String> apply(CapiObject source, CapiObject cluster) {
+        Optional<String> error = workloads.troubles().of(cluster, Trouble.Sort.ADDON_REJECTED).stream()
+                .filter(trouble -> trouble.subject().equals(source.name()))
+                .map(trouble -> firstObjectOf(source) + trouble.detail())
+                .findFirst();
+        if (error.isEmpty() && !workloads.hasCni(cluster) && Cni.isIn(source.tree())) {
+            workloads.installCni(Key.of(cluster));
         }
-        api.edit(found.get()).ownedBy(set, Ownership.PLAIN).save();
-        List<CapiObject> lacking =
-                clusters.stream().filter(cluster -> !workloads.hasCni(cluster)).toList();
-        if (!lacking.isEmpty() && Cni.isIn(object)) {
-            lacking.forEach(cluster -> workloads.installCni(Key.of(cluster)));
-        }
-        return Outcome.FINE;
+        return error;
+    }
+
+    /** Returns the words with which Cluster API begins an error about a source's first object, if it has one. */
+    private static String firstObjectOf(CapiObject source) {
+        Tree tree = source.tree();
+        return tree.tree("data").keySet().stream()
+                .sorted()
+                .map(key -> source.is(Kind.SECRET) ? SecretData.read(tree, key).orElse("") : tree.string("data", key))
+                .flatMap(text -> Yaml.readAll(text).stream())
+                .flatMap(document -> document.value() instanceof Tree object ? Stream.of(object) : Stream.empty())
+                .map(CapiObject::new)
+                .map(object -> {
+                    String apiVersion = object.tree().string("apiVersion");
+                    return "creating object " + (apiVersion.contains("/") ? "" : "/") + apiVersion + ", Kind="
+                            + object.kind() + " " + (object.namespace().isEmpty() ? "" : object.namespace() + "/")
+                            + object.name() + ": ";
+                })
+                .findFirst()
+                .orElse("");
     }
 }

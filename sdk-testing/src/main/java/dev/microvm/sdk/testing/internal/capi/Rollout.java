@@ -20,7 +20,8 @@ record Rollout(Api api, CapiObject pool, CapiObject current, List<CapiObject> ol
         return new Limits(surge, Math.min(desired, surge == 0 && unavailable == 0 ? 1 : unavailable));
     }
 
-    private static double amount(Field field, int desired, int otherwise) {
+    /** Reads a number of machines, or a percentage of {@code desired}. */
+    static double amount(Field field, int desired, int otherwise) {
         String text = field.string();
         return text.matches("[0-9]{1,6}%")
                 ? desired * Integer.parseInt(text.substring(0, text.length() - 1)) / 100.0

@@ -27,7 +27,7 @@ final class Spread {
                 machines,
                 Comparator.<CapiObject, Boolean>comparing(machine -> !machine.hasAnnotation(Keys.DELETE_MACHINE))
                         .thenComparing(machine -> !outdated.contains(machine))
-                        .thenComparing(ControlPlaneStatus::isHealthy)
+                        .thenComparing(ControlPlaneHealth::isHealthy)
                         .thenComparingLong(machine -> -countOn(hostOf(machine), machines))
                         .thenComparing(CapiObject::created));
     }

@@ -2,6 +2,7 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.testing.internal.controller.Condition;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.List;
@@ -11,33 +12,59 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
-/** The counters and conditions that control planes, pools and MachineSets all report about their machines. */
-record Tally(int desired, int replicas, int nodesReady, int ready, int available, int upToDate) {
-    static Tally of(CapiObject owner, List<CapiObject> machines, Predicate<CapiObject> isUpToDate) {
+/**
+ * The counters and conditions that control planes, pools and MachineSets all report about their machines.
+ *
+ * @param nodesReady the older count of ready machines, which is read from the Nodes themselves
+ * @param upToDate the machines that say so themselves
+ * @param updated the older count of the same, which the owner works out from its spec and so can be ahead
+ */
+record Tally(int desired, int replicas, int nodesReady, int ready, int available, int upToDate, int updated) {
+    static Tally of(CapiObject owner, List<CapiObject> machines, int updated, boolean reachable) {
         return new Tally(
-                owner.isDeleting() ? 0 : owner.desiredReplicas(),
+                desiredBy(owner),
                 machines.size(),
-                count(machines, machine -> machine.holds("NodeReady")),
-                count(machines, machine -> machine.holds("Ready")),
-                count(machines, machine -> machine.holds("Available")),
-                count(machines, isUpToDate));
+                reachable ? count(machines, "NodeReady") : 0,
+                count(machines, "Ready"),
+                count(machines, "Available"),
+                count(machines, "UpToDate"),
+                updated);
     }
 
     /** Sums what a pool's MachineSets last reported, which can be behind the machines, as it is on a real cluster. */
-    static Tally sum(CapiObject pool, List<CapiObject> sets, Predicate<CapiObject> isCurrent) {
-        ToIntFunction<CapiObject> replicas =
-                set -> (int) set.tree().integer("status", "replicas").orElse(0);
+    static Tally ofSets(CapiObject pool, List<CapiObject> sets, Predicate<CapiObject> isCurrent) {
         return new Tally(
-                pool.isDeleting() ? 0 : pool.desiredReplicas(),
-                sets.stream().mapToInt(replicas).sum(),
+                desiredBy(pool),
+                sum(sets, Tally::replicasOf),
                 sum(sets, StatusField.LEGACY_READY_REPLICAS),
                 sum(sets, StatusField.READY_REPLICAS),
                 sum(sets, StatusField.AVAILABLE_REPLICAS),
-                sets.stream().filter(isCurrent).mapToInt(replicas).sum());
+                sum(sets, StatusField.UP_TO_DATE_REPLICAS),
+                sum(sets.stream().filter(isCurrent).toList(), Tally::replicasOf));
     }
 
-    /** Writes the status. {@code heldBack} says why machines that are missing are not being made. */
-    void report(Draft draft, Map<String, ?> selector, String heldBack) {
+    /** Writes {@code MachinesReady} and {@code MachinesUpToDate}, with a role in front on a Cluster. */
+    static void reportMachines(Draft draft, String role, List<CapiObject> machines) {
+        List<CapiObject> judged = machines.stream()
+                .filter(machine -> !machine.condition("UpToDate").isEmpty())
+                .toList();
+        draft.condition(role + "MachinesReady", Summaries.all(machines, "Ready", "NoReplicas"))
+                .condition(role + "MachinesUpToDate", Summaries.all(judged, "UpToDate", "NoReplicas"));
+    }
+
+    /** Writes the older {@code MachinesReady}, as soon as a machine has reported. */
+    static void reportLegacyReadiness(Draft draft, List<CapiObject> machines) {
+        List<Outcome> reported = machines.stream()
+                .flatMap(machine -> Outcome.of(machine, "Ready").map(ready -> ready.at(machine)).stream())
+                .toList();
+        String progress = reported.stream().filter(Outcome::holds).count() + " of " + machines.size() + " completed";
+        reported.stream()
+                .reduce(Outcome::graver)
+                .ifPresent(gravest -> draft.legacyCondition("MachinesReady", gravest.withMessage(progress)));
+    }
+
+    /** Writes the status. {@code blockers} says why no machine is being added or removed. */
+    void report(Draft draft, Map<String, ?> selector, List<CapiObject> machines, List<String> blockers) {
         draft.status("replicas", replicas)
                 .status(
                         "selector",
@@ -49,51 +76,87 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
                 .status(StatusField.AVAILABLE_REPLICAS, available)
                 .status(StatusField.UP_TO_DATE_REPLICAS, upToDate)
                 .status(StatusField.LEGACY_READY_REPLICAS, nodesReady)
-                .condition("MachinesReady", ready == replicas, ready == replicas ? "Ready" : "NotReady", "")
-                .condition(
-                        "MachinesUpToDate", upToDate == replicas, upToDate == replicas ? "UpToDate" : "NotUpToDate", "")
-                .condition("Remediating", false)
-                .condition("Deleting", draft.object().isDeleting());
-        scaling(
-                draft,
-                "ScalingUp",
-                replicas < desired,
-                "up",
-                heldBack.isEmpty() ? "" : " is blocked because:\n* " + heldBack);
-        scaling(draft, "ScalingDown", replicas > desired, "down", "");
+                .condition("Remediating", Remediation.summary(machines))
+                .condition("ScalingUp", scaling("ScalingUp", replicas < desired, "up", blockers))
+                .condition("ScalingDown", scaling("ScalingDown", replicas > desired, "down", blockers));
+        reportMachines(draft, "", machines);
     }
 
     /** Writes what control planes and pools have beyond a MachineSet. */
-    void reportRollout(Draft draft) {
-        draft.status(StatusField.LEGACY_UPDATED_REPLICAS, upToDate)
+    void reportRollout(Draft draft, List<CapiObject> machines) {
+        List<Condition> outdated = machines.stream()
+                .flatMap(machine -> Condition.of(machine, "UpToDate").stream())
+                .filter(Condition::fails)
+                .toList();
+        String reasons = outdated.stream()
+                .flatMap(condition -> condition.message().lines())
+                .distinct()
+                .collect(Collectors.joining("\n"));
+        draft.status(StatusField.LEGACY_UPDATED_REPLICAS, updated)
                 .status(StatusField.LEGACY_UNAVAILABLE_REPLICAS, Math.max(0, Math.max(desired, replicas) - nodesReady))
-                .condition("RollingOut", upToDate < replicas);
+                .condition(
+                        "RollingOut",
+                        outdated.isEmpty()
+                                ? Condition.whether(false, "RollingOut")
+                                : Condition.isTrue("RollingOut")
+                                        .withMessage("Rolling out " + outdated.size() + " not up-to-date replicas\n"
+                                                + reasons));
     }
 
-    Outcome resized() {
-        return Outcome.warning(
-                        replicas < desired ? "ScalingUp" : "ScalingDown",
-                        "Scaling to " + desired + " replicas (actual " + replicas + ")")
-                .unless(replicas == desired);
-    }
-
-    private void scaling(Draft draft, String type, boolean holds, String direction, String more) {
-        if (holds) {
-            draft.condition(
-                    type,
-                    true,
-                    type,
-                    "Scaling " + direction + " from " + replicas + " to " + desired + " replicas" + more);
-        } else {
-            draft.condition(type, false);
+    /**
+     * Writes the older {@code Resized}. Once it has failed, it stays as it is until all machines are there and ready.
+     *
+     * @param before how many machines there were when the pass began
+     */
+    void reportResized(Draft draft, String subject, int before, boolean allReady) {
+        if (before != desired) {
+            draft.legacyCondition(
+                    "Resized",
+                    Outcome.warning(
+                            before < desired ? "ScalingUp" : "ScalingDown",
+                            "Scaling " + (before < desired ? "up " : "down ") + subject + " to " + desired
+                                    + " replicas (actual " + before + ")"));
+        } else if (allReady) {
+            draft.legacyCondition("Resized", Outcome.FINE);
         }
     }
 
-    private static int count(List<CapiObject> machines, Predicate<CapiObject> test) {
-        return (int) machines.stream().filter(test).count();
+    /** Returns the {@code Deleting} condition, which has these reasons while machines are left and afterwards. */
+    Condition deleting(CapiObject owner, String during, String after) {
+        if (!owner.isDeleting()) {
+            return Condition.whether(false, "Deleting");
+        }
+        return replicas > 0
+                ? Condition.isTrue(during).withMessage("Deleting " + Summaries.count(replicas, "Machine"))
+                : Condition.isTrue(after).withMessage("Deletion completed");
     }
 
-    private static int sum(List<CapiObject> sets, StatusField field) {
-        return sets.stream().mapToInt(set -> set.count(field)).sum();
+    static int replicasOf(CapiObject group) {
+        return (int) group.tree().integer("status", "replicas").orElse(0);
+    }
+
+    static int sum(List<CapiObject> groups, StatusField field) {
+        return sum(groups, group -> group.count(field));
+    }
+
+    static int sum(List<CapiObject> groups, ToIntFunction<CapiObject> count) {
+        return groups.stream().mapToInt(count).sum();
+    }
+
+    private Condition scaling(String type, boolean holds, String direction, List<String> blockers) {
+        if (!holds) {
+            return Condition.whether(false, type);
+        }
+        return Condition.isTrue(type)
+                .withMessage("Scaling " + direction + " from " + replicas + " to " + desired + " replicas"
+                        + (blockers.isEmpty() ? "" : " is blocked because:\n* " + String.join("\n* ", blockers)));
+    }
+
+    private static int desiredBy(CapiObject owner) {
+        return owner.isDeleting() ? 0 : owner.desiredReplicas();
+    }
+
+    private static int count(List<CapiObject> machines, String type) {
+        return (int) machines.stream().filter(machine -> machine.holds(type)).count();
     }
 }

@@ -70,6 +70,11 @@ final class Wakeups {
         store.inNamespace(Kind.RESOURCE_SET, member.namespace()).forEach(set -> queue.add(Key.of(set)));
     }
 
+    /** Wakes every object of every cluster. */
+    void everythingChanged() {
+        store.keys().stream().sorted().forEach(queue::add);
+    }
+
     void microvmChanged(Key microvmMachine) {
         queue.add(microvmMachine);
         store.find(microvmMachine)
@@ -95,6 +100,7 @@ final class Wakeups {
         return List.of(
                 object.generation(),
                 object.tree().tree("metadata", "labels"),
+                object.annotation(DeploymentController.REVISION),
                 object.isPaused(),
                 object.isDeleting(),
                 object.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED),

@@ -4,13 +4,17 @@ import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.StatusField;
 import dev.microvm.sdk.model.internal.host.ProviderId;
 import dev.microvm.sdk.model.internal.net.Cidr;
 import dev.microvm.sdk.model.internal.net.IpAddress;
 import dev.microvm.sdk.model.internal.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.node.NodeMachine;
+import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
+import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.Store;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +25,7 @@ import java.util.stream.Stream;
 
 /** What goes on inside the simulated clusters, which the controllers would learn from each cluster's own API. */
 final class Workloads {
+    private final Api api;
     private final Store store;
     private final Hosts hosts;
     private final ProviderRelease release;
@@ -30,13 +35,30 @@ final class Workloads {
     private final Map<String, Guest> booted = new HashMap<>();
 
     private final Set<Key> reachable = new HashSet<>();
+    private final Map<Key, Instant> lostAt = new HashMap<>();
     private final Set<Key> withCni = new HashSet<>();
+    private final Troubles troubles = new Troubles();
+    private List<FakeFlintlock> hostsDown = List.of();
 
-    Workloads(Store store, Hosts hosts, ProviderRelease release, Wakeups wakeups) {
-        this.store = store;
+    Workloads(Api api, Hosts hosts, ProviderRelease release, Wakeups wakeups) {
+        this.api = api;
+        this.store = api.store();
         this.hosts = hosts;
         this.release = release;
         this.wakeups = wakeups;
+    }
+
+    Troubles troubles() {
+        return troubles;
+    }
+
+    /** Notes which hosts are down. If that has changed, every object gets a pass. */
+    void lookAtHosts() {
+        List<FakeFlintlock> down = hosts.down();
+        if (!down.equals(hostsDown)) {
+            hostsDown = down;
+            wakeups.everythingChanged();
+        }
     }
 
     Guest guestOf(CapiObject machine, CapiObject cluster) {
@@ -47,7 +69,11 @@ final class Workloads {
             return Guest.NOT_BOOTED;
         }
         String uid = ProviderId.parse(microvm.providerId()).map(ProviderId::uid).orElse("");
-        if (!hosts.hasWorkingGuest(HostChoice.current(microvm), uid)) {
+        Optional<FakeFlintlock> host = hosts.find(HostChoice.current(microvm));
+        if (host.filter(hostsDown::contains).isPresent()) {
+            return Guest.NOT_BOOTED;
+        }
+        if (host.filter(found -> found.hasWorkingGuest(uid)).isEmpty()) {
             return booted.containsKey(microvm.providerId())
                     ? Guest.NOT_BOOTED
                     : Guest.broken(
@@ -56,34 +82,78 @@ final class Workloads {
         return booted.computeIfAbsent(microvm.providerId(), unused -> boot(machine, microvm, cluster));
     }
 
-    NodeState nodeOf(Guest guest, CapiObject cluster) {
-        if (!isReachable(cluster) || !guest.runs() || guest.problem().isPresent()) {
-            return NodeState.ABSENT;
+    /** Returns what the cluster's API, which must be reachable, shows of a Machine's Node. */
+    NodeState nodeOf(CapiObject machine, Guest guest, CapiObject cluster) {
+        if (troubles.has(machine, Trouble.Sort.NODE_DELETED)) {
+            return NodeState.DELETED;
+        }
+        boolean joined = !machine.nodeName().isEmpty();
+        if (!guest.runs() || guest.problem().isPresent()) {
+            return joined ? NodeState.UNREACHABLE : NodeState.NOT_JOINED;
+        }
+        if (!joined && troubles.has(cluster, Trouble.Sort.JOINS_BLOCKED)) {
+            return NodeState.NOT_JOINED;
         }
         if (guest.network() == Guest.Network.INSTALLS_CNI) {
             installCni(Key.of(cluster));
         }
+        if (troubles.has(machine, Trouble.Sort.NODE_NOT_READY)) {
+            return NodeState.RUNTIME_DOWN;
+        }
         boolean works = hasCni(cluster) && guest.network() != Guest.Network.LACKS_MODULES && !rangesCollide(cluster);
-        return works ? NodeState.READY : NodeState.NOT_READY;
+        return works ? NodeState.READY : NodeState.NO_NETWORK;
     }
 
     /** Tells whether a cluster's API answers. If that has changed, every object of the cluster gets a pass. */
     boolean isReachable(CapiObject cluster) {
-        boolean now = controlPlaneOf(cluster).stream()
-                .flatMap(controlPlane -> store.ownedBy(Kind.MACHINE, controlPlane).stream())
-                .anyMatch(machine -> {
-                    Guest guest = guestOf(machine, cluster);
-                    // A real guest takes minutes to boot, so one that is deleted before its Machine knows of it never
-                    // answers.
-                    boolean first = guest.initializes() && !machine.providerId().isEmpty() && !machine.isDeleting();
-                    return guest.runs()
-                            && guest.servesEndpoint()
-                            && (first || !machine.nodeName().isEmpty());
-                });
-        if (now ? reachable.add(Key.of(cluster)) : reachable.remove(Key.of(cluster))) {
+        Key key = Key.of(cluster);
+        boolean now = !troubles.has(cluster, Trouble.Sort.API_SERVER_STOPPED) && isServed(cluster);
+        if (now ? reachable.add(key) : reachable.remove(key)) {
+            lostAt.remove(key);
             wakeups.clusterChanged(cluster);
         }
         return now;
+    }
+
+    Connection connectionTo(CapiObject cluster) {
+        if (isReachable(cluster)) {
+            return Connection.UP;
+        }
+        boolean initialized = cluster.holds("ControlPlaneInitialized")
+                || controlPlaneOf(cluster)
+                        .filter(found -> found.isTrue(StatusField.INITIALIZED))
+                        .isPresent();
+        return initialized
+                ? new Connection(false, Optional.of(lostAt.computeIfAbsent(Key.of(cluster), unused -> api.now())))
+                : Connection.NOT_YET;
+    }
+
+    List<CapiObject> controlPlaneMachines(CapiObject cluster) {
+        return controlPlaneOf(cluster)
+                .map(controlPlane -> store.ownedBy(Kind.MACHINE, controlPlane))
+                .orElse(List.of());
+    }
+
+    /** Tells whether a machine answers at the endpoint, and most of etcd's members run. */
+    private boolean isServed(CapiObject cluster) {
+        boolean answers = false;
+        int members = 0;
+        int stopped = 0;
+        for (CapiObject machine : controlPlaneMachines(cluster)) {
+            Guest guest = guestOf(machine, cluster);
+            boolean joined = !machine.nodeName().isEmpty();
+            // A real guest takes minutes to boot, so one that is deleted before its Machine knows of it never answers.
+            boolean first = guest.initializes()
+                    && !machine.providerId().isEmpty()
+                    && !machine.isDeleting()
+                    && !troubles.has(cluster, Trouble.Sort.JOINS_BLOCKED);
+            answers |= guest.runs() && guest.servesEndpoint() && (first || joined);
+            if (joined && !machine.isDeleting()) {
+                members++;
+                stopped += guest.runs() ? 0 : 1;
+            }
+        }
+        return answers && (stopped == 0 || 2 * stopped < members);
     }
 
     boolean hasCni(CapiObject cluster) {
@@ -104,7 +174,9 @@ final class Workloads {
             booted.remove(deleted.providerId());
         }
         reachable.remove(Key.of(deleted));
+        lostAt.remove(Key.of(deleted));
         withCni.remove(Key.of(deleted));
+        troubles.forget(deleted);
     }
 
     private Guest boot(CapiObject machine, CapiObject microvm, CapiObject cluster) {
@@ -112,7 +184,7 @@ final class Workloads {
         boolean hasOutsideBalancer = controlPlaneOf(cluster)
                 .filter(found -> found.hasAnnotation(Keys.EXTERNAL_LOAD_BALANCER))
                 .isPresent();
-        return store.find(Kind.CONFIG, machine, machine.bootstrapName())
+        Guest guest = store.find(Kind.CONFIG, machine, machine.bootstrapName())
                 .map(config -> new FirstBoot(machine, hardware, KubeadmSpec.of(config.tree()), cluster)
                         .run(hasOutsideBalancer, release))
                 // Bootstrap data that a user wrote is trusted to join.
@@ -121,8 +193,19 @@ final class Workloads {
                         false,
                         true,
                         Guest.Network.NEEDS_CNI,
+                        microvm.name(),
                         FirstBoot.kubeletVersion(machine, hardware),
                         Optional.empty()));
+        return guest.runs() && !guest.nodeName().equals(microvm.name()) && isTaken(guest.nodeName(), cluster)
+                ? Guest.broken(
+                        "another Node has its hostname \"" + guest.nodeName() + "\", which ends at the first dot")
+                : guest;
+    }
+
+    private boolean isTaken(String nodeName, CapiObject cluster) {
+        return store.inCluster(Kind.MICROVM_MACHINE, cluster).stream()
+                .map(microvm -> booted.getOrDefault(microvm.providerId(), Guest.NOT_BOOTED))
+                .anyMatch(guest -> guest.nodeName().equals(nodeName));
     }
 
     private Optional<CapiObject> controlPlaneOf(CapiObject cluster) {

@@ -27,11 +27,13 @@ public final class Api {
     private final Store store = new Store();
     private final Layout layout;
     private final InstantSource clock;
+    private final Timers timers;
     private long writes;
 
     public Api(MicrovmClient client, Layout layout, InstantSource clock) {
         this.layout = layout;
         this.clock = clock;
+        this.timers = new Timers(clock);
         for (Kind kind : Kind.values()) {
             handles.put(kind, client.resources(kind.type(layout)).withWarningListener(warning -> {}));
         }
@@ -43,6 +45,10 @@ public final class Api {
 
     public Layout layout() {
         return layout;
+    }
+
+    public Timers timers() {
+        return timers;
     }
 
     /** Returns the time as objects hold it, in whole seconds. */

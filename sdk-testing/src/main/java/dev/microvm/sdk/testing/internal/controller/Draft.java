@@ -84,34 +84,38 @@ public final class Draft {
     }
 
     /** Sets a condition in the newer form. */
-    public Draft condition(String type, boolean holds, String reason, String message) {
+    public Draft condition(String type, Condition condition) {
         return putCondition(
                 StatusField.CONDITIONS,
-                Tree.of("type", type, "status", word(holds), "reason", reason, "message", message)
-                        .with("observedGeneration", saved.generation()));
+                Tree.of(
+                        "type", type,
+                        "status", condition.status(),
+                        "reason", condition.reason(),
+                        "message", condition.message(),
+                        "observedGeneration", saved.generation()));
     }
 
     /** Sets a condition in the newer form whose reason is its own type, or that with {@code Not} in front. */
     public Draft condition(String type, boolean holds) {
-        return condition(type, holds, (holds ? "" : "Not") + type, "");
+        return condition(type, Condition.whether(holds, type));
     }
 
-    /** Sets a condition in the older form. A condition that holds has no reason, severity or message. */
+    /** Sets a condition in the older form. */
     public Draft legacyCondition(String type, Outcome outcome) {
         return putCondition(
                 StatusField.LEGACY_CONDITIONS,
                 Tree.builder()
                         .put("type", type)
-                        .put("status", word(outcome.holds()))
+                        .put("status", outcome.status())
                         .putUnlessEmpty("severity", outcome.severity())
                         .putUnlessEmpty("reason", outcome.reason())
                         .putUnlessEmpty("message", outcome.message())
                         .build());
     }
 
-    /** Sets a condition in the newer form from one in the older. */
-    public Draft condition(String type, Outcome outcome) {
-        return condition(type, outcome.holds(), outcome.holds() ? "Ready" : outcome.reason(), outcome.message());
+    /** Sets the older {@code Ready} to the gravest of some other older conditions. */
+    public Draft legacyReady(String... types) {
+        return legacyCondition("Ready", Outcome.gravestOf(object(), types));
     }
 
     /** Says that the status describes the spec as it is now. */
@@ -160,9 +164,5 @@ public final class Draft {
                 same ? old.string("lastTransitionTime") : api.now().toString());
         conditions.add(place, stamped);
         return stamped.equals(old) ? this : set(conditions, path);
-    }
-
-    private static String word(boolean holds) {
-        return holds ? "True" : "False";
     }
 }

@@ -27,9 +27,13 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
+    /** How soon an idle engine notices that a test has moved the clock or taken a host down. */
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
     private final Api api;
     private final WorkQueue queue;
     private final Map<Kind, Controller> controllers;
+    private final Runnable lookAround;
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
     private final List<Watch> watches = new ArrayList<>();
     private final Thread thread = DaemonThreads.create("microvm-simulation", this::run);
@@ -37,10 +41,12 @@ public final class Engine implements AutoCloseable {
     private volatile boolean closed;
     private boolean held;
 
-    public Engine(Api api, WorkQueue queue, Map<Kind, Controller> controllers) {
+    /** Takes, as {@code lookAround}, a cheap task that queues the work of which no watch or listener tells. */
+    public Engine(Api api, WorkQueue queue, Map<Kind, Controller> controllers, Runnable lookAround) {
         this.api = api;
         this.queue = queue;
         this.controllers = controllers;
+        this.lookAround = lookAround;
     }
 
     public void start() {
@@ -90,6 +96,7 @@ public final class Engine implements AutoCloseable {
     /** Runs until a pass over everything writes nothing, and tells whether that happened in time. */
     public boolean settle(Deadline deadline) {
         return call(() -> {
+            lookAround.run();
             do {
                 while (!queue.isEmpty() && !deadline.hasPassed() && !closed) {
                     reconcile(queue.take());
@@ -115,10 +122,12 @@ public final class Engine implements AutoCloseable {
             while (!closed) {
                 Runnable task = held
                         ? inbox.take()
-                        : inbox.poll(queue.isEmpty() ? queue.nanosToRetry() : 0, TimeUnit.NANOSECONDS);
+                        : inbox.poll(
+                                queue.isEmpty() ? Math.min(queue.nanosToRetry(), LOOK_NANOS) : 0, TimeUnit.NANOSECONDS);
                 if (task != null) {
                     task.run();
                 } else {
+                    lookAround.run();
                     queue.retryIfTime();
                     if (!queue.isEmpty()) {
                         reconcile(queue.take());
@@ -143,6 +152,7 @@ public final class Engine implements AutoCloseable {
 
     private boolean sweep() {
         api.refreshAll();
+        lookAround.run();
         queue.retryFailed();
         List<Key> keys = Stream.concat(api.store().keys().stream(), queue.failures().keySet().stream())
                 .distinct()

@@ -3,41 +3,69 @@ package dev.microvm.sdk.testing.internal.controller;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The content of a condition in Cluster API's older form. It holds exactly when it has no reason. */
-public record Outcome(String severity, String reason, String message) {
-    public static final Outcome FINE = new Outcome("", "", "");
+/** The content of a condition in Cluster API's older form. One that holds has no severity, reason or message. */
+public record Outcome(String status, String severity, String reason, String message) {
+    public static final Outcome FINE = new Outcome(Condition.TRUE, "", "", "");
 
     public static Outcome waiting(String reason) {
-        return new Outcome("Info", reason, "");
+        return new Outcome(Condition.FALSE, "Info", reason, "");
     }
 
     public static Outcome warning(String reason, String message) {
-        return new Outcome("Warning", reason, message);
+        return new Outcome(Condition.FALSE, "Warning", reason, message);
     }
 
     public static Outcome error(String reason, String message) {
-        return new Outcome("Error", reason, message);
+        return new Outcome(Condition.FALSE, "Error", reason, message);
+    }
+
+    public static Outcome unknown(String reason, String message) {
+        return new Outcome(Condition.UNKNOWN, "", reason, message);
+    }
+
+    /** Returns a condition that an object has. */
+    public static Optional<Outcome> of(CapiObject object, String type) {
+        Tree found = object.legacyCondition(type);
+        return found.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Outcome(
+                        found.string("status"),
+                        found.string("severity"),
+                        found.string("reason"),
+                        found.string("message")));
     }
 
     /** Returns what an object's own {@code Ready} says, or {@code otherwise} if it has no such condition yet. */
     public static Outcome readinessOf(Optional<CapiObject> object, Outcome otherwise) {
-        Tree ready = object.map(found -> found.legacyCondition("Ready")).orElse(Tree.EMPTY);
-        if (ready.string("status").equals("True")) {
-            return FINE;
-        }
-        return ready.string("reason").isEmpty()
-                ? otherwise
-                : new Outcome(ready.string("severity"), ready.string("reason"), ready.string("message"));
+        return object.flatMap(found -> of(found, "Ready")).orElse(otherwise);
+    }
+
+    /** Returns the gravest of those conditions that an object has, and among equals the first. */
+    public static Outcome gravestOf(CapiObject object, String... types) {
+        return Stream.of(types)
+                .flatMap(type -> of(object, type).stream())
+                .reduce(Outcome::graver)
+                .orElse(FINE);
     }
 
     public boolean holds() {
-        return reason.isEmpty();
+        return status.equals(Condition.TRUE);
+    }
+
+    public boolean fails() {
+        return status.equals(Condition.FALSE);
     }
 
     /** Returns this if it is a failure, and {@code next} otherwise. */
     public Outcome and(Outcome next) {
         return holds() ? next : this;
+    }
+
+    /** Returns the one of two that a summary would show, which is this one if they are equally grave. */
+    public Outcome graver(Outcome other) {
+        return other.gravity() > gravity() ? other : this;
     }
 
     /** Returns this failure, unless {@code fine}. */
@@ -46,6 +74,28 @@ public record Outcome(String severity, String reason, String message) {
     }
 
     public Outcome withMessage(String text) {
-        return holds() ? this : new Outcome(severity, reason, text);
+        return holds() ? this : new Outcome(status, severity, reason, text);
+    }
+
+    /** Returns this as the owner of a Machine reports it, with the Machine's name in the reason. */
+    public Outcome at(CapiObject machine) {
+        return holds() ? this : new Outcome(status, severity, reason + " @ Machine/" + machine.name(), message);
+    }
+
+    /** Returns this in the newer form, as Cluster API mirrors the {@code Ready} of a provider's object. */
+    public Condition mirrored() {
+        return new Condition(status, holds() ? "Ready" : reason, message);
+    }
+
+    /** In the older summaries, a condition that holds hides one that is unknown. */
+    private int gravity() {
+        if (!fails()) {
+            return holds() ? 1 : 0;
+        }
+        return switch (severity) {
+            case "Error" -> 4;
+            case "Warning" -> 3;
+            default -> 2;
+        };
     }
 }
