@@ -28,9 +28,12 @@ import java.util.stream.Stream;
 record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_RECONCILE = Duration.ofMinutes(2);
 
-    /** That these are found does not say what an unfinished cluster waits for. */
-    private static final Set<CauseCode> SIDE_CAUSES =
-            Set.of(CauseCode.WAITING_FOR_BOOTSTRAP_DATA, CauseCode.ADDON_NOT_APPLIED, CauseCode.FAILURE_REPORTED);
+    /** By itself, none of these says what an unfinished cluster waits for. */
+    private static final Set<CauseCode> SIDE_CAUSES = Set.of(
+            CauseCode.MICROVM_FAILED,
+            CauseCode.WAITING_FOR_BOOTSTRAP_DATA,
+            CauseCode.ADDON_NOT_APPLIED,
+            CauseCode.FAILURE_REPORTED);
 
     void versionSkew() {
         List<Sign> signs = new ArrayList<>();
@@ -128,6 +131,8 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
     void otherwise() {
         ClusterSnapshot snapshot = facts.snapshot();
         boolean explained = inquiry.hasCausesBesides(SIDE_CAUSES)
+                || !snapshot.failures().isEmpty()
+                || facts.staying().stream().anyMatch(Member::willBeRemediated)
                 || facts.staying().stream()
                         .anyMatch(member -> !member.view().hasBootstrapData() && !waitsForControlPlane(member));
         if (explained || !facts.couldRead(Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE)) {
