@@ -34,6 +34,7 @@ import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.MicrovmTest;
 import dev.microvm.sdk.testing.RbacTable;
 import dev.microvm.sdk.testing.apiserver.Fault;
+import dev.microvm.sdk.testing.simulation.SimulatedFault;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -296,8 +297,30 @@ class DiagnosisTest {
                 .contains(
                         CauseCode.WAITING_FOR_INFRASTRUCTURE,
                         CauseCode.WAITING_FOR_BOOTSTRAP_DATA,
-                        CauseCode.DELETION_HELD);
+                        CauseCode.DELETION_HELD)
+                .doesNotContain(CauseCode.API_SERVER_UNREACHABLE, CauseCode.NODE_WITHOUT_MACHINE);
         assertThat(diagnose(fake).healthy()).isTrue();
+    }
+
+    @Test
+    void aSharedHostnameIsBlamedOnlyForTheMachinesAfterTheFirst(FakeEnvironment fake) {
+        ClusterHandle cluster = fake.client().clusters().named("prod.eu");
+        stepUntil(fake, SMALL.withName("prod.eu"), () -> !Labs.leaders(fake).isEmpty());
+        SimulatedFault slowBoot = fake.simulation().blockJoins("default", "prod.eu");
+        settle(fake);
+        assertThat(cluster.diagnose().causes())
+                .noneMatch(Cause::stuck)
+                .extracting(Cause::code)
+                .contains(CauseCode.NO_NODE);
+
+        slowBoot.undo();
+        settle(fake);
+
+        assertThat(cluster.diagnose().causes()).first().satisfies(cause -> {
+            assertThat(cause.code()).isEqualTo(CauseCode.NO_NODE);
+            assertThat(cause.stuck()).isTrue();
+            assertThat(cause.evidence().get(0)).contains("hostname");
+        });
     }
 
     @Test
