@@ -204,9 +204,17 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets the listener for the warnings of the server and of an apply, which are logged by default. It must be thread-safe. */
+        /** Sets the listener for the warnings of the server and of an apply, which are logged by default. It must be thread-safe, and what it throws is logged. */
         public Builder warningListener(Consumer<String> listener) {
-            warningListener = requireNonNull(listener, "listener");
+            requireNonNull(listener, "listener");
+            warningListener = warning -> {
+                try {
+                    listener.accept(warning);
+                } catch (RuntimeException e) {
+                    // The call that drew the warning may have written already, and must not look as if it had failed.
+                    LoggerFactory.getLogger(MicrovmClient.class).warn("The warning listener failed", e);
+                }
+            };
             return this;
         }
 

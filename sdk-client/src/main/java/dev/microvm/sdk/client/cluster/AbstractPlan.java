@@ -15,6 +15,22 @@ abstract class AbstractPlan {
     /** Returns the writes that are not safe yet, such as a pool's new version while the control plane upgrades. */
     public abstract List<Change> laterChanges();
 
+    /**
+     * Returns the machines that this step and the later ones take, for each pool that loses any. Machines that an
+     * earlier change is still replacing count only where this plan would replace them too.
+     */
+    public abstract List<Disruption> disruptions();
+
+    /** Returns how many machines go and get a successor, over all steps and pools. */
+    public int machinesReplaced() {
+        return disruptions().stream().mapToInt(Disruption::machinesReplaced).sum();
+    }
+
+    /** Returns how many machines go and get no successor, over all steps and pools. */
+    public int machinesDeleted() {
+        return disruptions().stream().mapToInt(Disruption::machinesDeleted).sum();
+    }
+
     /** Returns what validation and the server warn of. */
     public abstract List<String> warnings();
 
@@ -23,7 +39,7 @@ abstract class AbstractPlan {
         return !laterChanges().isEmpty();
     }
 
-    /** Returns a line for each change and warning. */
+    /** Returns a line for each change, disruption and warning. */
     @Override
     public String toString() {
         List<String> lines = new ArrayList<>();
@@ -32,6 +48,7 @@ abstract class AbstractPlan {
         if (lines.isEmpty()) {
             lines.add("no changes");
         }
+        disruptions().forEach(disruption -> lines.add("machines of " + disruption));
         warnings().forEach(warning -> lines.add("warning: " + warning));
         return String.join("\n", lines);
     }

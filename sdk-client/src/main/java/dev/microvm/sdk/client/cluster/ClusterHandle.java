@@ -46,6 +46,17 @@ public interface ClusterHandle {
     /** Tells whether the last apply or upgrade, by any process, left changes that were not yet safe to make. */
     boolean hasMoreSteps();
 
+    /**
+     * Takes the next step of an apply or upgrade that any process began, as far as that is safe now. Waits on this
+     * handle then take the further steps. If none are left, it changes nothing.
+     *
+     * @throws ConflictException if an apply is under way or was cut off, or if release 0.1.0 left the steps. The cluster
+     *     then does not record all of the change, so repeat the call that began it
+     */
+    default Plan continueSteps() {
+        throw new UnsupportedOperationException();
+    }
+
     /** Returns what the last step through this handle changed and left, which is nothing if it has taken none. */
     Plan lastStep();
 
@@ -53,8 +64,8 @@ public interface ClusterHandle {
      * Waits until the control plane and every pool have exactly the wanted machines, each up to date and with its Node.
      *
      * <p>It trusts no status from before the latest change, and waits out outages. If an apply or upgrade through this
-     * handle left steps, it takes them as they become safe, unless a different apply has come since. It cannot take
-     * steps that were left through another handle: those are in the returned {@link ClusterStatus#pendingSteps()}.
+     * handle left steps, it takes them as they become safe, unless a different apply has come since. It takes steps
+     * that were left through another handle only after {@link #continueSteps()}; otherwise those are in the returned {@link ClusterStatus#pendingSteps()}.
      *
      * @throws ClusterTimeoutException if time runs out
      * @throws WaitFailedException as soon as a wanted machine fails and no MachineHealthCheck will have it replaced, or
@@ -95,7 +106,8 @@ public interface ClusterHandle {
      * that has a blueprint is better upgraded by applying a changed one, since the old one would now be a downgrade.
      *
      * @throws InvalidException if it is a downgrade, skips a minor version, or keeps the old version's root image
-     * @throws ConflictException if the cluster is being deleted
+     * @throws ConflictException if the cluster is being deleted, an apply is under way or was cut off, or a later call
+     *     changes the cluster before this one has finished
      */
     Plan upgrade(Upgrade upgrade);
 
@@ -130,7 +142,8 @@ public interface ClusterHandle {
      * holds anything else.
      *
      * @return whether nothing is left; until then call this again, or call {@link #awaitDeleted}
-     * @throws ConflictException if the cluster is paused, which would hold the deletion for ever
+     * @throws ConflictException if the cluster is paused, which would hold the deletion for ever, if it is another
+     *     provider's, or if a later apply is creating it again
      */
     boolean delete();
 

@@ -34,27 +34,42 @@ public interface Clusters {
      * <p>It validates first, and has the server check every write before it makes one. It then creates what is missing,
      * the namespace included, changes what differs, and removes the pools and add-ons that an earlier apply made and
      * this one lacks. Repeating it changes nothing, and repeating it after a crash finishes the job. The blueprint wins
-     * over an earlier {@link ClusterHandle#scale}.
+     * over an earlier {@link ClusterHandle#scale}, but not over an autoscaler.
      *
-     * <p>If it corrects the profile or the host of a control-plane machine that was refused or failed at its start, it
-     * deletes that machine. A refused one goes only after {@link ClusterHandle#releaseMachinesWithoutMicrovm()}.
+     * <p>If it corrects a control-plane machine that never started, it deletes that machine. One whose microVM a host
+     * refused goes only after {@link ClusterHandle#releaseMachinesWithoutMicrovm()}.
      *
-     * <p>A new Kubernetes version takes two steps: the control plane, then the pools. While {@link
-     * ClusterHandle#hasMoreSteps()}, either call this again from time to time, or wait on the returned handle, which
-     * takes each step as it becomes safe.
+     * <p>Some changes take several steps: a new Kubernetes version, a pool that replaces another, and new machines when
+     * a host is removed. While {@link ClusterHandle#hasMoreSteps()}, wait on the returned handle, which takes each step
+     * as it becomes safe, or call this or {@link ClusterHandle#continueSteps()} from time to time.
      *
-     * @throws InvalidException if validation or the server refuses it, or it is a downgrade, skips a minor version,
-     *     keeps the old version's root image, or changes the endpoint or the address ranges
-     * @throws ConflictException if the cluster, or what is left of it, is being deleted, or one of its names is another cluster's
+     * @throws InvalidException if validation or the server refuses it, or it is a downgrade of a version that has run,
+     *     skips a minor version, keeps the old version's root image, or changes the endpoint or the address ranges
+     * @throws ConflictException if a later call changes the cluster before this one has finished, if the cluster or
+     *     what is left of it is being deleted, or if one of its names is another cluster's
      * @throws NotFoundException if Cluster API or the provider is not installed
      */
     ClusterHandle apply(ClusterBlueprint blueprint);
+
+    /**
+     * Does {@link #apply(ClusterBlueprint)}, unless that would take more machines than the options allow.
+     *
+     * @throws InvalidException if it would, with violations of the code {@code disruption}; nothing is then changed
+     */
+    default ClusterHandle apply(ClusterBlueprint blueprint, ApplyOptions options) {
+        throw new UnsupportedOperationException();
+    }
 
     /**
      * Does {@link #apply(ClusterBlueprint)} for objects from any source. They must be all that one cluster needs, with
      * exactly one Cluster among them. Those without a namespace go into the Cluster's.
      */
     ClusterHandle apply(Manifests manifests);
+
+    /** Does {@link #apply(ClusterBlueprint, ApplyOptions)} for objects from any source. */
+    default ClusterHandle apply(Manifests manifests, ApplyOptions options) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Returns what {@link #apply(ClusterBlueprint)} would do, or throws what it would throw. It changes nothing. */
     Plan plan(ClusterBlueprint blueprint);

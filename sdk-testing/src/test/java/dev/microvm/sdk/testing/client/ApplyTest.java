@@ -91,9 +91,10 @@ class ApplyTest {
                 .filteredOn(change -> change.kind().equals("MachineDeployment"))
                 .extracting(Change::toString)
                 .containsExactly(
-                        "update MachineDeployment lab-general: spec.replicas",
-                        "create MachineDeployment lab-new",
-                        "delete MachineDeployment lab-old");
+                        "update MachineDeployment lab-general: spec.replicas", "create MachineDeployment lab-new");
+        assertThat(clusters.plan(changed).laterChanges())
+                .extracting(Change::toString)
+                .containsExactly("delete MachineDeployment lab-old");
         assertThat(clusters.plan(changed).changes())
                 .filteredOn(change -> change.action().equals(ChangeAction.UPDATE))
                 .flatMap(Change::fields)

@@ -176,7 +176,9 @@ class AwkwardChangesTest {
         lab.hosts.host(HOST_A).holdCreates();
         lab.clusters.apply(BROKEN);
         lab.simulation.awaitIdle(PATIENCE);
-        ClusterHandle cluster = lab.clusters.apply(SMALL);
+        // Another tool makes the correction, and so deletes no machine.
+        Labs.write(lab.environment, SMALL);
+        ClusterHandle cluster = lab.clusters.named("lab");
 
         lab.hosts.host(HOST_A).resume();
         lab.simulation.awaitIdle(PATIENCE);

@@ -31,7 +31,7 @@ final class Rig implements AutoCloseable {
     final MicrovmClient client;
     final Simulation simulation;
     final Clusters clusters;
-    private final FakeEnvironment environment;
+    final FakeEnvironment environment;
     private final MicrovmClient unobserved;
     private final Layout layout;
 

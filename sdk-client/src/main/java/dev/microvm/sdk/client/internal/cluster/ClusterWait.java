@@ -5,13 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
-import dev.microvm.sdk.client.internal.converge.Deletion;
-import dev.microvm.sdk.client.internal.converge.Step;
 import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
+import dev.microvm.sdk.client.internal.lifecycle.delete.Deletion;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Request;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
+import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.client.internal.watch.Waiter;
+import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.UnavailableException;
@@ -43,6 +48,9 @@ final class ClusterWait {
 
     private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
 
+    /** How long past the deadline a step, a sweep and the closing diagnosis may go on, all together. */
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
     private final ClusterSite site;
     private final Supplier<GivenUp> givenUp;
     private final Deadline deadline;
@@ -65,47 +73,54 @@ final class ClusterWait {
             Duration timeout,
             String goal,
             Consumer<? super ClusterStatus> progress) {
-        this.site = site;
-        this.givenUp = givenUp;
         this.deadline = Deadline.after(timeout);
+        this.site = site.endingAt(Deadline.after(deadline.remaining().plus(GRACE)));
+        this.givenUp = givenUp;
         this.goal = site + " to be " + goal;
         this.progress = new Progress(requireNonNull(progress, "progress"));
     }
 
     /** Waits until the cluster runs and its machines pass a test, taking the steps that {@code last} has left. */
-    ClusterStatus untilRunning(Predicate<Member> test, AtomicReference<@Nullable Step> last) {
+    ClusterStatus untilRunning(Predicate<Member> test, AtomicReference<Executor.Outcome> last) {
         while (true) {
-            Step step = last.get();
-            Predicate<ClusterSnapshot> unfinished = seen -> step != null && step.isUnfinishedIn(seen);
+            Executor.Outcome step = requireNonNull(last.get());
+            Function<ClusterSnapshot, Pending> left = seen -> Optional.of(Pending.on(seen.cluster()))
+                    .filter(pending -> pending.id().equals(step.pendingId()))
+                    .orElse(Pending.NONE);
             ClusterSnapshot snapshot = until(seen -> {
-                requireAlive(seen, unfinished.test(seen));
-                return unfinished.test(seen)
-                        ? Step.mayFollowIn(seen)
+                Pending pending = left.apply(seen);
+                requireAlive(seen, pending);
+                return pending.exists()
+                        ? pending.mayContinueIn(seen)
                         : seen.isRunning() && seen.machines().stream().allMatch(test);
             });
-            if (step == null || !step.isUnfinishedIn(snapshot)) {
+            if (!left.apply(snapshot).exists()) {
                 return requireNonNull(latest);
             }
-            if (!follow(step, last)) {
-                pauseOrTimeOut("steps remain: " + step.pending().steps(), null);
-            }
+            follow(step, last, left.apply(snapshot));
         }
     }
 
-    /** Takes the next step, and tells whether it got anywhere. */
-    private boolean follow(Step step, AtomicReference<@Nullable Step> last) {
+    /** Takes the next step, and pauses if that got nowhere. */
+    private void follow(Executor.Outcome step, AtomicReference<Executor.Outcome> last, Pending pending) {
+        String detail = "steps remain: " + pending.steps();
         try {
-            Step next = Step.take(site, step.rest());
-            last.compareAndSet(step, next);
-            return !next.pending().equals(step.pending());
+            Executor.Outcome next = Executor.run(site, Request.toContinue(step.pendingId()));
+            if (next.plan().changes().isEmpty()) {
+                pauseOrTimeOut(detail, null);
+            } else {
+                last.compareAndSet(step, next);
+            }
         } catch (UnavailableException | OutcomeUnknownException e) {
             // A step may be repeated, and a wait outlasts outages.
-            return false;
+            pauseOrTimeOut(detail + ". " + e.getMessage(), e);
+        } catch (ConflictException e) {
+            pauseOrTimeOut(detail + ". " + e.getMessage(), null);
         }
     }
 
-    /** A failed worker does not end the wait while its pool's replacement is still to come. */
-    private void requireAlive(ClusterSnapshot snapshot, boolean poolsWillChange) {
+    /** A failed machine does not end the wait while a step that this wait will take is to change its group. */
+    private void requireAlive(ClusterSnapshot snapshot, Pending pending) {
         if (uid == null) {
             throw site.absent();
         }
@@ -115,7 +130,10 @@ final class ClusterWait {
             throw new WaitFailedException("Gave up waiting for " + goal + ": it was deleted");
         }
         List<String> failed = snapshot.failures().stream()
-                .filter(member -> member.machine().isControlPlaneMachine() || !poolsWillChange)
+                .filter(member -> snapshot.groups().stream()
+                        .noneMatch(group -> pending.changes(group)
+                                && group.members().contains(member)
+                                && (group.owner().is(Kind.DEPLOYMENT) || !pending.upgrades(group))))
                 .map(member -> "machine " + member.machine().name() + " has failed"
                         + member.host().map(host -> " on " + host).orElse(""))
                 .toList();
@@ -131,11 +149,14 @@ final class ClusterWait {
         while (until(seen -> seen.isGone() || seen.cluster().filter(isSuccessor).isPresent())
                 .isGone()) {
             try {
-                List<Deletion.Leftover> left = deletion.sweep();
+                List<CapiObject> left = deletion.sweep();
                 if (left.isEmpty()) {
                     return;
                 }
-                left.forEach(object -> object.resources().awaitDeleted(object.name(), deadline.remaining()));
+                left.forEach(object ->
+                        new StateReader(site).resources(object).awaitDeleted(object.name(), deadline.remaining()));
+            } catch (Deletion.NameReused e) {
+                return;
             } catch (WaitTimeoutException e) {
                 throw timedOut(e.getMessage(), e);
             } catch (UnavailableException | OutcomeUnknownException e) {
@@ -161,7 +182,7 @@ final class ClusterWait {
                 return snapshot;
             }
             try {
-                new Deletion(site).release(due);
+                Finalizers.releaseMachines(site, due);
             } catch (UnavailableException | OutcomeUnknownException e) {
                 pauseOrTimeOut(e.getMessage(), e);
             }

@@ -8,12 +8,13 @@ import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
-import dev.microvm.sdk.client.internal.converge.Deletion;
-import dev.microvm.sdk.client.internal.converge.Goal;
-import dev.microvm.sdk.client.internal.converge.Pending;
-import dev.microvm.sdk.client.internal.converge.Step;
-import dev.microvm.sdk.client.internal.converge.UpgradeGoal;
 import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
+import dev.microvm.sdk.client.internal.lifecycle.delete.Deletion;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Request;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Scaling;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
@@ -30,7 +31,6 @@ import dev.microvm.sdk.model.internal.tree.Tree;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -41,7 +41,7 @@ final class DefaultClusterHandle implements ClusterHandle {
     private final Api api;
     private final String namespace;
     private final String name;
-    private final AtomicReference<@Nullable Step> lastStep = new AtomicReference<>();
+    private final AtomicReference<Executor.Outcome> lastStep = new AtomicReference<>(Executor.Outcome.NONE);
     private volatile @Nullable ClusterSite site;
     private volatile boolean hasDeleted;
     private volatile GivenUp givenUp = GivenUp.NONE;
@@ -66,10 +66,15 @@ final class DefaultClusterHandle implements ClusterHandle {
         return known;
     }
 
-    Plan takeStep(Goal goal) {
-        Step step = Step.take(site(), goal);
-        lastStep.set(step);
-        return step.plan();
+    Plan takeStep(Request request) {
+        Executor.Outcome outcome = Executor.run(site(), request);
+        lastStep.set(outcome);
+        return outcome.plan();
+    }
+
+    @Override
+    public Plan continueSteps() {
+        return takeStep(Request.toContinue());
     }
 
     @Override
@@ -109,7 +114,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public Plan lastStep() {
-        return Optional.ofNullable(lastStep.get()).map(Step::plan).orElse(Plan.empty());
+        return requireNonNull(lastStep.get()).plan();
     }
 
     @Override
@@ -136,17 +141,18 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public void scale(String pool, int replicas) {
-        site().resources(Kind.DEPLOYMENT)
-                .scale(
-                        groups().requirePool(requireNonNull(pool, "pool"))
-                                .owner()
-                                .name(),
-                        replicas);
+        ClusterSnapshot groups = groups();
+        Scaling.scale(
+                site(),
+                groups.cluster().orElseThrow(),
+                groups.requirePool(requireNonNull(pool, "pool")).owner(),
+                replicas);
     }
 
     @Override
     public void scaleControlPlane(int replicas) {
-        CapiObject controlPlane = groups().requireControlPlane().owner();
+        ClusterSnapshot groups = groups();
+        CapiObject controlPlane = groups.requireControlPlane().owner();
         // The webhook would refuse it too, but as "forbidden", and only where it is installed.
         Webhooks.validateScale(controlPlane.tree(), replicas).ifPresent(denial -> {
             String why = "a control plane needs at least one machine, and an odd number unless etcd runs elsewhere";
@@ -154,7 +160,7 @@ final class DefaultClusterHandle implements ClusterHandle {
                     "Cannot scale " + controlPlane + " to " + replicas + ": " + why,
                     List.of(Violation.of("spec.replicas", "FieldValueForbidden", why)));
         });
-        site().resources(Kind.CONTROL_PLANE).scale(controlPlane.name(), replicas);
+        Scaling.scale(site(), groups.cluster().orElseThrow(), controlPlane, replicas);
     }
 
     /** Reads the control plane and the pools, without their machines. */
@@ -170,7 +176,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public Plan upgrade(Upgrade upgrade) {
-        return takeStep(UpgradeGoal.of(site(), upgrade, Validators.forInstalledProvider(api)));
+        return takeStep(Request.toUpgrade(requireNonNull(upgrade, "upgrade")));
     }
 
     @Override
@@ -219,7 +225,7 @@ final class DefaultClusterHandle implements ClusterHandle {
         List<CapiObject> microvms =
                 site().list(Kind.MICROVM_MACHINE).stream().map(CapiObject::new).toList();
         givenUp = GivenUp.among(microvms);
-        return new Deletion(site()).release(microvms);
+        return Finalizers.releaseMachines(site(), microvms);
     }
 
     @Override

@@ -1,11 +1,16 @@
 package dev.microvm.sdk.client.internal.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.cluster.ApplyOptions;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.cluster.Plan;
-import dev.microvm.sdk.client.internal.converge.ApplyGoal;
-import dev.microvm.sdk.client.internal.converge.Goal;
-import dev.microvm.sdk.client.internal.converge.Step;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Request;
+import dev.microvm.sdk.client.internal.lifecycle.plan.GivenObjects;
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.resource.Resources;
@@ -36,7 +41,7 @@ import java.util.function.UnaryOperator;
  */
 public record DefaultClusters(Api api, String namespace, boolean pinned, Optional<Validator> validator)
         implements Clusters {
-    private record Target(ClusterSite site, Goal goal) {}
+    private record Target(ClusterSite site, Request request) {}
 
     public static Clusters of(Api api) {
         return new DefaultClusters(api, api.namespace(), false, Optional.empty());
@@ -57,43 +62,57 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
 
     @Override
     public ClusterHandle apply(ClusterBlueprint blueprint) {
-        return apply(target(layout -> blueprint.render(layout.version())));
+        return apply(blueprint, ApplyOptions.empty());
+    }
+
+    @Override
+    public ClusterHandle apply(ClusterBlueprint blueprint, ApplyOptions options) {
+        return apply(target(layout -> blueprint.render(layout.version()), true, options));
     }
 
     @Override
     public ClusterHandle apply(Manifests manifests) {
-        return apply(target(layout -> manifests));
+        return apply(manifests, ApplyOptions.empty());
+    }
+
+    @Override
+    public ClusterHandle apply(Manifests manifests, ApplyOptions options) {
+        return apply(target(layout -> manifests, false, options));
     }
 
     private static ClusterHandle apply(Target target) {
         DefaultClusterHandle handle = new DefaultClusterHandle(target.site());
-        handle.takeStep(target.goal());
+        handle.takeStep(target.request());
         return handle;
     }
 
     @Override
     public Plan plan(ClusterBlueprint blueprint) {
-        return plan(target(layout -> blueprint.render(layout.version())));
+        return plan(target(layout -> blueprint.render(layout.version()), true, ApplyOptions.empty()));
     }
 
     @Override
     public Plan plan(Manifests manifests) {
-        return plan(target(layout -> manifests));
+        return plan(target(layout -> manifests, false, ApplyOptions.empty()));
     }
 
     private static Plan plan(Target target) {
-        return Step.preview(target.site(), target.goal());
+        return Executor.preview(target.site(), target.request());
     }
 
-    private Target target(Function<Layout, Manifests> source) {
+    private Target target(Function<Layout, Manifests> source, boolean fromBlueprint, ApplyOptions options) {
+        requireNonNull(options, "options");
         Layout layout = ClusterSite.discoverLayout(api);
         Manifests manifests = source.apply(layout);
+        manifests.documents().stream()
+                .flatMap(document -> document.resource().stream())
+                .forEach(object -> GivenObjects.requireNoTopology(CapiObject.of(object)));
         Report report =
                 validator.orElseGet(() -> Validators.forInstalledProvider(api)).validate(manifests);
         if (!report.errors().stream().allMatch(DefaultClusters::isAboutHostnames)) {
             report.throwIfErrors();
         }
-        Resource cluster = ApplyGoal.clusterIn(manifests);
+        Resource cluster = GivenObjects.clusterIn(manifests);
         String home = cluster.namespace().isEmpty() ? namespace : cluster.namespace();
         if (pinned && !home.equals(namespace)) {
             throw new IllegalArgumentException(
@@ -107,7 +126,10 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         List<String> warnings = report.findings().stream()
                 .map(finding -> finding.withSeverity(Severity.WARNING).toString())
                 .toList();
-        return new Target(site, ApplyGoal.of(site, manifests, warnings));
+        StateReader reader = new StateReader(site);
+        List<CapiObject> objects = GivenObjects.of(
+                manifests, home, object -> reader.resources(object).type().namespaced());
+        return new Target(site, Request.toApply(Goal.ofObjects(objects, fromBlueprint), options, warnings));
     }
 
     private static boolean isAboutHostnames(Finding finding) {
@@ -160,7 +182,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
     }
 
     private static boolean isOfMicrovms(CapiObject cluster) {
-        return cluster.tree().string("spec", "infrastructureRef", "kind").equals(Kind.MICROVM_CLUSTER.kind());
+        return cluster.infrastructureKind().equals(Kind.MICROVM_CLUSTER.kind());
     }
 
     @Override

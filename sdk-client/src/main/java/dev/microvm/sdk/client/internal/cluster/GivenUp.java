@@ -2,7 +2,6 @@ package dev.microvm.sdk.client.internal.cluster;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.microvm.sdk.client.internal.converge.Deletion;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
@@ -36,7 +35,7 @@ record GivenUp(Set<String> withoutMicrovm, Set<String> triedInVain) {
     /** Returns those whose turn to go has come. */
     List<CapiObject> dueIn(ClusterSnapshot snapshot) {
         return snapshot.microvms().stream()
-                .filter(microvm -> withoutMicrovm.contains(microvm.uid()) && Deletion.isHeldForNothing(microvm))
+                .filter(microvm -> withoutMicrovm.contains(microvm.uid()) && Member.hasStaleFinalizer(microvm))
                 .filter(microvm -> triedInVain.contains(microvm.uid()) || isOutdated(microvm, snapshot))
                 .toList();
     }

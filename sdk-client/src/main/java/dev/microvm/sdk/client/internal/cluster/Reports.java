@@ -8,7 +8,7 @@ import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.MachineCounts;
 import dev.microvm.sdk.client.cluster.MachineDescription;
 import dev.microvm.sdk.client.cluster.MachineGroup;
-import dev.microvm.sdk.client.internal.converge.Pending;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
@@ -43,13 +43,13 @@ final class Reports {
                 .collect(Collectors.partitioningBy(member -> member.machine().isControlPlaneMachine()));
         MachineCounts workers = ungrouped(requireNonNull(others.get(false)));
         for (Group pool : snapshot.pools()) {
-            MachineCounts counts = counts(pool);
+            MachineCounts counts = counts(pool, snapshot);
             status.putPool(snapshot.poolName(pool), counts);
             workers = sum(workers, counts);
         }
         return status.workers(workers)
                 .controlPlane(snapshot.controlPlane()
-                        .map(Reports::counts)
+                        .map(group -> counts(group, snapshot))
                         .orElseGet(() -> ungrouped(requireNonNull(others.get(true)))))
                 .build();
     }
@@ -92,8 +92,11 @@ final class Reports {
                 || (member.view().hasLostNode() && !member.machine().isDeleting());
     }
 
-    private static MachineCounts counts(Group group) {
+    private static MachineCounts counts(Group group, ClusterSnapshot snapshot) {
         int desired = group.owner().isDeleting() ? 0 : group.owner().desiredReplicas();
+        if (Pending.on(snapshot.cluster()).upgrades(group)) {
+            return counts(group.members(), desired, member -> false, member -> false);
+        }
         return counts(group.members(), desired, group::isUpToDate, group::isRunningUpToDate);
     }
 
@@ -141,20 +144,20 @@ final class Reports {
                         .map(Endpoint::toString)
                         .findFirst())
                 .infrastructure(snapshot.infrastructure().map(CapiObject::name))
-                .controlPlane(snapshot.controlPlane().map(group -> describe(group, now)))
+                .controlPlane(snapshot.controlPlane().map(group -> describe(group, snapshot, now)))
                 .pools(snapshot.pools().stream()
-                        .map(group -> describe(group, now))
+                        .map(group -> describe(group, snapshot, now))
                         .toList())
                 .otherMachines(describe(snapshot.others(), now))
                 .age(snapshot.cluster().map(cluster -> age(cluster, now)).orElse(Duration.ZERO))
                 .build();
     }
 
-    private static MachineGroup describe(Group group, Instant now) {
+    private static MachineGroup describe(Group group, ClusterSnapshot snapshot, Instant now) {
         return MachineGroup.builder()
                 .name(group.owner().name())
                 .kubernetesVersion(text(group.owner().version()))
-                .counts(counts(group))
+                .counts(counts(group, snapshot))
                 .machines(describe(group.members(), now))
                 .age(age(group.owner(), now))
                 .build();

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.diagnosis.CauseCode;
-import dev.microvm.sdk.client.internal.converge.Pending;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;

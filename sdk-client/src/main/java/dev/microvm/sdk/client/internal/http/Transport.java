@@ -44,12 +44,26 @@ public final class Transport implements AutoCloseable {
     private final CallListener listener;
     private final Wire wire;
     private final Deadline deadline;
+    private final Duration shortestAttempt;
 
     public Transport(Connection connection, Limits limits, CallListener listener) {
-        this(connection, limits, listener, new Wire(), Deadline.after(ChronoUnit.FOREVER.getDuration()));
+        this(
+                connection,
+                limits,
+                listener,
+                new Wire(),
+                Deadline.after(ChronoUnit.FOREVER.getDuration()),
+                SHORTEST_ATTEMPT);
     }
 
-    private Transport(Connection connection, Limits limits, CallListener listener, Wire wire, Deadline deadline) {
+    private Transport(
+            Connection connection,
+            Limits limits,
+            CallListener listener,
+            Wire wire,
+            Deadline deadline,
+            Duration shortestAttempt) {
+        this.shortestAttempt = shortestAttempt;
         this.connection = connection;
         this.limits = limits;
         this.listener = listener;
@@ -59,7 +73,12 @@ public final class Transport implements AutoCloseable {
 
     /** Returns a view of this transport that does not go on trying past a deadline. */
     public Transport until(Deadline end) {
-        return new Transport(connection, limits, listener, wire, end);
+        return new Transport(connection, limits, listener, wire, end, SHORTEST_ATTEMPT);
+    }
+
+    /** Returns a view of this transport that also cuts an attempt off at the deadline. */
+    public Transport endingAt(Deadline end) {
+        return new Transport(connection, limits, listener, wire, end, Duration.ofMillis(1));
     }
 
     /** Returns a transport over the same connection that can be cancelled by itself. */
@@ -73,7 +92,7 @@ public final class Transport implements AutoCloseable {
 
     /** Returns the object that the server answers with. */
     public Tree send(Request request) {
-        Duration allowed = Collections.max(List.of(deadline.remaining(), SHORTEST_ATTEMPT));
+        Duration allowed = Collections.max(List.of(deadline.remaining(), shortestAttempt));
         return call(request, Collections.min(List.of(allowed, limits.requestTimeout())), Replies::object, () -> true);
     }
 

@@ -41,7 +41,8 @@ record Installation(Api api) {
                     "This is no components file of the microVM provider: it has none of its CRDs", List.of());
         }
         List<Part> parts = objects.stream()
-                .map(object -> new Part(withoutPlaceholders(object), api.resources(typeOf(object)), stage(object)))
+                .map(object ->
+                        new Part(labelled(withoutPlaceholders(object)), api.resources(typeOf(object)), stage(object)))
                 .sorted(Comparator.comparing(Part::stage))
                 .toList();
         parts.forEach(part -> part.handle().apply(part.object(), FORCE));
@@ -60,6 +61,11 @@ record Installation(Api api) {
                         + (stage(object) == Stage.CERTIFICATES
                                 ? ". Install cert-manager first; it makes the certificate of the provider's webhooks"
                                 : "")));
+    }
+
+    /** {@code clusterctl move} looks only at the kinds whose CRDs have the label that {@code clusterctl init} adds. */
+    private static Unstructured labelled(Unstructured object) {
+        return stage(object) == Stage.CRDS ? object.withLabel("clusterctl.cluster.x-k8s.io", "") : object;
     }
 
     /** Older files carry an empty status, and a newline as the CA bundle, which would overwrite cert-manager's. */

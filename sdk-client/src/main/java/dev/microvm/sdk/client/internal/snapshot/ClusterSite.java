@@ -12,6 +12,7 @@ import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.time.Deadline;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,13 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
                 .orElseThrow(() -> new NotFoundException(
                         "Cluster API is not installed: the server has neither v1beta1 nor v1beta2 of "
                                 + Kind.CLUSTER.group()));
+    }
+
+    /** Returns a site whose requests fail once a time has come. */
+    public ClusterSite endingAt(Deadline end) {
+        Api limited = new Api(
+                api.transport().endingAt(end), api.informers(), api.namespace(), api.fieldManager(), api.warnings());
+        return new ClusterSite(limited, layout, namespace, name);
     }
 
     public Resources<Unstructured> resources(Kind kind) {

@@ -166,7 +166,10 @@ public record ClusterSnapshot(
 
     /** Returns a pool's name as a blueprint would have it: that of its MachineDeployment, less the cluster's. */
     public String poolName(Group pool) {
-        String whole = pool.owner().name();
+        return poolName(pool.owner().name());
+    }
+
+    public String poolName(String whole) {
         if (!whole.startsWith(name + "-")) {
             return whole;
         }

@@ -122,11 +122,27 @@ public record Group(CapiObject owner, List<Member> members) {
         return owner.reportedReplicas() > 0;
     }
 
+    /** Returns the MicrovmMachineTemplate of the owner, and then those that its machines were made from. */
+    public List<String> machineTemplatesInUse() {
+        Stream<String> ofMachines = members.stream()
+                .flatMap(member -> member.microvm().stream())
+                .map(microvm -> microvm.annotation(Keys.CLONED_FROM_NAME));
+        return Stream.concat(Stream.of(owner.infrastructureName()), ofMachines)
+                .distinct()
+                .toList();
+    }
+
+    /** Returns the KubeadmConfigTemplate of a pool, and then those that its machines were made from. */
+    public List<String> configTemplatesInUse() {
+        return Stream.concat(Stream.of(owner), members.stream().flatMap(member -> member.set().stream()))
+                .map(CapiObject::bootstrapName)
+                .distinct()
+                .toList();
+    }
+
     private static List<String> recipeOf(CapiObject setOrDeployment) {
         return List.of(
-                setOrDeployment.infrastructureName(),
-                setOrDeployment.bootstrapName(),
-                setOrDeployment.machineSpec().string("failureDomain"));
+                setOrDeployment.infrastructureName(), setOrDeployment.bootstrapName(), setOrDeployment.failureDomain());
     }
 
     /** Returns the newer counter and the older one. Either may be the last to learn of a change. */

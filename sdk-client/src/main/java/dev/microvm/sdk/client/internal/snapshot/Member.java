@@ -26,6 +26,11 @@ public record Member(
                 && object.providerId().isEmpty();
     }
 
+    /** Tells whether a MicrovmMachine waits for the deletion of a microVM that it never had. */
+    public static boolean hasStaleFinalizer(CapiObject microvm) {
+        return microvm.isDeleting() && wasTriedInVain(microvm);
+    }
+
     /** Returns the MachineDeployment that this was made for, or an empty string. */
     public String deploymentName() {
         return set.flatMap(found -> found.owner(Kind.DEPLOYMENT)).orElseGet(() -> machine.label(Keys.DEPLOYMENT_NAME));

@@ -26,6 +26,10 @@ public record CapiObject(Tree tree) {
         return tree.string("apiVersion").endsWith("/v1beta2") ? Layout.V1BETA2 : Layout.V1BETA1;
     }
 
+    public String apiVersion() {
+        return tree.string("apiVersion");
+    }
+
     public String kind() {
         return tree.string("kind");
     }
@@ -44,6 +48,30 @@ public record CapiObject(Tree tree) {
 
     public String uid() {
         return tree.string("metadata", "uid");
+    }
+
+    public String resourceVersion() {
+        return tree.string("metadata", "resourceVersion");
+    }
+
+    public List<Tree> ownerReferences() {
+        return tree.trees("metadata", "ownerReferences");
+    }
+
+    public List<String> fieldManagers() {
+        return tree.trees("metadata", "managedFields").stream()
+                .map(entry -> entry.string("manager"))
+                .toList();
+    }
+
+    /** Returns the fields of a manager's last server-side apply, as {@code managedFields} has them. */
+    public Tree fieldsAppliedBy(String manager) {
+        return tree.trees("metadata", "managedFields").stream()
+                .filter(entry -> entry.string("manager").equals(manager)
+                        && entry.string("operation").equals("Apply"))
+                .map(entry -> entry.tree("fieldsV1"))
+                .findFirst()
+                .orElse(Tree.EMPTY);
     }
 
     public long generation() {
@@ -94,7 +122,7 @@ public record CapiObject(Tree tree) {
 
     /** Returns the name of the owner of a kind. */
     public Optional<String> owner(Kind kind) {
-        for (Tree owner : tree.trees("metadata", "ownerReferences")) {
+        for (Tree owner : ownerReferences()) {
             if (owner.string("kind").equals(kind.kind())) {
                 return Optional.of(owner.string("name"));
             }
@@ -153,6 +181,39 @@ public record CapiObject(Tree tree) {
     /** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
     public String version() {
         return KubernetesVersion.withPrefix(machineSpec().string("version"));
+    }
+
+    public Field versionField() {
+        Field root = Field.root(tree);
+        return (is(Kind.DEPLOYMENT) || is(Kind.MACHINE_SET) ? Layout.machineSpec(root) : root.child("spec"))
+                .child("version");
+    }
+
+    public CapiObject withVersion(String version) {
+        return new CapiObject(versionField().setIn(tree, version));
+    }
+
+    /** Returns a control plane or a pool that makes its machines from another MicrovmMachineTemplate. */
+    public CapiObject withInfrastructureName(String name) {
+        return new CapiObject(
+                layout().infrastructureRef(Field.root(tree)).child("name").setIn(tree, name));
+    }
+
+    /** Returns a pool that makes its machines from another KubeadmConfigTemplate. */
+    public CapiObject withBootstrapName(String name) {
+        return new CapiObject(Layout.machineSpec(Field.root(tree))
+                .at("bootstrap.configRef.name")
+                .setIn(tree, name));
+    }
+
+    /** Returns the host that a pool or a Machine is bound to. */
+    public String failureDomain() {
+        return machineSpec().string("failureDomain");
+    }
+
+    /** Returns the kind of a Cluster's infrastructure, which tells its provider. */
+    public String infrastructureKind() {
+        return machineSpec().string("infrastructureRef", "kind");
     }
 
     /** Returns the spec in the template of a pool, and the object's own spec otherwise. */

@@ -48,10 +48,14 @@ public record NodeMachine(Field spec) {
                 : Optional.empty();
     }
 
+    public Field rootImage() {
+        return spec.at("rootVolume.image");
+    }
+
     /** Returns the Kubernetes version in the root image's tag, as {@code v1.33} or {@code v1.33.4}, if it has one. */
     public Optional<String> imageVersion() {
         // Any other tag is the image's own version.
-        return versionOf(spec.at("rootVolume.image"))
+        return versionOf(rootImage())
                 .filter(tag -> tag.matches("1\\.[1-9]\\d(\\..*)?"))
                 .map(tag -> "v" + tag);
     }

@@ -1,0 +1,36 @@
+package dev.microvm.sdk.client.cluster;
+
+import dev.microvm.sdk.model.internal.style.ValueStyle;
+import org.immutables.value.Value;
+
+/** The machines that a plan takes from one pool or from the control plane, and why. */
+@ValueStyle
+@Value.Immutable
+abstract class AbstractDisruption {
+    /**
+     * Returns the pool, by the name that {@link ClusterHandle#scale} takes. It is {@code control-plane} for the control
+     * plane, and the Machine's own name for a machine that belongs to neither.
+     */
+    public abstract String pool();
+
+    /** Returns how many machines go and get a successor. */
+    @Value.Default
+    public int machinesReplaced() {
+        return 0;
+    }
+
+    /** Returns how many machines go and get none. */
+    @Value.Default
+    public int machinesDeleted() {
+        return 0;
+    }
+
+    /** Returns why they go, for people, such as {@code the machine profile changes}. */
+    public abstract String reason();
+
+    /** Returns one line, such as {@code general: 2 replaced, 0 deleted (the machine profile changes)}. */
+    @Override
+    public String toString() {
+        return pool() + ": " + machinesReplaced() + " replaced, " + machinesDeleted() + " deleted (" + reason() + ")";
+    }
+}

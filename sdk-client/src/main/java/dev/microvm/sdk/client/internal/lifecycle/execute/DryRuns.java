@@ -1,0 +1,118 @@
+package dev.microvm.sdk.client.internal.lifecycle.execute;
+
+import dev.microvm.sdk.client.internal.lifecycle.plan.AppliedFields;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Desired;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Planner;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Trial;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
+import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.client.resource.WriteOptions;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Has the server try each write before the first is made. It changes nothing. */
+record DryRuns(StateReader reader, ClusterState state, Goal goal, Consumer<String> warnings) {
+    private static final int ATTEMPTS = 3;
+
+    Map<ObjectKey, Trial> of(List<Desired> objects) {
+        List<String> missing = Planner.missingNamespaces(state, objects).stream()
+                .map(CapiObject::name)
+                .toList();
+        Map<ObjectKey, Trial> trials = new HashMap<>();
+        for (Desired desired : objects) {
+            boolean isGoing = desired.stored().isPresent() && desired.live().isEmpty();
+            if (!isGoing
+                    && !missing.contains(
+                            desired.key().isNamespace()
+                                    ? desired.key().name()
+                                    : desired.key().namespace())) {
+                trials.put(
+                        desired.key(),
+                        desired.stored()
+                                .map(stored -> update(desired, stored))
+                                .orElseGet(() -> new Trial(Optional.empty(), send(desired), false)));
+            }
+        }
+        return trials;
+    }
+
+    private Trial update(Desired desired, CapiObject stored) {
+        CapiObject before = stored;
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Trial trial = new Trial(Optional.of(before), send(desired), false);
+            if (trial.after().resourceVersion().equals(before.resourceVersion())
+                    || trial.fields().isEmpty()) {
+                return withoutDroppedFields(desired, trial);
+            }
+            // What a controller has written in between is no change of ours.
+            before = StaleState.requireUnchanged(stored, reader.latest(stored));
+            trial = new Trial(Optional.of(before), trial.after(), false);
+            if (trial.after().resourceVersion().equals(before.resourceVersion())) {
+                return withoutDroppedFields(desired, trial);
+            }
+        }
+        throw new StaleState(stored + " keeps changing");
+    }
+
+    private Trial withoutDroppedFields(Desired desired, Trial applied) {
+        Trial wanted = new Trial(
+                applied.before(),
+                AppliedFields.withoutDropped(applied.after(), desired, state.ownership(), goal),
+                true);
+        List<String> dropped = new Trial(Optional.of(applied.after()), wanted.after(), true).fields();
+        if (dropped.isEmpty()) {
+            return applied;
+        }
+        try {
+            CapiObject result = patch(desired, wanted.patch());
+            // A webhook may put a default back, which is then not to be removed again.
+            Tree spec = result.tree().without("metadata").without("status");
+            return new Trial(
+                    applied.before(),
+                    new CapiObject(spec.with("metadata", wanted.after().tree().get("metadata"))),
+                    true);
+        } catch (InvalidException | ForbiddenException e) {
+            warnings.accept("The server does not let " + String.join(", ", dropped) + " be removed from "
+                    + desired.object() + ", so it stays: " + e.getMessage());
+            return applied;
+        }
+    }
+
+    private CapiObject send(Desired desired) {
+        if (desired.patches()) {
+            return patch(
+                    desired,
+                    MergePatch.between(
+                            desired.stored().orElseThrow().tree(),
+                            desired.object().tree()));
+        }
+        return CapiObject.of(
+                resources(desired).apply(Unstructured.fromTree(desired.object().tree()), options(desired)));
+    }
+
+    private CapiObject patch(Desired desired, Tree patch) {
+        return CapiObject.of(resources(desired).patch(desired.key().name(), Patch.merge(patch), options(desired)));
+    }
+
+    private Resources<Unstructured> resources(Desired desired) {
+        return reader.resources(desired.object()).withWarningListener(warnings);
+    }
+
+    private WriteOptions options(Desired desired) {
+        return Writer.options(state.ownership().fieldManager(desired.object(), desired.stored()))
+                .withDryRun(true);
+    }
+}

@@ -1,0 +1,277 @@
+package dev.microvm.sdk.client.internal.lifecycle.execute;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.cluster.Change;
+import dev.microvm.sdk.client.cluster.ChangeAction;
+import dev.microvm.sdk.client.cluster.Plan;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Desired;
+import dev.microvm.sdk.client.internal.lifecycle.plan.DesiredObjects;
+import dev.microvm.sdk.client.internal.lifecycle.plan.DisruptionLimits;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Planner;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Pruner;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Step;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Write;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
+import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.AlreadyExistsException;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one call: it reads, plans, takes the turn and writes, and begins again whenever the cluster has moved. */
+public final class Executor {
+    /**
+     * What a call did.
+     *
+     * @param pendingId names the goal whose steps it left, and is empty if it left none
+     */
+    public record Outcome(Plan plan, String pendingId) {
+        public static final Outcome NONE = new Outcome(Plan.empty(), "");
+    }
+
+    private record Attempt(ClusterState state, Goal goal, Step step) {}
+
+    private static final int ATTEMPTS = 20;
+
+    private final ClusterSite site;
+    private final Request request;
+    private final StateReader reader;
+    private final Turn turn;
+    private final Map<ObjectKey, Change> made = new LinkedHashMap<>();
+
+    private @Nullable String clusterUid;
+    private @Nullable Goal goal;
+    private @Nullable Plan first;
+    private boolean hasWritten;
+
+    /** The object of the latest write, if that created it. A call that took the turn before then has not seen it. */
+    private @Nullable CapiObject justCreated;
+
+    private Executor(ClusterSite site, Request request) {
+        this.site = site;
+        this.request = request;
+        this.reader = new StateReader(site);
+        this.turn = new Turn(site);
+    }
+
+    /** Returns what {@link #run} would do. */
+    public static Plan preview(ClusterSite site, Request request) {
+        Executor executor = new Executor(site, request);
+        return executor.repeat(
+                () -> executor.plan().map(attempt -> attempt.step().plan()).orElse(Plan.empty()));
+    }
+
+    /** Makes every change that is safe now. Cut off at any write, it does the rest when it is called again. */
+    public static Outcome run(ClusterSite site, Request request) {
+        Executor executor = new Executor(site, request);
+        Outcome outcome;
+        try {
+            outcome = executor.repeat(executor::step);
+        } catch (UnavailableException | OutcomeUnknownException e) {
+            throw e;
+        } catch (MicrovmException e) {
+            throw executor.turn.wasTaken() ? executor.afterRefusal(e) : e;
+        }
+        if (!outcome.plan().changes().isEmpty()) {
+            outcome.plan().warnings().forEach(site.api().warnings());
+        }
+        return outcome;
+    }
+
+    private <T> T repeat(Supplier<T> work) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.get();
+            } catch (StaleState e) {
+                if (attempt == ATTEMPTS) {
+                    throw new ConflictException("Cannot change " + site + " now: " + e.getMessage() + ". Try again");
+                }
+            }
+        }
+    }
+
+    private Optional<Attempt> plan() {
+        ClusterSnapshot snapshot = site.read();
+        String uid = snapshot.cluster().map(CapiObject::uid).orElse(null);
+        if (clusterUid != null && !clusterUid.equals(uid)) {
+            throw new ConflictException("Cannot change " + site + ": it has just been deleted");
+        }
+        clusterUid = uid;
+        Optional<Goal> wanted = request.goal().apply(snapshot);
+        if (wanted.isEmpty()) {
+            return Optional.empty();
+        }
+        goal = wanted.get();
+        ClusterState state = reader.read(snapshot, goal);
+        try {
+            if (goal.upgrade().isPresent()) {
+                // The names of an upgrade's templates follow from those that were read.
+                state = reader.alsoRead(
+                        state,
+                        DesiredObjects.of(state, goal).stream()
+                                .map(Desired::key)
+                                .toList());
+            }
+            List<Desired> objects = DesiredObjects.of(state, goal);
+            Set<String> warnings = new LinkedHashSet<>(request.warnings());
+            Step step = Planner.plan(state, goal, objects, new DryRuns(reader, state, goal, warnings::add).of(objects));
+            warnings.addAll(step.plan().warnings());
+            DisruptionLimits.require(step.plan(), request.options(), site.toString());
+            return Optional.of(
+                    new Attempt(state, goal, step.withPlan(step.plan().withWarnings(warnings))));
+        } catch (ConflictException | NotFoundException | InvalidException | ForbiddenException e) {
+            // The refusal may rest on objects that were read before and after another call created or deleted the
+            // Cluster.
+            if (!site.find(Kind.CLUSTER, site.name()).map(CapiObject::uid).equals(Optional.ofNullable(uid))) {
+                throw new StaleState("it has just been created or deleted");
+            }
+            throw e;
+        }
+    }
+
+    private Outcome step() {
+        Optional<Attempt> planned = plan();
+        if (planned.isEmpty()) {
+            return first == null
+                    ? Outcome.NONE
+                    : new Outcome(first.withChanges(made.values()).withLaterChanges(), "");
+        }
+        ClusterState state = planned.get().state();
+        Goal wanted = planned.get().goal();
+        Step step = planned.get().step();
+        first = first == null ? step.plan() : first;
+        if (!step.isDoneIn(state, wanted)) {
+            Notes notes = state.notes();
+            // An equal call that has finished its step has left this call's own goal.
+            if (turn.isLostIn(notes)
+                    && !(notes.turn().isEmpty() && notes.pending().id().equals(wanted.id()) && onlyGroups(step))) {
+                throw lost(null);
+            }
+            createNamespaces(step);
+            turn.take(state, wanted, step);
+            step.writes().forEach(this::write);
+            turn.finish(step);
+        }
+        return new Outcome(
+                first.withChanges(made.values()).withLaterChanges(step.plan().laterChanges()),
+                step.after().id());
+    }
+
+    private static boolean onlyGroups(Step step) {
+        return step.writes().stream().allMatch(write -> write.key().makesMachines());
+    }
+
+    private void createNamespaces(Step step) {
+        for (CapiObject namespace : step.namespaces()) {
+            Unstructured marked = Unstructured.fromTree(namespace.tree()).withLabel(Ownership.MADE_NAMESPACE, "true");
+            note(namespace, Write.change(ChangeAction.CREATE, namespace, List.of()));
+            try {
+                site.api().resources(ResourceTypes.NAMESPACE).create(marked);
+            } catch (AlreadyExistsException e) {
+                // Another cluster's apply got there first, which serves as well.
+            }
+        }
+        if (!step.namespaces().isEmpty()) {
+            throw new StaleState("its namespace was missing");
+        }
+    }
+
+    /** A change is noted before it is sent, since one whose answer is lost looks like someone else's. */
+    private void note(CapiObject object, Change change) {
+        made.putIfAbsent(ObjectKey.of(object), change);
+    }
+
+    private void write(Write write) {
+        boolean createsCluster = write.key().is(Kind.CLUSTER) && write.before().isEmpty();
+        note(write.object(), write.change());
+        Optional<CapiObject> result = new Writer(reader, key -> {
+                    turn.require(key);
+                    justCreated = null;
+                })
+                .write(createsCluster ? turn.carryingNotes(write) : write);
+        hasWritten = true;
+        if (createsCluster) {
+            clusterUid = result.orElseThrow().uid();
+            turn.moveTo(result.orElseThrow());
+        } else if (write.before().isEmpty()) {
+            justCreated = result.orElseThrow();
+        }
+    }
+
+    /** Tidies up after a call that has had the turn and cannot finish, and returns what it should throw. */
+    private MicrovmException afterRefusal(MicrovmException refusal) {
+        try {
+            Optional<CapiObject> holder = turn.readHolder(requireNonNull(goal));
+            if (!turn.isLostIn(Notes.on(holder.filter(found -> !found.isDeleting())))) {
+                if (!hasWritten) {
+                    turn.giveBack();
+                }
+                return refusal;
+            }
+            if (justCreated != null) {
+                removeUnlessWanted(justCreated, goal);
+            }
+            return refusal instanceof ConflictException ? refusal : lost(refusal);
+        } catch (MicrovmException | StaleState e) {
+            // The next apply or delete removes what is left.
+            refusal.addSuppressed(e);
+            return refusal;
+        }
+    }
+
+    private void removeUnlessWanted(CapiObject created, Goal wanted) {
+        Optional<CapiObject> latest =
+                reader.latest(created).filter(found -> found.uid().equals(created.uid()));
+        Optional<CapiObject> holder = turn.readHolder(wanted);
+        // A deletion that is under way has yet to look for objects, and templates stay for as long as a cluster does.
+        Predicate<CapiObject> keeps = found -> found.isDeleting()
+                || ObjectKey.of(created).isTemplate()
+                || Notes.on(Optional.of(found)).inventory().contains(ObjectKey.of(created));
+        if (latest.isEmpty() || holder.filter(keeps).isPresent()) {
+            return;
+        }
+        Consumer<ObjectKey> guard = key -> {
+            if (turn.readHolder(wanted).filter(keeps).isPresent()) {
+                throw new StaleState(created + " is wanted after all");
+            }
+        };
+        new Writer(reader, guard)
+                .write(Pruner.remove(latest.get(), new Ownership(site.namespace(), site.name()), List.of()));
+        if (holder.isEmpty()) {
+            Finalizers.releaseGroups(site);
+            Namespaces.removeIfVacant(site, site.namespace());
+        }
+    }
+
+    private ConflictException lost(@Nullable Throwable cause) {
+        return new ConflictException(
+                "Stopped changing " + site
+                        + ", since a later call has changed or deleted it. Call again to override that",
+                cause);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.microvm.sdk.client.internal.lifecycle.execute;
+
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
+import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.resource.DeleteOptions;
+import dev.microvm.sdk.client.resource.Discovery;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Removes a namespace that apply made, once nothing would be lost with it. */
+public final class Namespaces {
+    /** What Kubernetes itself puts into every namespace. */
+    private static final Set<String> DEFAULT_OBJECTS = Set.of("ConfigMap/kube-root-ca.crt", "ServiceAccount/default");
+
+    private Namespaces() {}
+
+    /** Returns the namespace if it is now on its way out. One that cannot be looked through stays. */
+    public static Optional<CapiObject> removeIfVacant(ClusterSite site, String name) {
+        StateReader reader = new StateReader(site);
+        ObjectKey key = StateReader.namespaceKey(name);
+        try {
+            Optional<CapiObject> found =
+                    reader.find(key).filter(namespace -> namespace.labels().containsKey(Ownership.MADE_NAMESPACE));
+            if (found.isEmpty() || found.get().isDeleting()) {
+                return found;
+            }
+            if (!isVacant(site, name)) {
+                return Optional.empty();
+            }
+            // An apply that creates a cluster here changes the namespace first.
+            site.api()
+                    .resources(ResourceTypes.NAMESPACE)
+                    .delete(
+                            name,
+                            DeleteOptions.builder()
+                                    .resourceVersion(found.get().resourceVersion())
+                                    .build());
+            return reader.find(key);
+        } catch (ForbiddenException | ConflictException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean isVacant(ClusterSite site, String namespace) {
+        Discovery discovery = site.api().discovery();
+        List<String> needed = List.of(Kind.CLUSTER.group(), "");
+        for (String group : Stream.concat(needed.stream(), discovery.groups().stream())
+                .distinct()
+                .toList()) {
+            try {
+                if (!holdsNothingOf(group, site, namespace)) {
+                    return false;
+                }
+            } catch (UnavailableException e) {
+                // If the core API still answers, this is one broken API, such as a dead metrics-server, and no outage.
+                site.api().resources(ResourceTypes.NAMESPACE).get(namespace);
+                if (needed.contains(group)) {
+                    throw e;
+                }
+                site.api()
+                        .warnings()
+                        .accept("The namespace " + namespace + " stays, since the API " + group
+                                + " cannot say whether it has objects there: " + e.getMessage());
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean holdsNothingOf(String group, ClusterSite site, String namespace) {
+        Discovery discovery = site.api().discovery();
+        Set<String> seen = new HashSet<>(Set.of("Event"));
+        return discovery.versions(group).stream()
+                .flatMap(version -> discovery.types(group.isEmpty() ? version : group + "/" + version).stream())
+                .filter(type -> type.namespaced() && seen.add(type.kind()))
+                .allMatch(type -> holdsNothing(
+                        site.api().resources(type).inNamespace(namespace).withWarningListener(deprecation -> {})));
+    }
+
+    /** Passes over objects with an owner: either that is here too, or the garbage collector is about to take them. */
+    private static boolean holdsNothing(Resources<Unstructured> resources) {
+        try {
+            return StateReader.list(resources).stream()
+                    .allMatch(object -> !object.ownerReferences().isEmpty()
+                            || DEFAULT_OBJECTS.contains(object.kind() + "/" + object.name()));
+        } catch (MicrovmException e) {
+            // Some kinds, such as Binding, are only ever created.
+            if (e.reason().equals(Reason.UNSUPPORTED)) {
+                return true;
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.microvm.sdk.client.internal.lifecycle.execute;
+
+import dev.microvm.sdk.client.cluster.ApplyOptions;
+import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Upgrades;
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What a caller asks of a cluster.
+ *
+ * @param goal gives the goal for the cluster as it is now, or nothing if there is nothing to do
+ * @param warnings what validation has said
+ */
+public record Request(Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptions options, List<String> warnings) {
+    public static Request toApply(Goal goal, ApplyOptions options, List<String> warnings) {
+        return new Request(snapshot -> Optional.of(goal), options, warnings);
+    }
+
+    public static Request toUpgrade(Upgrade upgrade) {
+        return of(snapshot -> {
+            Upgrades.requireUsable(upgrade, snapshot);
+            return Optional.of(Goal.ofUpgrade(upgrade, left(snapshot)));
+        });
+    }
+
+    /** Asks for the next step of whatever the Cluster's note has left. */
+    public static Request toContinue() {
+        return of(snapshot -> {
+            String subject = "cluster " + snapshot.namespace() + "/" + snapshot.name();
+            if (snapshot.cluster().isEmpty()) {
+                throw new NotFoundException("There is no " + subject);
+            }
+            Pending pending = Pending.on(snapshot.cluster());
+            Optional<Goal> left = left(snapshot);
+            if (left.isEmpty()
+                    && (pending.exists() || Notes.on(snapshot.cluster()).isInApply())) {
+                throw new ConflictException("Cannot continue the change to " + subject + ": the cluster does not record"
+                        + " all of it. Call apply or upgrade again, as it was first called");
+            }
+            return left;
+        });
+    }
+
+    /** Asks for the next step of one goal, and for nothing if a later call has replaced that. */
+    public static Request toContinue(String goalId) {
+        return of(snapshot -> left(snapshot).filter(goal -> goal.id().equals(goalId)));
+    }
+
+    private static Request of(Function<ClusterSnapshot, Optional<Goal>> goal) {
+        return new Request(goal, ApplyOptions.empty(), List.of());
+    }
+
+    private static Optional<Goal> left(ClusterSnapshot snapshot) {
+        return Pending.on(snapshot.cluster()).rest(snapshot.namespace()).map(Pending.Rest::goal);
+    }
+}

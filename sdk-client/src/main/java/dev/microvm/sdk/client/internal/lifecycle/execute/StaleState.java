@@ -1,0 +1,33 @@
+package dev.microvm.sdk.client.internal.lifecycle.execute;
+
+import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import java.util.List;
+import java.util.Optional;
+
+/** Says that the cluster is no longer as it was read, so that the call must read and plan again. */
+public final class StaleState extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public StaleState(String what) {
+        super(what, null, false, false);
+    }
+
+    /**
+     * Throws unless an object is the same as far as a plan goes. Controllers change its status, owners and finalizers
+     * all the time.
+     */
+    static CapiObject requireUnchanged(CapiObject read, Optional<CapiObject> latest) {
+        return latest.filter(now -> essence(now).equals(essence(read)))
+                .orElseThrow(() -> new StaleState(read + " has changed"));
+    }
+
+    private static List<Object> essence(CapiObject object) {
+        return List.of(
+                object.uid(),
+                object.isDeleting(),
+                object.nodeName(),
+                Ownership.marksOn(object),
+                object.tree().without("metadata").without("status"));
+    }
+}

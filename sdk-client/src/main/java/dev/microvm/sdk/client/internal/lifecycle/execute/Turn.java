@@ -1,0 +1,262 @@
+package dev.microvm.sdk.client.internal.lifecycle.execute;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.microvm.sdk.client.internal.lifecycle.plan.Step;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Write;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
+import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
+import dev.microvm.sdk.client.resource.DeleteOptions;
+import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.AlreadyExistsException;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call's right to write to a cluster.
+ *
+ * <p>A call takes the turn by noting its name and the objects that it will write, and clears the note when it is done.
+ * It need not wait for an earlier call, which may be dead: it replaces that call's note, and gives each object in it a
+ * new resource version. The earlier call checks the note between reading an object and writing it, so it either sees
+ * that it has lost or fails its write's precondition.
+ */
+final class Turn {
+    private final ClusterSite site;
+    private final StateReader reader;
+
+    /** The objects on which no other call can have a write under way that would succeed. */
+    private final Set<ObjectKey> fenced = new HashSet<>();
+
+    private String name = "";
+    private @Nullable CapiObject holder;
+    private @Nullable Notes displaced;
+
+    Turn(ClusterSite site) {
+        this.site = site;
+        this.reader = new StateReader(site);
+    }
+
+    /** Tells whether this call has had the turn, and these notes no longer give it. */
+    boolean isLostIn(Notes notes) {
+        return holder != null && !notes.turn().equals(name);
+    }
+
+    boolean wasTaken() {
+        return holder != null;
+    }
+
+    /**
+     * Takes the turn for a step, or keeps it.
+     *
+     * @throws StaleState if the state may have changed before the turn was safe, as when another call had to be fenced
+     */
+    void take(ClusterState state, Goal goal, Step step) {
+        Notes seen = state.notes();
+        if (seen.isInApply() && !goal.whole()) {
+            // Half an apply with an upgrade on top of it would be the result of no order of the two.
+            throw new ConflictException("Cannot change " + site
+                    + " yet: an apply is under way, or was cut off. Let it finish, or call apply again");
+        }
+        boolean keeps = holder != null && !isLostIn(seen);
+        name = Notes.turnFor(goal);
+        Set<ObjectKey> suspects = suspects(state, step);
+        Set<ObjectKey> listed = new LinkedHashSet<>(seen.turnObjects());
+        listed.removeIf(key -> key.is(Kind.MACHINE) && !seen.turn().equals(name));
+        listed.addAll(suspects);
+        step.writes().forEach(write -> listed.add(write.key()));
+        Notes notes = new Notes(name, List.copyOf(listed), step.inventory(), step.during());
+
+        boolean undisturbed =
+                state.holder().isPresent() ? replaceNotes(state.holder().get(), notes) : createPlaceholder(notes);
+        displaced = displaced == null ? seen : displaced;
+        if (state.snapshot().cluster().isPresent()) {
+            state.placeholder().ifPresent(this::deletePlaceholder);
+        }
+        suspects.removeAll(fenced);
+        boolean touched = false;
+        for (ObjectKey key : suspects) {
+            touched |= touch(key);
+        }
+        fenced.addAll(listed);
+        if (touched || !(undisturbed || keeps)) {
+            throw new StaleState("another call has just written to " + site);
+        }
+    }
+
+    /** Returns the objects that another call may be about to write or delete. */
+    private Set<ObjectKey> suspects(ClusterState state, Step step) {
+        Set<ObjectKey> suspects = new LinkedHashSet<>(state.notes().turnObjects());
+        suspects.addAll(Notes.on(state.placeholder()).turnObjects());
+        List<ObjectKey> inventory = state.notes().inventory();
+        if (state.snapshot().cluster().isEmpty()) {
+            // The deletion of an earlier cluster of this name leaves no note.
+            state.stored().forEach((key, object) -> {
+                if (state.ownership().owns(object) || object.labels().containsKey(Ownership.MADE_NAMESPACE)) {
+                    suspects.add(key);
+                }
+            });
+            state.marked().forEach(object -> suspects.add(ObjectKey.of(object)));
+        } else if (!inventory.isEmpty()) {
+            // A call that lost its turn deletes what it was creating, unless the inventory has it.
+            step.inventory().stream()
+                    .filter(key -> !inventory.contains(key) && state.find(key).isPresent())
+                    .forEach(suspects::add);
+        }
+        // The notes themselves change the Cluster, and an apply has no right to change a Machine.
+        suspects.removeIf(key -> key.is(Kind.CLUSTER) || key.is(Kind.MACHINE) || key.equals(placeholderKey()));
+        return suspects;
+    }
+
+    /** Tells whether the holder was still the very version that was read. If not, a whole turn may have passed. */
+    private boolean replaceNotes(CapiObject read, Notes notes) {
+        CapiObject seen = read;
+        while (!Notes.on(Optional.of(seen)).equals(notes)) {
+            try {
+                Patch patch = Patch.merge(Writer.onlyOn(Optional.of(seen), notes.toPatch()));
+                holder = CapiObject.of(reader.resources(seen).patch(seen.name(), patch));
+                return seen.resourceVersion().equals(read.resourceVersion());
+            } catch (ConflictException | NotFoundException e) {
+                CapiObject tried = seen;
+                seen = reader.latest(read)
+                        .filter(latest -> latest.uid().equals(read.uid())
+                                && !latest.isDeleting()
+                                && !latest.resourceVersion().equals(tried.resourceVersion())
+                                && Notes.on(Optional.of(latest)).equals(Notes.on(Optional.of(read))))
+                        .orElseThrow(() -> new StaleState("another call has changed " + site));
+            }
+        }
+        holder = seen;
+        return true;
+    }
+
+    private boolean createPlaceholder(Notes notes) {
+        ObjectKey key = placeholderKey();
+        CapiObject blank = CapiObject.of(
+                Unstructured.of(ResourceTypes.CONFIG_MAP, key.name()).withNamespace(key.namespace()));
+        CapiObject created;
+        try {
+            created = CapiObject.of(site.resources(Kind.CONFIG_MAP)
+                    .create(Unstructured.fromTree(MergePatch.apply(blank.tree(), notes.toPatch()))));
+        } catch (AlreadyExistsException e) {
+            throw new StaleState("another call is creating " + site);
+        }
+        if (site.find(Kind.CLUSTER, site.name()).isPresent()) {
+            deletePlaceholder(created);
+            throw new StaleState("another call has created " + site);
+        }
+        holder = created;
+        return true;
+    }
+
+    /** Gives an object a new resource version and leaves it as it was. Tells whether there is such an object. */
+    private boolean touch(ObjectKey key) {
+        try {
+            Optional<Resources<Unstructured>> resources = reader.resources(key);
+            resources.ifPresent(found -> Stream.of(UUID.randomUUID().toString(), null)
+                    .forEach(value -> found.patch(
+                            key.name(),
+                            Patch.merge(Tree.EMPTY.withAt(value, "metadata", "annotations", Notes.FENCE)))));
+            return resources.isPresent();
+        } catch (NotFoundException e) {
+            // The earlier call may have deleted it since the state was read.
+            return true;
+        } catch (ForbiddenException e) {
+            // Of what a cluster usually has, only its namespace needs a right that an apply may lack.
+            return false;
+        }
+    }
+
+    /** Throws unless this call may write an object now. */
+    void require(ObjectKey key) {
+        Notes notes = Notes.on(reader.latest(requireNonNull(holder)).filter(latest -> !latest.isDeleting()));
+        if (isLostIn(notes) || !notes.turnObjects().contains(key)) {
+            throw new StaleState("another call has taken the turn for " + site);
+        }
+    }
+
+    /** Returns the write that creates the Cluster with the notes, which stand there from then on. */
+    Write carryingNotes(Write creation) {
+        Tree object = MergePatch.apply(
+                creation.object().tree(), Notes.on(Optional.ofNullable(holder)).toPatch());
+        return new Write(
+                creation.change(),
+                creation.verb(),
+                new CapiObject(object),
+                creation.before(),
+                creation.patch(),
+                creation.manager());
+    }
+
+    /** Moves the turn to the Cluster that this call has created. That makes it the later writer, whatever came between. */
+    void moveTo(CapiObject cluster) {
+        CapiObject placeholder = requireNonNull(holder);
+        holder = cluster;
+        Set<ObjectKey> safe = Set.copyOf(fenced);
+        fenced.clear();
+        deletePlaceholder(placeholder);
+        fenced.addAll(safe);
+    }
+
+    /** Throws unless the placeholder was as it was read. */
+    private void deletePlaceholder(CapiObject placeholder) {
+        try {
+            DeleteOptions unchanged = DeleteOptions.builder()
+                    .uid(placeholder.uid())
+                    .resourceVersion(placeholder.resourceVersion())
+                    .build();
+            if (site.resources(Kind.CONFIG_MAP).delete(placeholder.name(), unchanged)) {
+                return;
+            }
+        } catch (ConflictException e) {
+            // It is another call's now.
+        }
+        throw new StaleState("another call has also been creating or deleting " + site);
+    }
+
+    /** Ends the turn, unless another call has taken it or has joined it with writes of its own. */
+    void finish(Step step) {
+        replaceNotes(requireNonNull(holder), new Notes("", List.of(), step.inventory(), step.after()));
+    }
+
+    /** Puts back the notes that this call found, after it was refused without having written anything. */
+    void giveBack() {
+        CapiObject held = requireNonNull(holder);
+        Notes earlier = requireNonNull(displaced);
+        if (ObjectKey.of(held).equals(placeholderKey()) && earlier.turn().isEmpty()) {
+            deletePlaceholder(held);
+        } else {
+            replaceNotes(held, earlier);
+        }
+    }
+
+    /** Reads the Cluster or, if there is none, the placeholder. */
+    Optional<CapiObject> readHolder(Goal goal) {
+        return site.find(Kind.CLUSTER, site.name())
+                .or(() -> goal.whole() ? reader.find(placeholderKey()) : Optional.empty());
+    }
+
+    private ObjectKey placeholderKey() {
+        return Notes.placeholderKey(site.namespace(), site.name());
+    }
+}

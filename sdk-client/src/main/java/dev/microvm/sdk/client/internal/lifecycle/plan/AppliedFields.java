@@ -1,0 +1,116 @@
+package dev.microvm.sdk.client.internal.lifecycle.plan;
+
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of a stored object that this cluster's last apply gave.
+ *
+ * @param fields in the form of {@code managedFields}, where {@code f:} begins a field and {@code k:} a list's item
+ */
+public record AppliedFields(Tree fields) {
+    /** What a blueprint can speak of and renders only when it is set, by kind. */
+    private static final Map<Kind, List<List<String>>> OPTIONAL_IN_BLUEPRINTS = Map.of(
+            Kind.MICROVM_CLUSTER,
+            List.of(
+                    List.of("spec", "sshPublicKeys"),
+                    List.of("spec", "tlsSecretRef"),
+                    List.of("spec", "microvmProxy"),
+                    List.of(Infrastructure.tokenSecretPath())),
+            Kind.DEPLOYMENT,
+            List.of(List.of("spec", "template", "spec", "failureDomain")),
+            Kind.CONTROL_PLANE,
+            List.of(List.of("metadata", "annotations", Keys.EXTERNAL_LOAD_BALANCER)));
+
+    static AppliedFields of(Desired desired, Ownership ownership) {
+        String manager = ownership.fieldManager(desired.object(), desired.stored());
+        return new AppliedFields(
+                desired.stored().map(stored -> stored.fieldsAppliedBy(manager)).orElse(Tree.EMPTY));
+    }
+
+    boolean has(String... path) {
+        return fields.at(Stream.of(path).map(key -> "f:" + key).toArray(String[]::new)) != null;
+    }
+
+    /**
+     * Returns the result of an apply without the fields that have left the goal. Server-side apply keeps those for as
+     * long as any other manager has written them too.
+     */
+    public static CapiObject withoutDropped(CapiObject result, Desired desired, Ownership ownership, Goal goal) {
+        if (desired.patches()
+                || desired.live().filter(stored -> !ownership.isShared(stored)).isEmpty()) {
+            return result;
+        }
+        Tree wanted = desired.object().tree();
+        // Leaving out the size is how a manifest hands it over to an autoscaler.
+        Tree applied = of(desired, ownership)
+                .fields()
+                .without("f:spec", "f:replicas")
+                .without("f:metadata", "f:ownerReferences")
+                .without("f:metadata", "f:finalizers");
+        Tree object = remove(result.tree(), wanted, applied);
+        for (Map.Entry<Kind, List<List<String>>> optional : OPTIONAL_IN_BLUEPRINTS.entrySet()) {
+            for (List<String> field : optional.getValue()) {
+                String[] path = field.toArray(String[]::new);
+                if (goal.fromBlueprint() && desired.key().is(optional.getKey()) && wanted.at(path) == null) {
+                    object = object.without(path);
+                }
+            }
+        }
+        return new CapiObject(object);
+    }
+
+    private static Tree remove(Tree result, Tree wanted, Tree applied) {
+        Tree.Builder kept = Tree.builder();
+        result.forEach((key, value) -> {
+            Tree below = applied.tree("f:" + key);
+            if (!applied.containsKey("f:" + key)) {
+                kept.put(key, value);
+            } else if (value instanceof Tree map) {
+                Tree rest = remove(map, wanted.tree(key), below);
+                if (wanted.containsKey(key) || !rest.isEmpty() || map.isEmpty()) {
+                    kept.put(key, rest);
+                }
+            } else if (value instanceof List<?> && !below.isEmpty()) {
+                List<@Nullable Object> rest = withoutItems(result.list(key), wanted.list(key), below);
+                if (wanted.containsKey(key) || !rest.isEmpty()) {
+                    kept.put(key, rest);
+                }
+            } else if (wanted.containsKey(key)) {
+                kept.put(key, value);
+            }
+        });
+        return kept.build();
+    }
+
+    /** Takes from a list that merges by key the items that were applied and are no longer wanted. */
+    private static List<@Nullable Object> withoutItems(
+            List<@Nullable Object> items, List<@Nullable Object> wanted, Tree applied) {
+        List<Tree> dropped = applied.keySet().stream()
+                .filter(key -> key.startsWith("k:"))
+                .map(key -> Json.readTree(key.substring("k:".length())))
+                .filter(key -> wanted.stream().noneMatch(item -> mayHaveKey(item, key)))
+                .toList();
+        return items.stream()
+                .filter(item -> dropped.stream().noneMatch(key -> mayHaveKey(item, key)))
+                .toList();
+    }
+
+    /** A part of the key that an item leaves out is the server's default. */
+    private static boolean mayHaveKey(@Nullable Object item, Tree key) {
+        return item instanceof Tree tree
+                && key.keySet().stream()
+                        .allMatch(name -> !tree.containsKey(name) || Objects.equals(tree.get(name), key.get(name)));
+    }
+}

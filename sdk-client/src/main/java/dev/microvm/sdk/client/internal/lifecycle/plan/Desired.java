@@ -1,0 +1,33 @@
+package dev.microvm.sdk.client.internal.lifecycle.plan;
+
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One object as a step wants it.
+ *
+ * @param object the fields to apply or, if {@code patches}, the whole stored object with its changes made
+ * @param stored the object on the server, in the same version
+ */
+public record Desired(CapiObject object, Optional<CapiObject> stored, boolean patches) {
+    public ObjectKey key() {
+        return ObjectKey.of(object);
+    }
+
+    Desired with(Tree changed) {
+        return new Desired(new CapiObject(changed), stored, patches);
+    }
+
+    /** Returns the stored object, unless it is on its way out. */
+    public Optional<CapiObject> live() {
+        return stored.filter(found -> !found.isDeleting());
+    }
+
+    static Optional<Desired> first(Kind kind, List<Desired> all) {
+        return all.stream().filter(desired -> desired.key().is(kind)).findFirst();
+    }
+}

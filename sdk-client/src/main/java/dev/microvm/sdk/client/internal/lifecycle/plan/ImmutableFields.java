@@ -1,0 +1,81 @@
+package dev.microvm.sdk.client.internal.lifecycle.plan;
+
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Optional;
+
+/** Refuses the changes that the server accepts and that no cluster survives. */
+record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) {
+    static void check(ClusterState state, List<Desired> objects) {
+        Optional<CapiObject> stored = state.snapshot().cluster();
+        Optional<Desired> given = Desired.first(Kind.CLUSTER, objects);
+        if (stored.isPresent() && given.isPresent()) {
+            new ImmutableFields(state, stored.get(), given.get().object()).check(objects);
+        }
+    }
+
+    private void check(List<Desired> objects) {
+        ClusterSnapshot snapshot = state.snapshot();
+        checkReference("infrastructureRef", snapshot.infrastructure().isPresent());
+        checkReference("controlPlaneRef", snapshot.controlPlane().isPresent());
+        checkEndpoint(after.hasEndpoint() ? Optional.of(after) : changedInfrastructure(objects));
+        if (!snapshot.machines().isEmpty()) {
+            checkRanges("pods");
+            checkRanges("services");
+        }
+    }
+
+    /** A name that leads nowhere is a mistake, and may be corrected. */
+    private void checkReference(String field, boolean inUse) {
+        Tree from = before.tree().tree("spec", field);
+        Tree to = after.tree().tree("spec", field);
+        boolean otherKind = !from.string("kind").equalsIgnoreCase(to.string("kind"));
+        if (!from.isEmpty()
+                && !to.isEmpty()
+                && (otherKind || (inUse && !target(from).equals(target(to))))) {
+            throw refusal("spec." + field, target(from), target(to), "what the old one runs would be left behind");
+        }
+    }
+
+    /** Returns the wanted MicrovmCluster if its endpoint changes. One that the Cluster has always overridden may stay. */
+    private Optional<CapiObject> changedInfrastructure(List<Desired> objects) {
+        Optional<Endpoint> stored = state.snapshot().infrastructure().map(CapiObject::endpoint);
+        return Desired.first(Kind.MICROVM_CLUSTER, objects)
+                .map(Desired::object)
+                .filter(given -> given.hasEndpoint() && !stored.equals(Optional.of(given.endpoint())));
+    }
+
+    private void checkEndpoint(Optional<CapiObject> source) {
+        Endpoint from = before.endpoint();
+        Endpoint to = source.map(CapiObject::endpoint).orElse(from);
+        if (before.hasEndpoint() && !from.equals(to)) {
+            throw refusal("spec.controlPlaneEndpoint", from, to, "its nodes and its kubeconfig keep the first one");
+        }
+    }
+
+    private void checkRanges(String use) {
+        List<String> from = before.tree().strings("spec", "clusterNetwork", use, "cidrBlocks");
+        List<String> to = after.tree().strings("spec", "clusterNetwork", use, "cidrBlocks");
+        if (!from.isEmpty() && !to.isEmpty() && !from.equals(to)) {
+            throw refusal("spec.clusterNetwork." + use, from, to, "kubeadm reads it only for the first node");
+        }
+    }
+
+    private static String target(Tree reference) {
+        return reference.string("kind") + " " + reference.string("name");
+    }
+
+    private InvalidException refusal(String field, Object from, Object to, String why) {
+        return new InvalidException(
+                "Cannot change " + field + " of " + state.subject() + " from " + from + " to " + to + ": " + why
+                        + ". Delete the cluster and create it again",
+                List.of(Violation.of(field, "fixed-for-life", why)));
+    }
+}

@@ -1,0 +1,289 @@
+package dev.microvm.sdk.client.internal.lifecycle.plan;
+
+import dev.microvm.sdk.client.cluster.Change;
+import dev.microvm.sdk.client.cluster.ChangeAction;
+import dev.microvm.sdk.client.cluster.Disruption;
+import dev.microvm.sdk.client.cluster.Plan;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
+import dev.microvm.sdk.client.internal.lifecycle.state.Prerequisite;
+import dev.microvm.sdk.client.internal.snapshot.Group;
+import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides which writes a goal needs, which of them are safe now, and which machines they will cost. */
+public final class Planner {
+    private static final String CONTROL_PLANE = "control-plane";
+
+    /** A write, and what must hold before it is made. */
+    private record Planned(Write write, List<Prerequisite> prerequisites) {}
+
+    private final ClusterState state;
+    private final Goal goal;
+    private final List<Desired> objects;
+    private final RemovedHosts hosts;
+
+    private final List<Planned> planned = new ArrayList<>();
+    private final List<Disruption> disruptions = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    private Planner(ClusterState state, Goal goal, List<Desired> objects) {
+        this.state = state;
+        this.goal = goal;
+        this.objects = objects;
+        this.hosts = RemovedHosts.of(state, objects);
+    }
+
+    /**
+     * Plans one step.
+     *
+     * @param objects what {@link DesiredObjects} made of the state and the goal
+     * @param trials the dry run of each of those that the server could try
+     */
+    public static Step plan(ClusterState state, Goal goal, List<Desired> objects, Map<ObjectKey, Trial> trials) {
+        Planner planner = new Planner(state, goal, objects);
+        if (goal.whole()) {
+            planner.warnings.addAll(planner.hosts.warnings());
+        }
+        VersionRules.warnings(state, objects).forEach(planner.warnings::add);
+        for (Desired desired : objects) {
+            if (!desired.key().isNamespace() || desired.stored().isPresent()) {
+                planner.planWrite(desired, Optional.ofNullable(trials.get(desired.key())));
+            }
+        }
+        Pruner.unwanted(state, goal, objects).forEach(planner::planRemoval);
+        return planner.step();
+    }
+
+    /** Returns the namespaces that must be created before the server can try the writes into them. */
+    public static List<CapiObject> missingNamespaces(ClusterState state, List<Desired> objects) {
+        Map<String, CapiObject> missing = new LinkedHashMap<>();
+        if (state.namespaceMissing()) {
+            String own = state.snapshot().namespace();
+            missing.put(own, CapiObject.of(Unstructured.of(ResourceTypes.NAMESPACE, own)));
+        }
+        objects.stream()
+                .filter(desired ->
+                        desired.key().isNamespace() && desired.stored().isEmpty())
+                .forEach(desired -> missing.put(desired.key().name(), desired.object()));
+        return List.copyOf(missing.values());
+    }
+
+    private void planWrite(Desired desired, Optional<Trial> trial) {
+        Optional<Trial> update = trial.filter(unused -> desired.live().isPresent());
+        Optional<Rollout> rollout = update.filter(unused -> desired.key().makesMachines())
+                .flatMap(tried -> state.group(desired.key())
+                        .map(group -> new Rollout(group, tried.before().orElseThrow(), tried.after())));
+        Optional<Write> write = update.isPresent() ? update(desired, update.get()) : Optional.of(creation(desired));
+        List<Prerequisite> prerequisites = write.isPresent() ? prerequisitesOf(desired, rollout) : List.of();
+        write.ifPresent(needed -> planned.add(new Planned(needed, prerequisites)));
+        rollout.ifPresent(machines -> {
+            boolean ofControlPlane = desired.key().is(Kind.CONTROL_PLANE);
+            List<Member> neverStarted =
+                    ofControlPlane ? NeverStartedMachines.in(state, machines, hosts, goal) : List.of();
+            neverStarted.forEach(member -> planned.add(new Planned(Write.delete(member.machine()), prerequisites)));
+            machines.disruption(ofControlPlane ? CONTROL_PLANE : poolName(desired.key()), neverStarted.size())
+                    .ifPresent(disruptions::add);
+        });
+    }
+
+    private Write creation(Desired desired) {
+        return new Write(
+                Write.change(ChangeAction.CREATE, desired.object(), List.of()),
+                Write.Verb.APPLY,
+                desired.object(),
+                Optional.empty(),
+                Tree.EMPTY,
+                state.ownership().fieldManager(desired.object(), Optional.empty()));
+    }
+
+    private Optional<Write> update(Desired desired, Trial trial) {
+        List<String> fields = trial.fields();
+        CapiObject before = trial.before().orElseThrow();
+        if (fields.isEmpty()
+                && state.ownership().owns(desired.object())
+                && !state.ownership().owns(before)) {
+            // It has our label and nothing else to show that we wrote it, as after a restore.
+            fields = List.of("metadata.annotations");
+        }
+        if (fields.isEmpty()) {
+            return Optional.empty();
+        }
+        warnOfChange(desired.key(), trial);
+        Tree patch = desired.patches()
+                ? MergePatch.between(
+                        desired.stored().orElseThrow().tree(), desired.object().tree())
+                : trial.removesOthersFields() ? trial.patch() : Tree.EMPTY;
+        return Optional.of(new Write(
+                Write.change(ChangeAction.UPDATE, desired.object(), fields),
+                desired.patches() ? Write.Verb.PATCH : Write.Verb.APPLY,
+                desired.object(),
+                trial.before(),
+                patch,
+                state.ownership().fieldManager(desired.object(), desired.stored())));
+    }
+
+    private void warnOfChange(ObjectKey key, Trial trial) {
+        if (key.isTemplate() && trial.patch().containsKey("spec")) {
+            warnings.add(trial.after()
+                    + " is edited in place, which replaces no machine; give it a new name to roll the change out");
+        }
+        if (key.is(Kind.MICROVM_CLUSTER)
+                && !state.snapshot().machines().isEmpty()
+                && !new Infrastructure(trial.after())
+                        .logins()
+                        .containsAll(new Infrastructure(trial.before().orElseThrow()).logins())) {
+            warnings.add("An SSH key is removed, but the running machines keep it until they are replaced");
+        }
+    }
+
+    private List<Prerequisite> prerequisitesOf(Desired desired, Optional<Rollout> rollout) {
+        if (!desired.key().makesMachines()) {
+            return List.of();
+        }
+        List<Prerequisite> prerequisites =
+                new ArrayList<>(VersionRules.before(desired, state, objects).toList());
+        if (desired.stored().isPresent() && desired.live().isEmpty()) {
+            prerequisites.add(new Prerequisite(
+                    Prerequisite.Type.POOL_NOT_DELETING, desired.key().name()));
+        }
+        if (rollout.map(Rollout::addsMachines).orElse(true)) {
+            hosts.beforeNewMachines(desired.key().is(Kind.CONTROL_PLANE)).forEach(prerequisites::add);
+        }
+        return prerequisites;
+    }
+
+    private void planRemoval(CapiObject stored) {
+        ObjectKey key = ObjectKey.of(stored);
+        List<Member> members = state.group(key)
+                .map(Group::members)
+                .orElseGet(() -> state.snapshot().others().stream()
+                        .filter(member -> ObjectKey.of(member.machine()).equals(key))
+                        .toList());
+        int machines = (int) members.stream()
+                .filter(member -> !member.machine().isDeleting())
+                .count();
+        if (machines > 0) {
+            disruptions.add(Disruption.builder()
+                    .pool(key.is(Kind.DEPLOYMENT) ? poolName(key) : key.name())
+                    .machinesDeleted(machines)
+                    .reason("it is no longer given")
+                    .build());
+        }
+        boolean hasWorkers = key.is(Kind.DEPLOYMENT) && members.stream().anyMatch(Member::isRunning);
+        planned.add(new Planned(
+                Pruner.remove(stored, state.ownership(), state.neighbours()),
+                hasWorkers ? newPoolsRunning() : List.of()));
+    }
+
+    /** A pool that comes as another goes may be that one under a new name, so the old workers stay until it runs. */
+    private List<Prerequisite> newPoolsRunning() {
+        Set<Prerequisite> earlier = state
+                .notes()
+                .pending()
+                .rest(state.snapshot().namespace())
+                .stream()
+                .flatMap(rest -> rest.waits().stream().flatMap(List::stream))
+                .collect(Collectors.toSet());
+        Map<String, Boolean> isNew = new TreeMap<>();
+        if (!goal.whole()) {
+            state.snapshot().pools().forEach(pool -> isNew.put(pool.owner().name(), false));
+        }
+        objects.stream()
+                .filter(desired -> desired.key().is(Kind.DEPLOYMENT))
+                .forEach(pool -> isNew.put(
+                        pool.key().name(),
+                        pool.live().isEmpty() && pool.object().desiredReplicas() > 0));
+        return isNew.keySet().stream()
+                .map(name -> new Prerequisite(Prerequisite.Type.POOL_RUNNING, name))
+                .filter(running -> isNew.getOrDefault(running.subject(), false) || earlier.contains(running))
+                .toList();
+    }
+
+    private Step step() {
+        Predicate<Planned> isSafe = one -> Prerequisite.allHold(one.prerequisites(), state.snapshot());
+        List<Planned> later = planned.stream().filter(isSafe.negate()).toList();
+        // Nothing starts until the Cluster is there, so all else comes before its creation.
+        List<Write> now = planned.stream()
+                .filter(isSafe)
+                .map(Planned::write)
+                .sorted(Comparator.comparing(
+                        write -> write.key().is(Kind.CLUSTER) && write.before().isEmpty()))
+                .toList();
+        List<CapiObject> namespaces = missingNamespaces(state, objects);
+        Stream<Change> newNamespaces =
+                namespaces.stream().map(one -> Write.change(ChangeAction.CREATE, one, List.of()));
+        Plan plan = Plan.builder()
+                .changes(Stream.concat(newNamespaces, now.stream().map(Write::change))
+                        .toList())
+                .laterChanges(later.stream().map(one -> one.write().change()).toList())
+                .disruptions(disruptions)
+                .warnings(warnings)
+                .build();
+        Pending after = pending(later);
+        Pending before = state.notes().pending();
+        // An apply that is cut off is repeated. Any other step must be left whole for the next process.
+        Pending during = after.exists() ? after : before;
+        if (!goal.whole() && during.exists() && !planned.isEmpty()) {
+            during = pending(planned);
+        }
+        List<ObjectKey> inventory = goal.whole()
+                ? objects.stream()
+                        .map(Desired::key)
+                        .filter(key -> !key.isTemplate())
+                        .toList()
+                : state.notes().inventory();
+        return new Step(plan, namespaces, now, during, after, inventory);
+    }
+
+    private Pending pending(List<Planned> deferred) {
+        if (deferred.isEmpty()) {
+            return Pending.NONE;
+        }
+        List<Write> groups = deferred.stream()
+                .map(Planned::write)
+                .filter(write -> write.key().makesMachines())
+                .toList();
+        List<Write> applies = groups.stream()
+                .filter(write -> write.verb() == Write.Verb.APPLY)
+                .toList();
+        Map<ObjectKey, Integer> sizes = new HashMap<>();
+        applies.forEach(write -> write.before().ifPresent(stored -> sizes.put(write.key(), stored.desiredReplicas())));
+        Goal rest = goal.rest(
+                applies.stream().map(Write::object).toList(),
+                groups.stream()
+                        .filter(write -> write.change().action().equals(ChangeAction.DELETE))
+                        .map(write -> write.key().name())
+                        .toList(),
+                sizes);
+        return Pending.of(
+                new Pending.Rest(
+                        rest, deferred.stream().map(Planned::prerequisites).toList()),
+                deferred.stream().map(one -> one.write().change().toString()).toList());
+    }
+
+    private String poolName(ObjectKey key) {
+        return state.snapshot().poolName(key.name());
+    }
+}

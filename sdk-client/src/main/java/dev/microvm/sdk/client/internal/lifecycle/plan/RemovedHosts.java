@@ -1,0 +1,95 @@
+package dev.microvm.sdk.client.internal.lifecycle.plan;
+
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.client.internal.lifecycle.state.Prerequisite;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.host.HostSecrets;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The hosts that a cluster is to have, against those that it uses.
+ *
+ * @param hosts each wanted host, with whether it takes control-plane machines
+ */
+record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
+    static RemovedHosts of(ClusterState state, List<Desired> objects) {
+        return new RemovedHosts(
+                state,
+                Desired.first(Kind.MICROVM_CLUSTER, objects)
+                        .map(Desired::object)
+                        .or(state.snapshot()::infrastructure)
+                        .map(infrastructure -> new Infrastructure(infrastructure).hosts()));
+    }
+
+    /** Returns the hosts that are no longer listed and still have machines, which nothing moves. */
+    List<String> withMachines() {
+        return state.snapshot().hostsInUse().stream().filter(this::isRemoved).toList();
+    }
+
+    List<String> warnings() {
+        return withMachines().stream()
+                .map(host -> "The host " + host + " is no longer listed but still has machines. Keep it reachable, with"
+                        + " the cluster's TLS identity and proxy, until they are replaced or deleted")
+                .toList();
+    }
+
+    /** Machines are placed by the Cluster's status, which follows the list of hosts only a moment later. */
+    Stream<Prerequisite> beforeNewMachines(boolean ofControlPlane) {
+        Map<String, Boolean> offered =
+                state.snapshot().cluster().map(CapiObject::failureDomains).orElseGet(TreeMap::new);
+        return offered.keySet().stream().flatMap(host -> {
+            if (!ofControlPlane) {
+                return Stream.of(new Prerequisite(Prerequisite.Type.HOST_WITHDRAWN, host))
+                        .filter(unused -> isRemoved(host));
+            }
+            return Stream.of(new Prerequisite(Prerequisite.Type.HOST_WITHDRAWN_FROM_CONTROL_PLANE, host))
+                    .filter(unused -> hosts.filter(listed -> !listed.getOrDefault(host, false))
+                            .isPresent());
+        });
+    }
+
+    /** Returns the objects with the tokens of {@link #withMachines}, without which no microVM could be deleted there. */
+    List<Desired> keepingTokens(List<Desired> objects) {
+        String storedName = state.snapshot()
+                .infrastructure()
+                .map(found -> new Infrastructure(found).tokenSecret())
+                .orElse("");
+        Tree stored = state.find(Kind.SECRET, storedName)
+                .map(secret -> secret.tree().tree("data"))
+                .orElse(Tree.EMPTY);
+        Tree.Builder kept = Tree.builder();
+        withMachines().stream().map(HostSecrets::tokenKey).forEach(key -> kept.putUnlessEmpty(key, stored.get(key)));
+        Tree tokens = kept.build();
+        Optional<String> name = Desired.first(Kind.MICROVM_CLUSTER, objects)
+                .map(desired -> new Infrastructure(desired.object()).tokenSecret());
+        if (tokens.isEmpty() || name.isEmpty()) {
+            return objects;
+        }
+        return objects.stream()
+                .map(desired -> {
+                    Tree object = desired.object().tree();
+                    if (name.get().isEmpty() && desired.key().is(Kind.MICROVM_CLUSTER)) {
+                        return desired.with(object.withAt(storedName, Infrastructure.tokenSecretPath()));
+                    }
+                    return desired.key().is(Kind.SECRET) && desired.key().name().equals(name.get())
+                            ? desired.with(object.with(
+                                    "data",
+                                    tokens.toBuilder()
+                                            .putAll(object.tree("data"))
+                                            .build()))
+                            : desired;
+                })
+                .toList();
+    }
+
+    private boolean isRemoved(String host) {
+        return hosts.filter(listed -> !listed.containsKey(host)).isPresent();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.microvm.sdk.client.internal.lifecycle.plan;
+
+import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Group;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachineTemplate;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.node.NodeMachine;
+import dev.microvm.sdk.model.internal.tree.ContentHash;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.validation.Report;
+import dev.microvm.sdk.model.validation.Validator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Gives every group a new version and a copy of its machine template with the new image, whichever tool made it. */
+public final class Upgrades {
+    private static final int HASH_BYTES = 4;
+    private static final Validator VALIDATOR = Validator.create();
+
+    private Upgrades() {}
+
+    static List<Desired> layOver(List<Desired> objects, ClusterState state, Goal goal) {
+        if (goal.upgrade().isEmpty()) {
+            return objects;
+        }
+        Upgrade upgrade = goal.upgrade().get();
+        ClusterSnapshot snapshot = state.snapshot();
+        Map<ObjectKey, Desired> groups = new LinkedHashMap<>();
+        for (Group group : snapshot.groups()) {
+            CapiObject owner = group.owner();
+            if (!owner.isDeleting()
+                    && !(owner.is(Kind.DEPLOYMENT) && goal.removals().contains(owner.name()))) {
+                groups.put(ObjectKey.of(owner), new Desired(owner, Optional.of(owner), true));
+            }
+        }
+        objects.forEach(deferred -> groups.put(deferred.key(), deferred));
+
+        List<Desired> templates = new ArrayList<>();
+        List<Desired> upgraded = new ArrayList<>();
+        for (Desired group : groups.values()) {
+            String templateName = group.object().infrastructureName();
+            CapiObject template = state.find(Kind.MICROVM_TEMPLATE, templateName)
+                    .orElseThrow(() -> new NotFoundException("Cannot upgrade " + state.subject()
+                            + ": the MicrovmMachineTemplate \"" + templateName + "\" of " + group.object()
+                            + " does not exist"));
+            CapiObject owner = group.object().withVersion(KubernetesVersion.withPrefix(upgrade.kubernetesVersion()));
+            String image = imageFor(owner, upgrade, snapshot);
+            if (!NodeMachine.of(template.tree()).rootImage().string().equals(image)) {
+                CapiObject copy = copyWithImage(template, image, owner, snapshot);
+                templates.add(new Desired(copy, state.find(ObjectKey.of(copy)), false));
+                owner = owner.withInfrastructureName(copy.name());
+            }
+            upgraded.add(group.with(owner.tree()));
+        }
+        return Stream.concat(templates.stream(), upgraded.stream()).toList();
+    }
+
+    /** Throws unless a new call makes sense for the cluster. A later step no longer asks, since a pool may have gone. */
+    public static void requireUsable(Upgrade upgrade, ClusterSnapshot snapshot) {
+        if (KubernetesVersion.parse(upgrade.kubernetesVersion()).isEmpty()) {
+            String why = "\"" + upgrade.kubernetesVersion() + "\" is not a version such as v1.34.1";
+            throw new InvalidException(
+                    "Cannot upgrade cluster " + snapshot.namespace() + "/" + snapshot.name() + ": " + why,
+                    List.of(Violation.of("kubernetesVersion", "upgrade", why)));
+        }
+        snapshot.cluster().ifPresent(cluster -> {
+            GivenObjects.requireNoTopology(cluster);
+            snapshot.requireControlPlane();
+            upgrade.poolRootImages().keySet().forEach(snapshot::requirePool);
+        });
+    }
+
+    private static String imageFor(CapiObject owner, Upgrade upgrade, ClusterSnapshot snapshot) {
+        Map<String, String> images = owner.is(Kind.DEPLOYMENT) ? upgrade.poolRootImages() : Map.of();
+        return images.getOrDefault(
+                owner.name(), images.getOrDefault(snapshot.poolName(owner.name()), upgrade.rootImage()));
+    }
+
+    /** Names the copy after its content, so that a repeated upgrade finds the one that it made before. */
+    private static CapiObject copyWithImage(
+            CapiObject template, String image, CapiObject owner, ClusterSnapshot snapshot) {
+        Field field = NodeMachine.of(template.tree()).rootImage();
+        Tree spec = field.setIn(template.tree(), image).tree("spec");
+        Unstructured copy = Unstructured.of(
+                        MicrovmMachineTemplate.TYPE, owner.name() + "-" + ContentHash.of(spec, HASH_BYTES))
+                .withNamespace(snapshot.namespace())
+                .withLabel(Keys.CLUSTER_NAME, snapshot.name())
+                .with("spec", spec);
+        // Only the image is judged. The rest of the template is in use already, and is not this call's to refuse.
+        Report.of(VALIDATOR.validate(copy).findings().stream()
+                        .filter(finding -> finding.field().equals(field.path().toString()))
+                        .toList())
+                .throwIfErrors();
+        return CapiObject.of(copy);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.microvm.sdk.client.internal.lifecycle.state;
+
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The content of a ConfigMap that says where else to look for a cluster's objects: in other kinds, or in other
+ * namespaces. It is written before them and deleted after them, and most clusters need none.
+ */
+public record AppliedKinds(List<Place> places) {
+    /** A kind in a namespace, which is empty for a kind that has none. For a Namespace it is the name. */
+    public record Place(String apiVersion, String kind, String namespace) {}
+
+    /** The kinds that are always searched, in the order in which they are written. */
+    public static final List<Kind> USUAL = List.of(
+            Kind.SECRET,
+            Kind.CONFIG_MAP,
+            Kind.MICROVM_CLUSTER,
+            Kind.MICROVM_TEMPLATE,
+            Kind.CONFIG_TEMPLATE,
+            Kind.RESOURCE_SET,
+            Kind.CONTROL_PLANE,
+            Kind.DEPLOYMENT,
+            Kind.HEALTH_CHECK);
+
+    public static ObjectKey key(String namespace, String cluster) {
+        return ObjectKey.of(Kind.CONFIG_MAP, namespace, cluster + "-applied-kinds");
+    }
+
+    public static AppliedKinds in(Optional<CapiObject> configMap) {
+        return new AppliedKinds(configMap.stream()
+                .flatMap(found -> found.tree().string("data", "places").lines())
+                .map(line -> line.split(" ", -1))
+                .filter(parts -> parts.length == 3)
+                .map(parts -> new Place(parts[0], parts[1], parts[2]))
+                .toList());
+    }
+
+    /** Returns the ConfigMap that these objects need, if any. It forgets no place, since objects may be left there. */
+    public Optional<CapiObject> covering(List<CapiObject> objects, ObjectKey key) {
+        Stream<Place> needed = objects.stream().flatMap(object -> unusualPlaceOf(object, key.namespace()).stream());
+        String text = Stream.concat(places.stream(), needed)
+                .map(place -> place.apiVersion() + " " + place.kind() + " " + place.namespace() + "\n")
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining());
+        return text.isEmpty()
+                ? Optional.empty()
+                : Optional.of(CapiObject.of(Unstructured.of(ResourceTypes.CONFIG_MAP, key.name())
+                        .withNamespace(key.namespace())
+                        .with("data", Map.of("places", text))));
+    }
+
+    private static Optional<Place> unusualPlaceOf(CapiObject object, String home) {
+        ObjectKey key = ObjectKey.of(object);
+        String where = key.isNamespace() ? key.name() : key.namespace();
+        boolean usualKind =
+                key.isNamespace() || key.is(Kind.CLUSTER) || USUAL.stream().anyMatch(key::is);
+        return usualKind && where.equals(home)
+                ? Optional.empty()
+                : Optional.of(new Place(object.apiVersion(), object.kind(), where));
+    }
+}

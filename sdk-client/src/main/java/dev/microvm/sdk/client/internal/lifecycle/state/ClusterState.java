@@ -1,0 +1,64 @@
+package dev.microvm.sdk.client.internal.lifecycle.state;
+
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Group;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that planning a step needs to know of the server.
+ *
+ * @param stored the goal's objects as far as they exist, in the goal's versions, with the templates, Secrets and
+ *     namespaces that bear on them
+ * @param marked the objects that carry this cluster's label, if the goal is whole
+ * @param neighbours the MicrovmClusters of the namespace, if one of the marked objects is a Secret
+ * @param generatedSecrets what a control plane of this name has written, if there is no Cluster
+ * @param namespaceMissing whether the cluster's namespace is known not to exist
+ */
+public record ClusterState(
+        ClusterSnapshot snapshot,
+        Map<ObjectKey, CapiObject> stored,
+        List<CapiObject> marked,
+        List<CapiObject> neighbours,
+        List<CapiObject> generatedSecrets,
+        boolean namespaceMissing) {
+    public Ownership ownership() {
+        return new Ownership(snapshot.namespace(), snapshot.name());
+    }
+
+    public Optional<CapiObject> find(ObjectKey key) {
+        return Optional.ofNullable(stored.get(key));
+    }
+
+    public Optional<CapiObject> find(Kind kind, String name) {
+        return find(ObjectKey.of(kind, snapshot.namespace(), name));
+    }
+
+    public Optional<Group> group(ObjectKey key) {
+        return snapshot.groups().stream()
+                .filter(group -> ObjectKey.of(group.owner()).equals(key))
+                .findFirst();
+    }
+
+    /** Returns the ConfigMap of an apply that is creating the Cluster, or that was cut off while it did. */
+    public Optional<CapiObject> placeholder() {
+        return find(Notes.placeholderKey(snapshot.namespace(), snapshot.name()));
+    }
+
+    /** Returns the object that has the notes. */
+    public Optional<CapiObject> holder() {
+        return snapshot.cluster().or(this::placeholder);
+    }
+
+    public Notes notes() {
+        return Notes.on(holder());
+    }
+
+    /** Returns the cluster as messages name it. */
+    public String subject() {
+        return "cluster " + snapshot.namespace() + "/" + snapshot.name();
+    }
+}

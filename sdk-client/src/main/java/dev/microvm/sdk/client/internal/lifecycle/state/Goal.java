@@ -1,0 +1,106 @@
+package dev.microvm.sdk.client.internal.lifecycle.state;
+
+import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
+import dev.microvm.sdk.model.internal.tree.ContentHash;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * What a cluster should come to be.
+ *
+ * @param id is the same for equal calls and through all their steps, and does not depend on any Secret
+ * @param objects what to apply, each with its namespace
+ * @param whole whether these are all of the cluster's objects, so that the others go
+ * @param fromBlueprint whether a field that a blueprint can speak of goes when the objects lack it
+ * @param removals the names of the MachineDeployments to delete, where the objects are not whole
+ * @param sizesSeen the size that each group had when its change was deferred; another size is a later scale's, and stays
+ * @param upgrade is laid over the objects, and over the stored groups that are not among them
+ */
+public record Goal(
+        String id,
+        List<CapiObject> objects,
+        boolean whole,
+        boolean fromBlueprint,
+        List<String> removals,
+        Map<ObjectKey, Integer> sizesSeen,
+        Optional<Upgrade> upgrade) {
+    static final int ID_BYTES = 8;
+
+    public static Goal ofObjects(List<CapiObject> objects, boolean fromBlueprint) {
+        List<Tree> open = objects.stream()
+                .filter(object -> !ObjectKey.of(object).is(Kind.SECRET))
+                .map(CapiObject::tree)
+                .toList();
+        return new Goal(
+                ContentHash.of(open, ID_BYTES), objects, true, fromBlueprint, List.of(), Map.of(), Optional.empty());
+    }
+
+    /** Returns an upgrade that comes on top of what an earlier call has left for later. */
+    public static Goal ofUpgrade(Upgrade upgrade, Optional<Goal> left) {
+        return new Goal(
+                ContentHash.of(toTree(upgrade), ID_BYTES),
+                left.map(Goal::objects).orElse(List.of()),
+                false,
+                left.map(Goal::fromBlueprint).orElse(false),
+                left.map(Goal::removals).orElse(List.of()),
+                left.map(Goal::sizesSeen).orElse(Map.of()),
+                Optional.of(upgrade));
+    }
+
+    /** Returns the part of this goal that is left for a later step. */
+    public Goal rest(List<CapiObject> laterObjects, List<String> laterRemovals, Map<ObjectKey, Integer> sizes) {
+        return new Goal(id, laterObjects, false, fromBlueprint, laterRemovals, sizes, upgrade);
+    }
+
+    Tree toTree() {
+        Map<String, Integer> sizes = new TreeMap<>();
+        sizesSeen.forEach((key, size) -> sizes.put(key.encode(), size));
+        return Tree.builder()
+                .put("id", id)
+                .put("objects", objects.stream().map(CapiObject::tree).toList())
+                .put("fromBlueprint", fromBlueprint)
+                .put("removals", removals)
+                .put("sizesSeen", Tree.from(sizes))
+                .putUnlessEmpty("upgrade", upgrade.map(Goal::toTree).orElse(null))
+                .build();
+    }
+
+    /** Takes only what a step can defer, so that the right to annotate a Cluster gives no right to other objects. */
+    static Goal fromTree(Tree tree, String namespace) {
+        Map<ObjectKey, Integer> sizes = new HashMap<>();
+        Tree stored = tree.tree("sizesSeen");
+        stored.keySet()
+                .forEach(key -> ObjectKey.decode(key)
+                        .ifPresent(group ->
+                                sizes.put(group, (int) stored.integer(key).orElse(0))));
+        return new Goal(
+                tree.string("id"),
+                tree.trees("objects").stream()
+                        .map(CapiObject::new)
+                        .filter(object -> ObjectKey.of(object).makesMachines()
+                                && object.namespace().equals(namespace))
+                        .toList(),
+                false,
+                tree.isTrue("fromBlueprint"),
+                tree.strings("removals"),
+                sizes,
+                Optional.of(tree.tree("upgrade"))
+                        .filter(upgrade -> !upgrade.isEmpty())
+                        .map(upgrade -> Upgrade.of(upgrade.string("version"), upgrade.string("rootImage"))
+                                .withPoolRootImages(upgrade.stringMap("poolRootImages"))));
+    }
+
+    private static Tree toTree(Upgrade upgrade) {
+        return Tree.of(
+                "version", KubernetesVersion.withPrefix(upgrade.kubernetesVersion()),
+                "rootImage", upgrade.rootImage(),
+                "poolRootImages", Tree.from(new TreeMap<>(upgrade.poolRootImages())));
+    }
+}

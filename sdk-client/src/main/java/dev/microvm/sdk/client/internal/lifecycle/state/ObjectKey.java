@@ -1,0 +1,52 @@
+package dev.microvm.sdk.client.internal.lifecycle.state;
+
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.meta.ApiVersions;
+import java.util.Optional;
+
+/**
+ * What identifies an object, in whichever version it is read.
+ *
+ * @param namespace empty for a kind that has none
+ */
+public record ObjectKey(String group, String kind, String namespace, String name) {
+    public static ObjectKey of(CapiObject object) {
+        return new ObjectKey(ApiVersions.group(object.apiVersion()), object.kind(), object.namespace(), object.name());
+    }
+
+    public static ObjectKey of(Kind kind, String namespace, String name) {
+        return new ObjectKey(kind.group(), kind.kind(), namespace, name);
+    }
+
+    /** Reads what {@link #encode} wrote. */
+    static Optional<ObjectKey> decode(String text) {
+        String[] parts = text.split("/", -1);
+        return parts.length == 4
+                ? Optional.of(new ObjectKey(parts[0], parts[1], parts[2], parts[3]))
+                : Optional.empty();
+    }
+
+    String encode() {
+        return String.join("/", group, kind, namespace, name);
+    }
+
+    /** Tells whether this is the kind, and not another group's kind of the same name. */
+    public boolean is(Kind known) {
+        return known.kind().equals(kind) && known.group().equals(group);
+    }
+
+    public boolean isNamespace() {
+        return group.isEmpty() && kind.equals(ResourceTypes.NAMESPACE.kind());
+    }
+
+    /** Tells whether this is a KubeadmControlPlane or a MachineDeployment. */
+    public boolean makesMachines() {
+        return is(Kind.CONTROL_PLANE) || is(Kind.DEPLOYMENT);
+    }
+
+    public boolean isTemplate() {
+        return is(Kind.MICROVM_TEMPLATE) || is(Kind.CONFIG_TEMPLATE);
+    }
+}

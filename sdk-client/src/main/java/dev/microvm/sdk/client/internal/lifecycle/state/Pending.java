@@ -1,0 +1,117 @@
+package dev.microvm.sdk.client.internal.lifecycle.state;
+
+import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Group;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.tree.MalformedJsonException;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * The note on a Cluster that says which changes an apply or upgrade has left for later.
+ *
+ * @param id that of their goal, and empty when there are none
+ * @param steps a line for each change, for people
+ * @param encoded what any process needs to take the next step, as JSON in gzip and Base64; release 0.1.0 stored none
+ */
+public record Pending(String id, List<String> steps, String encoded) {
+    public static final Pending NONE = new Pending("", List.of(), "");
+
+    static final String ID = "microvm.dev/pending-id";
+    static final String STEPS = "microvm.dev/pending-steps";
+    static final String GOAL = "microvm.dev/pending-goal";
+
+    private static final int MOST_BYTES = 16 << 20;
+
+    /**
+     * What is left to do.
+     *
+     * @param waits for each deferred change, what it waits for
+     */
+    public record Rest(Goal goal, List<List<Prerequisite>> waits) {}
+
+    public static Pending on(Optional<CapiObject> cluster) {
+        return cluster.map(found -> new Pending(
+                        found.annotation(ID), found.annotation(STEPS).lines().toList(), found.annotation(GOAL)))
+                .orElse(NONE);
+    }
+
+    public static Pending of(Rest rest, List<String> steps) {
+        List<List<Tree>> waits = rest.waits().stream()
+                .map(all -> all.stream()
+                        .map(one -> Tree.of("type", one.type().name(), "subject", one.subject()))
+                        .toList())
+                .toList();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(Json.toBytes(rest.goal().toTree().with("waits", waits)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new Pending(rest.goal().id(), steps, Base64.getEncoder().encodeToString(bytes.toByteArray()));
+    }
+
+    public boolean exists() {
+        return !id.isEmpty();
+    }
+
+    /** Returns nothing if the note is unreadable, or if a release that stores no goal has replaced the rest of it. */
+    public Optional<Rest> rest(String namespace) {
+        if (!exists()) {
+            return Optional.empty();
+        }
+        try (InputStream in =
+                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(encoded)))) {
+            Tree tree = Json.readTree(in.readNBytes(MOST_BYTES));
+            List<List<Prerequisite>> waits = Field.root(tree).child("waits").items().stream()
+                    .map(all -> all.items().stream()
+                            .map(one -> new Prerequisite(
+                                    Prerequisite.Type.valueOf(one.child("type").string()),
+                                    one.child("subject").string()))
+                            .toList())
+                    .toList();
+            return Optional.of(new Rest(Goal.fromTree(tree, namespace), waits))
+                    .filter(rest -> rest.goal().id().equals(id));
+        } catch (IOException | IllegalArgumentException | MalformedJsonException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Tells whether one of the changes has become safe. */
+    public boolean mayContinueIn(ClusterSnapshot snapshot) {
+        return rest(snapshot.namespace()).stream()
+                .flatMap(rest -> rest.waits().stream())
+                .anyMatch(prerequisites -> Prerequisite.allHold(prerequisites, snapshot));
+    }
+
+    /** Tells whether one of the changes updates or deletes a group. */
+    public boolean changes(Group group) {
+        return stepFor(group).isPresent();
+    }
+
+    /** Tells whether one of the changes gives a group another Kubernetes version. */
+    public boolean upgrades(Group group) {
+        return stepFor(group)
+                .filter(step ->
+                        step.contains(group.owner().versionField().path().toString()))
+                .isPresent();
+    }
+
+    /** Reads the lines for people, since release 0.1.0 stored nothing else. */
+    private Optional<String> stepFor(Group group) {
+        String object = " " + group.owner().kind() + " " + group.owner().name() + ":";
+        return steps.stream().filter(step -> (step + ":").contains(object)).findFirst();
+    }
+}

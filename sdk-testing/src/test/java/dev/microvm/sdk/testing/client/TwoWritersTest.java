@@ -1,0 +1,344 @@
+package dev.microvm.sdk.testing.client;
+
+import static dev.microvm.sdk.testing.Labs.SMALL;
+import static dev.microvm.sdk.testing.Labs.at;
+import static dev.microvm.sdk.testing.Labs.image;
+import static dev.microvm.sdk.testing.client.Blueprints.withTokens;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
+import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.client.internal.lifecycle.state.AppliedKinds;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.Keys;
+import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.validation.Validator;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.client.Interleavings.Access;
+import io.kubernetes.client.openapi.ApiClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import okhttp3.ConnectionSpec;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Two calls on one cluster end as some order of them would, however their requests interleave and wherever one dies.
+ *
+ * <p>The property {@code microvm.interruptions} says how often in one run a writer may be made to wait for the other,
+ * and {@code microvm.cutOff=true} adds the runs in which one of them dies after each of its writes.
+ */
+class TwoWritersTest {
+    private static final int INTERRUPTIONS = Integer.getInteger("microvm.interruptions", 1);
+    private static final boolean CUT_OFF = Boolean.getBoolean("microvm.cutOff");
+
+    private static final ClusterBlueprint BOTH = SMALL.withNamespace(Optional.empty())
+            .withAddons()
+            .withWorkerPools(WorkerPool.of("w", 1), WorkerPool.of("x", 1));
+    private static final ClusterBlueprint ONLY_W = BOTH.withWorkerPools(WorkerPool.of("w", 2));
+    private static final ClusterBlueprint ONLY_X = BOTH.withWorkerPools(WorkerPool.of("x", 1));
+
+    /** A user's call. {@code controllers} lets those finish a deletion. */
+    private record Call(String name, BiConsumer<Clusters, Runnable> body) {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    private static final Validator VALIDATOR = Validator.create();
+
+    private static final Call KEEP_W = apply("keep w", ONLY_W);
+    private static final Call KEEP_X = apply("keep x", ONLY_X);
+    private static final Call ADD = apply(
+            "add a pool and a token",
+            withTokens(BOTH, "!", "host-a").toBuilder().addWorkerPool("y", 1).build());
+    private static final Call NEWER = apply("apply newer", at("v1.34.1", ONLY_W));
+    private static final Call UPGRADE = upgrade("v1.34.1");
+    private static final Call SCALE =
+            new Call("scale", (clusters, controllers) -> clusters.named("lab").scale("w", 3));
+    private static final Call DELETE = new Call("delete", (clusters, controllers) -> {
+        ClusterHandle cluster = clusters.named("lab");
+        if (!cluster.delete()) {
+            controllers.run();
+            try {
+                cluster.awaitDeleted(Duration.ZERO);
+            } catch (ClusterTimeoutException e) {
+                throw new AssertionError(e);
+            }
+        }
+    });
+
+    /** Stands for the end of the process: nothing in the SDK catches it. */
+    private static final class Killed extends Error {
+        private static final long serialVersionUID = 1L;
+    }
+
+    @AutoClose
+    private final FakeApiServer server = FakeApiServer.builder()
+            .release(ProviderRelease.V0_10_1)
+            .clusterApi(ClusterApiVersion.V1BETA2)
+            .start();
+
+    @AutoClose
+    private final MicrovmClient client = MicrovmClient.builder()
+            .kubeconfigText(server.unobservedKubeconfig())
+            .build();
+
+    private final OkHttpClient http = new OkHttpClient.Builder()
+            .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+            .build();
+    private int setUps;
+    private String namespace;
+    private Clusters clusters;
+
+    static Stream<Arguments> pairs() {
+        return Stream.of(
+                Arguments.of(true, KEEP_W, KEEP_X),
+                Arguments.of(true, ADD, KEEP_W),
+                Arguments.of(true, ADD, ADD),
+                Arguments.of(true, KEEP_W, UPGRADE),
+                Arguments.of(true, NEWER, SCALE),
+                Arguments.of(true, ADD, DELETE),
+                Arguments.of(true, UPGRADE, upgrade("v1.34.2")),
+                Arguments.of(true, UPGRADE, UPGRADE),
+                Arguments.of(true, UPGRADE, SCALE),
+                Arguments.of(true, UPGRADE, DELETE),
+                Arguments.of(true, SCALE, SCALE),
+                Arguments.of(true, SCALE, DELETE),
+                Arguments.of(true, DELETE, DELETE),
+                Arguments.of(false, KEEP_W, KEEP_X),
+                Arguments.of(false, KEEP_X, KEEP_X),
+                Arguments.of(false, KEEP_X, DELETE));
+    }
+
+    private static Call apply(String name, ClusterBlueprint blueprint) {
+        return new Call(name, (clusters, controllers) -> clusters.apply(blueprint));
+    }
+
+    private static Call upgrade(String version) {
+        return new Call(
+                "upgrade to " + version,
+                (clusters, controllers) -> clusters.named("lab").upgrade(Upgrade.of(version, image(version))));
+    }
+
+    @ParameterizedTest(name = "{1} and {2}, on a cluster that exists: {0}")
+    @MethodSource("pairs")
+    void endAsSomeOrderOfThemWould(boolean exists, Call a, Call b) {
+        Map<List<Call>, Ending> serial = new HashMap<>();
+        Function<List<Call>, Ending> inOrder = calls -> serial.computeIfAbsent(calls, unused -> inOrder(exists, calls));
+        int runs = explore(exists, a, b, Integer.MAX_VALUE, inOrder);
+        for (List<Call> pair : CUT_OFF ? Set.copyOf(List.of(List.of(a, b), List.of(b, a))) : Set.<List<Call>>of()) {
+            for (int writes = 1, more = 1; more > 0; writes++) {
+                more = explore(exists, pair.get(0), pair.get(1), writes, inOrder);
+                runs += more;
+            }
+        }
+        assertThat(runs).isGreaterThan(1);
+        System.out.println(a + " and " + b + ": " + runs + " orders");
+    }
+
+    /** The state after some calls, and the kinds of exception that they threw. */
+    private record Ending(List<String> state, Set<Class<?>> failures) {}
+
+    /** Returns in how many orders the first call was killed after its {@code lastWrite}, or of all if it never is. */
+    private int explore(boolean exists, Call a, Call b, int lastWrite, Function<List<Call>, Ending> inOrder) {
+        Interleavings orders = new Interleavings(INTERRUPTIONS);
+        int runs = 0;
+        while (orders.advance()) {
+            setUp(exists);
+            AtomicReference<Throwable> ofA = new AtomicReference<>();
+            AtomicReference<Throwable> ofB = new AtomicReference<>();
+            String order = orders.run(
+                    gate -> ofA.set(run(a, gate, lastWrite)), gate -> ofB.set(run(b, gate, Integer.MAX_VALUE)));
+            boolean killed = ofA.get() instanceof Killed;
+            if (killed) {
+                ofA.set(catchThrowable(() -> a.body().accept(clusters, this::finishDeletion)));
+            }
+            List<List<Call>> allowed = new ArrayList<>(List.of(List.of(a, b), List.of(b, a)));
+            if (killed) {
+                allowed.add(List.of(a, b, a));
+            }
+            if (ofA.get() instanceof ConflictException) {
+                allowed.add(List.of(b));
+            }
+            if (ofB.get() instanceof ConflictException) {
+                allowed.add(List.of(a));
+            }
+            List<String> state = finalState();
+            List<Ending> endings = allowed.stream().map(inOrder).toList();
+            String story = "%s (A) threw %s and %s (B) threw %s after%s%n".formatted(a, ofA, b, ofB, order);
+            assertThat(state).as(story).isIn(endings.stream().map(Ending::state).toList());
+            // Equal calls have no loser, and any two have at most one.
+            assertThat(Stream.of(ofA.get(), ofB.get())
+                            .filter(failure -> failure != null
+                                    && endings.stream()
+                                            .noneMatch(
+                                                    ending -> ending.failures().contains(failure.getClass()))))
+                    .as(story)
+                    .hasSizeLessThanOrEqualTo(a.equals(b) ? 0 : 1)
+                    .allMatch(ConflictException.class::isInstance);
+            runs += killed || lastWrite == Integer.MAX_VALUE ? 1 : 0;
+        }
+        return runs;
+    }
+
+    private Ending inOrder(boolean exists, List<Call> calls) {
+        setUp(exists);
+        Set<Class<?>> failures = new HashSet<>();
+        for (Call call : calls) {
+            Optional.ofNullable(catchThrowable(() -> call.body().accept(clusters, this::finishDeletion)))
+                    .ifPresent(failure -> failures.add(failure.getClass()));
+        }
+        assertThat(failures).isSubsetOf(Set.of(NotFoundException.class));
+        return new Ending(finalState(), failures);
+    }
+
+    /** Makes a call through a client of its own, and returns what it threw. */
+    private Throwable run(Call call, Consumer<Access> gate, int lastWrite) {
+        AtomicInteger writes = new AtomicInteger();
+        Thread caller = Thread.currentThread();
+        OkHttpClient gated = http.newBuilder()
+                .addInterceptor(chain -> {
+                    // A wait's watches have threads of their own, and only read.
+                    Optional<Access> access =
+                            accessOf(chain.request()).filter(unused -> caller.equals(Thread.currentThread()));
+                    access.ifPresent(gate);
+                    var response = chain.proceed(chain.request());
+                    if (access.filter(Access::writes).isPresent() && writes.incrementAndGet() == lastWrite) {
+                        response.close();
+                        throw new Killed();
+                    }
+                    return response;
+                })
+                .build();
+        try (MicrovmClient own = MicrovmClient.builder()
+                .apiClient(new ApiClient(gated).setBasePath(server.url().toString()))
+                .build()) {
+            return catchThrowable(() -> call.body()
+                    .accept(own.clusters().inNamespace(namespace).withValidator(VALIDATOR), () -> {
+                        gate.accept(new Access("", "", true));
+                        finishDeletion();
+                    }));
+        }
+    }
+
+    /** Returns nothing for discovery and for the CRDs, which no writer changes. */
+    private static Optional<Access> accessOf(Request request) {
+        List<String> path = request.url().pathSegments();
+        int kind = path.indexOf("namespaces") + 2;
+        if (kind == 1 || kind >= path.size()) {
+            return Optional.empty();
+        }
+        boolean writes = !request.method().equals("GET") && request.url().queryParameter("dryRun") == null;
+        return Optional.of(new Access(path.get(kind), kind + 1 < path.size() ? path.get(kind + 1) : "", writes));
+    }
+
+    /** No controller runs. A finalizer and one old control-plane machine stand for what they would have made. */
+    private void setUp(boolean exists) {
+        namespace = "run-" + setUps++;
+        client.resources(ResourceTypes.NAMESPACE).create(Unstructured.of(ResourceTypes.NAMESPACE, namespace));
+        clusters = client.clusters().inNamespace(namespace).withValidator(VALIDATOR);
+        if (!exists) {
+            return;
+        }
+        clusters.apply(BOTH);
+        all(Kind.CLUSTER)
+                .edit(
+                        "lab",
+                        cluster -> cluster.with(List.of("metadata", "finalizers"), List.of("example.com/machines")));
+        Tree spec = Tree.of(
+                "clusterName",
+                "lab",
+                "version",
+                "v1.33.4",
+                "bootstrap",
+                Tree.of("dataSecretName", "data"),
+                "infrastructureRef",
+                Kind.MICROVM_MACHINE.reference(Layout.V1BETA2, "leader"));
+        Resources<Unstructured> machines = all(Kind.MACHINE);
+        Unstructured leader = machines.create(Unstructured.of(machines.type(), "leader")
+                .withLabel(Keys.CONTROL_PLANE, "")
+                .with("spec", spec));
+        machines.status().update(leader.with("status", Tree.of("nodeRef", Tree.of("name", "leader"))));
+    }
+
+    private void finishDeletion() {
+        if (all(Kind.CLUSTER)
+                .find("lab")
+                .map(CapiObject::of)
+                .filter(CapiObject::isDeleting)
+                .isPresent()) {
+            all(Kind.MACHINE).delete("leader");
+            all(Kind.CLUSTER).edit("lab", cluster -> cluster.without("metadata", "finalizers"));
+        }
+    }
+
+    /** Takes the steps that are left, and describes what exists. A template counts by its content, and only if it is used. */
+    private List<String> finalState() {
+        all(Kind.MACHINE).delete("leader");
+        clusters.find("lab").ifPresent(ClusterHandle::continueSteps);
+        List<CapiObject> objects = Stream.concat(Stream.of(Kind.CLUSTER), AppliedKinds.USUAL.stream())
+                .flatMap(kind -> all(kind).list().stream())
+                .map(CapiObject::of)
+                .toList();
+        boolean hasCluster = objects.stream().anyMatch(object -> object.is(Kind.CLUSTER));
+        Map<String, String> templates = new HashMap<>();
+        objects.stream()
+                .filter(object -> object.kind().endsWith("Template"))
+                .forEach(template -> templates.put(
+                        template.name(), template.tree().tree("spec").toString()));
+        return objects.stream()
+                .filter(object -> !hasCluster || !object.kind().endsWith("Template"))
+                .map(object -> {
+                    Tree metadata = object.tree().tree("metadata");
+                    String text = object + " " + object.tree().tree("spec")
+                            + object.tree().tree("data") + new TreeMap<>(metadata.stringMap("labels"))
+                            + new TreeMap<>(metadata.stringMap("annotations"));
+                    return ObjectKey.of(object).makesMachines()
+                            ? text.replace(object.infrastructureName(), "")
+                                    + templates.get(object.infrastructureName())
+                                    + templates.get(object.bootstrapName())
+                            : text;
+                })
+                .map(text -> text.replace(namespace, ""))
+                .toList();
+    }
+
+    private Resources<Unstructured> all(Kind kind) {
+        return client.resources(kind.type(Layout.V1BETA2)).inNamespace(namespace);
+    }
+}
