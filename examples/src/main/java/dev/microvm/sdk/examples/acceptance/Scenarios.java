@@ -6,21 +6,17 @@ import static dev.microvm.sdk.examples.acceptance.Testbed.POOL;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.MachineDescription;
 import dev.microvm.sdk.client.cluster.MachineGroup;
-import dev.microvm.sdk.client.cluster.Upgrade;
-import dev.microvm.sdk.client.diagnosis.Cause;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
-import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.flintlock.Microvm;
-import dev.microvm.sdk.flintlock.MicrovmState;
 import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.blueprint.Host;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The list of scenarios, and those that work on a cluster. */
@@ -29,14 +25,18 @@ final class Scenarios {
     static final List<Scenario> ALL = List.of(
             new Scenario("microvm", MicrovmScenarios::onEachHost),
             new Scenario("microvm-guest", MicrovmScenarios::guestBoots),
+            new Scenario("first-machine", ApplyScenarios::firstMachine),
             new Scenario("create", Scenarios::create),
             new Scenario("cut-link", Scenarios::cutLink),
             new Scenario("scale", Scenarios::scale),
             new Scenario("rollout", Scenarios::rollout),
             new Scenario("deleted-node", Scenarios::deletedNode),
-            new Scenario("failed-image", Scenarios::failedImage),
-            new Scenario("upgrade", Scenarios::upgrade),
-            new Scenario("delete", Scenarios::delete));
+            new Scenario("two-writers", ApplyScenarios::twoWriters),
+            new Scenario("autoscaled-pool", ApplyScenarios::autoscaledPool),
+            new Scenario("failed-image", ApplyScenarios::failedImage),
+            new Scenario("failed-upgrade", ApplyScenarios::failedUpgrade),
+            new Scenario("upgrade", ApplyScenarios::upgrade),
+            new Scenario("delete", Testbed::deleteCluster));
 
     private Scenarios() {}
 
@@ -61,8 +61,8 @@ final class Scenarios {
         try {
             cut.run(host, microvm);
             bed.log(bed.await("the cluster not to be ready", cluster::status, status -> !status.ready()));
-            Diagnosis diagnosis = awaitCause(bed, cluster, Set.of(CauseCode.of("ApiServerUnreachable")));
-            expect("a missing CNI among the causes", false, has(diagnosis, Set.of(CauseCode.NO_CNI)));
+            List<CauseCode> causes = bed.awaitCause(cluster, Set.of(CauseCode.API_SERVER_UNREACHABLE));
+            expect("a missing CNI among the causes", false, causes.contains(CauseCode.NO_CNI));
         } finally {
             restore.run(host, microvm);
         }
@@ -71,9 +71,22 @@ final class Scenarios {
 
     private static void scale(Testbed bed) {
         ClusterHandle cluster = bed.cluster();
-        cluster.scaleControlPlane(3);
-        cluster.scale(POOL, 2);
-        awaitReady(bed, cluster, 5);
+        List<Host> hosts = bed.blueprint().hosts();
+        List<String> used = hostsOf(cluster);
+        Optional<Host> removed =
+                hosts.stream().filter(host -> !used.contains(host.endpoint())).findFirst();
+        ClusterHandle growing = bed.clusters()
+                .apply(bed.blueprint()
+                        .withHosts(hosts.stream()
+                                .filter(host -> !removed.equals(Optional.of(host)))
+                                .toList())
+                        .withControlPlaneReplicas(3));
+        growing.scale(POOL, 2);
+        awaitReady(bed, growing, 5);
+        removed.ifPresent(host -> expect(
+                "a machine on the removed " + host.endpoint(),
+                false,
+                hostsOf(cluster).contains(host.endpoint())));
         cluster.scaleControlPlane(1);
         cluster.scale(POOL, 1);
         awaitReady(bed, cluster, 2);
@@ -103,61 +116,19 @@ final class Scenarios {
                 "the worker not to count",
                 cluster::status,
                 status -> status.workers().running() == 0));
-        awaitCause(bed, cluster, Set.of(CauseCode.NO_NODE));
+        bed.awaitCause(cluster, Set.of(CauseCode.NO_NODE));
         bed.objects("Machine").delete(worker.name());
         awaitReady(bed, cluster, 2);
-    }
-
-    private static void failedImage(Testbed bed) {
-        ClusterHandle cluster = bed.cluster();
-        ClusterBlueprint good = bed.blueprint();
-        // The registry is the real one, and only the tag is wrong.
-        String missing = good.machine().rootImage().replaceFirst("(:[^:/@]*)?(@.*)?$", ":no-such-tag");
-        bed.clusters()
-                .apply(good.withWorkerPools(
-                        WorkerPool.of(POOL, 1).withMachine(good.machine().withRootImage(missing))));
-        bed.await(
-                "a host to fail at pulling " + missing,
-                () -> bed.fleet().list(bed.namespace()).results().values().stream()
-                        .flatMap(List::stream)
-                        .toList(),
-                microvms -> microvms.stream()
-                        .anyMatch(vm -> vm.status().retries() > 0 || vm.state().equals(MicrovmState.FAILED)));
-        awaitCause(bed, cluster, Set.of(CauseCode.MICROVM_PENDING, CauseCode.MICROVM_FAILED));
-        awaitReady(bed, bed.clusters().apply(good), 2);
-    }
-
-    private static void upgrade(Testbed bed) {
-        ClusterHandle cluster = bed.cluster();
-        Upgrade upgrade = bed.settings().upgrade();
-        cluster.upgrade(upgrade);
-        bed.awaitReady(cluster, 2, upgrade.kubernetesVersion());
-    }
-
-    private static void delete(Testbed bed) {
-        ClusterHandle cluster = bed.cluster();
-        cluster.delete();
-        cluster.awaitDeleted(bed.settings().timeout(), bed::log);
-        bed.forgetCluster();
-        // The garbage collector takes the last objects a moment later.
-        bed.await(
-                "the cluster's objects and microVMs to go",
-                () -> new CleanUp(bed).leftOf(cluster.name()),
-                List::isEmpty);
     }
 
     private static void awaitReady(Testbed bed, ClusterHandle cluster, int machines) {
         bed.awaitReady(cluster, machines, bed.blueprint().kubernetesVersion());
     }
 
-    private static Diagnosis awaitCause(Testbed bed, ClusterHandle cluster, Set<CauseCode> codes) {
-        Diagnosis diagnosis = bed.await("a diagnosis of " + codes, cluster::diagnose, found -> has(found, codes));
-        bed.log(diagnosis.toString());
-        return diagnosis;
-    }
-
-    private static boolean has(Diagnosis diagnosis, Set<CauseCode> codes) {
-        return diagnosis.causes().stream().map(Cause::code).anyMatch(codes::contains);
+    private static List<String> hostsOf(ClusterHandle cluster) {
+        return cluster.describe().machines().stream()
+                .flatMap(machine -> machine.host().stream())
+                .toList();
     }
 
     private static MachineDescription worker(ClusterHandle cluster) {

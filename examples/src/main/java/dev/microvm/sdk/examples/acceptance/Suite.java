@@ -17,7 +17,7 @@ final class Suite {
         @Override
         public String toString() {
             String summary = detail.lines().findFirst().orElse("");
-            return "%-8s %-15s %4d s  %s"
+            return "%-8s %-16s %4d s  %s"
                     .formatted(verdict, name, time.toSeconds(), summary)
                     .stripTrailing();
         }

@@ -4,6 +4,9 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.diagnosis.Cause;
+import dev.microvm.sdk.client.diagnosis.CauseCode;
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.provider.ProviderStatus;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.flintlock.FlintlockFleet;
@@ -18,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -107,23 +111,33 @@ final class Testbed {
         if (cluster != null) {
             return cluster;
         }
+        blueprint = newBlueprint();
+        createFailed = true;
+        ClusterHandle fresh = create(blueprint);
+        awaitReady(fresh, 2, blueprint.kubernetesVersion());
+        createFailed = false;
+        return fresh;
+    }
+
+    /** Returns a cluster of one machine in each group, with a name and an endpoint that the run has not used. */
+    ClusterBlueprint newBlueprint() {
         if (createFailed) {
             throw new Scenario.Skipped("It needs a cluster, and creating one has failed");
         }
         if (created.size() == settings.endpoints().size()) {
             throw new Scenario.Skipped("It needs a new cluster, and no endpoint is left");
         }
-        blueprint = settings.blueprint()
+        return settings.blueprint()
                 .withName("cluster" + (created.size() + 1) + "-test")
                 .withControlPlaneEndpoint(settings.endpoints().get(created.size()))
                 .withWorkerPools(WorkerPool.of(POOL, 1));
-        created.add(clusters().named(blueprint.name()));
-        createFailed = true;
-        ClusterHandle fresh = clusters().apply(blueprint);
-        cluster = fresh;
-        awaitReady(fresh, 2, blueprint.kubernetesVersion());
-        createFailed = false;
-        return fresh;
+    }
+
+    /** Begins to create the shared cluster, which must not exist. */
+    ClusterHandle create(ClusterBlueprint first) {
+        created.add(clusters().named(first.name()));
+        cluster = clusters().apply(first);
+        return cluster;
     }
 
     /** Returns every cluster that the run began to create, whatever became of it. */
@@ -150,9 +164,24 @@ final class Testbed {
         }
     }
 
-    /** Says that a scenario has deleted the shared cluster. */
-    void forgetCluster() {
+    /** Deletes the shared cluster, and shows that nothing of it is left. */
+    void deleteCluster() {
+        ClusterHandle old = cluster();
+        old.delete();
+        old.awaitDeleted(settings.timeout(), this::log);
         cluster = null;
+        // The garbage collector takes the last objects a moment later.
+        await("the cluster's objects and microVMs to go", () -> new CleanUp(this).leftOf(old.name()), List::isEmpty);
+    }
+
+    /** Waits until the diagnosis has one of these causes, and returns all that it then has. */
+    List<CauseCode> awaitCause(ClusterHandle handle, Set<CauseCode> codes) {
+        Diagnosis diagnosis = await(
+                "a diagnosis of " + codes,
+                handle::diagnose,
+                found -> found.causes().stream().map(Cause::code).anyMatch(codes::contains));
+        log(diagnosis.toString());
+        return diagnosis.causes().stream().map(Cause::code).toList();
     }
 
     /** Waits as a user would, and then holds the result against the Nodes and against the hosts. */

@@ -33,7 +33,7 @@ class SuiteTest {
 
     @Test
     void passesSkipsWhatNeedsACommandAndLeavesNothing() throws IOException {
-        assertThat(run(named("microvm", "microvm-guest", "create", "cut-link", "upgrade", "delete")))
+        assertThat(run(named("microvm", "microvm-guest", "create", "cut-link", "scale", "delete")))
                 .as(output::toString)
                 .isTrue();
 
