@@ -141,6 +141,19 @@ class ProviderTest {
     }
 
     @Test
+    void installedKindsAreOnesThatClusterctlMoves() {
+        installCertManager();
+
+        client.provider().install(COMPONENTS, OPTIONS);
+
+        assertThat(client.resources(ResourceTypes.CUSTOM_RESOURCE_DEFINITION)
+                        .withLabelSelector("clusterctl.cluster.x-k8s.io")
+                        .list())
+                .extracting(crd -> crd.name())
+                .contains("microvmclusters.infrastructure.cluster.x-k8s.io");
+    }
+
+    @Test
     void aSecondInstallChangesNothing() {
         installCertManager();
         client.provider().install(COMPONENTS, OPTIONS);
