@@ -52,7 +52,7 @@ record CleanUp(Testbed bed) {
     List<String> leftOf(String prefix) {
         List<String> left = new ArrayList<>();
         types().flatMap(type -> bed.client().resources(type).inNamespace(bed.namespace()).list().stream())
-                .filter(object -> object.name().startsWith(prefix))
+                .filter(object -> (object.name() + "-").startsWith(prefix))
                 .forEach(object -> left.add(object.kind() + " " + object.name()));
         FleetResult<List<Microvm>> hosts = bed.fleet().list(bed.namespace());
         hosts.results()

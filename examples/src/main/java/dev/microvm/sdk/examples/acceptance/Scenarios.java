@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
 
 /** The list of scenarios, and those that work on a cluster. */
 final class Scenarios {
@@ -47,7 +48,9 @@ final class Scenarios {
                 "the changes of a second apply",
                 List.of(),
                 bed.clusters().plan(bed.blueprint()).changes());
-        expect("the diagnosis", List.of(), cluster.diagnose().causes());
+        expect("a stuck cause in the diagnosis", false, cluster.diagnose().stuck());
+        // The static Pods of a new machine may still be starting.
+        bed.await("a diagnosis without a cause", cluster::diagnose, Diagnosis::healthy);
     }
 
     private static void cutLink(Testbed bed) {

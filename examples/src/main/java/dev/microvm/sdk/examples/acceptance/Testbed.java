@@ -43,8 +43,9 @@ final class Testbed {
     private final PrintWriter out;
     private final List<ClusterHandle> created = new ArrayList<>();
     private final Instant start = Instant.now();
-    private final String namespace =
-            "microvm-acceptance-" + UUID.randomUUID().toString().substring(0, 8);
+
+    /** Names are short, since Cloud Hypervisor cannot start a microVM whose namespace and name are long together. */
+    private final String namespace = "accept-" + UUID.randomUUID().toString().substring(0, 6);
 
     private boolean createFailed;
     private @Nullable ClusterHandle cluster;
@@ -128,7 +129,7 @@ final class Testbed {
             throw new Scenario.Skipped("It needs a new cluster, and no endpoint is left");
         }
         return settings.blueprint()
-                .withName("cluster" + (created.size() + 1) + "-test")
+                .withName("c" + (created.size() + 1))
                 .withControlPlaneEndpoint(settings.endpoints().get(created.size()))
                 .withWorkerPools(WorkerPool.of(POOL, 1));
     }
@@ -171,7 +172,7 @@ final class Testbed {
         old.awaitDeleted(settings.timeout(), this::log);
         cluster = null;
         // The garbage collector takes the last objects a moment later.
-        await("the cluster's objects and microVMs to go", () -> new CleanUp(this).leftOf(old.name()), List::isEmpty);
+        await("the cluster's objects and microVMs to go", () -> new CleanUp(this).leftOf(old.name() + "-"), List::isEmpty);
     }
 
     /** Waits until the diagnosis has one of these causes, and returns all that it then has. */

@@ -119,6 +119,6 @@ class SuiteTest {
     private void assertNothingIsLeft() {
         assertThat(fake.hosts().microvms()).isEmpty();
         assertThat(fake.client().resources(ResourceTypes.NAMESPACE).list())
-                .noneMatch(namespace -> namespace.name().contains("acceptance"));
+                .noneMatch(namespace -> namespace.name().startsWith("accept-"));
     }
 }
