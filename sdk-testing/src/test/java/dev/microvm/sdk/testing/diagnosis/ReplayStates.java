@@ -1,3 +1,5 @@
+package dev.microvm.sdk.testing.diagnosis;
+
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
