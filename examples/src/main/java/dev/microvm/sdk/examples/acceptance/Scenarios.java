@@ -7,6 +7,7 @@ import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.MachineDescription;
 import dev.microvm.sdk.client.cluster.MachineGroup;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.flintlock.Microvm;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.microvm.sdk.client.diagnosis.Diagnosis;
 
 /** The list of scenarios, and those that work on a cluster. */
 final class Scenarios {

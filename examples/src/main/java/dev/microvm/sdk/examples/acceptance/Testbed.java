@@ -172,7 +172,10 @@ final class Testbed {
         old.awaitDeleted(settings.timeout(), this::log);
         cluster = null;
         // The garbage collector takes the last objects a moment later.
-        await("the cluster's objects and microVMs to go", () -> new CleanUp(this).leftOf(old.name() + "-"), List::isEmpty);
+        await(
+                "the cluster's objects and microVMs to go",
+                () -> new CleanUp(this).leftOf(old.name() + "-"),
+                List::isEmpty);
     }
 
     /** Waits until the diagnosis has one of these causes, and returns all that it then has. */

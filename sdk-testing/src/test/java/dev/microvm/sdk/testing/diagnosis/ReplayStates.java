@@ -85,7 +85,9 @@ final class ReplayStates implements Interceptor {
                         - secondOf(line))
                 .max()
                 .orElseThrow();
-        ApiClient api = new ApiClient(new OkHttpClient.Builder().addInterceptor(this).build()).setBasePath("http://replay.invalid");
+        ApiClient api = new ApiClient(
+                        new OkHttpClient.Builder().addInterceptor(this).build())
+                .setBasePath("http://replay.invalid");
         List<String> answers = new ArrayList<>();
         List<String> told = new ArrayList<>();
         Progress progress = new Progress(status -> told.add(status.toString()));
@@ -107,12 +109,18 @@ final class ReplayStates implements Interceptor {
                 String ready = outcome(() -> cluster.awaitReady(Duration.ZERO), carried);
                 Diagnosis diagnosis = carried.isEmpty() ? cluster.diagnose() : carried.get(0);
                 answers.add(Json.toText(Tree.of(
-                        "status", status.toTree(),
-                        "line", status.toString(),
-                        "told", told,
-                        "awaitRunning", running,
-                        "awaitReady", ready,
-                        "diagnosis", diagnosis.toTree())));
+                        "status",
+                        status.toTree(),
+                        "line",
+                        status.toString(),
+                        "told",
+                        told,
+                        "awaitRunning",
+                        running,
+                        "awaitReady",
+                        ready,
+                        "diagnosis",
+                        diagnosis.toTree())));
             }
         }
         return answers;
@@ -156,10 +164,14 @@ final class ReplayStates implements Interceptor {
         boolean forbidden = request.url().pathSegments().contains("customresourcedefinitions");
         int code = forbidden ? 403 : body == null ? 404 : 200;
         String refusal = Json.toText(Tree.of(
-                "kind", "Status",
-                "code", code,
-                "reason", forbidden ? "Forbidden" : "NotFound",
-                "details", Tree.of("name", request.url().encodedPath())));
+                "kind",
+                "Status",
+                "code",
+                code,
+                "reason",
+                forbidden ? "Forbidden" : "NotFound",
+                "details",
+                Tree.of("name", request.url().encodedPath())));
         return new Response.Builder()
                 .request(request)
                 .protocol(Protocol.HTTP_1_1)
@@ -193,7 +205,8 @@ final class ReplayStates implements Interceptor {
                     "resources",
                     Stream.of(Kind.values())
                             .filter(kind -> kind.group().equals(path.get(1)))
-                            .map(kind -> Tree.of("kind", kind.kind(), "name", pluralOf(kind.kind()), "namespaced", true))
+                            .map(kind ->
+                                    Tree.of("kind", kind.kind(), "name", pluralOf(kind.kind()), "namespaced", true))
                             .toList()));
         }
         return path.contains("deployments") ? listOf(Stream.empty()) : null;
