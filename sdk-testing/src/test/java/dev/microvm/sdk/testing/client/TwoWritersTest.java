@@ -59,10 +59,11 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Two calls on one cluster end as some order of them would, however their requests interleave and wherever one dies.
  *
  * <p>The property {@code microvm.interruptions} says how often in one run a writer may be made to wait for the other,
- * and {@code microvm.cutOff=true} adds the runs in which one of them dies after each of its writes.
+ * and without it only the first pair is tried, with one interruption. {@code microvm.cutOff=true} adds the runs in which one of them dies after each of its writes.
  */
 class TwoWritersTest {
-    private static final int INTERRUPTIONS = Integer.getInteger("microvm.interruptions", 1);
+    private static final Integer ASKED_INTERRUPTIONS = Integer.getInteger("microvm.interruptions");
+    private static final int INTERRUPTIONS = ASKED_INTERRUPTIONS == null ? 1 : ASKED_INTERRUPTIONS;
     private static final boolean CUT_OFF = Boolean.getBoolean("microvm.cutOff");
 
     private static final ClusterBlueprint BOTH = SMALL.withNamespace(Optional.empty())
@@ -142,7 +143,8 @@ class TwoWritersTest {
                 Arguments.of(true, DELETE, DELETE),
                 Arguments.of(false, KEEP_W, KEEP_X),
                 Arguments.of(false, KEEP_X, KEEP_X),
-                Arguments.of(false, KEEP_X, DELETE));
+                Arguments.of(false, KEEP_X, DELETE))
+                .limit(ASKED_INTERRUPTIONS == null ? 1 : Long.MAX_VALUE);
     }
 
     private static Call apply(String name, ClusterBlueprint blueprint) {

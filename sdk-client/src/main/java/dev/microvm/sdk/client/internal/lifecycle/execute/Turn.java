@@ -1,5 +1,8 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.internal.lifecycle.plan.Step;
@@ -69,7 +72,7 @@ final class Turn {
     /**
      * Takes the turn for a step, or keeps it.
      *
-     * @throws StaleState if the state may have changed before the turn was safe, as when another call had to be fenced
+     * @throws StaleState unless the state was read in this turn, with every other call fenced out
      */
     void take(ClusterState state, Goal goal, Step step) {
         Notes seen = state.notes();
@@ -87,8 +90,7 @@ final class Turn {
         step.writes().forEach(write -> listed.add(write.key()));
         Notes notes = new Notes(name, List.copyOf(listed), step.inventory(), step.during());
 
-        boolean undisturbed =
-                state.holder().isPresent() ? replaceNotes(state.holder().get(), notes) : createPlaceholder(notes);
+        holder = state.holder().map(found -> replaceNotes(found, notes)).orElseGet(() -> createPlaceholder(notes));
         displaced = displaced == null ? seen : displaced;
         if (state.snapshot().cluster().isPresent()) {
             state.placeholder().ifPresent(this::deletePlaceholder);
@@ -99,8 +101,9 @@ final class Turn {
             touched |= touch(key);
         }
         fenced.addAll(listed);
-        if (touched || !(undisturbed || keeps)) {
-            throw new StaleState("another call has just written to " + site);
+        // A whole turn of another call may have passed since the state was read, and left the notes as they were.
+        if (touched || (state.holder().isPresent() && !keeps)) {
+            throw new StaleState("another call may have just written to " + site);
         }
     }
 
@@ -128,29 +131,41 @@ final class Turn {
         return suspects;
     }
 
-    /** Tells whether the holder was still the very version that was read. If not, a whole turn may have passed. */
-    private boolean replaceNotes(CapiObject read, Notes notes) {
+    /** Writes notes in place of those that were read, and returns their holder. */
+    private CapiObject replaceNotes(CapiObject read, Notes notes) {
+        Notes old = Notes.on(Optional.of(read));
         CapiObject seen = read;
         while (!Notes.on(Optional.of(seen)).equals(notes)) {
             try {
-                Patch patch = Patch.merge(Writer.onlyOn(Optional.of(seen), notes.toPatch()));
-                holder = CapiObject.of(reader.resources(seen).patch(seen.name(), patch));
-                return seen.resourceVersion().equals(read.resourceVersion());
-            } catch (ConflictException | NotFoundException e) {
-                CapiObject tried = seen;
+                seen = CapiObject.of(reader.resources(seen).patch(seen.name(), patchOf(seen, notes)));
+            } catch (ConflictException | InvalidException | NotFoundException | OutcomeUnknownException e) {
+                String tried = seen.resourceVersion();
                 seen = reader.latest(read)
                         .filter(latest -> latest.uid().equals(read.uid())
-                                && !latest.isDeleting()
-                                && !latest.resourceVersion().equals(tried.resourceVersion())
-                                && Notes.on(Optional.of(latest)).equals(Notes.on(Optional.of(read))))
+                                && List.of(old, notes).contains(Notes.on(Optional.of(latest))))
                         .orElseThrow(() -> new StaleState("another call has changed " + site));
+                if (seen.resourceVersion().equals(tried)) {
+                    throw e;
+                }
             }
         }
-        holder = seen;
-        return true;
+        return seen;
     }
 
-    private boolean createPlaceholder(Notes notes) {
+    /** Tests the annotations and not the resource version, which the controllers change with every status. */
+    private static Patch patchOf(CapiObject holder, Notes notes) {
+        Tree annotations = holder.tree().tree("metadata", "annotations");
+        if (annotations.isEmpty()) {
+            return Patch.merge(Writer.onlyOn(Optional.of(holder), notes.toPatch()));
+        }
+        Tree wanted = MergePatch.apply(annotations, notes.toPatch().tree("metadata", "annotations"));
+        return Patch.json(List.of(
+                Tree.of("op", "test", "path", "/metadata/uid", "value", holder.uid()),
+                Tree.of("op", "test", "path", "/metadata/annotations", "value", annotations),
+                Tree.of("op", "replace", "path", "/metadata/annotations", "value", wanted)));
+    }
+
+    private CapiObject createPlaceholder(Notes notes) {
         ObjectKey key = placeholderKey();
         CapiObject blank = CapiObject.of(
                 Unstructured.of(ResourceTypes.CONFIG_MAP, key.name()).withNamespace(key.namespace()));
@@ -165,8 +180,7 @@ final class Turn {
             deletePlaceholder(created);
             throw new StaleState("another call has created " + site);
         }
-        holder = created;
-        return true;
+        return created;
     }
 
     /** Gives an object a new resource version and leaves it as it was. Tells whether there is such an object. */
@@ -236,7 +250,9 @@ final class Turn {
 
     /** Ends the turn, unless another call has taken it or has joined it with writes of its own. */
     void finish(Step step) {
-        replaceNotes(requireNonNull(holder), new Notes("", List.of(), step.inventory(), step.after()));
+        if (replaceNotes(requireNonNull(holder), new Notes("", List.of(), step.inventory(), step.after())).isDeleting()) {
+            throw new StaleState("another call is deleting " + site);
+        }
     }
 
     /** Puts back the notes that this call found, after it was refused without having written anything. */
