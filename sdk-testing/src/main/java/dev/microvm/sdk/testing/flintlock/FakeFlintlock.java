@@ -296,8 +296,8 @@ public final class FakeFlintlock implements AutoCloseable {
     }
 
     /** Tells whether the host has been taken down and not yet brought up again. A host that stalls is not down. */
-    public boolean isDown() {
-        return servers.isDown();
+    public boolean takenDown() {
+        return servers.takenDown();
     }
 
     /** Accepts calls and never answers them, until {@link #bringUp}. */

@@ -137,7 +137,7 @@ final class HostServers {
         down = false;
     }
 
-    synchronized boolean isDown() {
+    synchronized boolean takenDown() {
         return down;
     }
 

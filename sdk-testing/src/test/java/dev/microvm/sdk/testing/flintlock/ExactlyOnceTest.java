@@ -114,9 +114,9 @@ class ExactlyOnceTest {
     void aHostThatIsDownIsUnavailableButOneThatDiesMidCallLeavesTheOutcomeUnknown() {
         host.takeDown();
         assertThat(failureOf(() -> client.create(SPEC))).isInstanceOf(UnavailableException.class);
-        assertThat(host.isDown()).isTrue();
+        assertThat(host.takenDown()).isTrue();
         host.bringUp();
-        assertThat(host.isDown()).isFalse();
+        assertThat(host.takenDown()).isFalse();
 
         host.loseNextReplies(1);
         try (FlintlockClient caller = host.clientBuilder(host.access())

@@ -67,7 +67,7 @@ public record Hosts(FakeHosts fakes, Store store) {
     }
 
     List<FakeFlintlock> down() {
-        return fakes.all().stream().filter(FakeFlintlock::isDown).toList();
+        return fakes.all().stream().filter(FakeFlintlock::takenDown).toList();
     }
 
     private static String required(CapiObject secret, String key) {
