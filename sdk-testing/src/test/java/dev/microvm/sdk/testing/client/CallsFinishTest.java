@@ -18,15 +18,19 @@ import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.testing.Labs;
 import io.kubernetes.client.openapi.ApiClient;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import okhttp3.ConnectionSpec;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A call finishes or says why, whatever else is broken. */
 class CallsFinishTest {
@@ -80,6 +84,32 @@ class CallsFinishTest {
         assertThat(limits)
                 .isNotEmpty()
                 .allSatisfy(limit -> assertThat(limit).isPositive().isLessThan(PATIENCE.plusSeconds(5)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"configmaps", "machinedeployments", "clusters"})
+    void applyOutlastsALostAnswer(String resource) {
+        AtomicBoolean lose = new AtomicBoolean();
+        Interceptor losesOne = chain -> {
+            var response = chain.proceed(chain.request());
+            boolean writes = !chain.request().method().equals("GET")
+                    && chain.request().url().queryParameter("dryRun") == null;
+            if (writes && chain.request().url().pathSegments().contains(resource) && lose.getAndSet(false)) {
+                response.close();
+                throw new IOException("Connection reset");
+            }
+            return response;
+        };
+        try (MicrovmClient client = through(losesOne).build()) {
+            for (ClusterBlueprint blueprint :
+                    List.of(SMALL, SMALL.withAddons().withWorkerPools(WorkerPool.of("general", 2)))) {
+                lose.set(true);
+                client.clusters().apply(blueprint).awaitRunning(PATIENCE);
+
+                assertThat(lose).isFalse();
+                assertThat(lab.clusters.plan(blueprint).changes()).isEmpty();
+            }
+        }
     }
 
     @Test

@@ -113,7 +113,8 @@ class CutOffTest {
                 .addInterceptor(chain -> {
                     Response response = chain.proceed(chain.request());
                     // A write that loses to a controller is sent again, and how often that happens is chance.
-                    boolean write = response.code() != 409 && !chain.request().method().equals("GET")
+                    boolean write = response.code() != 409
+                            && !chain.request().method().equals("GET")
                             && chain.request().url().queryParameter("dryRun") == null;
                     if (write && writes.incrementAndGet() == number) {
                         response.close();

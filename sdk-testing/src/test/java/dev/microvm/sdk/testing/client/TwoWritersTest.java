@@ -48,6 +48,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import okhttp3.ConnectionSpec;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import org.junit.jupiter.api.AutoClose;
@@ -119,31 +120,41 @@ class TwoWritersTest {
             .kubeconfigText(server.unobservedKubeconfig())
             .build();
 
-    private final OkHttpClient http = new OkHttpClient.Builder()
-            .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+    /** What each writer's thread does with a request. A wait's watches have threads of their own, and only read. */
+    private static final ThreadLocal<Interceptor> OF_THREAD =
+            ThreadLocal.withInitial(() -> chain -> chain.proceed(chain.request()));
+
+    @AutoClose
+    private final MicrovmClient gated = MicrovmClient.builder()
+            .apiClient(new ApiClient(new OkHttpClient.Builder()
+                            .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                            .addInterceptor(chain -> OF_THREAD.get().intercept(chain))
+                            .build())
+                    .setBasePath(server.url().toString()))
             .build();
+
     private int setUps;
     private String namespace;
     private Clusters clusters;
 
     static Stream<Arguments> pairs() {
         return Stream.of(
-                Arguments.of(true, KEEP_W, KEEP_X),
-                Arguments.of(true, ADD, KEEP_W),
-                Arguments.of(true, ADD, ADD),
-                Arguments.of(true, KEEP_W, UPGRADE),
-                Arguments.of(true, NEWER, SCALE),
-                Arguments.of(true, ADD, DELETE),
-                Arguments.of(true, UPGRADE, upgrade("v1.34.2")),
-                Arguments.of(true, UPGRADE, UPGRADE),
-                Arguments.of(true, UPGRADE, SCALE),
-                Arguments.of(true, UPGRADE, DELETE),
-                Arguments.of(true, SCALE, SCALE),
-                Arguments.of(true, SCALE, DELETE),
-                Arguments.of(true, DELETE, DELETE),
-                Arguments.of(false, KEEP_W, KEEP_X),
-                Arguments.of(false, KEEP_X, KEEP_X),
-                Arguments.of(false, KEEP_X, DELETE))
+                        Arguments.of(true, KEEP_W, KEEP_X),
+                        Arguments.of(true, ADD, KEEP_W),
+                        Arguments.of(true, ADD, ADD),
+                        Arguments.of(true, KEEP_W, UPGRADE),
+                        Arguments.of(true, NEWER, SCALE),
+                        Arguments.of(true, ADD, DELETE),
+                        Arguments.of(true, UPGRADE, upgrade("v1.34.2")),
+                        Arguments.of(true, UPGRADE, UPGRADE),
+                        Arguments.of(true, UPGRADE, SCALE),
+                        Arguments.of(true, UPGRADE, DELETE),
+                        Arguments.of(true, SCALE, SCALE),
+                        Arguments.of(true, SCALE, DELETE),
+                        Arguments.of(true, DELETE, DELETE),
+                        Arguments.of(false, KEEP_W, KEEP_X),
+                        Arguments.of(false, KEEP_X, KEEP_X),
+                        Arguments.of(false, KEEP_X, DELETE))
                 .limit(ASKED_INTERRUPTIONS == null ? 1 : Long.MAX_VALUE);
     }
 
@@ -229,33 +240,24 @@ class TwoWritersTest {
         return new Ending(finalState(), failures);
     }
 
-    /** Makes a call through a client of its own, and returns what it threw. */
+    /** Makes a call a request at a time, and returns what it threw. */
     private Throwable run(Call call, Consumer<Access> gate, int lastWrite) {
         AtomicInteger writes = new AtomicInteger();
-        Thread caller = Thread.currentThread();
-        OkHttpClient gated = http.newBuilder()
-                .addInterceptor(chain -> {
-                    // A wait's watches have threads of their own, and only read.
-                    Optional<Access> access =
-                            accessOf(chain.request()).filter(unused -> caller.equals(Thread.currentThread()));
-                    access.ifPresent(gate);
-                    var response = chain.proceed(chain.request());
-                    if (access.filter(Access::writes).isPresent() && writes.incrementAndGet() == lastWrite) {
-                        response.close();
-                        throw new Killed();
-                    }
-                    return response;
-                })
-                .build();
-        try (MicrovmClient own = MicrovmClient.builder()
-                .apiClient(new ApiClient(gated).setBasePath(server.url().toString()))
-                .build()) {
-            return catchThrowable(() -> call.body()
-                    .accept(own.clusters().inNamespace(namespace).withValidator(VALIDATOR), () -> {
-                        gate.accept(new Access("", "", true));
-                        finishDeletion();
-                    }));
-        }
+        OF_THREAD.set(chain -> {
+            Optional<Access> access = accessOf(chain.request());
+            access.ifPresent(gate);
+            var response = chain.proceed(chain.request());
+            if (access.filter(Access::writes).isPresent() && writes.incrementAndGet() == lastWrite) {
+                response.close();
+                throw new Killed();
+            }
+            return response;
+        });
+        return catchThrowable(() -> call.body()
+                .accept(gated.clusters().inNamespace(namespace).withValidator(VALIDATOR), () -> {
+                    gate.accept(new Access("", "", true));
+                    finishDeletion();
+                }));
     }
 
     /** Returns nothing for discovery and for the CRDs, which no writer changes. */

@@ -104,11 +104,18 @@ public final class Executor {
     }
 
     private <T> T repeat(Supplier<T> work) {
+        int unanswered = 0;
         for (int attempt = 1; ; attempt++) {
             try {
                 return work.get();
+            } catch (OutcomeUnknownException e) {
+                // A write with a precondition cannot simply be sent again, but the next plan shows what became of it.
+                hasWritten = true;
+                if (++unanswered >= site.api().transport().limits().maxAttempts()) {
+                    throw e;
+                }
             } catch (StaleState e) {
-                if (attempt == ATTEMPTS) {
+                if (attempt >= ATTEMPTS) {
                     throw new ConflictException("Cannot change " + site + " now: " + e.getMessage() + ". Try again");
                 }
             }

@@ -1,8 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
-import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.internal.lifecycle.plan.Step;
@@ -22,7 +19,9 @@ import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.AlreadyExistsException;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.tree.MergePatch;
@@ -250,7 +249,8 @@ final class Turn {
 
     /** Ends the turn, unless another call has taken it or has joined it with writes of its own. */
     void finish(Step step) {
-        if (replaceNotes(requireNonNull(holder), new Notes("", List.of(), step.inventory(), step.after())).isDeleting()) {
+        if (replaceNotes(requireNonNull(holder), new Notes("", List.of(), step.inventory(), step.after()))
+                .isDeleting()) {
             throw new StaleState("another call is deleting " + site);
         }
     }
