@@ -171,6 +171,15 @@ class AwkwardChangesTest {
     }
 
     @Test
+    void waitOutlastsAFailedMachineWhoseDeletionIsDeferred() {
+        lab.hosts.host(HOST_B).failPulls(PROFILE.kernelImage());
+        lab.clusters.apply(SMALL.withHosts(Host.of(HOST_B)));
+        lab.simulation.awaitIdle(PATIENCE);
+
+        assertThat(lab.running(SMALL).status().ready()).isTrue();
+    }
+
+    @Test
     void failedFirstMachineEndsAWaitEvenWhenItIsOutdated() {
         lab.hosts.host(HOST_A).failPulls(BROKEN.machine().kernelImage());
         lab.hosts.host(HOST_A).holdCreates();

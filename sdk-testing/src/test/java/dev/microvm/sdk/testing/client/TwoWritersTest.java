@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.client;
 
+import java.util.concurrent.TimeUnit;
+
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.Labs.image;
@@ -52,6 +54,7 @@ import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -170,6 +173,7 @@ class TwoWritersTest {
 
     @ParameterizedTest(name = "{1} and {2}, on a cluster that exists: {0}")
     @MethodSource("pairs")
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
     void endAsSomeOrderOfThemWould(boolean exists, Call a, Call b) {
         Map<List<Call>, Ending> serial = new HashMap<>();
         Function<List<Call>, Ending> inOrder = calls -> serial.computeIfAbsent(calls, unused -> inOrder(exists, calls));

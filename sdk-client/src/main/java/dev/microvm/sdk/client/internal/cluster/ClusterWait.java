@@ -119,7 +119,7 @@ final class ClusterWait {
         }
     }
 
-    /** A failed machine does not end the wait while a step that this wait will take is to change its group. */
+    /** A failed machine does not end the wait while a step that this wait will take is to delete it or change its pool. */
     private void requireAlive(ClusterSnapshot snapshot, Pending pending) {
         if (uid == null) {
             throw site.absent();
@@ -130,10 +130,9 @@ final class ClusterWait {
             throw new WaitFailedException("Gave up waiting for " + goal + ": it was deleted");
         }
         List<String> failed = snapshot.failures().stream()
-                .filter(member -> snapshot.groups().stream()
-                        .noneMatch(group -> pending.changes(group)
-                                && group.members().contains(member)
-                                && (group.owner().is(Kind.DEPLOYMENT) || !pending.upgrades(group))))
+                .filter(member -> !pending.deletes(member.machine()))
+                .filter(member -> snapshot.pools().stream()
+                        .noneMatch(pool -> pending.changes(pool) && pool.members().contains(member)))
                 .map(member -> "machine " + member.machine().name() + " has failed"
                         + member.host().map(host -> " on " + host).orElse(""))
                 .toList();

@@ -101,6 +101,11 @@ public record Pending(String id, List<String> steps, String encoded) {
         return stepFor(group).isPresent();
     }
 
+    /** Tells whether one of the changes deletes a Machine. */
+    public boolean deletes(CapiObject machine) {
+        return steps.contains("delete " + machine.kind() + " " + machine.name());
+    }
+
     /** Tells whether one of the changes gives a group another Kubernetes version. */
     public boolean upgrades(Group group) {
         return stepFor(group)
