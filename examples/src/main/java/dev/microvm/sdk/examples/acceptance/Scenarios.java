@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
 
 /** The list of scenarios, and those that work on a cluster. */
 final class Scenarios {
@@ -69,6 +70,14 @@ final class Scenarios {
         } finally {
             restore.run(host, microvm);
         }
+        // After so short an outage, Cluster API looks again only when the Cluster changes, as the diagnosis says.
+        bed.await(
+                "Cluster API to see that the cluster answers",
+                () -> {
+                    bed.objects("Cluster").edit(cluster.name(), stored -> stored.withAnnotation("microvm.dev/look-again", Instant.now().toString()));
+                    return cluster.status();
+                },
+                ClusterStatus::ready);
         awaitReady(bed, cluster, 2);
     }
 

@@ -63,7 +63,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Two calls on one cluster end as some order of them would, however their requests interleave and wherever one dies.
  *
  * <p>The property {@code microvm.interruptions} says how often in one run a writer may be made to wait for the other,
- * and without it only the first pair is tried, with one interruption. {@code microvm.cutOff=true} adds the runs in which one of them dies after each of its writes.
+ * and without it only the first pair is tried, with one interruption. {@code microvm.cutOff=true} adds the runs in which one of them dies after each of its writes, which counts as one.
  */
 class TwoWritersTest {
     private static final Integer ASKED_INTERRUPTIONS = Integer.getInteger("microvm.interruptions");
@@ -193,7 +193,7 @@ class TwoWritersTest {
 
     /** Returns in how many orders the first call was killed after its {@code lastWrite}, or of all if it never is. */
     private int explore(boolean exists, Call a, Call b, int lastWrite, Function<List<Call>, Ending> inOrder) {
-        Interleavings orders = new Interleavings(INTERRUPTIONS);
+        Interleavings orders = new Interleavings(lastWrite == Integer.MAX_VALUE ? INTERRUPTIONS : INTERRUPTIONS - 1);
         int runs = 0;
         while (orders.advance()) {
             setUp(exists);

@@ -110,6 +110,7 @@ final class Turn {
     private Set<ObjectKey> suspects(ClusterState state, Step step) {
         Set<ObjectKey> suspects = new LinkedHashSet<>(state.notes().turnObjects());
         suspects.addAll(Notes.on(state.placeholder()).turnObjects());
+        suspects.addAll(state.halfFenced());
         List<ObjectKey> inventory = state.notes().inventory();
         if (state.snapshot().cluster().isEmpty()) {
             // The deletion of an earlier cluster of this name leaves no note.

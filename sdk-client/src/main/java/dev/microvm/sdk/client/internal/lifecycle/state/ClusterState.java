@@ -53,6 +53,11 @@ public record ClusterState(
         return snapshot.cluster().or(this::placeholder);
     }
 
+    /** Returns the objects on which a call that died has left {@link Notes#FENCE}. */
+    public List<ObjectKey> halfFenced() {
+        return stored.values().stream().filter(object -> object.hasAnnotation(Notes.FENCE)).map(ObjectKey::of).toList();
+    }
+
     public Notes notes() {
         return Notes.on(holder());
     }
