@@ -42,9 +42,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One wait for a cluster. It may look several times, with writes between, under one deadline. */
 final class ClusterWait {
-    /** What a status is made from. The MicrovmCluster adds nothing to it. */
-    private static final List<Kind> WATCHED = List.of(
-            Kind.CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE, Kind.MICROVM_MACHINE);
+    /** What a status is made from, with the Cluster and its control plane. The MicrovmCluster adds nothing to it. */
+    private static final List<Kind> WATCHED =
+            List.of(Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE, Kind.MICROVM_MACHINE);
 
     private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
 
@@ -192,27 +192,41 @@ final class ClusterWait {
     private ClusterSnapshot watch(Predicate<ClusterSnapshot> done) {
         try (Waiter waiter = new Waiter(site.api().informers(), deadline, "waiting for " + goal)) {
             Map<Kind, Waiter.View> views = new EnumMap<>(Kind.class);
-            for (Kind kind : WATCHED) {
-                views.put(
-                        kind,
-                        waiter.view(site.wideScope(kind), site.narrowScope(kind), object -> site.mayOwn(kind, object)));
-            }
+            Waiter.View clusters = view(waiter, Kind.CLUSTER);
+            views.put(Kind.CLUSTER, clusters);
+            // Only the Cluster tells which kind its control plane is. The waiter reads no view twice.
+            waiter.until(() -> Optional.of(clusters.objects())).orElseThrow(() -> timedOut(waiter)).stream()
+                    .findFirst()
+                    .map(CapiObject::new)
+                    .flatMap(cluster -> despiteOutages(() -> site.controlPlaneScope(Optional.of(cluster))))
+                    .ifPresent(scope -> views.put(Kind.CONTROL_PLANE, waiter.view(scope, scope, object -> true)));
+            WATCHED.forEach(kind -> views.put(kind, view(waiter, kind)));
             Function<Kind, List<Tree>> source =
                     kind -> views.containsKey(kind) ? views.get(kind).objects() : List.of();
-            return waiter.until(() -> Optional.of(
-                                    see(ClusterSnapshot.of(site.namespace(), site.name(), source, this::healthChecks)))
+            return waiter.until(() -> Optional.of(see(ClusterSnapshot.of(
+                                    site.namespace(),
+                                    site.name(),
+                                    source,
+                                    cluster -> source.apply(Kind.CONTROL_PLANE),
+                                    this::healthChecks)))
                             .filter(done))
-                    .orElseThrow(() -> waiter.outage()
-                            .map(outage -> timedOut(outage.getMessage(), outage))
-                            .orElseGet(() -> timedOut("", null)));
+                    .orElseThrow(() -> timedOut(waiter));
         }
+    }
+
+    private Waiter.View view(Waiter waiter, Kind kind) {
+        return waiter.view(site.wideScope(kind), site.narrowScope(kind), object -> site.mayOwn(kind, object));
     }
 
     /** These are read and not watched: they matter only beside a failed machine, and a wait needs no right to them. */
     private Optional<List<CapiObject>> healthChecks() {
+        return despiteOutages(site::healthChecksIfAllowed);
+    }
+
+    private <T> T despiteOutages(Supplier<T> read) {
         while (true) {
             try {
-                return site.healthChecksIfAllowed();
+                return read.get();
             } catch (UnavailableException e) {
                 pauseOrTimeOut(e.getMessage(), e);
             }
@@ -227,6 +241,12 @@ final class ClusterWait {
         latest = status;
         progress.accept(status);
         return snapshot;
+    }
+
+    private ClusterTimeoutException timedOut(Waiter waiter) {
+        return waiter.outage()
+                .map(outage -> timedOut(outage.getMessage(), outage))
+                .orElseGet(() -> timedOut("", null));
     }
 
     private ClusterTimeoutException timedOut(String detail, @Nullable Throwable cause) {

@@ -25,12 +25,14 @@ import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.admission.Webhooks;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -153,21 +155,27 @@ final class DefaultClusterHandle implements ClusterHandle {
     public void scaleControlPlane(int replicas) {
         ClusterSnapshot groups = groups();
         CapiObject controlPlane = groups.requireControlPlane().owner();
-        // The webhook would refuse it too, but as "forbidden", and only where it is installed.
-        Webhooks.validateScale(controlPlane.tree(), replicas).ifPresent(denial -> {
-            String why = "a control plane needs at least one machine, and an odd number unless etcd runs elsewhere";
+        // Kubeadm's webhook would refuse it too, but as "forbidden", and only where it is installed.
+        boolean ofKubeadm = controlPlane.is(Kind.CONTROL_PLANE);
+        if (ofKubeadm ? Webhooks.validateScale(controlPlane.tree(), replicas).isPresent() : replicas < 1) {
+            String why = "a control plane needs at least one machine"
+                    + (ofKubeadm ? ", and an odd number unless etcd runs elsewhere" : "");
             throw new InvalidException(
                     "Cannot scale " + controlPlane + " to " + replicas + ": " + why,
                     List.of(Violation.of("spec.replicas", "FieldValueForbidden", why)));
-        });
+        }
         Scaling.scale(site(), groups.cluster().orElseThrow(), controlPlane, replicas);
     }
 
     /** Reads the control plane and the pools, without their machines. */
     private ClusterSnapshot groups() {
-        Set<Kind> kinds = Set.of(Kind.CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT);
-        ClusterSnapshot snapshot =
-                ClusterSnapshot.of(namespace, name, kind -> kinds.contains(kind) ? site().list(kind) : List.of());
+        Set<Kind> kinds = Set.of(Kind.CLUSTER, Kind.DEPLOYMENT);
+        ClusterSnapshot snapshot = ClusterSnapshot.of(
+                namespace,
+                name,
+                kind -> kinds.contains(kind) ? site().list(kind) : List.of(),
+                site()::controlPlanes,
+                Optional::empty);
         if (snapshot.cluster().isEmpty()) {
             throw site().absent();
         }
@@ -176,7 +184,20 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public Plan upgrade(Upgrade upgrade) {
-        return takeStep(Request.toUpgrade(requireNonNull(upgrade, "upgrade")));
+        Request request = Request.toUpgrade(requireNonNull(upgrade, "upgrade"));
+        return takeStep(
+                new Request(request.goal().compose(this::requireKubeadm), request.options(), request.warnings()));
+    }
+
+    private ClusterSnapshot requireKubeadm(ClusterSnapshot snapshot) {
+        ControlPlaneRef.ofOtherKind(snapshot.cluster()).ifPresent(other -> {
+            String why = "its control plane is a " + other.kind() + ", and only kubeadm is known to need no more than"
+                    + " a new version and root image. Change the manifests and apply them";
+            throw new InvalidException(
+                    "Cannot upgrade " + site() + ": " + why,
+                    List.of(Violation.of("spec.controlPlaneRef.kind", "upgrade", why)));
+        });
+        return snapshot;
     }
 
     @Override

@@ -107,8 +107,10 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         manifests.documents().stream()
                 .flatMap(document -> document.resource().stream())
                 .forEach(object -> GivenObjects.requireNoTopology(CapiObject.of(object)));
-        Report report =
-                validator.orElseGet(() -> Validators.forInstalledProvider(api)).validate(manifests);
+        Report report = Report.of(
+                validator.orElseGet(() -> Validators.forInstalledProvider(api)).validate(manifests).findings().stream()
+                        .filter(finding -> !deniesServedKind(finding, manifests))
+                        .toList());
         if (!report.errors().stream().allMatch(DefaultClusters::isAboutHostnames)) {
             report.throwIfErrors();
         }
@@ -130,6 +132,20 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         List<CapiObject> objects = GivenObjects.of(
                 manifests, home, object -> reader.resources(object).type().namespaced());
         return new Target(site, Request.toApply(Goal.ofObjects(objects, fromBlueprint), options, warnings));
+    }
+
+    /** Other providers add kinds to Cluster API's groups, which the validator cannot know. The dry run checks those. */
+    private boolean deniesServedKind(Finding finding, Manifests manifests) {
+        return finding.rule().equals("unknown-kind")
+                && Kind.named(finding.kind()).isEmpty()
+                && manifests.documents().stream()
+                        .flatMap(document -> document.resource().stream())
+                        .filter(object -> object.kind().equals(finding.kind()))
+                        .map(Resource::apiVersion)
+                        .distinct()
+                        .allMatch(apiVersion -> api.discovery()
+                                .findType(apiVersion, finding.kind())
+                                .isPresent());
     }
 
     private static boolean isAboutHostnames(Finding finding) {

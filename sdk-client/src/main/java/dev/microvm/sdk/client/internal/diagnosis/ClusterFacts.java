@@ -8,6 +8,7 @@ import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.ResourceSetView;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -50,7 +51,13 @@ final class ClusterFacts {
                 site.namespace(),
                 site.name(),
                 kind -> read(kind, () -> site.list(kind)).orElse(List.of()),
+                this::controlPlanes,
                 this::healthChecks);
+    }
+
+    private List<Tree> controlPlanes(Optional<CapiObject> cluster) {
+        return read(Kind.CONTROL_PLANE, ControlPlaneRef.kindOf(cluster), () -> site.controlPlanes(cluster))
+                .orElse(List.of());
     }
 
     /** Reads the cluster anew. */
@@ -140,7 +147,8 @@ final class ClusterFacts {
     List<CapiObject> configsWithoutData() {
         Set<String> names = staying().stream()
                 .filter(member -> !member.view().hasBootstrapData())
-                .map(member -> member.machine().bootstrapName())
+                .map(member -> member.machine().kubeadmConfigName())
+                .filter(name -> !name.isEmpty())
                 .collect(Collectors.toSet());
         if (names.isEmpty()) {
             return List.of();
@@ -177,7 +185,7 @@ final class ClusterFacts {
         for (Group group : snapshot.groups()) {
             written.add(group.owner());
             find(Kind.MICROVM_TEMPLATE, group.owner().infrastructureName()).ifPresent(written::add);
-            find(Kind.CONFIG_TEMPLATE, group.owner().bootstrapName()).ifPresent(written::add);
+            find(Kind.CONFIG_TEMPLATE, group.owner().kubeadmConfigName()).ifPresent(written::add);
         }
         Manifests manifests = Manifests.of(written.stream()
                 .map(object -> Unstructured.fromTree(object.tree()))
@@ -201,7 +209,11 @@ final class ClusterFacts {
     }
 
     private <T> Optional<T> read(Kind kind, Supplier<T> read) {
-        Optional<T> result = inquiry.ifAllowed(kind.kind() + "s in " + site.namespace(), read);
+        return read(kind, kind.kind(), read);
+    }
+
+    private <T> Optional<T> read(Kind kind, String shownAs, Supplier<T> read) {
+        Optional<T> result = inquiry.ifAllowed(shownAs + "s in " + site.namespace(), read);
         if (result.isEmpty()) {
             hidden.add(kind);
         }

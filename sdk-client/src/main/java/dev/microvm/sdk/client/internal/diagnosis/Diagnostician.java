@@ -23,7 +23,7 @@ public final class Diagnostician {
             ServerChecks.crds(inquiry, Layout.V1BETA1);
             return inquiry.finish();
         }
-        if (!ServerChecks.crds(inquiry, site.layout()).isEmpty()) {
+        if (!ServerChecks.crds(inquiry, site).isEmpty()) {
             return inquiry.finish();
         }
         ClusterFacts facts = new ClusterFacts(inquiry, site, validator);

@@ -196,9 +196,11 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
         Predicate<Finding> applies =
                 finding -> hostnameIsTaken || !finding.rule().equals(Hostnames.RULE);
         return Stream.of(
-                        facts.mistakesIn(Kind.named(owner.kind()).orElseThrow(), owner.name(), applies),
+                        Kind.named(owner.kind())
+                                .map(kind -> facts.mistakesIn(kind, owner.name(), applies))
+                                .orElse(List.of()),
                         facts.mistakesIn(Kind.MICROVM_TEMPLATE, owner.infrastructureName()),
-                        facts.mistakesIn(Kind.CONFIG_TEMPLATE, owner.bootstrapName()))
+                        facts.mistakesIn(Kind.CONFIG_TEMPLATE, owner.kubeadmConfigName()))
                 .flatMap(List::stream)
                 .toList();
     }

@@ -5,6 +5,7 @@ import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Condition;
+import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.ResourceSetView;
 import dev.microvm.sdk.model.internal.node.KubeadmSpec;
@@ -147,11 +148,13 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
                 && (why.isEmpty() || ABOUT_THE_NETWORK.matcher(why).find());
     }
 
+    /** Other control planes, such as those of k3s, RKE2 and Talos, bring their own. */
     private boolean mayGetCni() {
         Optional<KubeadmSpec> kubeadm = facts.snapshot()
                 .controlPlane()
                 .map(group -> KubeadmSpec.of(group.owner().tree()));
         return kubeadm.filter(KubeadmSpec::installsCni).isPresent()
+                || ControlPlaneRef.ofOtherKind(facts.snapshot().cluster()).isPresent()
                 || !facts.resourceSets().isEmpty()
                 || !facts.couldRead(Kind.RESOURCE_SET);
     }

@@ -7,6 +7,7 @@ import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Condition;
+import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.SecretData;
@@ -65,13 +66,13 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 require(cluster, Kind.MICROVM_CLUSTER, cluster.infrastructureName(), signs);
             }
             if (!cluster.isDeleting()) {
-                require(cluster, Kind.CONTROL_PLANE, cluster.tree().string("spec", "controlPlaneRef", "name"), signs);
+                requireControlPlane(cluster, signs);
             }
         });
         if (!facts.isDeleting()) {
             for (Group group : snapshot.groups()) {
                 require(group.owner(), Kind.MICROVM_TEMPLATE, group.owner().infrastructureName(), signs);
-                require(group.owner(), Kind.CONFIG_TEMPLATE, group.owner().bootstrapName(), signs);
+                require(group.owner(), Kind.CONFIG_TEMPLATE, group.owner().kubeadmConfigName(), signs);
             }
             facts.staying().stream()
                     .filter(member -> member.microvm().isEmpty())
@@ -160,7 +161,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
         for (Group group : facts.isDeleting() ? List.<Group>of() : snapshot.groups()) {
             Optional<CapiObject> holder = group.owner().is(Kind.CONTROL_PLANE)
                     ? Optional.of(group.owner())
-                    : facts.find(Kind.CONFIG_TEMPLATE, group.owner().bootstrapName());
+                    : facts.find(Kind.CONFIG_TEMPLATE, group.owner().kubeadmConfigName());
             holder.ifPresent(object -> object.kubeadmSecrets()
                     .forEach(source ->
                             uses.add(new SecretUse(object, source.string("name"), List.of(source.string("key"))))));
@@ -191,7 +192,20 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
 
     private void require(CapiObject from, Kind kind, String name, List<Sign> signs) {
         if (facts.isMissing(kind, name)) {
-            signs.add(Inquiry.certain(from + " refers to " + kind.kind() + " " + name + ", which does not exist"));
+            signs.add(brokenReference(from, kind.kind(), name));
         }
+    }
+
+    private void requireControlPlane(CapiObject cluster, List<Sign> signs) {
+        ControlPlaneRef reference = ControlPlaneRef.of(cluster);
+        if (ControlPlaneRef.ofOtherKind(Optional.of(cluster)).isEmpty()) {
+            require(cluster, Kind.CONTROL_PLANE, reference.name(), signs);
+        } else if (facts.snapshot().controlPlane().isEmpty() && facts.couldRead(Kind.CONTROL_PLANE)) {
+            signs.add(brokenReference(cluster, reference.kind(), reference.name()));
+        }
+    }
+
+    private static Sign brokenReference(CapiObject from, String kind, String name) {
+        return Inquiry.certain(from + " refers to " + kind + " " + name + ", which does not exist");
     }
 }

@@ -114,7 +114,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                 CauseCode.WAITING_FOR_BOOTSTRAP_DATA,
                 "Machines have no bootstrap data, so they have no microVM yet.",
                 signs,
-                "Workers get theirs once the control plane answers. Otherwise read the machine's KubeadmConfig, and check that the kubeadm bootstrap controller runs.");
+                "Workers get theirs once the control plane answers. Otherwise read the machine's bootstrap config, such as its KubeadmConfig, and check that the bootstrap controller runs.");
     }
 
     /** The bootstrap controller goes by the Cluster, which learns of it a moment after the control plane. */

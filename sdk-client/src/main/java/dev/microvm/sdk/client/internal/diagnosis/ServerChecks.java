@@ -8,6 +8,7 @@ import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.tree.Tree;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Looks at what every cluster needs of the API server: the CRDs, and the webhooks behind them. */
@@ -32,6 +34,20 @@ public final class ServerChecks {
 
     /** Reports the kinds of a cluster that the server lacks, and returns them. */
     public static List<Kind> crds(Inquiry inquiry, Layout layout) {
+        return crds(inquiry, layout, () -> true);
+    }
+
+    /** Does the same for one cluster, which needs kubeadm's kinds unless it is seen to have another control plane. */
+    static List<Kind> crds(Inquiry inquiry, ClusterSite site) {
+        return crds(
+                inquiry,
+                site.layout(),
+                () -> inquiry.ifAllowed("Clusters in " + site.namespace(), () -> site.find(Kind.CLUSTER, site.name()))
+                        .flatMap(ControlPlaneRef::ofOtherKind)
+                        .isEmpty());
+    }
+
+    private static List<Kind> crds(Inquiry inquiry, Layout layout, BooleanSupplier needsKubeadm) {
         Map<String, List<String>> served = new HashMap<>();
         List<Kind> missing = new ArrayList<>(List.of(Kind.values()));
         missing.removeAll(List.of(Kind.SECRET, Kind.CONFIG_MAP, Kind.HEALTH_CHECK, Kind.RESOURCE_SET));
@@ -41,6 +57,9 @@ public final class ServerChecks {
                                 .map(ResourceType::kind)
                                 .toList())
                 .contains(kind.kind()));
+        if (missing.stream().anyMatch(Kind::isKubeadm) && !needsKubeadm.getAsBoolean()) {
+            missing.removeIf(Kind::isKubeadm);
+        }
         inquiry.report(
                 CauseCode.MISSING_CRD,
                 "The management cluster lacks kinds that every microVM cluster needs.",

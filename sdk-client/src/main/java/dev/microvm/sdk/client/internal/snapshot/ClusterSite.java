@@ -4,11 +4,14 @@ import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
@@ -87,8 +90,42 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
                 .toList();
     }
 
+    /** Returns where a Cluster's control plane is, unless the server lacks its kind. It asks only about other kinds. */
+    public Optional<Scope> controlPlaneScope(Optional<CapiObject> cluster) {
+        return ControlPlaneRef.ofOtherKind(cluster)
+                .map(reference -> findType(reference).map(type -> new Scope(type, namespace, "", "")))
+                .orElseGet(() -> Optional.of(wideScope(Kind.CONTROL_PLANE)));
+    }
+
+    /** Providers share a group, so the version that the server prefers for it may not have this kind. */
+    private Optional<ResourceType<Unstructured>> findType(ControlPlaneRef reference) {
+        Discovery discovery = api.discovery();
+        return Optional.of(reference.apiVersion())
+                .filter(named -> !named.isEmpty())
+                .flatMap(named -> discovery.findType(named, reference.kind()))
+                .or(() -> discovery.versions(reference.group()).stream()
+                        .flatMap(version ->
+                                discovery.findType(reference.group() + "/" + version, reference.kind()).stream())
+                        .findFirst());
+    }
+
+    /** Lists the control planes of the kind that a Cluster names. Without one they are kubeadm's, if the server has those. */
+    public List<Tree> controlPlanes(Optional<CapiObject> cluster) {
+        try {
+            return controlPlaneScope(cluster)
+                    .map(scope ->
+                            Listing.all(api.transport(), scope, api.warnings()).items())
+                    .orElse(List.of());
+        } catch (KindNotServedException e) {
+            if (cluster.isPresent()) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
     public ClusterSnapshot read() {
-        return ClusterSnapshot.of(namespace, name, this::list, this::healthChecksIfAllowed);
+        return ClusterSnapshot.of(namespace, name, this::list, this::controlPlanes, this::healthChecksIfAllowed);
     }
 
     /** Lists the cluster's MachineHealthChecks, of which a server without that kind has none. */

@@ -2,6 +2,7 @@ package dev.microvm.sdk.client.internal.snapshot;
 
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.ArrayList;
@@ -33,29 +34,31 @@ public record ClusterSnapshot(
         List<Member> others,
         List<CapiObject> microvms) {
 
-    /** Assembles a snapshot without the MachineHealthChecks. */
+    /** Assembles a snapshot without the MachineHealthChecks, from objects that are at hand. */
     public static ClusterSnapshot of(String namespace, String name, Function<Kind, List<Tree>> source) {
-        return of(namespace, name, source, Optional::empty);
+        return of(namespace, name, source, cluster -> source.apply(Kind.CONTROL_PLANE), Optional::empty);
     }
 
     /**
      * Assembles a snapshot.
      *
      * @param source gives, for each kind, what {@link ClusterSite#list} would
+     * @param controlPlanes gives, for the Cluster, what {@link ClusterSite#controlPlanes} would
      * @param healthChecks gives nothing if they may not be read, and is called only if a machine has failed
      */
     public static ClusterSnapshot of(
             String namespace,
             String name,
             Function<Kind, List<Tree>> source,
+            Function<Optional<CapiObject>, List<Tree>> controlPlanes,
             Supplier<Optional<List<CapiObject>>> healthChecks) {
         Function<Kind, List<CapiObject>> objects =
                 kind -> source.apply(kind).stream().map(CapiObject::new).toList();
         Optional<CapiObject> cluster = objects.apply(Kind.CLUSTER).stream().findFirst();
         Optional<CapiObject> infrastructure =
                 referredTo(objects.apply(Kind.MICROVM_CLUSTER), cluster, "infrastructureRef", name);
-        Optional<CapiObject> controlPlane =
-                referredTo(objects.apply(Kind.CONTROL_PLANE), cluster, "controlPlaneRef", name);
+        Optional<CapiObject> controlPlane = referredTo(
+                controlPlanes.apply(cluster).stream().map(CapiObject::new).toList(), cluster, "controlPlaneRef", name);
         Map<String, CapiObject> pools = byName(objects.apply(Kind.DEPLOYMENT));
         Map<String, CapiObject> sets = byName(objects.apply(Kind.MACHINE_SET));
         List<CapiObject> machines = objects.apply(Kind.MACHINE);
@@ -188,8 +191,12 @@ public record ClusterSnapshot(
                                 + pools.stream().map(this::poolName).toList()));
     }
 
+    public String controlPlaneKind() {
+        return ControlPlaneRef.kindOf(cluster);
+    }
+
     public Group requireControlPlane() {
         return controlPlane.orElseThrow(
-                () -> new NotFoundException("Cluster " + namespace + "/" + name + " has no KubeadmControlPlane"));
+                () -> new NotFoundException("Cluster " + namespace + "/" + name + " has no " + controlPlaneKind()));
     }
 }

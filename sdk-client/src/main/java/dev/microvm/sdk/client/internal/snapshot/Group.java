@@ -2,6 +2,7 @@ package dev.microvm.sdk.client.internal.snapshot;
 
 import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Condition;
+import dev.microvm.sdk.model.internal.capi.ContractView;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.StatusField;
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A KubeadmControlPlane or a MachineDeployment, with its machines.
+ * A control plane of any kind, or a MachineDeployment, with its machines.
  *
  * <p>Just after a change, the owner's counters still describe the time before it. So the machines themselves are
  * compared with the owner's spec, and the counters are asked only to agree.
@@ -30,7 +31,38 @@ public record Group(CapiObject owner, List<Member> members) {
         int desired = owner.desiredReplicas();
         return isObserved()
                 && owner.reportedReplicas() == desired
-                && upToDateCounters().min().orElse(0) == desired;
+                && owner.contract()
+                        .map(this::isDoneByContract)
+                        .orElseGet(() -> upToDateCounters().min().orElse(0) == desired);
+    }
+
+    /** Talos does not count its up-to-date machines, and others leave out a count of 0, so conditions count too. */
+    private boolean isDoneByContract(ContractView contract) {
+        return owner.isTrue(StatusField.INITIALIZED)
+                && !contract.reportsOtherVersion()
+                && !controllerReportsRollout()
+                && upToDateCounters().allMatch(count -> count == owner.desiredReplicas());
+    }
+
+    /** Tells whether the owner asks for this version, and all its machines have it. */
+    public boolean isAt(String version) {
+        return owner.version().equals(version)
+                && members.stream().noneMatch(this::hasOtherVersion)
+                && owner.contract().filter(ContractView::reportsOtherVersion).isEmpty();
+    }
+
+    private boolean hasOtherVersion(Member member) {
+        return differs(member.machine().version(), owner.version());
+    }
+
+    /** By the contract, a control plane need not have a version, and its template may be in a place that is not known. */
+    private boolean differs(String ofMachine, String ofOwner) {
+        return !ofMachine.equals(ofOwner)
+                && !(ofOwner.isEmpty() && owner.contract().isPresent());
+    }
+
+    private boolean isControlPlane() {
+        return !owner.is(Kind.DEPLOYMENT);
     }
 
     /** Tells whether a machine stays, and is what the owner would make today as far as the objects show. */
@@ -56,9 +88,9 @@ public record Group(CapiObject owner, List<Member> members) {
                 || upToDateCounters().max().orElse(Integer.MAX_VALUE) < owner.reportedReplicas();
     }
 
-    /** Only the controller can tell whether a control plane's machines match a changed kubeadm spec. */
+    /** Only the controller can tell whether a control plane's machines match a changed configuration. */
     private boolean hasUnjudgedChange() {
-        return owner.is(Kind.CONTROL_PLANE)
+        return isControlPlane()
                 && !isObserved()
                 && owner.generation() > 1
                 && members.size() == owner.desiredReplicas()
@@ -67,7 +99,10 @@ public record Group(CapiObject owner, List<Member> members) {
     }
 
     private boolean isObserved() {
-        return owner.observedGeneration() >= owner.generation();
+        return owner.observedGeneration() >= owner.generation()
+                || owner.contract()
+                        .filter(contract -> !contract.reportsGeneration())
+                        .isPresent();
     }
 
     /** Returns the failed machines, unless a rollout, a scale-down or a health check is about to take them. */
@@ -93,14 +128,14 @@ public record Group(CapiObject owner, List<Member> members) {
         String template = member.microvm()
                 .map(microvm -> microvm.annotation(Keys.CLONED_FROM_NAME))
                 .orElse("");
-        return !member.machine().version().equals(owner.version())
-                || !(template.isEmpty() || template.equals(owner.infrastructureName()))
+        return hasOtherVersion(member)
+                || (!template.isEmpty() && differs(template, owner.infrastructureName()))
                 || (owner.is(Kind.DEPLOYMENT)
                         && member.set()
                                 .filter(set -> !recipeOf(set).equals(recipeOf(owner)))
                                 .isPresent())
                 || isDueForRollout(member)
-                || (owner.is(Kind.CONTROL_PLANE) && isMarkedOutdated(member));
+                || (isControlPlane() && isMarkedOutdated(member));
     }
 
     /** This clock counts only until the controller says that it is done, so a wrong one cannot hold up a wait. */
@@ -135,7 +170,7 @@ public record Group(CapiObject owner, List<Member> members) {
     /** Returns the KubeadmConfigTemplate of a pool, and then those that its machines were made from. */
     public List<String> configTemplatesInUse() {
         return Stream.concat(Stream.of(owner), members.stream().flatMap(member -> member.set().stream()))
-                .map(CapiObject::bootstrapName)
+                .map(CapiObject::kubeadmConfigName)
                 .distinct()
                 .toList();
     }

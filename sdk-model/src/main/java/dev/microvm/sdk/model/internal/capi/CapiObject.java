@@ -38,6 +38,11 @@ public record CapiObject(Tree tree) {
         return kind.kind().equals(kind());
     }
 
+    /** Returns the way to read a control plane whose kind the SDK does not know, and nothing for a kind that it knows. */
+    public Optional<ContractView> contract() {
+        return Kind.named(kind()).isPresent() ? Optional.empty() : Optional.of(new ContractView(this));
+    }
+
     public String name() {
         return tree.string("metadata", "name");
     }
@@ -195,8 +200,13 @@ public record CapiObject(Tree tree) {
 
     /** Returns a control plane or a pool that makes its machines from another MicrovmMachineTemplate. */
     public CapiObject withInfrastructureName(String name) {
-        return new CapiObject(
-                layout().infrastructureRef(Field.root(tree)).child("name").setIn(tree, name));
+        return new CapiObject(infrastructureRef().child("name").setIn(tree, name));
+    }
+
+    private Field infrastructureRef() {
+        return contract()
+                .map(ContractView::infrastructureRef)
+                .orElseGet(() -> layout().infrastructureRef(Field.root(tree)));
     }
 
     /** Returns a pool that makes its machines from another KubeadmConfigTemplate. */
@@ -223,12 +233,23 @@ public record CapiObject(Tree tree) {
 
     /** Returns the name of the MicrovmCluster, MicrovmMachineTemplate or MicrovmMachine that this refers to. */
     public String infrastructureName() {
-        return is(Kind.CONTROL_PLANE)
-                ? layout().infrastructureRef(Field.root(tree)).child("name").string()
+        return is(Kind.CONTROL_PLANE) || contract().isPresent()
+                ? infrastructureRef().child("name").string()
                 : machineSpec().string("infrastructureRef", "name");
     }
 
+    /** Tells whether a control plane, a pool or a Machine makes its Nodes with a provider other than kubeadm's. */
+    public boolean hasOtherBootstrap() {
+        String config = machineSpec().string("bootstrap", "configRef", "kind");
+        return contract().isPresent() || !(config.isEmpty() || config.startsWith(Kind.CONFIG.kind()));
+    }
+
     /** Returns the name of the KubeadmConfigTemplate or KubeadmConfig that this refers to. */
+    public String kubeadmConfigName() {
+        return hasOtherBootstrap() ? "" : bootstrapName();
+    }
+
+    /** Returns the name of the bootstrap config, or of its template, of whichever provider. */
     public String bootstrapName() {
         return machineSpec().string("bootstrap", "configRef", "name");
     }
@@ -262,19 +283,19 @@ public record CapiObject(Tree tree) {
     }
 
     public boolean has(StatusField field) {
-        return tree.at(field.path(layout())) != null;
+        return tree.at(path(field)) != null;
     }
 
     public boolean isTrue(StatusField field) {
-        return tree.isTrue(field.path(layout()));
+        return tree.isTrue(path(field));
     }
 
     public int count(StatusField field) {
-        return (int) tree.integer(field.path(layout())).orElse(0);
+        return (int) tree.integer(path(field)).orElse(0);
     }
 
     public String string(StatusField field) {
-        return tree.string(field.path(layout()));
+        return tree.string(path(field));
     }
 
     /** Returns a condition in the newer form, which the provider's kinds lack. */
@@ -289,7 +310,7 @@ public record CapiObject(Tree tree) {
     /** Returns the conditions of both forms. */
     public List<Tree> conditions() {
         return Stream.of(StatusField.CONDITIONS, StatusField.LEGACY_CONDITIONS)
-                .flatMap(field -> tree.trees(field.path(layout())).stream())
+                .flatMap(field -> tree.trees(path(field)).stream())
                 .toList();
     }
 
@@ -339,8 +360,12 @@ public record CapiObject(Tree tree) {
         return domains;
     }
 
+    private String[] path(StatusField field) {
+        return contract().map(view -> view.path(field)).orElseGet(() -> field.path(layout()));
+    }
+
     private Tree find(StatusField conditions, String type) {
-        for (Object condition : tree.list(conditions.path(layout()))) {
+        for (Object condition : tree.list(path(conditions))) {
             if (condition instanceof Tree found && found.string("type").equals(type)) {
                 return found;
             }

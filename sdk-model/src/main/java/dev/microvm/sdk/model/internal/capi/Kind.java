@@ -4,7 +4,10 @@ import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The kinds that a cluster is made of, whichever version of Cluster API serves them. */
 public enum Kind {
@@ -24,6 +27,8 @@ public enum Kind {
     CONFIG_MAP("ConfigMap", "");
 
     private static final String PROVIDER_GROUP = "infrastructure.cluster.x-k8s.io";
+    private static final Map<String, Kind> BY_NAME =
+            Stream.of(values()).collect(Collectors.toUnmodifiableMap(Kind::kind, each -> each));
 
     private final String kind;
     private final String group;
@@ -35,12 +40,7 @@ public enum Kind {
 
     /** Returns the constant for a name such as {@code MachineDeployment}. */
     public static Optional<Kind> named(String kind) {
-        for (Kind each : values()) {
-            if (each.kind.equals(kind)) {
-                return Optional.of(each);
-            }
-        }
-        return Optional.empty();
+        return Optional.ofNullable(BY_NAME.get(kind));
     }
 
     public String kind() {
@@ -49,6 +49,11 @@ public enum Kind {
 
     public String group() {
         return group;
+    }
+
+    /** Tells whether this comes with the kubeadm providers, which a server with other providers may lack. */
+    public boolean isKubeadm() {
+        return this == CONTROL_PLANE || this == CONFIG || this == CONFIG_TEMPLATE;
     }
 
     public String apiVersion(Layout layout) {

@@ -8,7 +8,7 @@ public enum StatusField {
     INFRASTRUCTURE_PROVISIONED("infrastructureReady", "initialization.infrastructureProvisioned"),
     /** Of a Cluster. On v1beta1 it needs a Ready node; on v1beta2 only an API that has answered. */
     CONTROL_PLANE_REACHED("controlPlaneReady", "initialization.controlPlaneInitialized"),
-    /** Of a KubeadmControlPlane. */
+    /** Of a control plane. */
     INITIALIZED("initialized", "initialization.controlPlaneInitialized"),
     /** Of a Machine. */
     BOOTSTRAP_DATA_CREATED("bootstrapReady", "initialization.bootstrapDataSecretCreated"),

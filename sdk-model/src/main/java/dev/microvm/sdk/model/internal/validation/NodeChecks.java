@@ -1,6 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
+import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
 import dev.microvm.sdk.model.internal.capi.Layout;
@@ -106,6 +107,10 @@ final class NodeChecks {
     }
 
     private static void image(Subject owner, Check.Scope scope) {
+        if (new CapiObject(owner.root().tree()).hasOtherBootstrap()) {
+            // Other providers install the version that is asked for.
+            return;
+        }
         Field version = versionOf(owner);
         KubernetesVersion.parse(version.string())
                 .ifPresent(wanted -> scope.objects()
