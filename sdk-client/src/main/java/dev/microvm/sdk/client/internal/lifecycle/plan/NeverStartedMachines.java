@@ -5,10 +5,11 @@ import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.client.internal.snapshot.Member;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
 import dev.microvm.sdk.model.internal.capi.StatusField;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The control-plane machines that hold no data and whose mistake the goal corrects. A control plane replaces no machine
@@ -21,7 +22,7 @@ final class NeverStartedMachines {
         List<String> removed = hosts.withMachines();
         Notes notes = state.notes();
         return controlPlane.members().stream()
-                .filter(member -> holdsNoData(member, state))
+                .filter(member -> holdsNoData(member, state.snapshot()))
                 .filter(member -> controlPlane.outdates(member)
                         || (member.machine().providerId().isEmpty()
                                 && member.host().filter(removed::contains).isPresent())
@@ -36,7 +37,8 @@ final class NeverStartedMachines {
         return !member.machine().nodeName().isEmpty() || isRestored(member);
     }
 
-    private static boolean holdsNoData(Member member, ClusterState state) {
+    /** Tells whether a machine of the control plane is sure to have none of the cluster's data. */
+    static boolean holdsNoData(Member member, ClusterSnapshot snapshot) {
         if (mayHaveJoined(member)) {
             return false;
         }
@@ -46,28 +48,36 @@ final class NeverStartedMachines {
                         || member.microvm()
                                 .filter(microvm -> !microvm.providerId().isEmpty())
                                 .isEmpty());
-        return neverRan || isUninitialized(state.snapshot());
+        Group controlPlane = snapshot.requireControlPlane();
+        if (wasInitialized(snapshot)) {
+            // Some machine has run, whatever its objects say.
+            return neverRan && controlPlane.members().stream().anyMatch(NeverStartedMachines::mayHaveJoined);
+        }
+        // A missing status proves nothing, so the controller must have looked.
+        return neverRan
+                || (controlPlane.owner().observedGeneration() > 0
+                        && controlPlane.members().size() == 1);
     }
 
-    /** Every sign must agree, and the controller must have said so itself, since a missing status proves nothing. */
-    private static boolean isUninitialized(ClusterSnapshot snapshot) {
-        CapiObject owner = snapshot.requireControlPlane().owner();
-        return owner.observedGeneration() > 0
-                && !owner.isTrue(StatusField.INITIALIZED)
-                && snapshot.cluster()
-                        .filter(cluster -> cluster.holds("ControlPlaneInitialized"))
-                        .isEmpty()
-                && snapshot.requireControlPlane().members().size() == 1
-                && snapshot.machines().stream()
-                        .allMatch(member -> member.machine().nodeName().isEmpty());
+    /** One sign is enough. A worker gets bootstrap data only once the API is up, and its spec keeps that in a restore. */
+    private static boolean wasInitialized(ClusterSnapshot snapshot) {
+        return snapshot.requireControlPlane().owner().isTrue(StatusField.INITIALIZED)
+                || snapshot.cluster()
+                        .filter(cluster -> cluster.controlPlaneInitialized().isTrue())
+                        .isPresent()
+                || snapshot.machines().stream()
+                        .anyMatch(member -> !member.machine().nodeName().isEmpty()
+                                || (!member.machine().isControlPlaneMachine()
+                                        && member.view().hasBootstrapData()));
     }
 
     /**
-     * A move or a restore drops every status. The provider adds a provider id to a MicrovmMachine that exists, so one
-     * that has had it from the first was made from a copy.
+     * A move or a restore drops every status. A provider id is added to objects that exist, so one that has had it from
+     * the first was made from a copy.
      */
     private static boolean isRestored(Member member) {
-        return !member.machine().providerId().isEmpty()
-                && member.microvm().filter(microvm -> microvm.generation() > 1).isEmpty();
+        return (member.microvm().isEmpty() && !member.machine().providerId().isEmpty())
+                || Stream.concat(Stream.of(member.machine()), member.microvm().stream())
+                        .anyMatch(object -> !object.providerId().isEmpty() && object.generation() <= 1);
     }
 }

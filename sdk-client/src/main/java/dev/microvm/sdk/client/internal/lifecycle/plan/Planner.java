@@ -72,6 +72,12 @@ public final class Planner {
                 planner.planWrite(desired, Optional.ofNullable(trials.get(desired.key())));
             }
         }
+        if (!goal.whole() && Desired.first(Kind.CONTROL_PLANE, objects).isEmpty()) {
+            // An earlier step may have deferred the deletion of a machine, and no change to its control plane.
+            state.snapshot()
+                    .controlPlane()
+                    .ifPresent(group -> planner.planMachines(Rollout.unchanged(group), List.of()));
+        }
         Pruner.unwanted(state, goal, objects).forEach(planner::planRemoval);
         return planner.step();
     }
@@ -98,14 +104,25 @@ public final class Planner {
         Optional<Write> write = update.isPresent() ? update(desired, update.get()) : Optional.of(creation(desired));
         List<Prerequisite> prerequisites = write.isPresent() ? prerequisitesOf(desired, rollout) : List.of();
         write.ifPresent(needed -> planned.add(new Planned(needed, prerequisites)));
-        rollout.ifPresent(machines -> {
-            boolean ofControlPlane = desired.key().is(Kind.CONTROL_PLANE);
-            List<Member> neverStarted =
-                    ofControlPlane ? NeverStartedMachines.in(state, machines, hosts, goal) : List.of();
-            neverStarted.forEach(member -> planned.add(new Planned(Write.delete(member.machine()), prerequisites)));
-            machines.disruption(ofControlPlane ? CONTROL_PLANE : poolName(desired.key()), neverStarted.size())
-                    .ifPresent(disruptions::add);
-        });
+        rollout.ifPresent(machines -> planMachines(machines, prerequisites));
+    }
+
+    /** Counts the machines that a group's write takes, and deletes those that its controller would not. */
+    private void planMachines(Rollout rollout, List<Prerequisite> ofWrite) {
+        ObjectKey key = ObjectKey.of(rollout.after());
+        boolean ofControlPlane = key.is(Kind.CONTROL_PLANE);
+        List<Member> neverStarted = ofControlPlane ? NeverStartedMachines.in(state, rollout, hosts, goal) : List.of();
+        for (Member member : neverStarted) {
+            // Its successor is a new machine, but a refused machine gets none until the caller has released it.
+            boolean awaitsRelease =
+                    member.microvm().filter(Member::wasTriedInVain).isPresent();
+            Stream<Prerequisite> ofSuccessor = awaitsRelease ? Stream.empty() : hosts.beforeNewMachines(true);
+            planned.add(new Planned(
+                    Write.delete(member.machine()),
+                    Stream.concat(ofWrite.stream(), ofSuccessor).distinct().toList()));
+        }
+        rollout.disruption(ofControlPlane ? CONTROL_PLANE : poolName(key), neverStarted)
+                .ifPresent(disruptions::add);
     }
 
     private Write creation(Desired desired) {

@@ -26,7 +26,10 @@ public final class Pruner {
     static List<CapiObject> unwanted(ClusterState state, Goal goal, List<Desired> objects) {
         Set<ObjectKey> kept = objects.stream().map(Desired::key).collect(Collectors.toCollection(HashSet::new));
         state.placeholder().map(ObjectKey::of).ifPresent(kept::add);
-        List<CapiObject> wanted = objects.stream().map(Desired::object).toList();
+        // A given template that gives way to an equal stored one still says what that one needs.
+        List<CapiObject> wanted = Stream.concat(
+                        goal.objects().stream(), objects.stream().map(Desired::object))
+                .toList();
         Stream<CapiObject> candidates = goal.whole()
                 ? state.marked().stream()
                 : state.snapshot().pools().stream()

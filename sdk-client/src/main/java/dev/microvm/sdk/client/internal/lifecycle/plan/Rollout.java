@@ -8,6 +8,7 @@ import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
 import dev.microvm.sdk.model.internal.meta.Field;
 import dev.microvm.sdk.model.internal.tree.Tree;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,8 +20,15 @@ import java.util.Optional;
  */
 record Rollout(Group stored, CapiObject before, CapiObject after) {
     /** The parts of a kubeadm spec that a control plane changes without replacing a machine. */
-    private static final List<List<String>> CHANGED_IN_PLACE =
-            List.of(List.of("clusterConfiguration", "dns"), List.of("joinConfiguration", "discovery"));
+    private static final List<List<String>> CHANGED_IN_PLACE = List.of(
+            List.of("clusterConfiguration", "dns"),
+            List.of("joinConfiguration", "discovery"),
+            List.of("initConfiguration", "timeouts", "controlPlaneComponentHealthCheckSeconds"),
+            List.of("joinConfiguration", "timeouts", "controlPlaneComponentHealthCheckSeconds"));
+
+    static Rollout unchanged(Group group) {
+        return new Rollout(group, group.owner(), group.owner());
+    }
 
     /** Returns the machines that are not going already. */
     List<Member> members() {
@@ -38,30 +46,34 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         if (reasons().isEmpty()) {
             return stored.isOutdated(member);
         }
+        Instant created = member.set().orElse(member.machine()).created();
         // What the controller has said of the machines is about the old spec.
         return kubeadmSpecChanges()
+                || after.rolloutAfter().filter(created::isBefore).isPresent()
                 || new Group(new CapiObject(after.tree().without("status")), stored.members()).isOutdated(member);
     }
 
     /**
      * Counts the machines that go because of the write.
      *
-     * @param neverStarted how many of them the step deletes itself
+     * @param neverStarted those that the step deletes itself
      */
-    Optional<Disruption> disruption(String pool, int neverStarted) {
-        List<String> reasons = new ArrayList<>(reasons());
+    Optional<Disruption> disruption(String pool, List<Member> neverStarted) {
+        List<String> reasons = new ArrayList<>(replacesOnlyOnDelete() ? List.of() : reasons());
+        boolean rolls = !reasons.isEmpty();
         int size = after.desiredReplicas();
-        int present = members().size();
-        int kept = (int) members().stream().filter(member -> !outdates(member)).count();
-        int replaced = reasons.isEmpty() ? 0 : Math.min(present, size) - Math.min(kept, size);
-        int deleted = reasons.isEmpty() && size >= before.desiredReplicas() ? 0 : Math.max(0, present - size);
         if (size < before.desiredReplicas()) {
             reasons.add("it shrinks from " + before.desiredReplicas() + " to " + size);
         }
-        if (neverStarted > replaced + deleted) {
-            replaced = neverStarted - deleted;
-            reasons.add("a machine that never started is out of date");
+        if (!neverStarted.isEmpty()) {
+            reasons.add("a machine never started");
         }
+        int present = members().size();
+        int kept = (int) members().stream()
+                .filter(member -> !neverStarted.contains(member) && !(rolls && outdates(member)))
+                .count();
+        int replaced = Math.min(present, size) - Math.min(kept, size);
+        int deleted = reasons.isEmpty() ? 0 : Math.max(0, present - size);
         return replaced + deleted == 0
                 ? Optional.empty()
                 : Optional.of(Disruption.builder()
@@ -90,6 +102,11 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
             reasons.add("a rollout is asked for");
         }
         return reasons;
+    }
+
+    private boolean replacesOnlyOnDelete() {
+        Field strategy = after.layout().deploymentStrategy(Field.root(after.tree()));
+        return strategy.child("type").string().equals("OnDelete");
     }
 
     private boolean kubeadmSpecChanges() {

@@ -28,7 +28,7 @@ final class VersionRules {
                     .filter(NeverStartedMachines::mayHaveJoined)
                     .flatMap(member -> versionOf(member.machine()).stream())
                     .anyMatch(ran -> ran.compareTo(to) > 0);
-            if (to.compareTo(from) < 0 && ranNewer) {
+            if (ranNewer) {
                 throw refusal(desired, "downgrade", "Kubernetes cannot be downgraded");
             }
             if (desired.key().is(Kind.CONTROL_PLANE) && to.minorsAhead(from) > 1) {
@@ -54,8 +54,11 @@ final class VersionRules {
 
     /** The control plane goes first, and the pools once it has settled. */
     static Stream<Prerequisite> before(Desired group, ClusterState state, List<Desired> objects) {
-        Optional<Group> controlPlane =
-                state.snapshot().controlPlane().filter(found -> !found.members().isEmpty());
+        // A control plane that has yet to start begins anew at the new version, and so may its pools.
+        Optional<Group> controlPlane = state.snapshot()
+                .controlPlane()
+                .filter(found -> !found.members().stream()
+                        .allMatch(member -> NeverStartedMachines.holdsNoData(member, state.snapshot())));
         String version = group.object().version();
         if (controlPlane.isEmpty() || group.live().map(CapiObject::version).equals(Optional.of(version))) {
             return Stream.empty();
