@@ -1,0 +1,47 @@
+package dev.microvm.sdk.testing.client;
+
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.cluster.Clusters;
+import io.kubernetes.client.openapi.ApiClient;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import okhttp3.ConnectionSpec;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
+
+/** Runs an operation in a client that dies just after one of its writes. */
+final class Crashes {
+    /** Stands for the end of the process: nothing in the SDK catches it, or could try again. */
+    private static final class Killed extends Error {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private Crashes() {}
+
+    /** Counts the operation's writes in {@code writes}, and tells whether it got as far as that of this number. */
+    static boolean isKilledAfterWrite(int number, AtomicInteger writes, Rig lab, Consumer<Clusters> operation) {
+        OkHttpClient http = new OkHttpClient.Builder()
+                .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                .addInterceptor(chain -> {
+                    Response response = chain.proceed(chain.request());
+                    boolean write = !chain.request().method().equals("GET")
+                            && chain.request().url().queryParameter("dryRun") == null;
+                    if (write && writes.incrementAndGet() == number) {
+                        response.close();
+                        throw new Killed();
+                    }
+                    return response;
+                })
+                .build();
+        ApiClient api = new ApiClient(http).setBasePath(lab.server.url().toString());
+        try (MicrovmClient client = MicrovmClient.builder().apiClient(api).build()) {
+            operation.accept(client.clusters());
+            return false;
+        } catch (Killed expected) {
+            return true;
+        } finally {
+            http.connectionPool().evictAll();
+        }
+    }
+}
