@@ -23,6 +23,12 @@ abstract class AbstractClusterDescription {
     /** Returns the control plane, if it exists. */
     public abstract Optional<MachineGroup> controlPlane();
 
+    /** Returns the kind of the control plane, which is {@code KubeadmControlPlane} unless the Cluster names another. */
+    @Value.Default
+    public String controlPlaneKind() {
+        return "KubeadmControlPlane";
+    }
+
     /** Returns the pools, by name. */
     public abstract List<MachineGroup> pools();
 

@@ -10,7 +10,7 @@ import org.immutables.value.Value;
 @ValueStyle
 @Value.Immutable
 abstract class AbstractMachineGroup {
-    /** Returns the name of the KubeadmControlPlane or MachineDeployment. */
+    /** Returns the name of the control plane or MachineDeployment. */
     public abstract String name();
 
     /** Returns the Kubernetes version that the machines are meant to have. */

@@ -34,7 +34,7 @@ final class DescriptionTree {
     private static Node nodeOf(AbstractClusterDescription cluster) {
         List<Node> parts = new ArrayList<>();
         cluster.infrastructure().ifPresent(name -> parts.add(new Node("MicrovmCluster/" + name, List.of(), List.of())));
-        cluster.controlPlane().ifPresent(group -> parts.add(nodeOf("KubeadmControlPlane/", group)));
+        cluster.controlPlane().ifPresent(group -> parts.add(nodeOf(cluster.controlPlaneKind() + "/", group)));
         List<Node> pools = cluster.pools().stream()
                 .map(pool -> nodeOf("MachineDeployment/", pool))
                 .toList();

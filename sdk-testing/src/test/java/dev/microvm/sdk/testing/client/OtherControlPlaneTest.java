@@ -4,24 +4,29 @@ import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.client.OtherProvider.CONTROL_PLANE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterPhase;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
+import dev.microvm.sdk.client.cluster.Disruption;
 import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.diagnosis.Cause;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.internal.capi.Keys;
 import dev.microvm.sdk.model.internal.capi.Kind;
 import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.tree.MergePatch;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.testing.client.OtherProvider.Shape;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,6 +55,7 @@ class OtherControlPlaneTest {
             assertThat(cluster.awaitReady(PATIENCE).kubernetesVersion()).contains(FIRST);
             assertThat(cluster.describe().controlPlane().orElseThrow().machines())
                     .hasSize(1);
+            assertThat(cluster.describe().toString()).contains("TinyControlPlane/" + CONTROL_PLANE);
             assertThat(cluster.diagnose().causes()).isEmpty();
             assertThat(lab.client.clusters().plan(lab.manifests(FIRST)).changes())
                     .isEmpty();
@@ -74,7 +80,7 @@ class OtherControlPlaneTest {
 
     @ParameterizedTest
     @CsvSource({
-        "V1BETA1,BARE,v1.33.4+k3s2",
+        "V1BETA1,BARE,v1.34.1+k3s1",
         "V1BETA1,OLDER_CONTRACT,v1.33.4+k3s2",
         "V1BETA2,NEWER_CONTRACT,v1.33.4+k3s2"
     })
@@ -129,6 +135,32 @@ class OtherControlPlaneTest {
                 lab.settleControlPlane();
                 assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.RUNNING);
             }
+        }
+    }
+
+    @Test
+    void planCountsTheMachinesThatTheControlPlaneMayReplace() {
+        try (OtherProvider lab = new OtherProvider(Layout.V1BETA2, Shape.BARE)) {
+            running(lab);
+            Function<Tree, List<Disruption>> withSpec = spec -> lab.client
+                    .clusters()
+                    .plan(Manifests.of(lab.manifests(FIRST).resources().stream()
+                            .map(object -> Tree.from(object.toTree()))
+                            .map(tree -> tree.string("kind").equals("TinyControlPlane")
+                                    ? MergePatch.apply(tree, Tree.of("spec", spec))
+                                    : tree)
+                            .map(Unstructured::fromTree)
+                            .toList()))
+                    .disruptions();
+
+            assertThat(withSpec.apply(Tree.of("replicas", 3))).isEmpty();
+            for (Tree spec : List.of(Tree.of("version", "v1.33.4+k3s2"), Tree.of("ownSetting", true))) {
+                assertThat(withSpec.apply(spec))
+                        .extracting(Disruption::pool, Disruption::machinesReplaced)
+                        .containsExactly(tuple("control-plane", 1));
+            }
+            assertThatThrownBy(() -> withSpec.apply(Tree.of("version", "v1.35.0+k3s1")))
+                    .hasMessageContaining("one minor version at a time");
         }
     }
 

@@ -145,6 +145,7 @@ final class Reports {
                         .findFirst())
                 .infrastructure(snapshot.infrastructure().map(CapiObject::name))
                 .controlPlane(snapshot.controlPlane().map(group -> describe(group, snapshot, now)))
+                .controlPlaneKind(snapshot.controlPlaneKind())
                 .pools(snapshot.pools().stream()
                         .map(group -> describe(group, snapshot, now))
                         .toList())

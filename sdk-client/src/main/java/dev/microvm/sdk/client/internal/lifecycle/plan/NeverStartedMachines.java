@@ -19,6 +19,10 @@ final class NeverStartedMachines {
     private NeverStartedMachines() {}
 
     static List<Member> in(ClusterState state, Rollout controlPlane, RemovedHosts hosts, Goal goal) {
+        if (controlPlane.after().hasOtherBootstrap()) {
+            // The contract does not say when a machine first holds data.
+            return List.of();
+        }
         List<String> removed = hosts.withMachines();
         Notes notes = state.notes();
         return controlPlane.members().stream()

@@ -110,7 +110,7 @@ public final class Planner {
     /** Counts the machines that a group's write takes, and deletes those that its controller would not. */
     private void planMachines(Rollout rollout, List<Prerequisite> ofWrite) {
         ObjectKey key = ObjectKey.of(rollout.after());
-        boolean ofControlPlane = key.is(Kind.CONTROL_PLANE);
+        boolean ofControlPlane = key.isControlPlane();
         List<Member> neverStarted = ofControlPlane ? NeverStartedMachines.in(state, rollout, hosts, goal) : List.of();
         for (Member member : neverStarted) {
             // Its successor is a new machine, but a refused machine gets none until the caller has released it.
@@ -186,7 +186,7 @@ public final class Planner {
                     Prerequisite.Type.POOL_NOT_DELETING, desired.key().name()));
         }
         if (rollout.map(Rollout::addsMachines).orElse(true)) {
-            hosts.beforeNewMachines(desired.key().is(Kind.CONTROL_PLANE)).forEach(prerequisites::add);
+            hosts.beforeNewMachines(desired.key().isControlPlane()).forEach(prerequisites::add);
         }
         return prerequisites;
     }

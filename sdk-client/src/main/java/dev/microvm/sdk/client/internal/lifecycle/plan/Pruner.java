@@ -40,6 +40,7 @@ public final class Pruner {
                 .filter(object -> state.ownership().owns(object) && !object.isDeleting())
                 .filter(object ->
                         !kept.contains(ObjectKey.of(object)) && !object.kind().endsWith("Template"))
+                .filter(object -> !ObjectKey.of(object).isControlPlane())
                 .filter(object -> !isNamedBy(wanted, ObjectKey.of(object)))
                 .toList();
     }

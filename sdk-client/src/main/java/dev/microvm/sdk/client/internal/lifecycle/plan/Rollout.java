@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * What a write does to the machines of a control plane or a pool.
@@ -50,6 +51,7 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         // What the controller has said of the machines is about the old spec.
         return kubeadmSpecChanges()
                 || after.rolloutAfter().filter(created::isBefore).isPresent()
+                || providerSpecChanges()
                 || new Group(new CapiObject(after.tree().without("status")), stored.members()).isOutdated(member);
     }
 
@@ -95,6 +97,9 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         if (!before.bootstrapName().equals(after.bootstrapName()) || kubeadmSpecChanges()) {
             reasons.add("the kubeadm configuration changes");
         }
+        if (providerSpecChanges()) {
+            reasons.add("its configuration changes, for which its provider may replace machines");
+        }
         if (!before.failureDomain().equals(after.failureDomain())) {
             reasons.add("its host changes");
         }
@@ -111,6 +116,19 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
 
     private boolean kubeadmSpecChanges() {
         return after.is(Kind.CONTROL_PLANE) && !Contents.areEqual(kubeadmSpec(before), kubeadmSpec(after));
+    }
+
+    /** The contract does not say which of a provider's own fields replace machines, so any may. */
+    private boolean providerSpecChanges() {
+        if (after.contract().isEmpty()) {
+            return false;
+        }
+        Function<CapiObject, Tree> rest = owner -> owner.withVersion("any")
+                .withInfrastructureName("any")
+                .tree()
+                .tree("spec")
+                .without("replicas");
+        return !Contents.areEqual(rest.apply(before), rest.apply(after));
     }
 
     private static Tree kubeadmSpec(CapiObject controlPlane) {

@@ -31,7 +31,7 @@ final class VersionRules {
             if (ranNewer) {
                 throw refusal(desired, "downgrade", "Kubernetes cannot be downgraded");
             }
-            if (desired.key().is(Kind.CONTROL_PLANE) && to.minorsAhead(from) > 1) {
+            if (desired.key().isControlPlane() && to.minorsAhead(from) > 1) {
                 String next = "v" + from.major() + "." + (from.minor() + 1);
                 throw refusal(desired, "skipped-minor", "go to " + next + " first, one minor version at a time");
             }
@@ -63,7 +63,7 @@ final class VersionRules {
         if (controlPlane.isEmpty() || group.live().map(CapiObject::version).equals(Optional.of(version))) {
             return Stream.empty();
         }
-        if (group.key().is(Kind.CONTROL_PLANE)) {
+        if (group.key().isControlPlane()) {
             // An earlier upgrade may still be under way, and no machine may fall two minor versions behind.
             return Stream.of(new Prerequisite(Prerequisite.Type.CONTROL_PLANE_NEAR, version));
         }
@@ -91,6 +91,10 @@ final class VersionRules {
 
     /** Returns the wanted machine if its root image is the one that the group has now. */
     private static Optional<NodeMachine> keptImage(Desired group, ClusterState state, List<Desired> objects) {
+        if (group.object().hasOtherBootstrap()) {
+            // Other providers install the version that is asked for.
+            return Optional.empty();
+        }
         String name = group.object().infrastructureName();
         Optional<String> stored = state.find(
                         Kind.MICROVM_TEMPLATE, group.live().orElseThrow().infrastructureName())

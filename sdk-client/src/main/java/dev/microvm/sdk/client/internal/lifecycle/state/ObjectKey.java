@@ -41,9 +41,14 @@ public record ObjectKey(String group, String kind, String namespace, String name
         return group.isEmpty() && kind.equals(ResourceTypes.NAMESPACE.kind());
     }
 
-    /** Tells whether this is a KubeadmControlPlane or a MachineDeployment. */
+    /** Tells whether this is any provider's control plane, by the names that Cluster API recommends. */
+    public boolean isControlPlane() {
+        return group.startsWith("controlplane.") && kind.endsWith("ControlPlane");
+    }
+
+    /** Tells whether this is a control plane or a MachineDeployment. */
     public boolean makesMachines() {
-        return is(Kind.CONTROL_PLANE) || is(Kind.DEPLOYMENT);
+        return isControlPlane() || is(Kind.DEPLOYMENT);
     }
 
     public boolean isTemplate() {

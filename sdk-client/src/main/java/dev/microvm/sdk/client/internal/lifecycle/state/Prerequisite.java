@@ -40,9 +40,7 @@ public record Prerequisite(Type type, String subject) {
         Map<String, Boolean> hosts =
                 snapshot.cluster().map(CapiObject::failureDomains).orElseGet(TreeMap::new);
         return switch (type) {
-            case CONTROL_PLANE_AT ->
-                controlPlane.allMatch(group -> group.owner().version().equals(subject)
-                        && versions(group).allMatch(subject::equals));
+            case CONTROL_PLANE_AT -> controlPlane.allMatch(group -> group.isAt(subject));
             case CONTROL_PLANE_SETTLED -> controlPlane.allMatch(Group::isSettled);
             case CONTROL_PLANE_NEAR ->
                 controlPlane.flatMap(Prerequisite::versions).allMatch(this::isNear);
