@@ -4,6 +4,7 @@ import static dev.microvm.sdk.examples.acceptance.Scenario.expect;
 import static dev.microvm.sdk.examples.acceptance.Testbed.POOL;
 
 import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.MachineDescription;
 import dev.microvm.sdk.client.cluster.MachineGroup;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
 
 /** The list of scenarios, and those that work on a cluster. */
 final class Scenarios {
@@ -74,7 +74,12 @@ final class Scenarios {
         bed.await(
                 "Cluster API to see that the cluster answers",
                 () -> {
-                    bed.objects("Cluster").edit(cluster.name(), stored -> stored.withAnnotation("microvm.dev/look-again", Instant.now().toString()));
+                    bed.objects("Cluster")
+                            .edit(
+                                    cluster.name(),
+                                    stored -> stored.withAnnotation(
+                                            "microvm.dev/look-again",
+                                            Instant.now().toString()));
                     return cluster.status();
                 },
                 ClusterStatus::ready);

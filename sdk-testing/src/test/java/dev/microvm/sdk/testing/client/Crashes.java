@@ -25,7 +25,9 @@ final class Crashes {
                 .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
                 .addInterceptor(chain -> {
                     Response response = chain.proceed(chain.request());
-                    boolean write = !chain.request().method().equals("GET")
+                    // A write that loses to a controller is sent again, and how often that happens is chance.
+                    boolean write = response.code() != 409
+                            && !chain.request().method().equals("GET")
                             && chain.request().url().queryParameter("dryRun") == null;
                     if (write && writes.incrementAndGet() == number) {
                         response.close();

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.cluster.Upgrade;
@@ -21,7 +20,6 @@ import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.internal.tree.ContentHash;
 import dev.microvm.sdk.model.internal.tree.Tree;
 import dev.microvm.sdk.testing.Eventually;
-import io.kubernetes.client.openapi.ApiClient;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -29,9 +27,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import okhttp3.ConnectionSpec;
-import okhttp3.OkHttpClient;
-import okhttp3.Response;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,11 +35,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CutOffTest {
     private static final ClusterBlueprint SMALL =
             withTokens(LAB, "!", "host-a").withNamespace("edge").withWorkerPools(WorkerPool.of("general", 1));
-
-    /** Stands for the end of the process: nothing in the SDK catches it, or could try again. */
-    private static final class Killed extends Error {
-        private static final long serialVersionUID = 1L;
-    }
 
     static Stream<Arguments> operations() {
         Consumer<Clusters> create = clusters -> clusters.apply(SMALL).awaitReady(PATIENCE);
@@ -97,40 +87,14 @@ class CutOffTest {
             Clusters clusters = lab.clusters.inNamespace("edge");
             setUp.accept(clusters);
             AtomicInteger writes = new AtomicInteger();
-            boolean killed = isKilledAfterWrite(lastWrite, writes, lab, operation);
+            boolean killed = Crashes.isKilledAfterWrite(
+                    lastWrite, writes, lab, all -> operation.accept(all.inNamespace("edge")));
             if (killed) {
                 lab.simulation.awaitIdle(PATIENCE);
                 operation.accept(clusters);
             }
             lab.simulation.awaitIdle(PATIENCE);
             return new Run(writes.get(), killed, stateOf(lab));
-        }
-    }
-
-    private static boolean isKilledAfterWrite(int number, AtomicInteger writes, Rig lab, Consumer<Clusters> operation) {
-        OkHttpClient http = new OkHttpClient.Builder()
-                .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
-                .addInterceptor(chain -> {
-                    Response response = chain.proceed(chain.request());
-                    // A write that loses to a controller is sent again, and how often that happens is chance.
-                    boolean write = response.code() != 409
-                            && !chain.request().method().equals("GET")
-                            && chain.request().url().queryParameter("dryRun") == null;
-                    if (write && writes.incrementAndGet() == number) {
-                        response.close();
-                        throw new Killed();
-                    }
-                    return response;
-                })
-                .build();
-        ApiClient api = new ApiClient(http).setBasePath(lab.server.url().toString());
-        try (MicrovmClient client = MicrovmClient.builder().apiClient(api).build()) {
-            operation.accept(client.clusters().inNamespace("edge"));
-            return false;
-        } catch (Killed expected) {
-            return true;
-        } finally {
-            http.connectionPool().evictAll();
         }
     }
 

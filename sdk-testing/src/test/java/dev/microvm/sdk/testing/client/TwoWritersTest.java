@@ -1,7 +1,5 @@
 package dev.microvm.sdk.testing.client;
 
-import java.util.concurrent.TimeUnit;
-
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.Labs.image;
@@ -43,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;

@@ -132,7 +132,8 @@ final class ClusterWait {
         List<String> failed = snapshot.failures().stream()
                 .filter(member -> !pending.deletes(member.machine()))
                 .filter(member -> snapshot.pools().stream()
-                        .noneMatch(pool -> pending.changes(pool) && pool.members().contains(member)))
+                        .noneMatch(
+                                pool -> pending.changes(pool) && pool.members().contains(member)))
                 .map(member -> "machine " + member.machine().name() + " has failed"
                         + member.host().map(host -> " on " + host).orElse(""))
                 .toList();

@@ -47,7 +47,7 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
                 List.of(sign),
                 "Check that the control plane's hosts and microVMs run, and that "
                         + cluster().endpoint() + " can be reached from the management cluster. After a short outage,"
- + " Cluster API may not look again for ten minutes; any new annotation on the Cluster makes it look at once.");
+                        + " Cluster API may not look again for ten minutes; any new annotation on the Cluster makes it look at once.");
     }
 
     void addons() {

@@ -38,6 +38,10 @@ public record Step(
                         && (notes.inventory().isEmpty()
                                 || Set.copyOf(notes.inventory()).equals(Set.copyOf(inventory)))
                 : notes.turn().isEmpty() || notes.isInApply();
-        return namespaces.isEmpty() && writes.isEmpty() && after.equals(notes.pending()) && notesAgree && state.halfFenced().isEmpty();
+        return namespaces.isEmpty()
+                && writes.isEmpty()
+                && after.equals(notes.pending())
+                && notesAgree
+                && state.halfFenced().isEmpty();
     }
 }

@@ -55,7 +55,10 @@ public record ClusterState(
 
     /** Returns the objects on which a call that died has left {@link Notes#FENCE}. */
     public List<ObjectKey> halfFenced() {
-        return stored.values().stream().filter(object -> object.hasAnnotation(Notes.FENCE)).map(ObjectKey::of).toList();
+        return stored.values().stream()
+                .filter(object -> object.hasAnnotation(Notes.FENCE))
+                .map(ObjectKey::of)
+                .toList();
     }
 
     public Notes notes() {
