@@ -86,8 +86,8 @@
               <mainClass>dev.microvm.sdk.generator.EditorSchemas</mainClass>
               <includePluginDependencies>true</includePluginDependencies>
               <arguments>
-                <argument>dev.microvm.sdk.model.internal.blueprintfile.BlueprintDocument</argument>
-                <argument>${project.build.outputDirectory}/dev/microvm/sdk/model/internal/catalog/v0.10.1</argument>
+                <argument>dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument</argument>
+                <argument>${project.build.outputDirectory}/dev/microvm/sdk/model/internal/kubernetes/catalog/v0.10.1</argument>
                 <argument>${project.build.outputDirectory}/dev/microvm/sdk/model/schemas</argument>
               </arguments>
             </configuration>

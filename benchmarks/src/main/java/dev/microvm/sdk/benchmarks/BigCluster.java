@@ -2,7 +2,7 @@ package dev.microvm.sdk.benchmarks;
 
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.blueprint.MachineProfile;
-import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import java.time.Duration;
 

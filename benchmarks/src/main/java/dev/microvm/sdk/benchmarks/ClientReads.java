@@ -4,7 +4,7 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
-import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.benchmarks;
 
-import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;

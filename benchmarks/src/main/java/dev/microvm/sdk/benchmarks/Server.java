@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.microvm.sdk.flintlock.internal.tls.Pem;
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.apiserver.ApiServer;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.RealApiServer;

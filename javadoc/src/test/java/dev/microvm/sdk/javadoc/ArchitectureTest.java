@@ -6,6 +6,8 @@ import static com.tngtech.archunit.library.GeneralCodingRules.NO_CLASSES_SHOULD_
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the module arrows, which the enforcer holds, do not say. */
 class ArchitectureTest {
@@ -22,6 +24,38 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.net\\.(http\\..*|Socket|URL|URLConnection)|java\\.nio\\.channels\\..*")
+                .check(Libraries.CLASSES);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            model.internal.support    | support
+            model.internal.document   | support document kubernetes
+            model.internal.kubernetes | support document kubernetes clusterapi
+            model.internal.clusterapi | support document kubernetes clusterapi
+            model.internal.flintlock  | support document flintlock
+            client                    | support document kubernetes clusterapi flintlock
+            flintlock                 | support document flintlock
+            """)
+    void codeEntersOnlyItsOwnPartsOfTheModel(String code, String parts) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.microvm.sdk." + code + "..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.microvm\\.sdk\\.model\\.internal\\.(?!(" + parts.replace(' ', '|') + ")\\.).*")
+                .check(Libraries.CLASSES);
+    }
+
+    @Test
+    void thePlannerReachesNoServer() {
+        noClasses()
+                .that()
+                .resideInAPackage("..lifecycle.plan")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        ".*\\.client\\.(internal\\.(http|rest|watch)\\..*|resource\\.Resources|.*\\.ClusterSite)")
                 .check(Libraries.CLASSES);
     }
 

@@ -18,7 +18,7 @@ import dev.microvm.sdk.model.call.CallListener;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
-import dev.microvm.sdk.model.internal.time.Durations;
+import dev.microvm.sdk.model.internal.support.time.Durations;
 import io.kubernetes.client.openapi.ApiClient;
 import java.net.URI;
 import java.nio.file.Path;

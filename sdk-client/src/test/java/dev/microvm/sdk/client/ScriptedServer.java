@@ -3,9 +3,9 @@ package dev.microvm.sdk.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.microvm.sdk.model.internal.threads.DaemonThreads;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -6,7 +6,7 @@ import dev.microvm.sdk.client.diagnosis.Cause;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.resource.Patch;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -2,7 +2,7 @@ package dev.microvm.sdk.flintlock;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
 import org.immutables.value.Value;
 

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.flintlock;
 
 import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
 import java.util.Map;
 import org.immutables.value.Value;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.flintlock;
 
 import dev.microvm.sdk.flintlock.internal.wire.Ulid;
 import dev.microvm.sdk.model.host.MicrovmSpec;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Instant;
 import java.util.Optional;
 import org.immutables.value.Value;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.flintlock;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
 /** Where something that a microVM uses lies on its host. */

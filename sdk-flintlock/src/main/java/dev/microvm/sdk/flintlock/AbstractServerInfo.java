@@ -1,6 +1,6 @@
 package dev.microvm.sdk.flintlock;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
 import java.util.Optional;
 import org.immutables.value.Value;

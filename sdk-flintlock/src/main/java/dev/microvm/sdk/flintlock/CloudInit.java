@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.host.MicrovmSpec;
-import dev.microvm.sdk.model.internal.host.GuestData;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;

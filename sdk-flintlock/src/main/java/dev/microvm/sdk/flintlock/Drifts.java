@@ -1,7 +1,7 @@
 package dev.microvm.sdk.flintlock;
 
 import dev.microvm.sdk.flintlock.internal.wire.Ulid;
-import dev.microvm.sdk.model.internal.host.ProviderId;
+import dev.microvm.sdk.model.internal.flintlock.ProviderId;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -17,7 +17,7 @@ import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -16,7 +16,7 @@ import dev.microvm.sdk.model.error.WaitFailedException;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.MicrovmSpec;
-import dev.microvm.sdk.model.internal.time.Backoff;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
 import io.grpc.Channel;
 import java.time.Duration;
 import java.util.List;

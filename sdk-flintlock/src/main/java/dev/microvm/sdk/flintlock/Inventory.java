@@ -12,7 +12,7 @@ import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -8,7 +8,7 @@ import dev.microvm.sdk.flintlock.internal.transport.CallStream;
 import dev.microvm.sdk.flintlock.internal.transport.Connection;
 import dev.microvm.sdk.flintlock.internal.transport.RequestOutput;
 import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

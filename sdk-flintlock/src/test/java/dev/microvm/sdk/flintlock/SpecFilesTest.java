@@ -16,7 +16,7 @@ import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.StaticAddress;
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.host.VolumeSpec;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

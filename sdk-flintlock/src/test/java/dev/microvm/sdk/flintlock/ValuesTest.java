@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.microvm.sdk.flintlock.internal.proto.TypesProto;
 import dev.microvm.sdk.model.host.KernelSpec;
 import dev.microvm.sdk.model.host.MicrovmSpec;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;

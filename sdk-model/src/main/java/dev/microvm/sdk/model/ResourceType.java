@@ -2,9 +2,9 @@ package dev.microvm.sdk.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.codec.TypeFields;
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.codec.TypeFields;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;

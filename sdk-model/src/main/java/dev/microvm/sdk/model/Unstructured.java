@@ -2,7 +2,7 @@ package dev.microvm.sdk.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.meta.ObjectMeta;
 import java.util.List;
 import java.util.Map;

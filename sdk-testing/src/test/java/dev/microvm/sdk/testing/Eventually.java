@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing;
 
-import dev.microvm.sdk.model.internal.threads.DaemonThreads;
-import dev.microvm.sdk.model.internal.time.Backoff;
-import dev.microvm.sdk.model.internal.time.Deadline;
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;

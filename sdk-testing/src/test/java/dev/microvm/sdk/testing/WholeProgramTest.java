@@ -3,7 +3,7 @@ package dev.microvm.sdk.testing;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.microvm.sdk.model.internal.host.GuestData;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.cluster;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.cluster;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
 /** The machines that a plan takes from one pool or from the control plane, and why. */

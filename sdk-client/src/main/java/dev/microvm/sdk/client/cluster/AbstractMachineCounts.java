@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.cluster;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
 /** How many machines of a control plane or of pools are in each state. A count is 0 unless it is set. */

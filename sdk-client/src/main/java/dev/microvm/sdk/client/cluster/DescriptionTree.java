@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.cluster;
 
-import dev.microvm.sdk.model.internal.time.Durations;
+import dev.microvm.sdk.model.internal.support.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

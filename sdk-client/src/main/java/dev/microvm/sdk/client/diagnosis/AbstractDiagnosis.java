@@ -1,7 +1,7 @@
 package dev.microvm.sdk.client.diagnosis;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -3,7 +3,7 @@ package dev.microvm.sdk.client.provider;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;

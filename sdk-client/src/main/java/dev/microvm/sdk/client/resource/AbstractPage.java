@@ -1,7 +1,7 @@
 package dev.microvm.sdk.client.resource;
 
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.resource;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
 /** The replica counts of an object. */

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.client.resource;
 
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Objects;
 import java.util.Optional;
 

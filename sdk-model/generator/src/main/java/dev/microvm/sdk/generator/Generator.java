@@ -10,7 +10,7 @@ import java.util.List;
 public final class Generator {
     private static final String SHARED = "meta.yaml";
     private static final List<String> FAMILIES = List.of("provider.yaml", "cluster-api.yaml");
-    private static final String CRD_DIRECTORY = "dev/microvm/sdk/model/internal/catalog/";
+    private static final String CRD_DIRECTORY = "dev/microvm/sdk/model/internal/kubernetes/catalog/";
 
     private Generator() {}
 

@@ -16,12 +16,12 @@ final class Names {
     static final ClassName RESOURCE_TYPE = ClassName.get(MODEL, "ResourceType");
     static final ClassName EXTRAS = ClassName.get(MODEL + ".meta", "Extras");
     static final ClassName INT_OR_STRING = ClassName.get(MODEL + ".meta", "IntOrString");
-    static final ClassName CODEC = ClassName.get(MODEL + ".internal.codec", "Codec");
+    static final ClassName CODEC = ClassName.get(MODEL + ".internal.kubernetes.codec", "Codec");
     static final ClassName CODECS = CODEC.peerClass("Codecs");
     static final ClassName COPIES = CODEC.peerClass("Copies");
     static final ClassName FIELD_READER = CODEC.peerClass("FieldReader");
     static final ClassName FIELD_WRITER = CODEC.peerClass("FieldWriter");
-    static final ClassName MODEL_STYLE = ClassName.get(MODEL + ".internal.style", "ModelStyle");
+    static final ClassName MODEL_STYLE = ClassName.get(MODEL + ".internal.support.style", "ModelStyle");
     static final ClassName VALUE = ClassName.get("org.immutables.value", "Value");
     static final TypeName NULLABLE_OBJECT =
             ClassName.OBJECT.annotated(AnnotationSpec.builder(ClassName.get("org.jspecify.annotations", "Nullable"))

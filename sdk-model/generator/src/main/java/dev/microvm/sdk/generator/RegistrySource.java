@@ -17,7 +17,7 @@ import java.util.List;
 
 /** Writes the index of the generated kinds. It names them as text, so that only a kind that is asked for is loaded. */
 final class RegistrySource {
-    private static final ClassName NAME = ClassName.get(Names.MODEL + ".internal.catalog", "GeneratedKinds");
+    private static final ClassName NAME = ClassName.get(Names.MODEL + ".internal.kubernetes.catalog", "GeneratedKinds");
 
     private RegistrySource() {}
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class GeneratorTest {
     private static final String VOLUME = "dev/microvm/sdk/model/infra/v1alpha1/AbstractVolume.java";
-    private static final String CRD = "dev/microvm/sdk/model/internal/catalog/%s/microvmmachines.json";
+    private static final String CRD = "dev/microvm/sdk/model/internal/kubernetes/catalog/%s/microvmmachines.json";
 
     @TempDir
     Path schemas;

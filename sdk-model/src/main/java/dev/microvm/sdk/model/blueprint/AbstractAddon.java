@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.blueprint;
 
 import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import dev.microvm.sdk.model.manifest.Manifests;
 import org.immutables.value.Value;
 

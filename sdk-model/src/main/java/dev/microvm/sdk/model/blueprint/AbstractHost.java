@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.blueprint;
 
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
 import org.immutables.value.Value;
 

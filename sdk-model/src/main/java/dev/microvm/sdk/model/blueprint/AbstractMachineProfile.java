@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.infra.v1alpha1.ContainerFileSource;
 import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package dev.microvm.sdk.model.blueprint;
 
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
-import dev.microvm.sdk.model.internal.meta.Names;
-import dev.microvm.sdk.model.internal.net.Endpoint;
-import dev.microvm.sdk.model.internal.text.Summaries;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.ArrayList;
 import java.util.HashSet;

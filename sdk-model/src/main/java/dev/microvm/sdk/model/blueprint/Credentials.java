@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.blueprint;
 
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.host.HostSecrets;
+import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package dev.microvm.sdk.model.blueprint;
 
-import static dev.microvm.sdk.model.internal.node.SuperAdminSwitch.ADMIN;
-import static dev.microvm.sdk.model.internal.node.SuperAdminSwitch.MANIFEST;
+import static dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch.ADMIN;
+import static dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch.MANIFEST;
 
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
-import dev.microvm.sdk.model.internal.net.Endpoint;
-import dev.microvm.sdk.model.internal.net.IpAddress;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec;
-import dev.microvm.sdk.model.internal.node.SuperAdminSwitch;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.IpAddress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

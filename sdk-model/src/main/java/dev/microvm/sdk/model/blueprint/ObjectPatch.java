@@ -2,7 +2,7 @@ package dev.microvm.sdk.model.blueprint;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

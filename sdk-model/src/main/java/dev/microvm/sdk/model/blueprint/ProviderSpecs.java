@@ -12,7 +12,7 @@ import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
 import dev.microvm.sdk.model.infra.v1alpha1.Placement;
 import dev.microvm.sdk.model.infra.v1alpha1.StaticPool;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
-import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.List;
 
 /** Turns the parts of a blueprint into the specs of the provider's kinds. */

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.call;
 
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
 import java.util.Optional;
 import org.immutables.value.Value;

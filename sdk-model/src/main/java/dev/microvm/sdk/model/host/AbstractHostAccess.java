@@ -2,7 +2,7 @@ package dev.microvm.sdk.model.host;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
 import org.immutables.value.Value;
 

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.model.host;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
 /** The initial RAM disk of a microVM, as a file in an OCI image. */

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.model.host;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Map;
 import org.immutables.value.Value;
 

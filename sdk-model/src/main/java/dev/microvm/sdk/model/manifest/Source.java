@@ -2,10 +2,10 @@ package dev.microvm.sdk.model.manifest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.yaml.Encodings;
-import dev.microvm.sdk.model.internal.yaml.Limits;
-import dev.microvm.sdk.model.internal.yaml.MalformedYamlException;
-import dev.microvm.sdk.model.internal.yaml.SyntaxProblem;
+import dev.microvm.sdk.model.internal.document.yaml.Encodings;
+import dev.microvm.sdk.model.internal.document.yaml.Limits;
+import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
+import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

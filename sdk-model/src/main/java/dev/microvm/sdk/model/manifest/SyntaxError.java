@@ -1,6 +1,6 @@
 package dev.microvm.sdk.model.manifest;
 
-import dev.microvm.sdk.model.internal.yaml.SyntaxProblem;
+import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
 
 /** A reason why a document could not be read. Its message never quotes a value, which may be a secret. */
 public final class SyntaxError {

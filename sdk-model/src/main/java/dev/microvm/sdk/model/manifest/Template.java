@@ -1,8 +1,8 @@
 package dev.microvm.sdk.model.manifest;
 
 import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.internal.template.EnvFile;
-import dev.microvm.sdk.model.internal.template.Expansion;
+import dev.microvm.sdk.model.internal.document.template.EnvFile;
+import dev.microvm.sdk.model.internal.document.template.Expansion;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

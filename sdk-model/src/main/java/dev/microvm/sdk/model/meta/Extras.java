@@ -1,6 +1,6 @@
 package dev.microvm.sdk.model.meta;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

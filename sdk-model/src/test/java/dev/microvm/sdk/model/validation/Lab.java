@@ -2,9 +2,9 @@ package dev.microvm.sdk.model.validation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.catalog.Kinds;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
+import dev.microvm.sdk.model.internal.kubernetes.catalog.Kinds;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.io.IOException;
 import java.io.InputStream;

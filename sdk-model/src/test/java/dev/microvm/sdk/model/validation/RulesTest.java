@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.host.VmProvider;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.model.internal.validation.RuleInfo;
 import dev.microvm.sdk.model.internal.validation.Run;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.manifest.Template;
 import java.io.IOException;

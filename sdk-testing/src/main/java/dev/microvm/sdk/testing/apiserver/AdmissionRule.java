@@ -3,7 +3,7 @@ package dev.microvm.sdk.testing.apiserver;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Review;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Webhook;
 import java.util.function.Consumer;

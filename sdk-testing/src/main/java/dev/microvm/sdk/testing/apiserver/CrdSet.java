@@ -2,8 +2,8 @@ package dev.microvm.sdk.testing.apiserver;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.catalog.BundledCrds;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.catalog.BundledCrds;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

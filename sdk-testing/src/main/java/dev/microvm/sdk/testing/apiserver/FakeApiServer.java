@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.validation.Schemas;
 import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.threads.DaemonThreads;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
 import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
 import dev.microvm.sdk.testing.internal.apiserver.rest.Route;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.apiserver;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.kubeconfig.KubeconfigText;
 import java.io.IOException;
 import java.io.UncheckedIOException;

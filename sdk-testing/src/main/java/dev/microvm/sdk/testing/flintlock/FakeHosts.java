@@ -7,7 +7,7 @@ import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.VmProvider;
-import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import io.grpc.Channel;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.microvm.sdk.flintlock.internal.proto.MicroVMExecGrpc;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMSSHProxyGrpc;
 import dev.microvm.sdk.flintlock.internal.transport.Channels;
-import dev.microvm.sdk.model.internal.host.GuestData;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
 import io.grpc.ForwardingServerCall;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.flintlock;
 
 import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.MicrovmState;
-import dev.microvm.sdk.model.internal.threads.DaemonThreads;
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
 import io.grpc.Status;
 import java.io.IOException;
 import java.time.Duration;

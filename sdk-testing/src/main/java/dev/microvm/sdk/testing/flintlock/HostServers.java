@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.flintlock;
 
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import io.grpc.BindableService;
 import io.grpc.Channel;
 import io.grpc.ManagedChannel;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.simulation;
 
-import dev.microvm.sdk.model.internal.style.ValueStyle;
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
 /** Why one object is not getting on. On a real cluster this is only in a controller's log, or on a guest's console. */

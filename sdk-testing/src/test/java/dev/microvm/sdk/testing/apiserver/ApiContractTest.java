@@ -6,8 +6,8 @@ import static dev.microvm.sdk.testing.apiserver.Rest.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.MicrovmTest;

@@ -3,8 +3,8 @@ package dev.microvm.sdk.testing.apiserver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.apiserver.RandomOperations.Operation;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static dev.microvm.sdk.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.MicrovmTest;
 import io.fabric8.kubernetes.api.model.ConfigMap;

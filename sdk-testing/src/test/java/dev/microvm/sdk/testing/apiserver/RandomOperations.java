@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.apiserver;
 
-import dev.microvm.sdk.model.internal.tree.MergePatch;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.MergePatch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Patches;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -3,10 +3,10 @@ package dev.microvm.sdk.testing.apiserver;
 import static dev.microvm.sdk.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.MergePatch;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.MergePatch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Patches;
 import io.kubernetes.client.openapi.ApiClient;

@@ -24,7 +24,7 @@ import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.VmProvider;
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Rule;
 import dev.microvm.sdk.model.validation.Validator;

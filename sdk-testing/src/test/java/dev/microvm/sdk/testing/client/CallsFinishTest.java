@@ -15,7 +15,7 @@ import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.testing.Labs;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.client.resource.WatchEvent;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

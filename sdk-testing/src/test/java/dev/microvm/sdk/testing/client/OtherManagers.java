@@ -8,9 +8,9 @@ import dev.microvm.sdk.client.resource.WriteOptions;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import java.util.Locale;
 import java.util.Map;

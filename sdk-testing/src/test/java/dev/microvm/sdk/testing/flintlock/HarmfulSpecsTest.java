@@ -21,7 +21,7 @@ import dev.microvm.sdk.model.host.InterfaceSpec;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.host.VolumeSpec;
-import dev.microvm.sdk.model.internal.host.GuestData;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;

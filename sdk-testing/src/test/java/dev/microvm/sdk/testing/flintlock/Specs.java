@@ -9,7 +9,7 @@ import dev.microvm.sdk.model.host.InterfaceSpec;
 import dev.microvm.sdk.model.host.KernelSpec;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.VolumeSpec;
-import dev.microvm.sdk.model.internal.host.GuestData;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;

@@ -17,11 +17,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.StatusField;
-import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
+import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import java.time.Duration;
 import java.util.List;

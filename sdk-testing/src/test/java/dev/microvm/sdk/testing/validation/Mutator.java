@@ -2,12 +2,12 @@ package dev.microvm.sdk.testing.validation;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.catalog.BundledCrds;
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
-import dev.microvm.sdk.model.internal.schema.BuiltinSchemas;
-import dev.microvm.sdk.model.internal.schema.CustomSchema;
-import dev.microvm.sdk.model.internal.schema.Schema;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.catalog.BundledCrds;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
+import dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinSchemas;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CustomSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.manifest.Template;
 import dev.microvm.sdk.testing.Labs;

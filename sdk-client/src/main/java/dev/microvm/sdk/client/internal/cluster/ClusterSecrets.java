@@ -1,14 +1,14 @@
 package dev.microvm.sdk.client.internal.cluster;
 
-import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.SecretData;
-import dev.microvm.sdk.model.internal.host.HostSecrets;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

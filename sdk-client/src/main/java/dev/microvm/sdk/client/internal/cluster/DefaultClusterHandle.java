@@ -14,21 +14,25 @@ import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Request;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Scaling;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
+import dev.microvm.sdk.client.internal.lifecycle.state.Reports;
+import dev.microvm.sdk.client.internal.lifecycle.state.Validators;
+import dev.microvm.sdk.client.internal.lifecycle.wait.ClusterWait;
+import dev.microvm.sdk.client.internal.lifecycle.wait.PendingReleases;
 import dev.microvm.sdk.client.internal.rest.Api;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
-import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.admission.Webhooks;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,7 +50,7 @@ final class DefaultClusterHandle implements ClusterHandle {
     private final AtomicReference<Executor.Outcome> lastStep = new AtomicReference<>(Executor.Outcome.NONE);
     private volatile @Nullable ClusterSite site;
     private volatile boolean hasDeleted;
-    private volatile GivenUp givenUp = GivenUp.NONE;
+    private volatile PendingReleases releases = PendingReleases.NONE;
 
     DefaultClusterHandle(Api api, String namespace, String name) {
         this.api = api;
@@ -126,7 +130,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), () -> givenUp, timeout, "running", progress)
+        return new ClusterWait(site(), () -> releases, timeout, "running", progress)
                 .untilRunning(Member::isRunning, lastStep);
     }
 
@@ -137,7 +141,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), () -> givenUp, timeout, "ready", progress)
+        return new ClusterWait(site(), () -> releases, timeout, "ready", progress)
                 .untilRunning(Member::isReady, lastStep);
     }
 
@@ -238,14 +242,14 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        new ClusterWait(site(), () -> givenUp, timeout, "deleted", progress).untilDeleted(hasDeleted);
+        new ClusterWait(site(), () -> releases, timeout, "deleted", progress).untilDeleted(hasDeleted);
     }
 
     @Override
     public List<String> releaseMachinesWithoutMicrovm() {
         List<CapiObject> microvms =
                 site().list(Kind.MICROVM_MACHINE).stream().map(CapiObject::new).toList();
-        givenUp = GivenUp.among(microvms);
+        releases = PendingReleases.among(microvms);
         return Finalizers.releaseMachines(site(), microvms);
     }
 

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.internal.connect;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.MalformedYamlException;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.internal.connect;
 
-import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.util.SSLUtils;
 import java.io.ByteArrayInputStream;

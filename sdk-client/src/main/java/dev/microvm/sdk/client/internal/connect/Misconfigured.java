@@ -2,8 +2,8 @@ package dev.microvm.sdk.client.internal.connect;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.internal.yaml.Encodings;
-import dev.microvm.sdk.model.internal.yaml.MalformedYamlException;
+import dev.microvm.sdk.model.internal.document.yaml.Encodings;
+import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.internal.connect;
 
-import dev.microvm.sdk.model.internal.time.Interruptions;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
 import io.kubernetes.client.openapi.ApiClient;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;

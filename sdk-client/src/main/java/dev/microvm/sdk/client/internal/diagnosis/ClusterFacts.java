@@ -1,17 +1,17 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.internal.http.KindNotServedException;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.ResourceSetView;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetView;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Finding;
 import dev.microvm.sdk.model.validation.Layer;

@@ -2,11 +2,11 @@ package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
-import dev.microvm.sdk.client.internal.snapshot.Member;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Condition;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.MachineView;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +40,7 @@ record DeletionChecks(Inquiry inquiry, ClusterFacts facts) {
     }
 
     private Sign sign(CapiObject object) {
-        if (Member.wasTriedInVain(object)) {
+        if (Member.createWasAttempted(object)) {
             return Inquiry.certain(object + " never got a microVM, and the provider then keeps its finalizer for ever");
         }
         return inquiry.waiting(
@@ -64,7 +64,7 @@ record DeletionChecks(Inquiry inquiry, ClusterFacts facts) {
     }
 
     private static Optional<String> nextStep(CapiObject object) {
-        if (Member.wasTriedInVain(object)) {
+        if (Member.createWasAttempted(object)) {
             return Optional.of("Call releaseMachinesWithoutMicrovm(), which lets just those machines go.");
         }
         if (object.is(Kind.MICROVM_MACHINE)) {

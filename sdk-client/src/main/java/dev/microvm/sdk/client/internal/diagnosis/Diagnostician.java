@@ -1,10 +1,10 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.rest.Api;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.validation.Validator;
 import java.time.Instant;
 import java.util.function.Supplier;

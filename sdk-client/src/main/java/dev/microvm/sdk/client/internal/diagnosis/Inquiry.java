@@ -5,7 +5,7 @@ import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.model.error.ForbiddenException;
-import dev.microvm.sdk.model.internal.time.Durations;
+import dev.microvm.sdk.model.internal.support.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

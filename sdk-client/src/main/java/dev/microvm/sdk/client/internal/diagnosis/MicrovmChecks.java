@@ -2,18 +2,18 @@ package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
-import dev.microvm.sdk.client.internal.snapshot.Member;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.StatusField;
-import dev.microvm.sdk.model.internal.host.HostProblem;
-import dev.microvm.sdk.model.internal.host.HostRule;
-import dev.microvm.sdk.model.internal.host.MachineSpecs;
-import dev.microvm.sdk.model.internal.meta.Timestamps;
-import dev.microvm.sdk.model.internal.net.Endpoint;
-import dev.microvm.sdk.model.internal.node.Hostnames;
+import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
+import dev.microvm.sdk.model.internal.flintlock.HostProblem;
+import dev.microvm.sdk.model.internal.flintlock.HostRule;
+import dev.microvm.sdk.model.internal.flintlock.MachineSpecs;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.validation.Finding;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +42,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
      * both are reported, unless something else explains the failure or a host has taken such a spec.
      */
     void notCreated() {
-        if (facts.snapshot().microvms().stream().noneMatch(Member::wasTriedInVain)) {
+        if (facts.snapshot().microvms().stream().noneMatch(Member::createWasAttempted)) {
             return;
         }
         List<Sign> refused = new ArrayList<>();
@@ -53,7 +53,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                 .map(HostProblem::rule)
                 .collect(Collectors.toSet());
         for (Member member : facts.staying()) {
-            member.microvm().filter(Member::wasTriedInVain).ifPresent(microvm -> {
+            member.microvm().filter(Member::createWasAttempted).ifPresent(microvm -> {
                 if (isRefused(microvm)) {
                     refusals(microvm).forEach(refusal -> refused.add(Inquiry.certain(describe(microvm, refusal))));
                     return;

@@ -2,17 +2,17 @@ package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.client.internal.snapshot.Member;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Condition;
-import dev.microvm.sdk.model.internal.capi.ControlPlaneRef;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.SecretData;
-import dev.microvm.sdk.model.internal.host.HostSecrets;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
+import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -180,7 +180,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                 .toList();
         return facts.staying().stream()
                 .filter(member -> member.microvm()
-                        .filter(microvm -> Member.wasTriedInVain(microvm) && !MicrovmChecks.isRefused(microvm))
+                        .filter(microvm -> Member.createWasAttempted(microvm) && !MicrovmChecks.isRefused(microvm))
                         .isPresent())
                 .flatMap(member -> member.host()
                         .map(Stream::of)

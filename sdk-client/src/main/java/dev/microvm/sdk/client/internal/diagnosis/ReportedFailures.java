@@ -2,11 +2,11 @@ package dev.microvm.sdk.client.internal.diagnosis;
 
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.client.internal.snapshot.Member;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Condition;
-import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

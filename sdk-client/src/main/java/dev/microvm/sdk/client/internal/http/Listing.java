@@ -2,8 +2,8 @@ package dev.microvm.sdk.client.internal.http;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.internal.codec.TypeFields;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.codec.TypeFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.internal.http;
 
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.MalformedJsonException;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.client.internal.http;
 
 import dev.microvm.sdk.model.ResourceType;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;

@@ -9,7 +9,7 @@ import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.client.internal.connect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.flintlock.internal.transport;
 
-import dev.microvm.sdk.model.internal.time.Backoff;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
 import java.time.Duration;
 
 /**

@@ -3,7 +3,7 @@ package dev.microvm.sdk.flintlock.internal.transport;
 import com.google.protobuf.ByteString;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.internal.time.Interruptions;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.Status;

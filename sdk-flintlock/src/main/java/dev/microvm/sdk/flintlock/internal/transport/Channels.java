@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.internal.host.GuestData;
-import dev.microvm.sdk.model.internal.net.ProxyUrl;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
+import dev.microvm.sdk.model.internal.support.net.ProxyUrl;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;

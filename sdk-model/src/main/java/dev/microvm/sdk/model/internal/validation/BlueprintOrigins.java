@@ -1,8 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Map;
 

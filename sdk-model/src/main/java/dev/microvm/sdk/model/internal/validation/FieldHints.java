@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.capi.Layout;
-import dev.microvm.sdk.model.internal.catalog.BundledCrds;
-import dev.microvm.sdk.model.internal.schema.Schema;
-import dev.microvm.sdk.model.internal.schema.UnknownField;
-import dev.microvm.sdk.model.internal.text.Spelling;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.catalog.BundledCrds;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.UnknownField;
+import dev.microvm.sdk.model.internal.support.text.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

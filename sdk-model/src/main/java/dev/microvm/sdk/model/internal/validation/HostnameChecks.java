@@ -1,10 +1,10 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.Layout;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.node.Hostnames;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.meta.Field;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

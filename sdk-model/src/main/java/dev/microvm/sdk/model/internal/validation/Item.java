@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.manifest.Document;
 import java.util.function.ToIntFunction;
 

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 
 /** What makes two documents the same object. */
 record Key(String group, String kind, String namespace, String name) {

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.net.IpAddress;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.support.net.IpAddress;
 import java.util.List;
 
 /** The rules for kube-vip, which answers on the endpoint while the control plane starts. */

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.net.Cidr;
-import dev.microvm.sdk.model.internal.net.Endpoint;
-import dev.microvm.sdk.model.internal.net.IpAddress;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.support.net.Cidr;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.IpAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.Layout;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.net.Endpoint;
-import dev.microvm.sdk.model.internal.net.ProxyUrl;
-import dev.microvm.sdk.model.internal.text.Spelling;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.ProxyUrl;
+import dev.microvm.sdk.model.internal.support.text.Spelling;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.host.VmProvider;
-import dev.microvm.sdk.model.internal.admission.Webhooks;
+import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

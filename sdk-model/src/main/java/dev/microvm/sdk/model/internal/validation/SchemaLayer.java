@@ -1,16 +1,16 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.admission.CelRules;
-import dev.microvm.sdk.model.internal.admission.Webhooks;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.schema.KindSchema;
-import dev.microvm.sdk.model.internal.schema.UnknownField;
-import dev.microvm.sdk.model.internal.schema.Verdict;
-import dev.microvm.sdk.model.internal.text.Spelling;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.admission.CelRules;
+import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.UnknownField;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Verdict;
+import dev.microvm.sdk.model.internal.support.text.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

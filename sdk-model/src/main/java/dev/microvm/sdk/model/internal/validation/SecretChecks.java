@@ -1,12 +1,12 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.SecretData;
-import dev.microvm.sdk.model.internal.host.HostSecrets;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.net.Endpoint;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

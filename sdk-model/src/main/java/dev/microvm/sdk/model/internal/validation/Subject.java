@@ -2,16 +2,16 @@ package dev.microvm.sdk.model.internal.validation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.admission.Webhooks;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.Layout;
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec;
-import dev.microvm.sdk.model.internal.node.NodeMachine;
-import dev.microvm.sdk.model.internal.schema.Decoded;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Scalars;
+import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Scalars;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;

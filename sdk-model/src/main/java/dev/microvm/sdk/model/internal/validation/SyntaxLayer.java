@@ -3,8 +3,8 @@ package dev.microvm.sdk.model.internal.validation;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.template.Placeholders;
-import dev.microvm.sdk.model.internal.yaml.SyntaxProblem;
+import dev.microvm.sdk.model.internal.document.template.Placeholders;
+import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
 import dev.microvm.sdk.model.manifest.Document;
 import java.util.LinkedHashMap;
 import java.util.List;

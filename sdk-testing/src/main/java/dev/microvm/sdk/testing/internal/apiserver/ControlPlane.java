@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.internal.apiserver;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.schema.Decoded;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
 import dev.microvm.sdk.testing.internal.apiserver.controllers.Controllers;

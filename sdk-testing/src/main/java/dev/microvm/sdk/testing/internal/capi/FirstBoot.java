@@ -1,14 +1,14 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
-import dev.microvm.sdk.model.internal.net.Endpoint;
-import dev.microvm.sdk.model.internal.node.Hostnames;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec.Step;
-import dev.microvm.sdk.model.internal.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec.Step;
+import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.Optional;
 
 /** Works out what cloud-init and kubeadm would make of one machine's settings. */

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.meta.Timestamps;
-import dev.microvm.sdk.model.internal.tree.ContentHash;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.ContentHash;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import java.util.ArrayList;
 import java.util.List;

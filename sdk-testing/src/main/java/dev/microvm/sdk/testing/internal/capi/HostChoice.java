@@ -2,9 +2,9 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.host.ProviderId;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.flintlock.ProviderId;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.controller.Store;
 import java.util.Collections;

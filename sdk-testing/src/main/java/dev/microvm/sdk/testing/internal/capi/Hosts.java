@@ -1,13 +1,13 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.SecretData;
-import dev.microvm.sdk.model.internal.host.HostSecrets;
-import dev.microvm.sdk.model.internal.net.Endpoint;
-import dev.microvm.sdk.model.internal.net.ProxyUrl;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.net.ProxyUrl;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;

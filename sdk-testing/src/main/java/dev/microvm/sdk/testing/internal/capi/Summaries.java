@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.testing.internal.controller.Condition;
 import java.util.ArrayList;
 import java.util.Collection;

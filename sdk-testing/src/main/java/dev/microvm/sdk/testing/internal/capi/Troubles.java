@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

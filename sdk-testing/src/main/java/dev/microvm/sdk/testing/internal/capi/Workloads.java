@@ -1,15 +1,15 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.ProviderRelease;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.StatusField;
-import dev.microvm.sdk.model.internal.host.ProviderId;
-import dev.microvm.sdk.model.internal.net.Cidr;
-import dev.microvm.sdk.model.internal.net.IpAddress;
-import dev.microvm.sdk.model.internal.node.KubeadmSpec;
-import dev.microvm.sdk.model.internal.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
+import dev.microvm.sdk.model.internal.flintlock.ProviderId;
+import dev.microvm.sdk.model.internal.support.net.Cidr;
+import dev.microvm.sdk.model.internal.support.net.IpAddress;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Key;

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.controller;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Optional;
 
 /** The content of a condition in Cluster API's newer form, which has a reason whatever its status. */

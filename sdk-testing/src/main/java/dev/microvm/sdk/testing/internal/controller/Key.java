@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.controller;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.Comparator;
 
 /** Names one object. Keys sort by kind, then namespace, then name. */

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.controller;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 
 /** Whether an owner also manages what it owns. */
 public enum Ownership {

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.controller;
 
-import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.controller;
 
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

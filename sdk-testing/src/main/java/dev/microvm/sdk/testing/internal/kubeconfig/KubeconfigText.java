@@ -2,8 +2,8 @@ package dev.microvm.sdk.testing.internal.kubeconfig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import java.util.Base64;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.testing.internal.process;
 
-import dev.microvm.sdk.model.internal.time.Backoff;
-import dev.microvm.sdk.model.internal.time.Deadline;
-import dev.microvm.sdk.model.internal.time.Durations;
-import dev.microvm.sdk.model.internal.time.Interruptions;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Durations;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
 import java.io.IOException;

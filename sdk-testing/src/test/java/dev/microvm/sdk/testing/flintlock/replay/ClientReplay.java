@@ -10,7 +10,7 @@ import dev.microvm.sdk.flintlock.internal.wire.SpecMapping;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.VmProvider;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.Set;

@@ -5,8 +5,8 @@ import static dev.microvm.sdk.testing.flintlock.replay.Expect.expectEqual;
 
 import dev.microvm.sdk.flintlock.FlintlockClient;
 import dev.microvm.sdk.flintlock.Microvm;
-import dev.microvm.sdk.model.internal.host.GuestData;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.flintlock.replay;
 
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.internal.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

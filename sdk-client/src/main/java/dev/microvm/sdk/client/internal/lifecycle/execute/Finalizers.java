@@ -1,18 +1,18 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.client.resource.DeleteOptions;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Keys;
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
 import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.resource.DeleteOptions;
 import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.client.resource.Resources;
@@ -14,8 +14,8 @@ import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

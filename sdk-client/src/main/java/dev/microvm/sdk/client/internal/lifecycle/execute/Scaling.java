@@ -1,17 +1,17 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
 import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSite;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.ForbiddenException;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
 import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import java.util.List;
 import java.util.Optional;
 

@@ -13,10 +13,10 @@ import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.AlreadyExistsException;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.MergePatch;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.tree.MergePatch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Optional;
 import java.util.function.Consumer;
 

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Optional;
 

@@ -5,7 +5,7 @@ import dev.microvm.sdk.client.cluster.Disruption;
 import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
-import dev.microvm.sdk.model.internal.text.Summaries;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;

@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.client.internal.snapshot.Member;
-import dev.microvm.sdk.model.internal.capi.StatusField;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import java.util.List;
 import java.util.stream.Stream;
 

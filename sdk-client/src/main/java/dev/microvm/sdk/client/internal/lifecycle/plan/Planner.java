@@ -6,18 +6,18 @@ import dev.microvm.sdk.client.cluster.Disruption;
 import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
 import dev.microvm.sdk.client.internal.lifecycle.state.Prerequisite;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.client.internal.snapshot.Member;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.MergePatch;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.tree.MergePatch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -115,7 +115,7 @@ public final class Planner {
         for (Member member : neverStarted) {
             // Its successor is a new machine, but a refused machine gets none until the caller has released it.
             boolean awaitsRelease =
-                    member.microvm().filter(Member::wasTriedInVain).isPresent();
+                    member.microvm().filter(Member::createWasAttempted).isPresent();
             Stream<Prerequisite> ofSuccessor = awaitsRelease ? Stream.empty() : hosts.beforeNewMachines(true);
             planned.add(new Planned(
                     Write.delete(member.machine()),

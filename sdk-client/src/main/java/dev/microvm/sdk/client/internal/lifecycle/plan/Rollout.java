@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
 import dev.microvm.sdk.client.cluster.Disruption;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.client.internal.snapshot.Member;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.Layout;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import java.util.List;
 import java.util.Set;
 

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

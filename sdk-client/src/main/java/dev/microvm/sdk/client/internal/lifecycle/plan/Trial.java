@@ -1,9 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.tree.MergePatch;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.document.tree.MergePatch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,15 +1,15 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Prerequisite;
-import dev.microvm.sdk.client.internal.snapshot.Group;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
-import dev.microvm.sdk.model.internal.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

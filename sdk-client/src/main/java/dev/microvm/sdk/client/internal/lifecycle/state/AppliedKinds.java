@@ -2,8 +2,8 @@ package dev.microvm.sdk.client.internal.lifecycle.state;
 
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

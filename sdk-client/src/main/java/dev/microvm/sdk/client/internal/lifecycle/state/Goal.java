@@ -1,11 +1,11 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
 import dev.microvm.sdk.client.cluster.Upgrade;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.capi.KubernetesVersion;
-import dev.microvm.sdk.model.internal.tree.ContentHash;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.document.tree.ContentHash;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

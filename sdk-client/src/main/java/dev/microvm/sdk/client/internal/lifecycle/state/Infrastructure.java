@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.infra.v1alpha1.MicrovmCluster;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmClusterSpec;
 import dev.microvm.sdk.model.infra.v1alpha1.Placement;
 import dev.microvm.sdk.model.infra.v1alpha1.StaticPool;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

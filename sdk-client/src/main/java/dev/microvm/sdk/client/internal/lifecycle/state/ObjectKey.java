@@ -1,9 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
 import dev.microvm.sdk.model.ResourceTypes;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.meta.ApiVersions;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
 import java.util.Optional;
 
 /**

@@ -1,12 +1,10 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
-import dev.microvm.sdk.client.internal.snapshot.ClusterSnapshot;
-import dev.microvm.sdk.client.internal.snapshot.Group;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.meta.Field;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.MalformedJsonException;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

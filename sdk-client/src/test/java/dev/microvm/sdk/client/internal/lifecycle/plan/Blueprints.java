@@ -7,8 +7,8 @@ import dev.microvm.sdk.model.blueprint.MachineProfile;
 import dev.microvm.sdk.model.blueprint.ObjectPatch;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.stream.Stream;
 

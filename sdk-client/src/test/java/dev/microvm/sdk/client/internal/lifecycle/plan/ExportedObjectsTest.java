@@ -2,8 +2,8 @@ package dev.microvm.sdk.client.internal.lifecycle.plan;
 
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.LAB;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.plus;
-import static dev.microvm.sdk.model.internal.capi.Kind.CLUSTER;
-import static dev.microvm.sdk.model.internal.capi.Kind.SECRET;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CLUSTER;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.SECRET;
 
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;

@@ -2,8 +2,8 @@ package dev.microvm.sdk.client.internal.lifecycle.plan;
 
 import dev.microvm.sdk.client.cluster.Change;
 import dev.microvm.sdk.client.cluster.Disruption;
-import dev.microvm.sdk.model.internal.capi.Kind;
-import dev.microvm.sdk.model.internal.tree.Json;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.tree.Json;
 import java.util.List;
 import java.util.stream.Stream;
 

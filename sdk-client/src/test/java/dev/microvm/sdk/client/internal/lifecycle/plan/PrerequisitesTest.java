@@ -13,7 +13,7 @@ import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.withToke
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.POOL;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.Stage.BOOTED;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.Stage.RUNNING;
-import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 
 import dev.microvm.sdk.model.blueprint.Host;
 import dev.microvm.sdk.model.blueprint.WorkerPool;

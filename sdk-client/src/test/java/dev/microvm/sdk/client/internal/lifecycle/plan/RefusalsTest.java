@@ -6,12 +6,12 @@ import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.patched;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.plus;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.LEADERS;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.POOL;
-import static dev.microvm.sdk.model.internal.capi.Kind.CLUSTER;
-import static dev.microvm.sdk.model.internal.capi.Kind.CONFIG_MAP;
-import static dev.microvm.sdk.model.internal.capi.Kind.CONTROL_PLANE;
-import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
-import static dev.microvm.sdk.model.internal.capi.Kind.MICROVM_CLUSTER;
-import static dev.microvm.sdk.model.internal.capi.Kind.SECRET;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CLUSTER;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_MAP;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_CLUSTER;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.SECRET;
 
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;

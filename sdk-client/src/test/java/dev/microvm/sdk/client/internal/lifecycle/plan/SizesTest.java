@@ -6,7 +6,7 @@ import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.NEWER;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.patched;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.LEADERS;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.POOL;
-import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.blueprint.WorkerPool;

@@ -7,7 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.internal.capi.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -7,13 +7,13 @@ import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.UPGRADE;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.patched;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.LEADERS;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.POOL;
-import static dev.microvm.sdk.model.internal.capi.Kind.CONFIG_TEMPLATE;
-import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
-import static dev.microvm.sdk.model.internal.capi.Kind.MICROVM_TEMPLATE;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_TEMPLATE;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_TEMPLATE;
 
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.model.internal.capi.CapiObject;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 

@@ -11,9 +11,9 @@ import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.Stage.BOOTED;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.Stage.FAILED;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.Stage.RUNNING;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Lab.Stage.WAITING;
-import static dev.microvm.sdk.model.internal.capi.Kind.CONTROL_PLANE;
-import static dev.microvm.sdk.model.internal.capi.Kind.DEPLOYMENT;
-import static dev.microvm.sdk.model.internal.capi.Kind.MICROVM_TEMPLATE;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_TEMPLATE;
 
 import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;

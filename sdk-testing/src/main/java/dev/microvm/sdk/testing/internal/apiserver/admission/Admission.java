@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.admission;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.KindNames;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.testing.internal.apiserver.admission;
 
-import dev.microvm.sdk.model.internal.admission.CelRules;
-import dev.microvm.sdk.model.internal.admission.Denial;
-import dev.microvm.sdk.model.internal.admission.Webhooks;
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.admission.CelRules;
+import dev.microvm.sdk.model.internal.clusterapi.admission.Denial;
+import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;
 import java.util.List;

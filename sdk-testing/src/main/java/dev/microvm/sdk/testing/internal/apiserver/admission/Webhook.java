@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.admission;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 
 /** One link of the admission chain. It refuses a write by throwing a {@link Failure}. */

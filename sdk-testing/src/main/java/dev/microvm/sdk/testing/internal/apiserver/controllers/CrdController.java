@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.controllers;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.store.Change;
 import dev.microvm.sdk.testing.internal.apiserver.store.Key;

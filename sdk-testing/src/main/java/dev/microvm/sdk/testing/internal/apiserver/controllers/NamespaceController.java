@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.controllers;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Namespaces;

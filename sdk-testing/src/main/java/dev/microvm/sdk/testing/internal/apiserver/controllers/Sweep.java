@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.internal.apiserver.controllers;
 
-import dev.microvm.sdk.model.internal.meta.FieldSelector;
-import dev.microvm.sdk.model.internal.meta.LabelSelector;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldSelector;
+import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.store.Scan;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Backend;

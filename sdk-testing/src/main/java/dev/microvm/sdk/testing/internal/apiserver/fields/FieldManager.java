@@ -2,10 +2,10 @@ package dev.microvm.sdk.testing.internal.apiserver.fields;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.schema.Schema;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.MalformedJsonException;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.fields;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

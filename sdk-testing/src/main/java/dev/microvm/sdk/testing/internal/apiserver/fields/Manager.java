@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.fields;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 
 /**
  * Who wrote, and how.

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.fields;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -80,11 +80,11 @@ final class Merging {
         if (previous.isEmpty()) {
             return merged;
         }
-        FieldSet givenUp = withParents(shape, previous, false);
+        FieldSet releases = withParents(shape, previous, false);
         FieldSet present = present(shape, merged);
-        FieldSet kept = present(shape, remove(shape, merged, givenUp)).union(withParents(shape, owned, false));
+        FieldSet kept = present(shape, remove(shape, merged, releases)).union(withParents(shape, owned, false));
         FieldSet gone = present.minus(present(shape, remove(shape, merged, present.minus(kept))));
-        return remove(shape, merged, gone.intersection(givenUp)) instanceof Tree pruned ? pruned : Tree.EMPTY;
+        return remove(shape, merged, gone.intersection(releases)) instanceof Tree pruned ? pruned : Tree.EMPTY;
     }
 
     private static FieldSet present(Shape shape, @Nullable Object value) {

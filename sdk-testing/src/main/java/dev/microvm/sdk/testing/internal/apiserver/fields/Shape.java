@@ -1,10 +1,10 @@
 package dev.microvm.sdk.testing.internal.apiserver.fields;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.schema.BuiltinShapes;
-import dev.microvm.sdk.model.internal.schema.Schema;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.internal.apiserver.fields;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.schema.Schema;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

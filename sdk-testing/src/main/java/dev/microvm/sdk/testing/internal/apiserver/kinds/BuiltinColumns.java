@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.table.Ages;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
-import dev.microvm.sdk.model.internal.schema.CoreRules;
-import dev.microvm.sdk.model.internal.schema.KindSchema;
-import dev.microvm.sdk.model.internal.schema.StructSchema;
-import dev.microvm.sdk.model.internal.schema.Verdict;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ObjectMetaRules;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CoreRules;
+import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.StructSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Verdict;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.EnumSet;

@@ -7,7 +7,7 @@ import static dev.microvm.sdk.testing.internal.apiserver.kinds.Kind.Trait.RETURN
 import static dev.microvm.sdk.testing.internal.apiserver.kinds.Kind.Trait.STATUS;
 import static dev.microvm.sdk.testing.internal.apiserver.kinds.Kind.Trait.UNCONDITIONAL_UPDATE;
 
-import dev.microvm.sdk.model.internal.schema.BuiltinSchemas;
+import dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinSchemas;
 import java.util.List;
 
 /** The kinds that every server has. */

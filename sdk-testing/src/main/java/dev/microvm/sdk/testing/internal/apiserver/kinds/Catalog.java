@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.meta.Names;
-import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
-import dev.microvm.sdk.model.internal.schema.CustomSchema;
-import dev.microvm.sdk.model.internal.schema.SchemaDefinitionRules;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ObjectMetaRules;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CustomSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.SchemaDefinitionRules;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

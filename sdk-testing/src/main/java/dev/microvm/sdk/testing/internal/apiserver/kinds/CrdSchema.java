@@ -1,18 +1,18 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.BOOLEAN;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.CONDITIONS;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.INT32;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.OPEN;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.STRING;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.always;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.kept;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.listOf;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.resource;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.struct;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.BOOLEAN;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.CONDITIONS;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.INT32;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.OPEN;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.STRING;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.always;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.kept;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.listOf;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.resource;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.struct;
 
-import dev.microvm.sdk.model.internal.schema.StructSchema;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.schema.StructSchema;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;

@@ -1,12 +1,12 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.schema.CustomSchema;
-import dev.microvm.sdk.model.internal.schema.Decoded;
-import dev.microvm.sdk.model.internal.schema.Verdict;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.tree.TreeList;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.TreeList;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CustomSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Verdict;
 import dev.microvm.sdk.testing.internal.apiserver.store.Store;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;

@@ -1,19 +1,19 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.INT32;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.PRECISE_TIME;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.STRING;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.TIME;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.always;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.kept;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.resource;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.struct;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.INT32;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.PRECISE_TIME;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.STRING;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.TIME;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.always;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.kept;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.resource;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.struct;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.meta.Names;
-import dev.microvm.sdk.model.internal.schema.StructSchema;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
+import dev.microvm.sdk.model.internal.kubernetes.schema.StructSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import dev.microvm.sdk.model.internal.schema.Decoded;
-import dev.microvm.sdk.model.internal.schema.KindSchema;
-import dev.microvm.sdk.model.internal.schema.Verdict;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
+import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Verdict;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.List;

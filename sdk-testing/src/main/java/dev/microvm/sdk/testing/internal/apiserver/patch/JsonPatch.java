@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.patch;
 
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.microvm.sdk.testing.internal.apiserver.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.MalformedJsonException;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.ParsedDocument;
-import dev.microvm.sdk.model.internal.yaml.SyntaxProblem;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.ParsedDocument;
+import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Body;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiResponse;

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.testing.internal.apiserver.rest;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.meta.FieldSelector;
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.meta.LabelSelector;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldSelector;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Selection;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Target;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Watch;

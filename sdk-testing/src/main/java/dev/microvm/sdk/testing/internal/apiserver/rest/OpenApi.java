@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.rest;
 
-import dev.microvm.sdk.model.internal.schema.BuiltinShapes;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Catalog;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.KindNames;

@@ -2,11 +2,11 @@ package dev.microvm.sdk.testing.internal.apiserver.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.yaml.Yaml;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Yaml;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.KindNames;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;

@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.rest;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.meta.Names;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Catalog;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.testing.internal.apiserver.rest;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Deletion;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;

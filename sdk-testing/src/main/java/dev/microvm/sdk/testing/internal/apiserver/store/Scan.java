@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.store;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.function.Predicate;
 
 /**

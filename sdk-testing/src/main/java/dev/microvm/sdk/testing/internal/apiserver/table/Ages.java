@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.table;
 
-import dev.microvm.sdk.model.internal.meta.Timestamps;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import java.time.Duration;
 import java.time.Instant;
 

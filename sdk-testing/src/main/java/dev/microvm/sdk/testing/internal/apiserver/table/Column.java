@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.table;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;

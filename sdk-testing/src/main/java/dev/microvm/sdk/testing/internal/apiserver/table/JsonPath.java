@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.table;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

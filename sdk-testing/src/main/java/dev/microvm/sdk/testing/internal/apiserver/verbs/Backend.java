@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
-import dev.microvm.sdk.model.internal.meta.Timestamps;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Catalog;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Review;
 import dev.microvm.sdk.testing.internal.apiserver.fields.FieldManager;

@@ -2,14 +2,14 @@ package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.meta.Names;
-import dev.microvm.sdk.model.internal.meta.ObjectMetaRules;
-import dev.microvm.sdk.model.internal.schema.Decoded;
-import dev.microvm.sdk.model.internal.schema.Verdict;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.tree.TreeList;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.TreeList;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ObjectMetaRules;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Verdict;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Namespaces;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.store.Change;
 import dev.microvm.sdk.testing.internal.apiserver.store.Key;

@@ -1,15 +1,15 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
-import dev.microvm.sdk.model.internal.meta.FieldError;
-import dev.microvm.sdk.model.internal.meta.FieldPath;
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.schema.BuiltinShapes;
-import dev.microvm.sdk.model.internal.schema.CustomSchema;
-import dev.microvm.sdk.model.internal.schema.Decoded;
-import dev.microvm.sdk.model.internal.schema.KindSchema;
-import dev.microvm.sdk.model.internal.schema.StructSchema;
-import dev.microvm.sdk.model.internal.tree.Json;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CustomSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
+import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.StructSchema;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.KindNames;

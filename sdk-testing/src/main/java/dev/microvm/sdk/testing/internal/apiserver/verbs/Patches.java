@@ -1,10 +1,10 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
-import dev.microvm.sdk.model.internal.schema.Decoded;
-import dev.microvm.sdk.model.internal.schema.KindSchema;
-import dev.microvm.sdk.model.internal.tree.MergePatch;
-import dev.microvm.sdk.model.internal.tree.Tree;
-import dev.microvm.sdk.model.internal.tree.TreeList;
+import dev.microvm.sdk.model.internal.document.tree.MergePatch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.TreeList;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
+import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.patch.JsonPatch;
 import dev.microvm.sdk.testing.internal.apiserver.patch.StrategicMergePatch;

@@ -1,15 +1,15 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.INT32;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.STRING;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.always;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.resource;
-import static dev.microvm.sdk.model.internal.schema.BuiltinShapes.struct;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.INT32;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.STRING;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.always;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.resource;
+import static dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinShapes.struct;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
-import dev.microvm.sdk.model.internal.schema.KindSchema;
-import dev.microvm.sdk.model.internal.schema.StructSchema;
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.StructSchema;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;

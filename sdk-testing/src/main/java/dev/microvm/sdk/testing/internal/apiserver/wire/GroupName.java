@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.wire;
 
-import dev.microvm.sdk.model.internal.tree.Tree;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 
 /** A kind or a plural with its API group. It prints as {@code leases.coordination.k8s.io}. */
 public record GroupName(String group, String name) {

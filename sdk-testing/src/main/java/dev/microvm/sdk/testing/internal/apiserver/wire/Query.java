@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.wire;
 
-import dev.microvm.sdk.model.internal.meta.GoText;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import java.util.List;
 import java.util.Map;
 

@@ -1,0 +1,34 @@
+package dev.microvm.sdk.client.internal.lifecycle.wait;
+
+import dev.microvm.sdk.client.cluster.ClusterPhase;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Passes a status on to a wait's listener if it prints as another line than the one before. */
+public final class Progress implements Consumer<ClusterStatus> {
+    private final Consumer<? super ClusterStatus> listener;
+    private @Nullable ClusterStatus told;
+
+    public Progress(Consumer<? super ClusterStatus> listener) {
+        this.listener = listener;
+    }
+
+    @Override
+    public void accept(ClusterStatus status) {
+        if (told == null || !(status.toString().equals(told.toString()) || isTailOfUpgrade(told, status))) {
+            told = status;
+            listener.accept(status);
+        }
+    }
+
+    /** Once the last old machine has gone, the counters lag for a moment, just as they do after a scale-down. */
+    private static boolean isTailOfUpgrade(ClusterStatus before, ClusterStatus now) {
+        return before.phase().equals(ClusterPhase.UPGRADING)
+                && now.phase().equals(ClusterPhase.SCALING)
+                && Stream.of(now.controlPlane(), now.workers())
+                        .allMatch(
+                                counts -> counts.current() == counts.desired() && counts.running() == counts.desired());
+    }
+}

@@ -1,4 +1,0 @@
-package dev.microvm.sdk.model.internal.catalog;
-
-/** Names a generated kind without loading its class. */
-record KindName(String apiVersion, String kind, String plural) {}

@@ -1,5 +1,0 @@
-/** Finds the generated models and the CRDs that are generated with them. */
-@NullMarked
-package dev.microvm.sdk.model.internal.catalog;
-
-import org.jspecify.annotations.NullMarked;

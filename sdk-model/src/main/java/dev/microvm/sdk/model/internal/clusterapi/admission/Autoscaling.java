@@ -1,0 +1,67 @@
+package dev.microvm.sdk.model.internal.clusterapi.admission;
+
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
+
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** How the autoscaler's annotations decide the size of a pool that gives no {@code replicas}. */
+final class Autoscaling {
+    private static final String MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
+    private static final String MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+
+    static final AdmissionRule RULE = new AdmissionRule(
+            "autoscaler-bounds",
+            "The autoscaler's bounds are whole numbers, where they decide `replicas`.",
+            "write a whole number in quotes",
+            Set.of(DEPLOYMENT, MACHINE_SET),
+            Autoscaling::check);
+
+    private Autoscaling() {}
+
+    /** With both bounds given, the count stays where it was, within them. It is empty if one cannot be read. */
+    static Optional<Long> replicas(Request request) {
+        if (!decides(request)) {
+            return Optional.of(1L);
+        }
+        long before = request.old().at("spec.replicas").integerOr(Long.MIN_VALUE);
+        return bound(request, MIN)
+                .flatMap(min -> bound(request, MAX).map(max -> before < min ? min : Math.min(before, max)));
+    }
+
+    private static boolean decides(Request request) {
+        return !request.at("spec.replicas").isPresent()
+                && request.annotation(MIN).isPresent()
+                && request.annotation(MAX).isPresent();
+    }
+
+    private static Optional<Long> bound(Request request, String name) {
+        return Optional.of(request.annotation(name).string())
+                .filter(text -> text.matches("[-+]?0*\\d{1,10}"))
+                .map(Long::valueOf)
+                .filter(number -> number == number.intValue());
+    }
+
+    private static void check(Request request, List<FieldError> errors) {
+        for (String name : List.of(MIN, MAX)) {
+            Field annotation = request.annotation(name);
+            if (decides(request) && bound(request, name).isEmpty()) {
+                // The misspelling is the webhook's.
+                errors.add(FieldError.forbidden(
+                        annotation.path(),
+                        "failed to caculate " + request.kind().kind()
+                                + " replicas value: could not parse the value of the "
+                                + GoText.quote(name) + " annotation: strconv.ParseInt: parsing "
+                                + GoText.quote(annotation.string())
+                                + (annotation.string().matches("[-+]?\\d+")
+                                        ? ": value out of range"
+                                        : ": invalid syntax")));
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.microvm.sdk.model.internal.clusterapi.node;
+
+/** How a guest gets its hostname, which kubeadm makes the name of its Node. */
+public final class Hostnames {
+    /** The id of the validator's rule against machines that share a hostname. */
+    public static final String RULE = "hostname";
+
+    private Hostnames() {}
+
+    /** The provider gives cloud-init the MicrovmMachine's name, and cloud-init takes all after a dot for a domain. */
+    public static String of(String microvmMachineName) {
+        int dot = microvmMachineName.indexOf('.');
+        return dot < 0 ? microvmMachineName : microvmMachineName.substring(0, dot);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.microvm.sdk.model.internal.clusterapi.node;
+
+import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.net.IpAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The kubeadm spec of a KubeadmControlPlane, a KubeadmConfig or a KubeadmConfigTemplate. */
+public record KubeadmSpec(Field spec, Layout layout) {
+    public static final String MANIFESTS_DIRECTORY_CHECK = "DirAvailable--etc-kubernetes-manifests";
+
+    public static final KubernetesVersion SUPER_ADMIN_SINCE = new KubernetesVersion(1, 29, 0);
+    private static final Pattern BALANCER = Pattern.compile("kube-vip|keepalived|haproxy");
+    private static final Pattern SETS_PROVIDER_ID = Pattern.compile("provider-id|providerID");
+    private static final Pattern SETS_HOSTNAME = Pattern.compile("hostnamectl|/etc/hostname|\\bhostname +[\"'{]");
+    private static final Pattern DIFFERS_BY_MACHINE = Pattern.compile("ds\\.meta_data\\.local_hostname|instance_id");
+
+    /** The address as an argument of the manifest's generator, or as a variable of the pod. */
+    private static final Pattern VIP = Pattern.compile(
+            "(?:--(?:address|vip)[= ]++|name: \"?(?:vip_)?address\"?,?\\s++value: )[\"']?([\\p{XDigit}.:]++)");
+
+    /** The two ways in which kubeadm makes a node. */
+    public enum Step {
+        INIT("initConfiguration"),
+        JOIN("joinConfiguration");
+
+        private final String key;
+
+        Step(String key) {
+            this.key = key;
+        }
+    }
+
+    /** An address that kube-vip announces, and the command or file that says so. */
+    public record Announcement(Field source, String address) {}
+
+    /** Returns the spec inside an object of one of the three kinds. */
+    public static KubeadmSpec of(Tree object) {
+        return new KubeadmSpec(
+                Layout.kubeadmSpec(Field.root(object)), Layout.of(object).orElse(Layout.V1BETA1));
+    }
+
+    /** Returns the kubelet's argument that cloud-init turns into the provider's id. Only v0.4.0 leaves out the host. */
+    public static String providerIdFor(boolean withHost) {
+        return "microvm://" + (withHost ? "{{ ds.meta_data.vm_host }}/" : "") + "{{ ds.meta_data.instance_id }}";
+    }
+
+    public boolean has(Step step) {
+        return spec.child(step.key).isPresent();
+    }
+
+    /** Returns one of the kubelet's extra arguments; if it is absent, with the path of them all. */
+    public Field kubeletArgument(Step step, String name) {
+        return layout.argument(spec.child(step.key).at("nodeRegistration.kubeletExtraArgs"), name);
+    }
+
+    /** Tells whether the Node gets the id that {@link #providerIdFor} describes. A script that sets one is trusted. */
+    public boolean setsProviderId(Step step, boolean withHost) {
+        Field argument = kubeletArgument(step, "provider-id");
+        // Spaces mean nothing to cloud-init's templates, and it has two names for the instance.
+        String given = argument.string().replace(" ", "").replace("v1.instance_id", "ds.meta_data.instance_id");
+        return argument.isPresent()
+                ? given.equals(providerIdFor(withHost).replace(" ", ""))
+                : SETS_PROVIDER_ID.matcher(scripts()).find();
+    }
+
+    /** Tells whether the Nodes get names of their own, whatever hostname cloud-init sets. A script is trusted. */
+    public boolean namesNodesItself() {
+        // kube-vip goes by the hostname, so with one hostname every node would hold the endpoint.
+        return SETS_HOSTNAME.matcher(scripts()).find()
+                || (!runsKubeVip()
+                        && DIFFERS_BY_MACHINE
+                                .matcher(spec.child(Step.JOIN.key)
+                                        .at("nodeRegistration.name")
+                                        .string())
+                                .find());
+    }
+
+    public Field ignoredPreflightChecks(Step step) {
+        return spec.child(step.key).at("nodeRegistration.ignorePreflightErrors");
+    }
+
+    public boolean ignoresPreflight(Step step, String check) {
+        return ignoredPreflightChecks(step).items().stream()
+                .anyMatch(name ->
+                        name.string().equalsIgnoreCase(check) || name.string().equalsIgnoreCase("all"));
+    }
+
+    /** Tells whether the node runs anything that could answer on the cluster's endpoint. */
+    public boolean runsLoadBalancer() {
+        return BALANCER.matcher(scripts()).find();
+    }
+
+    public boolean runsKubeVip() {
+        return scripts().contains("kube-vip");
+    }
+
+    /** Returns each address of kube-vip's that is not the endpoint's. A DNS name may lead anywhere, so it has none. */
+    public List<Announcement> wrongAddresses(String endpointHost) {
+        Optional<IpAddress> endpoint = IpAddress.parse(endpointHost);
+        List<Announcement> wrong = new ArrayList<>();
+        for (Field script : scriptFields()) {
+            Matcher found = VIP.matcher(script.string());
+            if (endpoint.isPresent() && script.string().contains("kube-vip") && found.find()) {
+                IpAddress.parse(found.group(1))
+                        .filter(address -> !address.equals(endpoint.get()))
+                        .ifPresent(address -> wrong.add(new Announcement(script, found.group(1))));
+            }
+        }
+        return wrong;
+    }
+
+    /** Tells whether kube-vip would wait for rights that kubeadm grants only through the endpoint. */
+    public boolean kubeVipCannotInitialize(String kubernetesVersion) {
+        return runsKubeVip()
+                && !scripts().contains("super-admin.conf")
+                && KubernetesVersion.parse(kubernetesVersion)
+                        .filter(version -> version.minorsAhead(SUPER_ADMIN_SINCE) >= 0)
+                        .isPresent();
+    }
+
+    /** Tells whether kube-vip's manifest trips the preflight check of a joining control-plane node. */
+    public boolean kubeVipBlocksJoin() {
+        return runsKubeVip() && !ignoresPreflight(Step.JOIN, MANIFESTS_DIRECTORY_CHECK);
+    }
+
+    /** Tells whether a command or a file seems to install a network plugin. */
+    public boolean installsCni() {
+        return Cni.isIn(scripts());
+    }
+
+    private List<Field> scriptFields() {
+        Stream<Field> commands = Stream.of("bootCommands", "preKubeadmCommands", "postKubeadmCommands")
+                .flatMap(list -> spec.child(list).items().stream());
+        Stream<Field> files = spec.child("files").items().stream()
+                .flatMap(file -> Stream.of(file.child("path"), file.child("content")));
+        return Stream.concat(commands, files).toList();
+    }
+
+    private String scripts() {
+        return scriptFields().stream().map(Field::string).collect(Collectors.joining("\n"));
+    }
+}

@@ -1,0 +1,5 @@
+/** What it takes for a running microVM to become a Ready Node. The validator and the simulation judge alike. */
+@NullMarked
+package dev.microvm.sdk.model.internal.clusterapi.node;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,380 @@
+package dev.microvm.sdk.model.internal.clusterapi.view;
+
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Reads any object of a cluster, in either version of Cluster API. The provider's kinds are laid out as v1beta1's are.
+ * A missing value reads as empty, zero or false.
+ */
+public record CapiObject(Tree tree) {
+    public static CapiObject of(Resource resource) {
+        return new CapiObject(Tree.from(resource.toTree()));
+    }
+
+    public Layout layout() {
+        return tree.string("apiVersion").endsWith("/v1beta2") ? Layout.V1BETA2 : Layout.V1BETA1;
+    }
+
+    public String apiVersion() {
+        return tree.string("apiVersion");
+    }
+
+    public String kind() {
+        return tree.string("kind");
+    }
+
+    public boolean is(Kind kind) {
+        return kind.kind().equals(kind());
+    }
+
+    /** Returns the way to read a control plane whose kind the SDK does not know, and nothing for a kind that it knows. */
+    public Optional<ContractView> contract() {
+        return Kind.named(kind()).isPresent() ? Optional.empty() : Optional.of(new ContractView(this));
+    }
+
+    public String name() {
+        return tree.string("metadata", "name");
+    }
+
+    public String namespace() {
+        return tree.string("metadata", "namespace");
+    }
+
+    public String uid() {
+        return tree.string("metadata", "uid");
+    }
+
+    public String resourceVersion() {
+        return tree.string("metadata", "resourceVersion");
+    }
+
+    public List<Tree> ownerReferences() {
+        return tree.trees("metadata", "ownerReferences");
+    }
+
+    public List<String> fieldManagers() {
+        return tree.trees("metadata", "managedFields").stream()
+                .map(entry -> entry.string("manager"))
+                .toList();
+    }
+
+    /** Returns the fields of a manager's last server-side apply, as {@code managedFields} has them. */
+    public Tree fieldsAppliedBy(String manager) {
+        return tree.trees("metadata", "managedFields").stream()
+                .filter(entry -> entry.string("manager").equals(manager)
+                        && entry.string("operation").equals("Apply"))
+                .map(entry -> entry.tree("fieldsV1"))
+                .findFirst()
+                .orElse(Tree.EMPTY);
+    }
+
+    public long generation() {
+        return tree.integer("metadata", "generation").orElse(0);
+    }
+
+    public long observedGeneration() {
+        return tree.integer("status", "observedGeneration").orElse(0);
+    }
+
+    public Instant created() {
+        return Timestamps.parse(tree.string("metadata", "creationTimestamp")).orElse(Instant.EPOCH);
+    }
+
+    public boolean isDeleting() {
+        return tree.at("metadata", "deletionTimestamp") != null;
+    }
+
+    /** Returns when the deletion was asked for, or else when the object was created. */
+    public Instant deletingSince() {
+        return Timestamps.parse(tree.string("metadata", "deletionTimestamp")).orElseGet(this::created);
+    }
+
+    public List<String> finalizers() {
+        return tree.strings("metadata", "finalizers");
+    }
+
+    public Tree labels() {
+        return tree.tree("metadata", "labels");
+    }
+
+    public String label(String key) {
+        return tree.string("metadata", "labels", key);
+    }
+
+    public String annotation(String key) {
+        return tree.string("metadata", "annotations", key);
+    }
+
+    public boolean hasAnnotation(String key) {
+        return tree.tree("metadata", "annotations").containsKey(key);
+    }
+
+    /** Tells whether this one object is paused. A paused Cluster also pauses all of its others. */
+    public boolean isPaused() {
+        return hasAnnotation(Keys.PAUSED) || (is(Kind.CLUSTER) && tree.isTrue("spec", "paused"));
+    }
+
+    /** Returns the name of the owner of a kind. */
+    public Optional<String> owner(Kind kind) {
+        for (Tree owner : ownerReferences()) {
+            if (owner.string("kind").equals(kind.kind())) {
+                return Optional.of(owner.string("name"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns the Cluster that this belongs to, by its spec, its label or its owner. */
+    public String clusterName() {
+        if (is(Kind.CLUSTER)) {
+            return name();
+        }
+        String named = tree.string("spec", "clusterName");
+        if (named.isEmpty()) {
+            named = label(Keys.CLUSTER_NAME);
+        }
+        return named.isEmpty() ? owner(Kind.CLUSTER).orElse("") : named;
+    }
+
+    /** Tells whether this Machine, or an object that has its labels, belongs to the control plane. */
+    public boolean isControlPlaneMachine() {
+        return labels().containsKey(Keys.CONTROL_PLANE);
+    }
+
+    /**
+     * Tells whether this ClusterResourceSet selects a Cluster of its namespace, or this MachineHealthCheck a Machine of
+     * its cluster. A malformed selector selects none.
+     */
+    public boolean selects(CapiObject object) {
+        try {
+            return is(Kind.HEALTH_CHECK)
+                    ? LabelSelector.fromTree(tree.tree("spec", "selector")).matches(object.labels())
+                    : LabelSelector.fromTree(tree.tree("spec", "clusterSelector"))
+                            .selects(object.labels());
+        } catch (IllegalArgumentException malformed) {
+            return false;
+        }
+    }
+
+    /** Returns the wanted number of machines, which is 1 where no webhook has filled it in. */
+    public int desiredReplicas() {
+        return (int) tree.integer("spec", "replicas").orElse(1);
+    }
+
+    /** Returns how many machines a control plane or a pool says that it has. */
+    public int reportedReplicas() {
+        return (int) tree.integer("status", "replicas").orElse(0);
+    }
+
+    /** Returns the time at which a control plane or a pool replaces the machines that are older than it. */
+    public Optional<Instant> rolloutAfter() {
+        String time = layout().rolloutAfter(Field.root(tree)).string();
+        return time.isEmpty() ? Optional.empty() : Timestamps.parse(time);
+    }
+
+    /** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
+    public String version() {
+        return KubernetesVersion.withPrefix(machineSpec().string("version"));
+    }
+
+    public Field versionField() {
+        Field root = Field.root(tree);
+        return (is(Kind.DEPLOYMENT) || is(Kind.MACHINE_SET) ? Layout.machineSpec(root) : root.child("spec"))
+                .child("version");
+    }
+
+    public CapiObject withVersion(String version) {
+        return new CapiObject(versionField().setIn(tree, version));
+    }
+
+    /** Returns a control plane or a pool that makes its machines from another MicrovmMachineTemplate. */
+    public CapiObject withInfrastructureName(String name) {
+        return new CapiObject(infrastructureRef().child("name").setIn(tree, name));
+    }
+
+    private Field infrastructureRef() {
+        return contract()
+                .map(ContractView::infrastructureRef)
+                .orElseGet(() -> layout().infrastructureRef(Field.root(tree)));
+    }
+
+    /** Returns a pool that makes its machines from another KubeadmConfigTemplate. */
+    public CapiObject withBootstrapName(String name) {
+        return new CapiObject(Layout.machineSpec(Field.root(tree))
+                .at("bootstrap.configRef.name")
+                .setIn(tree, name));
+    }
+
+    /** Returns the host that a pool or a Machine is bound to. */
+    public String failureDomain() {
+        return machineSpec().string("failureDomain");
+    }
+
+    /** Returns the kind of a Cluster's infrastructure, which tells its provider. */
+    public String infrastructureKind() {
+        return machineSpec().string("infrastructureRef", "kind");
+    }
+
+    /** Returns the spec in the template of a pool, and the object's own spec otherwise. */
+    public Tree machineSpec() {
+        return is(Kind.DEPLOYMENT) || is(Kind.MACHINE_SET) ? tree.tree("spec", "template", "spec") : tree.tree("spec");
+    }
+
+    /** Returns the name of the MicrovmCluster, MicrovmMachineTemplate or MicrovmMachine that this refers to. */
+    public String infrastructureName() {
+        return is(Kind.CONTROL_PLANE) || contract().isPresent()
+                ? infrastructureRef().child("name").string()
+                : machineSpec().string("infrastructureRef", "name");
+    }
+
+    /** Tells whether a control plane, a pool or a Machine makes its Nodes with a provider other than kubeadm's. */
+    public boolean hasOtherBootstrap() {
+        String config = machineSpec().string("bootstrap", "configRef", "kind");
+        return contract().isPresent() || !(config.isEmpty() || config.startsWith(Kind.CONFIG.kind()));
+    }
+
+    /** Returns the name of the KubeadmConfigTemplate or KubeadmConfig that this refers to. */
+    public String kubeadmConfigName() {
+        return hasOtherBootstrap() ? "" : bootstrapName();
+    }
+
+    /** Returns the name of the bootstrap config, or of its template, of whichever provider. */
+    public String bootstrapName() {
+        return machineSpec().string("bootstrap", "configRef", "name");
+    }
+
+    /** Returns the {@code name} and {@code key} of each Secret that the kubeadm spec takes a file or a password from. */
+    public List<Tree> kubeadmSecrets() {
+        Tree spec = Layout.kubeadmSpec(Field.root(tree)).tree();
+        return Stream.concat(
+                        spec.trees("files").stream().map(file -> file.tree("contentFrom", "secret")),
+                        spec.trees("users").stream().map(user -> user.tree("passwdFrom", "secret")))
+                .filter(source -> !source.isEmpty())
+                .toList();
+    }
+
+    public String phase() {
+        return tree.string("status", "phase");
+    }
+
+    public String providerId() {
+        return tree.string("spec", "providerID");
+    }
+
+    /** Returns the name of a Machine's Node. */
+    public String nodeName() {
+        return tree.string("status", "nodeRef", "name");
+    }
+
+    /** Returns the state that the provider last saw of a MicrovmMachine's microVM, such as {@code pending}. */
+    public String vmState() {
+        return tree.string("status", "vmState");
+    }
+
+    public boolean has(StatusField field) {
+        return tree.at(path(field)) != null;
+    }
+
+    public boolean isTrue(StatusField field) {
+        return tree.isTrue(path(field));
+    }
+
+    public int count(StatusField field) {
+        return (int) tree.integer(path(field)).orElse(0);
+    }
+
+    public String string(StatusField field) {
+        return tree.string(path(field));
+    }
+
+    /** Returns a condition in the newer form, which the provider's kinds lack. */
+    public Tree condition(String type) {
+        return find(StatusField.CONDITIONS, type);
+    }
+
+    public Tree legacyCondition(String type) {
+        return find(StatusField.LEGACY_CONDITIONS, type);
+    }
+
+    /** Returns the conditions of both forms. */
+    public List<Tree> conditions() {
+        return Stream.of(StatusField.CONDITIONS, StatusField.LEGACY_CONDITIONS)
+                .flatMap(field -> tree.trees(path(field)).stream())
+                .toList();
+    }
+
+    /** Returns whether Cluster API reaches this Cluster's API server. Releases before 1.9 do not say. */
+    public Condition connectionProbe() {
+        return Condition.of(this, "RemoteConnectionProbe");
+    }
+
+    /** Returns whether this Cluster's API server has ever answered. */
+    public Condition controlPlaneInitialized() {
+        return Condition.of(this, "ControlPlaneInitialized");
+    }
+
+    /** Returns the control-plane Nodes that this KubeadmControlPlane has found to have no Machine. */
+    public List<String> nodesWithoutMachine() {
+        return Stream.of("ControlPlaneComponentsHealthy", "EtcdClusterHealthy")
+                .flatMap(type -> Condition.of(this, type).namesWithoutMachine("Control plane Node").stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Returns where a Cluster or a MicrovmCluster says that the cluster's API is. */
+    public Endpoint endpoint() {
+        Tree endpoint = tree.tree("spec", "controlPlaneEndpoint");
+        return new Endpoint(
+                endpoint.string("host"), (int) endpoint.integer("port").orElse(0));
+    }
+
+    /** Tells whether a Cluster or a MicrovmCluster has both the host and the port of the cluster's API. */
+    public boolean hasEndpoint() {
+        return !endpoint().host().isEmpty() && endpoint().port() != 0;
+    }
+
+    /** Tells whether a condition in the newer form is True. */
+    public boolean holds(String type) {
+        return condition(type).string("status").equals("True");
+    }
+
+    /** Returns a Cluster's failure domains, each with whether it takes control-plane machines. */
+    public SortedMap<String, Boolean> failureDomains() {
+        SortedMap<String, Boolean> domains = new TreeMap<>();
+        Tree byName = tree.tree("status", "failureDomains");
+        byName.keySet().forEach(name -> domains.put(name, byName.isTrue(name, "controlPlane")));
+        for (Tree domain : tree.trees("status", "failureDomains")) {
+            domains.put(domain.string("name"), domain.isTrue("controlPlane"));
+        }
+        return domains;
+    }
+
+    private String[] path(StatusField field) {
+        return contract().map(view -> view.path(field)).orElseGet(() -> field.path(layout()));
+    }
+
+    private Tree find(StatusField conditions, String type) {
+        for (Object condition : tree.list(path(conditions))) {
+            if (condition instanceof Tree found && found.string("type").equals(type)) {
+                return found;
+            }
+        }
+        return Tree.EMPTY;
+    }
+
+    @Override
+    public String toString() {
+        return kind() + " " + namespace() + "/" + name();
+    }
+}

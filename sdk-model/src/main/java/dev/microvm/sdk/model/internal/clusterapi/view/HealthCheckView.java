@@ -1,0 +1,37 @@
+package dev.microvm.sdk.model.internal.clusterapi.view;
+
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.time.Duration;
+
+/** What a MachineHealthCheck does about a machine. */
+public record HealthCheckView(CapiObject object) {
+    /** Tells whether this check will come to ask for a new machine in place of one whose microVM has failed. */
+    public boolean willReplace(MachineView machine) {
+        // Machines that are still starting count against the limit too, so it is final only once this one is judged.
+        boolean overLimit = Condition.of(object, "RemediationAllowed").isFalse()
+                && machine.healthCheck().isFalse();
+        return !object.isPaused()
+                && !object.isDeleting()
+                && object.selects(machine.object())
+                && notices(machine)
+                && !overLimit;
+    }
+
+    private boolean notices(MachineView machine) {
+        Tree spec = object.tree().tree("spec");
+        if (machine.hasLostNode()
+                || machine.object().phase().equals("Failed")
+                || !spec.list("checks", "unhealthyMachineConditions").isEmpty()) {
+            return true;
+        }
+        if (machine.hasNode()) {
+            return !spec.list("unhealthyConditions").isEmpty()
+                    || !spec.list("checks", "unhealthyNodeConditions").isEmpty();
+        }
+        Layout layout = object.layout();
+        return layout.timeout(layout.nodeStartupTimeout(Field.root(object.tree())))
+                .filter(Duration::isZero)
+                .isEmpty();
+    }
+}

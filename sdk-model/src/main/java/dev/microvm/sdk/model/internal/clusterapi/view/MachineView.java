@@ -1,0 +1,73 @@
+package dev.microvm.sdk.model.internal.clusterapi.view;
+
+/** What a Machine says of its Node, its bootstrap data and its own future. */
+public record MachineView(CapiObject object) {
+    /** Tells whether the Machine had a Node that is gone. Its phase and its reference to the Node stay as they were. */
+    public boolean hasLostNode() {
+        Condition node = nodeReady();
+        return !object.nodeName().isEmpty() && (node.hasReason("NodeDeleted") || node.hasReason("NodeNotFound"));
+    }
+
+    public boolean hasNode() {
+        return !object.nodeName().isEmpty() && !hasLostNode();
+    }
+
+    /** Returns the Node's readiness as Cluster API last saw it, which it keeps for 5 minutes after it has lost touch. */
+    public Condition nodeReady() {
+        return Condition.of(object, "NodeReady", "NodeHealthy");
+    }
+
+    /** Tells whether the kubelet itself says that it is not ready, as opposed to having fallen silent. */
+    public boolean nodeReportsNotReady() {
+        Condition node = nodeReady();
+        // The older form is False in both cases.
+        return node.isFalse() && !(node.newer().isEmpty() && node.message().contains("is Unknown"));
+    }
+
+    /** Returns the kubelet's own words on why it is not ready, or an empty string. The older form lacks them. */
+    public String kubeletMessage() {
+        return nodeReady().newer().string("message");
+    }
+
+    public String kubeletVersion() {
+        return object.tree().string("status", "nodeInfo", "kubeletVersion");
+    }
+
+    public boolean hasBootstrapData() {
+        return !object.machineSpec().string("bootstrap", "dataSecretName").isEmpty();
+    }
+
+    /** Returns the Machine's copy of what its KubeadmConfig says. */
+    public Condition bootstrapReady() {
+        return Condition.of(object, "BootstrapConfigReady", "BootstrapReady");
+    }
+
+    /** Returns the drain of the Node, whose message names the Pods that are left and what holds them. */
+    public Condition drain() {
+        return Condition.of(object, "DrainingSucceeded");
+    }
+
+    /** Tells whether a controller has found that the Machine's owner would make a different one today. */
+    public boolean isMarkedOutdated() {
+        return Condition.of(object, "UpToDate").isFalse();
+    }
+
+    /** Returns a MachineHealthCheck's verdict. A Machine that is still within its time to start has none. */
+    public Condition healthCheck() {
+        return Condition.of(object, "HealthCheckSucceeded");
+    }
+
+    /** Returns the request to the owner to replace the Machine, which is False until the owner has done so. */
+    public Condition remediation() {
+        return Condition.of(object, "OwnerRemediated");
+    }
+
+    /** Tells whether no MachineHealthCheck can have the Machine replaced, whatever it finds. */
+    public boolean isExemptFromRemediation() {
+        return object.isPaused()
+                || object.hasAnnotation(Keys.SKIP_REMEDIATION)
+                || remediation().hasReason("CannotBeRemediated")
+                || (object.owner(Kind.MACHINE_SET).isEmpty()
+                        && object.owner(Kind.CONTROL_PLANE).isEmpty());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.microvm.sdk.model.internal.clusterapi.view;
+
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.List;
+
+/** What a ClusterResourceSet says of its add-ons. */
+public record ResourceSetView(CapiObject object) {
+    /** Returns the type of the object, named after a cluster, that records which add-ons have been applied to it. */
+    public static ResourceType<Unstructured> bindingType(Layout layout) {
+        return ResourceType.of(
+                Kind.RESOURCE_SET.apiVersion(layout), "ClusterResourceSetBinding", "clusterresourcesetbindings");
+    }
+
+    /** Returns the outcome of the last attempt, on whichever of the set's clusters that was. */
+    public Condition applied() {
+        return Condition.of(object, "ResourcesApplied");
+    }
+
+    /** Tells whether the last attempt did not reach the cluster, as is the case until its API server first answers. */
+    public boolean couldNotConnect() {
+        return applied().hasReason("RemoteClusterClientFailed");
+    }
+
+    /** Returns the add-ons, as in "ConfigMap lab-addon-cni", less those that a binding records as applied. */
+    public List<String> addonsNotAppliedIn(Tree binding) {
+        List<String> applied = binding.trees("spec", "bindings").stream()
+                .filter(entry -> entry.string("clusterResourceSetName").equals(object.name()))
+                .flatMap(entry -> entry.trees("resources").stream())
+                .filter(resource -> resource.isTrue("applied"))
+                .map(ResourceSetView::nameOf)
+                .toList();
+        return object.tree().trees("spec", "resources").stream()
+                .map(ResourceSetView::nameOf)
+                .filter(addon -> !applied.contains(addon))
+                .toList();
+    }
+
+    private static String nameOf(Tree resource) {
+        return resource.string("kind") + " " + resource.string("name");
+    }
+}

@@ -1,5 +1,0 @@
-/** What the generated models use to turn themselves into trees and back without loss. */
-@NullMarked
-package dev.microvm.sdk.model.internal.codec;
-
-import org.jspecify.annotations.NullMarked;

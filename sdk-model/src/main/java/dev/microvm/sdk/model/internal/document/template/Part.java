@@ -1,0 +1,22 @@
+package dev.microvm.sdk.model.internal.document.template;
+
+import java.util.List;
+
+/** A run of text, or one variable. */
+sealed interface Part {
+    record Text(String text) implements Part {}
+
+    /**
+     * A variable and what is done to it.
+     *
+     * @param operator such as {@code :=} or {@code //}; empty for the plain value, {@code len} for its length
+     */
+    record Variable(String name, String operator, List<List<Part>> arguments) implements Part {
+        boolean hasArgumentText() {
+            return arguments.stream().anyMatch(argument -> !argument.isEmpty());
+        }
+    }
+
+    /** Text that opens like a variable and is none. */
+    record Mistake(String message) implements Part {}
+}

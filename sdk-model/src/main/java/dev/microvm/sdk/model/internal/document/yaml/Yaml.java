@@ -1,0 +1,72 @@
+package dev.microvm.sdk.model.internal.document.yaml;
+
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The entry point for YAML. Whatever reads YAML here reads JSON too. */
+public final class Yaml {
+    private Yaml() {}
+
+    /**
+     * Reads every document of a text, leaving out the empty ones. It never throws: a document that cannot be read
+     * carries its problems, and the documents after it are still read.
+     */
+    public static List<ParsedDocument> readAll(String text) {
+        List<ParsedDocument> documents = new ArrayList<>();
+        Limits limits = new Limits();
+        for (Piece piece : Piece.split(text)) {
+            documents.addAll(PieceReader.read(piece, documents.size(), limits));
+            if (limits.isSpent()) {
+                break;
+            }
+        }
+        return List.copyOf(documents);
+    }
+
+    /**
+     * Reads the only document of a file, in any encoding that {@link Encodings} knows.
+     *
+     * @throws MalformedYamlException if the bytes hold anything but one object
+     */
+    public static Tree readTree(byte[] bytes) {
+        return readTree(Encodings.decode(bytes));
+    }
+
+    /**
+     * Reads the only document of a text.
+     *
+     * @throws MalformedYamlException if the text holds anything but one object
+     */
+    public static Tree readTree(String text) {
+        List<ParsedDocument> documents = readAll(text);
+        if (documents.isEmpty()) {
+            throw new MalformedYamlException(1, "there is no document");
+        }
+        for (ParsedDocument document : documents) {
+            if (!document.problems().isEmpty()) {
+                throw new MalformedYamlException(document.problems().get(0));
+            }
+        }
+        if (documents.size() > 1) {
+            throw new MalformedYamlException(documents.get(1).lines().line(), "only one document is expected");
+        }
+        if (documents.get(0).value() instanceof Tree tree) {
+            return tree;
+        }
+        throw new MalformedYamlException(documents.get(0).lines().line(), "expected an object of 'key: value' lines");
+    }
+
+    /** Writes one value so that kubectl, SnakeYAML and {@link #readAll} all read it back unchanged. */
+    public static String write(@Nullable Object value) {
+        return YamlWriter.write(Tree.freeze(value));
+    }
+
+    /** Writes several documents with {@code ---} between them. */
+    public static String writeAll(List<? extends Map<String, ?>> documents) {
+        return documents.stream().map(Yaml::write).collect(Collectors.joining("---\n"));
+    }
+}

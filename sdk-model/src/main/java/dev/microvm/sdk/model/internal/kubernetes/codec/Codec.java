@@ -1,0 +1,22 @@
+package dev.microvm.sdk.model.internal.kubernetes.codec;
+
+import org.jspecify.annotations.Nullable;
+
+/** Converts one type of model value to and from its tree form. */
+public interface Codec<T> {
+    /** Returns what can be typed of a tree value, or null if nothing can. */
+    @Nullable
+    T decode(@Nullable Object raw);
+
+    Object encode(T value);
+
+    /** Tells whether encoding {@code decoded} gives back {@code raw}, from which it was decoded. */
+    default boolean isExact(T decoded, Object raw) {
+        return true;
+    }
+
+    /** Encodes a value that replaces {@code raw}, keeping whatever parts of that it does not replace. */
+    default Object encodeOver(T value, @Nullable Object raw) {
+        return encode(value);
+    }
+}

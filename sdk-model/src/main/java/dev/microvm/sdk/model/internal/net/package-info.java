@@ -1,5 +1,0 @@
-/** Parses endpoints, addresses and networks as Go does, and never looks a name up. */
-@NullMarked
-package dev.microvm.sdk.model.internal.net;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The conventions that every Immutables type of the SDK follows. */
-@NullMarked
-package dev.microvm.sdk.model.internal.style;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Wording that several messages share. */
+@NullMarked
+package dev.microvm.sdk.model.internal.support.text;
+
+import org.jspecify.annotations.NullMarked;

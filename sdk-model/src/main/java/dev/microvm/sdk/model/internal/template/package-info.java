@@ -1,5 +1,0 @@
-/** clusterctl's {@code ${VARIABLE}} substitution, and the files that give variables their values. */
-@NullMarked
-package dev.microvm.sdk.model.internal.template;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Deadlines, back-off and the wording of durations, for both clients. */
-@NullMarked
-package dev.microvm.sdk.model.internal.time;
-
-import org.jspecify.annotations.NullMarked;

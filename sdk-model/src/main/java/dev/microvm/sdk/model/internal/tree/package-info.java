@@ -1,5 +1,0 @@
-/** The one in-memory form of a document, and its JSON text. */
-@NullMarked
-package dev.microvm.sdk.model.internal.tree;
-
-import org.jspecify.annotations.NullMarked;
