@@ -32,7 +32,11 @@ final class RenderedObjects {
         this.layout = layout;
     }
 
-    /** Adds an object, and returns a reference to it. */
+    CapiObject blank(Kind kind) {
+return kind.blank(layout);
+}
+
+/** Adds an object, and returns a reference to it. */
     Tree add(Kind kind, String name, Tree content) {
         objects.add(Kinds.read(patched(kind, name, content)));
         return reference(kind, name);
@@ -83,7 +87,7 @@ final class RenderedObjects {
         Tree reference = kind.reference(layout, name);
         return blueprint
                 .namespace()
-                .filter(unused -> layout == Layout.V1BETA1)
+                .filter(unused -> layout.referencesHaveNamespace())
                 .map(namespace -> reference.with("namespace", namespace))
                 .orElse(reference);
     }

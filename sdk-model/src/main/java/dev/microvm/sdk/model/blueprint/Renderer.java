@@ -1,5 +1,10 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
@@ -65,33 +70,20 @@ final class Renderer {
     private Tree addControlPlane() {
         String name = nameOf(CONTROL_PLANE);
         Tree template = addMachineTemplate(name, blueprint.machine());
-        Tree content = Tree.of(
-                "kind",
-                Kind.CONTROL_PLANE.kind(),
-                "spec",
-                Tree.builder()
-                        .put("replicas", blueprint.controlPlaneReplicas())
-                        .put("version", version())
-                        .put("machineTemplate", machineTemplate())
-                        .put("kubeadmConfigSpec", controlPlaneKubeadmSpec())
-                        .build());
-        if (blueprint.externalLoadBalancer()) {
-            content = content.withAt("true", "metadata", "annotations", Keys.EXTERNAL_LOAD_BALANCER);
-        }
-        return objects.add(
-                Kind.CONTROL_PLANE,
-                name,
-                layout.infrastructureRef(Field.root(content)).setIn(content, template));
-    }
+        CapiObject controlPlane = objects.blank(Kind.CONTROL_PLANE)
+ .with(GroupField.REPLICAS, blueprint.controlPlaneReplicas())
+ .with(MachineField.VERSION, version())
+ .with(MachineField.NODE_DELETION_TIMEOUT, layout.timeout(NODE_DELETION_SECONDS))
+ .with(MachineField.INFRASTRUCTURE_REF, template)
+ .with(KubeadmField.SPEC, controlPlaneKubeadmSpec());
+Tree content = controlPlane.tree();
+if (blueprint.externalLoadBalancer()) {
+content = content.withAt("true", "metadata", "annotations", Keys.EXTERNAL_LOAD_BALANCER);
+}
+return objects.add(Kind.CONTROL_PLANE, name, content);
+}
 
-    private Tree machineTemplate() {
-        // v1beta2 nests a Machine's spec in the template, where v1beta1 has its fields directly.
-        Tree machine = layout.nodeDeletionTimeout(Field.root(Tree.EMPTY))
-                .setIn(Tree.EMPTY, layout.timeout(NODE_DELETION_SECONDS));
-        return layout == Layout.V1BETA1 ? machine.tree("spec") : machine;
-    }
-
-    private Tree controlPlaneKubeadmSpec() {
+private Tree controlPlaneKubeadmSpec() {
         Tree spec = Tree.of("initConfiguration", kubeadmRun(), "joinConfiguration", kubeadmRun());
         if (blueprint.externalLoadBalancer()) {
             return spec;

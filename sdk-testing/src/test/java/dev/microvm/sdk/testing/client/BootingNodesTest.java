@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.client;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -135,7 +137,7 @@ class BootingNodesTest {
                 .findFirst()
                 .orElseThrow();
         Layout layout = leader.layout();
-        return layout.timeout(layout.nodeDeletionTimeout(Field.root(leader.tree())))
+        return layout.timeout(MachineField.NODE_DELETION_TIMEOUT.in(leader.tree()))
                 .orElseThrow();
     }
 }

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.diagnosis;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.settle;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -214,7 +216,7 @@ class BrokenClusterTest {
     void anyOtherFailureThatAnObjectReportsIsQuoted() {
         String leader = Labs.leaders(lab.fake).get(0).name();
         String set = lab.worker.owner(Kind.MACHINE_SET).orElseThrow();
-        StatusField legacy = StatusField.LEGACY_CONDITIONS;
+        ApiField legacy = StatusField.LEGACY_CONDITIONS;
         lab.reportCondition(
                 Kind.MACHINE_SET,
                 set,

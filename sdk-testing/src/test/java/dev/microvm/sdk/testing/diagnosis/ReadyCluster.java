@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.diagnosis;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -83,14 +85,14 @@ final class ReadyCluster implements AutoCloseable {
     }
 
     /** Stops the controllers, and writes a field of a status in their place. */
-    void report(Kind kind, String name, StatusField field, Object value) {
+    void report(Kind kind, String name, ApiField field, Object value) {
         fake.simulation().hold();
         Tree patch = Tree.EMPTY.withAt(value, field.path(find(kind, name).layout()));
         Labs.resources(fake, kind).status().patch(name, Patch.merge(patch));
     }
 
     /** Does {@link #report} for one condition, which is given in YAML and has just changed by the fake's clock. */
-    void reportCondition(Kind kind, String name, StatusField form, String yaml) {
+    void reportCondition(Kind kind, String name, ApiField form, String yaml) {
         CapiObject object = find(kind, name);
         Tree condition = Yaml.readTree(yaml)
                 .with(

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.testing.diagnosis;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
+
 import static dev.microvm.sdk.testing.Labs.HOST_A;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.settle;
@@ -82,7 +86,7 @@ class ReplacementTest {
 
     @Test
     void eitherCounterAloneKeepsAWaitGoing() {
-        for (StatusField counter : List.of(StatusField.LEGACY_UPDATED_REPLICAS, StatusField.UP_TO_DATE_REPLICAS)) {
+        for (ApiField counter : List.of(StatusField.LEGACY_UPDATED_REPLICAS, StatusField.UP_TO_DATE_REPLICAS)) {
             lab.report(Kind.DEPLOYMENT, POOL, counter, 0);
             lab.assertAwaitRunningGoesOn();
             lab.report(Kind.DEPLOYMENT, POOL, counter, 1);
@@ -187,7 +191,7 @@ class ReplacementTest {
                 .withAt(pool, "spec", "selector", "matchLabels", Keys.DEPLOYMENT_NAME);
         Labs.resources(lab.fake, Kind.HEALTH_CHECK)
                 .create(Unstructured.fromTree(
-                        layout.nodeStartupTimeout(Field.root(check)).setIn(check, layout.timeout(startupSeconds))));
+                        HealthCheckField.STARTUP_TIMEOUT.in(check).setIn(check, layout.timeout(startupSeconds))));
     }
 
     private CapiObject failNewWorker() {
@@ -207,7 +211,7 @@ class ReplacementTest {
     }
 
     private void rolloutAfter(Kind kind, Instant time) {
-        Tree patch = layout.rolloutAfter(Field.root(Tree.EMPTY)).setIn(Tree.EMPTY, time.toString());
+        Tree patch = Tree.EMPTY.withAt(time.toString(), GroupField.ROLLOUT_AFTER.path(layout));
         Labs.resources(lab.fake, kind).patch(Labs.only(lab.fake, kind).name(), Patch.merge(patch));
     }
 

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.simulation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import static dev.microvm.sdk.testing.Labs.HOST_A;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.SMALL;
@@ -180,7 +182,7 @@ class ReplacementsTest {
         settle(fake);
 
         assertThat(all(fake, Kind.MACHINE))
-                .map(machine -> stage.layout.timeout(stage.layout.nodeDeletionTimeout(Field.root(machine.tree()))))
+                .map(machine -> stage.layout.timeout(MachineField.NODE_DELETION_TIMEOUT.in(machine.tree())))
                 .containsOnly(Optional.of(Duration.ofSeconds(90)));
         assertThat(fake.hosts().microvms()).isEqualTo(before);
     }

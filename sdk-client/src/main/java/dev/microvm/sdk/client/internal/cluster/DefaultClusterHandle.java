@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.cluster;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.cluster.ClusterDescription;
@@ -12,7 +14,7 @@ import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
 import dev.microvm.sdk.client.internal.lifecycle.delete.Deletion;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
-import dev.microvm.sdk.client.internal.lifecycle.execute.Request;
+import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Scaling;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
@@ -72,7 +74,7 @@ final class DefaultClusterHandle implements ClusterHandle {
         return known;
     }
 
-    Plan takeStep(Request request) {
+    Plan takeStep(ClusterChange request) {
         Executor.Outcome outcome = Executor.run(site(), request);
         lastStep.set(outcome);
         return outcome.plan();
@@ -80,7 +82,7 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public Plan continueSteps() {
-        return takeStep(Request.toContinue());
+        return takeStep(ClusterChange.toContinue());
     }
 
     @Override
@@ -188,9 +190,9 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public Plan upgrade(Upgrade upgrade) {
-        Request request = Request.toUpgrade(requireNonNull(upgrade, "upgrade"));
+        ClusterChange request = ClusterChange.toUpgrade(requireNonNull(upgrade, "upgrade"));
         return takeStep(
-                new Request(request.goal().compose(this::requireKubeadm), request.options(), request.warnings()));
+                new ClusterChange(request.goal().compose(this::requireKubeadm), request.options(), request.warnings()));
     }
 
     private ClusterSnapshot requireKubeadm(ClusterSnapshot snapshot) {
@@ -206,12 +208,12 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public void pause() {
-        site().resources(Kind.CLUSTER).patch(name, Patch.merge(Tree.EMPTY.withAt(true, "spec", "paused")));
+        site().resources(Kind.CLUSTER).patch(name, Patch.merge(Tree.EMPTY.withAt(true, ClusterField.PAUSED.path(site().layout()))));
     }
 
     @Override
     public void resume() {
-        Tree patch = Tree.EMPTY.withAt(null, "spec", "paused");
+        Tree patch = Tree.EMPTY.withAt(null, ClusterField.PAUSED.path(site().layout()));
         if (site().requireCluster().hasAnnotation(Keys.PAUSED)) {
             patch = patch.withAt(null, "metadata", "annotations", Keys.PAUSED);
         }
@@ -220,12 +222,12 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public String kubeconfig() {
-        return new ClusterSecrets(site()).kubeconfig();
+        return new StoredCredentials(site()).kubeconfig();
     }
 
     @Override
     public List<HostAccess> hosts() {
-        return new ClusterSecrets(site()).hosts();
+        return new StoredCredentials(site()).hosts();
     }
 
     @Override

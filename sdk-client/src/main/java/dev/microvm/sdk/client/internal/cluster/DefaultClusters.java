@@ -7,7 +7,7 @@ import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
-import dev.microvm.sdk.client.internal.lifecycle.execute.Request;
+import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
 import dev.microvm.sdk.client.internal.lifecycle.plan.GivenObjects;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
@@ -42,7 +42,7 @@ import java.util.function.UnaryOperator;
  */
 public record DefaultClusters(Api api, String namespace, boolean pinned, Optional<Validator> validator)
         implements Clusters {
-    private record Target(ClusterSite site, Request request) {}
+    private record Target(ClusterSite site, ClusterChange request) {}
 
     public static Clusters of(Api api) {
         return new DefaultClusters(api, api.namespace(), false, Optional.empty());
@@ -132,7 +132,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         StateReader reader = new StateReader(site);
         List<CapiObject> objects = GivenObjects.of(
                 manifests, home, object -> reader.resources(object).type().namespaced());
-        return new Target(site, Request.toApply(Goal.ofObjects(objects, fromBlueprint), options, warnings));
+        return new Target(site, ClusterChange.toApply(Goal.ofObjects(objects, fromBlueprint), options, warnings));
     }
 
     /** Other providers add kinds to Cluster API's groups, which the validator cannot know. The dry run checks those. */

@@ -20,24 +20,24 @@ public final class Diagnostician {
         try {
             site = findSite.get();
         } catch (NotFoundException e) {
-            ServerChecks.crds(inquiry, Layout.V1BETA1);
+            ServerCauses.crds(inquiry, Layout.V1BETA1);
             return inquiry.finish();
         }
-        if (!ServerChecks.crds(inquiry, site).isEmpty()) {
+        if (!ServerCauses.crds(inquiry, site).isEmpty()) {
             return inquiry.finish();
         }
         ClusterFacts facts = new ClusterFacts(inquiry, site, validator);
-        ObjectChecks objects = new ObjectChecks(inquiry, facts);
-        MicrovmChecks microvms = new MicrovmChecks(inquiry, facts);
-        ProgressChecks progress = new ProgressChecks(inquiry, facts);
-        NodeChecks nodes = new NodeChecks(inquiry, facts);
+        ObjectCauses objects = new ObjectCauses(inquiry, facts);
+        MicrovmCauses microvms = new MicrovmCauses(inquiry, facts);
+        ProgressCauses progress = new ProgressCauses(inquiry, facts);
+        NodeCauses nodes = new NodeCauses(inquiry, facts);
 
-        ProviderChecks.findDeployment(inquiry).ifPresent(deployment -> ProviderChecks.check(inquiry, deployment));
-        ServerChecks.webhooks(inquiry, site, facts);
+        ProviderCauses.findDeployment(inquiry).ifPresent(deployment -> ProviderCauses.check(inquiry, deployment));
+        ServerCauses.webhooks(inquiry, site, facts);
         objects.paused();
         objects.missingObjects();
         objects.missingSecrets();
-        new DeletionChecks(inquiry, facts).held();
+        new DeletionCauses(inquiry, facts).held();
         if (!facts.isDeleting()) {
             microvms.notCreated();
             microvms.failed();

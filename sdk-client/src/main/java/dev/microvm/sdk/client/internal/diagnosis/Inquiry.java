@@ -91,7 +91,7 @@ public final class Inquiry {
      */
     public Diagnosis finish() {
         List<Cause> ranked = new ArrayList<>(causes);
-        ranked.sort(Comparator.comparing(cause -> !cause.stuck() && !ProviderChecks.CODES.contains(cause.code())));
+        ranked.sort(Comparator.comparing(cause -> !cause.stuck() && !ProviderCauses.CODES.contains(cause.code())));
         return Diagnosis.builder().causes(ranked).notChecked(notChecked).build();
     }
 }

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.internal.provider;
 
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry;
-import dev.microvm.sdk.client.internal.diagnosis.ProviderChecks;
-import dev.microvm.sdk.client.internal.diagnosis.ServerChecks;
+import dev.microvm.sdk.client.internal.diagnosis.ProviderCauses;
+import dev.microvm.sdk.client.internal.diagnosis.ServerCauses;
 import dev.microvm.sdk.client.internal.lifecycle.state.InstalledSchemas;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.provider.InstallOptions;
@@ -34,17 +34,17 @@ public record DefaultProvider(Api api) implements Provider {
                 .filter(version -> served.contains(version.value()))
                 .toList();
         Layout layout = Layout.served(api.discovery()::versions).orElse(Layout.V1BETA1);
-        boolean installed = ServerChecks.crds(inquiry, layout).stream()
+        boolean installed = ServerCauses.crds(inquiry, layout).stream()
                 .noneMatch(kind -> kind.group().equals(Kind.MICROVM_CLUSTER.group()));
-        Optional<CapiObject> deployment = ProviderChecks.findDeployment(inquiry);
+        Optional<CapiObject> deployment = ProviderCauses.findDeployment(inquiry);
         if (installed && deployment.isEmpty() && inquiry.finish().notChecked().isEmpty()) {
-            ProviderChecks.reportAbsent(inquiry);
+            ProviderCauses.reportAbsent(inquiry);
         }
         Optional<String> image = deployment.flatMap(DefaultProvider::image);
         return ProviderStatus.builder()
                 .installed(installed)
                 .running(deployment
-                        .filter(found -> ProviderChecks.check(inquiry, found))
+                        .filter(found -> ProviderCauses.check(inquiry, found))
                         .isPresent())
                 .release(image.flatMap(DefaultProvider::releaseOfImage)
                         .or(() -> installed ? releaseOfCrds(inquiry) : Optional.empty()))
@@ -68,7 +68,7 @@ public record DefaultProvider(Api api) implements Provider {
 
     @Override
     public ProviderStatus awaitHealthy(Duration timeout) {
-        CapiObject deployment = ProviderChecks.findDeployment(new Inquiry(api, Instant.now()))
+        CapiObject deployment = ProviderCauses.findDeployment(new Inquiry(api, Instant.now()))
                 .orElseThrow(() ->
                         new NotFoundException("The microVM provider has no Deployment that this client may read"));
         try {

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.internal.clusterapi.admission.AdmissionRule;
 import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -35,7 +37,7 @@ final class AdmissionLayer {
         return field.replace(".file.kubeconfig.", ".file.kubeConfig.")
                 .replace(
                         "spec.machineTemplate.infrastructure.",
-                        subject.layout().infrastructureRef(subject.root()).path() + ".");
+                        MachineField.INFRASTRUCTURE_REF.in(subject.root()).path() + ".");
     }
 
     private static RuleInfo info(AdmissionRule rule) {

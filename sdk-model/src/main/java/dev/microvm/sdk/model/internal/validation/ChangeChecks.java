@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -26,11 +29,11 @@ final class ChangeChecks {
     private ChangeChecks() {}
 
     private static void edited(Subject template, Check.Scope scope) {
-        Field spec = template.at("spec.template.spec");
+        Field spec = template.at(GroupField.TEMPLATE).child("spec");
         scope.run()
                 .earlier(template)
                 .filter(old ->
-                        !Objects.equals(meaningOf(old.at("spec.template.spec").value()), meaningOf(spec.value())))
+                        !Objects.equals(meaningOf(old.at(GroupField.TEMPLATE).child("spec").value()), meaningOf(spec.value())))
                 .ifPresent(old -> scope.warning(
                         template,
                         spec,
@@ -62,7 +65,7 @@ final class ChangeChecks {
             } else if (cluster.isPresent() && now.isWhole()) {
                 scope.error(
                         cluster.get(),
-                        cluster.get().at("spec.infrastructureRef"),
+                        cluster.get().at(ClusterField.INFRASTRUCTURE_REF),
                         oldPool.key() + " was removed from under this cluster, and " + STRANDED + "; put it back");
             } else if (now.isWhole()) {
                 scope.warning(

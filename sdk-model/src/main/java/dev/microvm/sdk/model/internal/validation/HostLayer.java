@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachineSpec;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -75,8 +77,7 @@ final class HostLayer {
             return subject.key().name();
         }
         return run.current().referrersOf(subject).stream()
-                .filter(owner -> !owner.at("spec.machineNamingStrategy").isPresent()
-                        && !owner.at("spec.machineNaming").isPresent())
+                .filter(owner -> !owner.at(GroupField.NAMING_TEMPLATE).isPresent())
                 .map(owner -> owner.key().name() + RANDOM_SUFFIX.repeat(owner.is(Kind.DEPLOYMENT) ? 2 : 1))
                 .max(Comparator.comparingInt(String::length))
                 .orElse("");

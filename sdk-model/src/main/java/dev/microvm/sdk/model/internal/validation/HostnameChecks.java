@@ -1,5 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -43,7 +47,7 @@ final class HostnameChecks {
     private static boolean usesDefaultHostname(Subject owner, Inventory objects) {
         Optional<Subject> bootstrap = owner.is(Kind.CONTROL_PLANE)
                 ? Optional.of(owner)
-                : objects.find(owner.target(Layout.machineSpec(owner.root()).at("bootstrap.configRef")));
+                : objects.find(owner.target(MachineField.BOOTSTRAP_REF.in(owner.root())));
         return NodeChecks.runsOnMicrovms(owner)
                 && bootstrap
                         .map(Subject::kubeadm)
@@ -54,9 +58,7 @@ final class HostnameChecks {
     /** Follows the naming template up to its random part. A dot before that cuts the random part off. */
     private static void generatedNames(Subject owner, Check.Scope scope) {
         Field template = owner.at(
-                owner.layout() == Layout.V1BETA1
-                        ? "spec.machineNamingStrategy.template"
-                        : "spec.machineNaming.template");
+                GroupField.NAMING_TEMPLATE);
         Matcher parts = PART.matcher(template.string().isEmpty() ? "{{ .owner.name }}" : template.string());
         StringBuilder name = new StringBuilder();
         while (parts.find()) {
@@ -72,7 +74,7 @@ final class HostnameChecks {
                                 .clusterOf(owner)
                                 .map(cluster -> cluster.key().name())
                                 .orElse("")
-                        : owner.at("spec.clusterName").string();
+                        : owner.at(ClusterField.NAME_IN_MEMBER).string();
             } else if (action != null) {
                 source = owner.at("metadata.name");
                 text = source.string();
@@ -87,11 +89,11 @@ final class HostnameChecks {
     }
 
     private static void givenName(Subject machine, Map<List<String>, String> taken, Check.Scope scope) {
-        Field name = machine.layout().infrastructureRef(machine.root()).child("name");
+        Field name = MachineField.INFRASTRUCTURE_REF.in(machine.root()).child("name");
         String first = taken.putIfAbsent(
                 List.of(
                         machine.key().namespace(),
-                        machine.at("spec.clusterName").string(),
+                        machine.at(ClusterField.NAME_IN_MEMBER).string(),
                         Hostnames.of(name.string())),
                 name.string());
         if (first != null && !first.equals(name.string())) {

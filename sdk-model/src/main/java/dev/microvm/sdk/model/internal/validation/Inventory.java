@@ -1,5 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.ArrayList;
@@ -27,7 +31,7 @@ final class Inventory {
         subjects.add(subject);
         byKey.put(subject.key(), subject);
         byKind.computeIfAbsent(subject.key().kind(), kind -> new ArrayList<>()).add(subject);
-        for (Field reference : subject.layout().references(subject.root())) {
+        for (Field reference : Layout.references(subject.root())) {
             referrers
                     .computeIfAbsent(subject.target(reference), key -> new ArrayList<>())
                     .add(subject);
@@ -72,7 +76,7 @@ final class Inventory {
 
     /** Returns the Cluster that an object names, or the one that refers to it. */
     Optional<Subject> clusterOf(Subject subject) {
-        Field name = subject.at("spec.clusterName");
+        Field name = subject.at(ClusterField.NAME_IN_MEMBER);
         return name.isPresent()
                 ? find(subject.key().sibling(Kind.CLUSTER, name.string()))
                 : referrersOf(subject).stream()
@@ -81,16 +85,16 @@ final class Inventory {
     }
 
     Optional<Subject> infrastructureOf(Subject cluster) {
-        return follow(cluster, cluster.at("spec.infrastructureRef"), Kind.MICROVM_CLUSTER);
+        return follow(cluster, cluster.at(ClusterField.INFRASTRUCTURE_REF), Kind.MICROVM_CLUSTER);
     }
 
     Optional<Subject> controlPlaneOf(Subject cluster) {
-        return follow(cluster, cluster.at("spec.controlPlaneRef"), Kind.CONTROL_PLANE);
+        return follow(cluster, cluster.at(ClusterField.CONTROL_PLANE_REF), Kind.CONTROL_PLANE);
     }
 
     /** Returns the MicrovmMachineTemplate or MicrovmMachine behind an object that makes machines or is one. */
     Optional<Subject> microvmsOf(Subject owner) {
-        return find(owner.target(owner.layout().infrastructureRef(owner.root())))
+        return find(owner.target(MachineField.INFRASTRUCTURE_REF.in(owner.root())))
                 .filter(target -> target.is(Kind.MICROVM_TEMPLATE) || target.is(Kind.MICROVM_MACHINE));
     }
 }

@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -76,14 +79,14 @@ final class KubeVipChecks {
         if (controlPlane.kubeadm().kubeVipBlocksJoin()) {
             scope.warning(
                     controlPlane,
-                    controlPlane.kubeadm().ignoredPreflightChecks(KubeadmSpec.Step.JOIN),
+                    controlPlane.kubeadm().ignoredPreflightChecks(KubeadmField.Step.JOIN),
                     "kube-vip's manifest is there before kubeadm runs, so further control-plane nodes may fail to join;"
                             + " add " + KubeadmSpec.MANIFESTS_DIRECTORY_CHECK);
         }
     }
 
     private static void adminConf(Subject controlPlane, Check.Scope scope) {
-        Field version = controlPlane.at("spec.version");
+        Field version = controlPlane.at(MachineField.VERSION);
         if (controlPlane.kubeadm().kubeVipCannotInitialize(version.string())) {
             scope.warning(
                     controlPlane,

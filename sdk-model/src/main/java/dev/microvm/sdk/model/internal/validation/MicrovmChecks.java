@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.List;
@@ -57,7 +59,7 @@ final class MicrovmChecks {
                 // A deployment's own sets hold the same machines again.
                 .filter(owner -> !owner.is(Kind.MACHINE_SET)
                         || owner.at("metadata.ownerReferences").items().isEmpty())
-                .mapToLong(owner -> owner.at("spec.replicas").integerOr(1))
+                .mapToLong(owner -> owner.at(GroupField.REPLICAS).integerOr(1))
                 .sum();
         Stream<Field> ofInterfaces = spec.child("networkInterfaces").items().stream()
                 .flatMap(nic -> Stream.of(nic.child("address"), nic.child("guestMac")));

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.support.net.Cidr;
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
 
 /** The rules for a cluster's endpoint and its address ranges. */
 final class NetworkChecks {
-    private static final String ENDPOINT = "spec.controlPlaneEndpoint";
+    
 
     /** More than any network has, and few enough to compare in pairs. */
     private static final int MOST_RANGES = 100;
@@ -58,11 +60,11 @@ final class NetworkChecks {
     }
 
     static Field hostOf(Subject holder) {
-        return holder.at(ENDPOINT + ".host");
+        return holder.at(ClusterField.ENDPOINT_HOST);
     }
 
     private static long portOf(Subject holder) {
-        return holder.at(ENDPOINT + ".port").integerOr(0);
+        return holder.at(ClusterField.ENDPOINT_PORT).integerOr(0);
     }
 
     private static boolean hasEndpoint(Subject subject) {
@@ -79,7 +81,7 @@ final class NetworkChecks {
             scope.report(
                     cluster.isPresent(),
                     pool,
-                    pool.at(ENDPOINT),
+                    pool.at(ClusterField.ENDPOINT),
                     "without an endpoint here or on its Cluster, this never becomes ready; give a free address and the"
                             + " port 6443");
         }
@@ -90,7 +92,7 @@ final class NetworkChecks {
             scope.error(subject, hostOf(subject), "must be an address or a DNS name, with no scheme and no port");
         }
         if (hasEndpoint(subject) && (portOf(subject) < 1 || portOf(subject) > 65_535)) {
-            scope.error(subject, subject.at(ENDPOINT + ".port"), "must be from 1 to 65535; the usual port is 6443");
+            scope.error(subject, subject.at(ClusterField.ENDPOINT_PORT), "must be from 1 to 65535; the usual port is 6443");
         }
     }
 
@@ -102,7 +104,7 @@ final class NetworkChecks {
                         && !endpointOf(pool).equals(endpointOf(cluster)))
                 .ifPresent(pool -> scope.warning(
                         pool,
-                        pool.at(ENDPOINT),
+                        pool.at(ClusterField.ENDPOINT),
                         "this is ignored, since the Cluster has " + endpointOf(cluster) + "; keep only one of them"));
     }
 
@@ -117,7 +119,7 @@ final class NetworkChecks {
                     if (other != null && !other.key().equals(cluster.key())) {
                         scope.error(
                                 holder,
-                                holder.at(ENDPOINT),
+                                holder.at(ClusterField.ENDPOINT),
                                 endpointOf(holder) + " is also the endpoint of " + other.key() + "; give each its own");
                     }
                 }));
@@ -134,7 +136,7 @@ final class NetworkChecks {
         List<Range> ranges = new ArrayList<>();
         for (String use : List.of("pod", "service")) {
             for (Field block :
-                    cluster.at("spec.clusterNetwork." + use + "s.cidrBlocks").items()) {
+                    cluster.at(use.equals("pod") ? ClusterField.POD_CIDRS : ClusterField.SERVICE_CIDRS).items()) {
                 Cidr.parse(block.string()).ifPresent(cidr -> ranges.add(new Range(block, cidr, use)));
             }
         }

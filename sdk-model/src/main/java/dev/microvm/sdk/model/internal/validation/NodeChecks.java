@@ -1,8 +1,11 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
-import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec.Step;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
@@ -43,8 +46,7 @@ final class NodeChecks {
     private NodeChecks() {}
 
     static boolean runsOnMicrovms(Subject owner) {
-        return owner.layout()
-                .infrastructureRef(owner.root())
+        return MachineField.INFRASTRUCTURE_REF.in(owner.root())
                 .child("kind")
                 .string()
                 .startsWith(Kind.MICROVM_MACHINE.kind());
@@ -54,7 +56,7 @@ final class NodeChecks {
         Inventory objects = scope.objects();
         objects.all(Kind.CONTROL_PLANE).filter(NodeChecks::runsOnMicrovms).forEach(controlPlane -> {
             providerId(controlPlane, Step.INIT, true, scope);
-            providerId(controlPlane, Step.JOIN, controlPlane.at("spec.replicas").integerOr(1) > 1, scope);
+            providerId(controlPlane, Step.JOIN, controlPlane.at(GroupField.REPLICAS).integerOr(1) > 1, scope);
         });
         Stream.concat(objects.all(Kind.CONFIG_TEMPLATE), objects.all(Kind.CONFIG))
                 .filter(config -> objects.referrersOf(config).stream().anyMatch(NodeChecks::runsOnMicrovms))
@@ -101,9 +103,7 @@ final class NodeChecks {
     }
 
     private static Field versionOf(Subject owner) {
-        return owner.is(Kind.CONTROL_PLANE)
-                ? owner.at("spec.version")
-                : Layout.machineSpec(owner.root()).child("version");
+        return owner.at(MachineField.VERSION);
     }
 
     private static void image(Subject owner, Check.Scope scope) {

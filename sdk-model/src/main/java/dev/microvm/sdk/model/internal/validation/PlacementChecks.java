@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
@@ -37,7 +40,7 @@ final class PlacementChecks {
     private PlacementChecks() {}
 
     static List<Field> hostsOf(Subject pool) {
-        return pool.at("spec.placement.staticPool.hosts").items();
+        return pool.at(ProviderField.HOSTS).items();
     }
 
     static List<Field> endpointsOf(Subject pool) {
@@ -52,7 +55,7 @@ final class PlacementChecks {
     }
 
     private static void loopback(Subject pool, Check.Scope scope) {
-        boolean proxied = pool.at("spec.microvmProxy").isPresent();
+        boolean proxied = pool.at(ProviderField.PROXY).isPresent();
         for (Field endpoint : endpointsOf(pool)) {
             if (Endpoint.parse(endpoint.string()).filter(Endpoint::isLoopback).isPresent()) {
                 scope.report(
@@ -66,7 +69,7 @@ final class PlacementChecks {
     }
 
     private static void proxy(Subject pool, Check.Scope scope) {
-        Field url = pool.at("spec.microvmProxy.endpoint");
+        Field url = pool.at(ProviderField.PROXY_URL);
         if (url.isPresent() && ProxyUrl.parse(url.string()).isEmpty()) {
             scope.error(pool, url, "must have a scheme, a host and a port, as in http://proxy.example:3128");
         }
@@ -87,14 +90,14 @@ final class PlacementChecks {
         if (!hosts.isEmpty() && hosts.stream().noneMatch(host -> host.tree().isTrue("controlplaneAllowed"))) {
             scope.warning(
                     pool,
-                    pool.at("spec.placement.staticPool.hosts"),
+                    pool.at(ProviderField.HOSTS),
                     "no host allows the control plane, so its machines land on any of them; set controlplaneAllowed on"
                             + " at least one");
         }
     }
 
     private static void failureDomain(Subject owner, Check.Scope scope) {
-        Field domain = Layout.machineSpec(owner.root()).child("failureDomain");
+        Field domain = MachineField.FAILURE_DOMAIN.in(owner.root());
         if (domain.string().isEmpty() || !NodeChecks.runsOnMicrovms(owner)) {
             return;
         }

@@ -1,5 +1,10 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
+
 import dev.microvm.sdk.model.internal.clusterapi.node.Cni;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -70,7 +75,7 @@ final class ReferenceChecks {
     }
 
     private static void kinds(Subject subject, Check.Scope scope) {
-        for (Field reference : subject.layout().references(subject.root())) {
+        for (Field reference : Layout.references(subject.root())) {
             Key target = subject.target(reference);
             Kind expected = expectedKind(subject, reference);
             if (target.kind().equals(expected.kind())) {
@@ -119,21 +124,21 @@ final class ReferenceChecks {
     private static Map<Field, Key> targetsOf(Subject subject) {
         Map<Field, Key> targets = new LinkedHashMap<>();
         Key own = subject.key();
-        for (Field reference : subject.layout().references(subject.root())) {
+        for (Field reference : Layout.references(subject.root())) {
             targets.put(reference.child("name"), subject.target(reference));
         }
-        for (Field name : List.of(subject.at("spec.clusterName"), subject.at("spec.template.spec.clusterName"))) {
+        for (Field name : List.of(subject.at(ClusterField.NAME_IN_MEMBER), subject.at(MachineField.CLUSTER_NAME))) {
             Key cluster = own.sibling(Kind.CLUSTER, name.string());
             if (!targets.containsValue(cluster)) {
                 targets.put(name, cluster);
             }
         }
-        for (Field resource : subject.at("spec.resources").items()) {
+        for (Field resource : subject.at(ResourceSetField.RESOURCES).items()) {
             Field name = resource.child("name");
             targets.put(name, own.sibling(Key.CORE, resource.child("kind").string(), name.string()));
         }
-        for (Field file : Layout.kubeadmSpec(subject.root()).child("files").items()) {
-            Field name = file.at("contentFrom.secret.name");
+        for (Field file : subject.at(KubeadmField.FILES).items()) {
+            Field name = KubeadmField.FILE_SECRET.inItem(file, subject.layout()).child("name");
             targets.put(name, own.sibling(Kind.SECRET, name.string()));
         }
         return targets;
@@ -157,7 +162,7 @@ final class ReferenceChecks {
                 && scope.objects().all(Kind.CLUSTER).noneMatch(cluster -> selects(set, cluster))) {
             scope.warning(
                     set,
-                    set.at("spec.clusterSelector"),
+                    set.at(ResourceSetField.CLUSTER_SELECTOR),
                     "this selects no Cluster among these objects; give one in the same namespace the labels");
         }
     }

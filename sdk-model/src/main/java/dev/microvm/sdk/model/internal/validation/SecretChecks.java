@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
@@ -14,8 +17,7 @@ import java.util.stream.Stream;
 /** The rules for the Secrets that a cluster names. No message quotes their data. */
 final class SecretChecks {
     private static final List<Kind> POOLS = List.of(Kind.MICROVM_CLUSTER);
-    private static final String TOKENS = "spec.placement.staticPool.basicAuthSecret";
-    private static final String TLS = "spec.tlsSecretRef";
+    
 
     static final List<Check> ALL = List.of(
             Check.of(
@@ -40,7 +42,7 @@ final class SecretChecks {
 
     /** Returns the fields of a MicrovmCluster that name a Secret. */
     static Stream<Field> namesIn(Subject pool) {
-        return Stream.of(pool.at(TOKENS), pool.at(TLS))
+        return Stream.of(pool.at(ProviderField.TOKEN_SECRET), pool.at(ProviderField.TLS_SECRET))
                 .filter(name -> !name.string().isEmpty());
     }
 
@@ -66,10 +68,10 @@ final class SecretChecks {
     }
 
     private static void tokenKeys(Subject pool, Check.Scope scope) {
-        Optional<Subject> secret = secret(pool, pool.at(TOKENS), scope);
+        Optional<Subject> secret = secret(pool, pool.at(ProviderField.TOKEN_SECRET), scope);
         for (Field endpoint : PlacementChecks.endpointsOf(pool)) {
             String key = HostSecrets.tokenKey(endpoint.string());
-            if (pool.at(TOKENS).string().isEmpty()
+            if (pool.at(ProviderField.TOKEN_SECRET).string().isEmpty()
                     || Endpoint.parse(endpoint.string()).isEmpty()) {
                 continue;
             }
@@ -87,7 +89,7 @@ final class SecretChecks {
     }
 
     private static void tokenValues(Subject pool, Check.Scope scope) {
-        secret(pool, pool.at(TOKENS), scope).ifPresent(secret -> {
+        secret(pool, pool.at(ProviderField.TOKEN_SECRET), scope).ifPresent(secret -> {
             for (String key : secret.at("data").tree().keySet()) {
                 Field entry = entry(secret, key);
                 String token = SecretData.read(secret.root().tree(), key).orElse("");
@@ -103,7 +105,7 @@ final class SecretChecks {
     }
 
     private static void tlsKeys(Subject pool, Check.Scope scope) {
-        secret(pool, pool.at(TLS), scope)
+        secret(pool, pool.at(ProviderField.TLS_SECRET), scope)
                 .ifPresent(secret -> Stream.of(
                                 HostSecrets.CLIENT_CERTIFICATE, HostSecrets.CLIENT_KEY, HostSecrets.CA_CERTIFICATE)
                         .map(key -> entry(secret, key))
@@ -115,7 +117,7 @@ final class SecretChecks {
     }
 
     private static void addOnTypes(Subject set, Check.Scope scope) {
-        set.at("spec.resources").items().stream()
+        set.at(ResourceSetField.RESOURCES).items().stream()
                 .filter(resource -> resource.child("kind").string().equals("Secret"))
                 .flatMap(resource -> secret(set, resource.child("name"), scope).stream())
                 .filter(secret -> !secret.at("type").string().equals(Keys.RESOURCE_SET_SECRET_TYPE))

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
@@ -122,7 +124,9 @@ final class Subject {
         return root().at(keys);
     }
 
-    KubeadmSpec kubeadm() {
+    Field at(ApiField field) { return field.in(defaulted); }
+
+KubeadmSpec kubeadm() {
         return KubeadmSpec.of(defaulted);
     }
 

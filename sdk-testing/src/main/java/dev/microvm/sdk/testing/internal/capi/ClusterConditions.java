@@ -1,12 +1,15 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.LinkedHashMap;
@@ -19,7 +22,7 @@ import java.util.stream.Stream;
 /** Sums up a cluster's parts in the status of its Cluster. */
 record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructure, Optional<CapiObject> controlPlane) {
     /** Expects the Cluster's {@code Deleting} condition to be set already. */
-    void report(Connection connection) {
+    void report(WorkloadConnection connection) {
         CapiObject cluster = draft.object();
         boolean initialized = cluster.holds("ControlPlaneInitialized")
                 || controlPlane
@@ -27,10 +30,10 @@ record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructu
                         .isPresent();
         if (api.layout() == Layout.V1BETA1
                 ? controlPlane
-                        .filter(found -> found.tree().isTrue("status", "ready"))
+                        .filter(found -> found.isTrue(ProviderField.READY))
                         .isPresent()
                 : initialized) {
-            draft.status(StatusField.CONTROL_PLANE_REACHED, true);
+            draft.set(StatusField.CONTROL_PLANE_REACHED, true);
         }
         List<CapiObject> pools = api.store().inCluster(Kind.DEPLOYMENT, cluster);
         draft.condition("RemoteConnectionProbe", probe(connection))
@@ -38,15 +41,15 @@ record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructu
                 .condition(
                         "ControlPlaneInitialized",
                         initialized
-                                ? Condition.isTrue("Initialized")
-                                : Condition.isFalse("NotInitialized", ControlPlaneStatus.NOT_INITIALIZED))
+                                ? ConditionValue.isTrue("Initialized")
+                                : ConditionValue.isFalse("NotInitialized", ControlPlaneStatus.NOT_INITIALIZED))
                 .condition("ControlPlaneAvailable", controlPlaneAvailable(initialized))
-                .condition("WorkersAvailable", Summaries.all(pools, "Available", "NoWorkers"));
+                .condition("WorkersAvailable", ConditionSummaries.all(pools, "Available", "NoWorkers"));
         reportAvailable();
         List<CapiObject> groups =
                 Stream.concat(controlPlane.stream(), pools.stream()).toList();
         for (String type : List.of("RollingOut", "ScalingUp", "ScalingDown")) {
-            draft.condition(type, Summaries.any(groups, type));
+            draft.condition(type, ConditionSummaries.any(groups, type));
         }
         List<CapiObject> machines = api.store().inCluster(Kind.MACHINE, cluster);
         Map<Boolean, List<CapiObject>> byRole =
@@ -59,12 +62,12 @@ record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructu
         reportLegacy(initialized);
     }
 
-    private Condition probe(Connection connection) {
+    private ConditionValue probe(WorkloadConnection connection) {
         if (connection.up()) {
-            return Condition.isTrue("ProbeSucceeded");
+            return ConditionValue.isTrue("ProbeSucceeded");
         }
         String failed = "Remote connection probe failed";
-        return Condition.isFalse(
+        return ConditionValue.isFalse(
                 "ProbeFailed",
                 connection
                         .lostAt()
@@ -72,7 +75,7 @@ record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructu
                         .orElse(api.layout() == Layout.V1BETA1 ? failed : "Remote connection not established yet"));
     }
 
-    private Condition infrastructureReady() {
+    private ConditionValue infrastructureReady() {
         return Parts.readiness(
                 api.layout(),
                 Kind.MICROVM_CLUSTER,
@@ -80,24 +83,24 @@ record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructu
                 draft.object().isTrue(StatusField.INFRASTRUCTURE_PROVISIONED));
     }
 
-    private Condition controlPlaneAvailable(boolean initialized) {
+    private ConditionValue controlPlaneAvailable(boolean initialized) {
         return controlPlane
-                .map(found -> Condition.of(found, "Available")
-                        .orElse(Condition.isFalse("NotAvailable", ControlPlaneStatus.NOT_INITIALIZED)))
+                .map(found -> ConditionValue.of(found, "Available")
+                        .orElse(ConditionValue.isFalse("NotAvailable", ControlPlaneStatus.NOT_INITIALIZED)))
                 .orElseGet(() -> Parts.missing(Kind.CONTROL_PLANE, initialized));
     }
 
     private void reportAvailable() {
         CapiObject cluster = draft.object();
-        Map<String, Condition> parts = new LinkedHashMap<>();
+        Map<String, ConditionValue> parts = new LinkedHashMap<>();
         if (cluster.isDeleting()) {
             parts.put(
                     "Deleting",
-                    Condition.isFalse("Deleting", cluster.condition("Deleting").string("message")));
+                    ConditionValue.isFalse("Deleting", cluster.condition("Deleting").string("message")));
         }
-        parts.putAll(Summaries.parts(
+        parts.putAll(ConditionSummaries.parts(
                 cluster, "RemoteConnectionProbe", "InfrastructureReady", "ControlPlaneAvailable", "WorkersAvailable"));
-        draft.condition("Available", Summaries.of("Available", parts));
+        draft.condition("Available", ConditionSummaries.of("Available", parts));
     }
 
     private void reportLegacy(boolean initialized) {
@@ -123,12 +126,12 @@ record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructu
                 .legacyReady("ControlPlaneReady", "InfrastructureReady");
     }
 
-    private void count(StatusField field, List<CapiObject> groups) {
-        draft.status(
+    private void count(ApiField field, List<CapiObject> groups) {
+        draft.set(
                 field,
                 Tree.of(
                         "desiredReplicas", Tally.sum(groups, CapiObject::desiredReplicas),
-                        "replicas", Tally.sum(groups, Tally::replicasOf),
+                        "replicas", Tally.sum(groups, CapiObject::reportedReplicas),
                         "readyReplicas", Tally.sum(groups, StatusField.READY_REPLICAS),
                         "availableReplicas", Tally.sum(groups, StatusField.AVAILABLE_REPLICAS),
                         "upToDateReplicas", Tally.sum(groups, StatusField.UP_TO_DATE_REPLICAS)));

@@ -1,15 +1,19 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,34 +38,34 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
         Optional<CapiObject> infrastructure = infrastructureOf(cluster);
         Optional<CapiObject> controlPlane = controlPlaneOf(cluster);
         // Cluster API stopped marking itself as the controller of these two in 1.13.
-        Ownership ownership = api.layout() == Layout.V1BETA1 ? Ownership.CONTROLLER : Ownership.PLAIN;
+        OwnerRole ownership = api.layout() == Layout.V1BETA1 ? OwnerRole.CONTROLLER : OwnerRole.PLAIN;
         Stream.concat(infrastructure.stream(), controlPlane.stream())
                 .forEach(part -> api.edit(part).joinCluster(cluster, ownership).save());
-        infrastructure.filter(found -> found.tree().isTrue("status", "ready")).ifPresent(found -> copy(found, draft));
-        draft.status("phase", phase(draft.object())).condition("Deleting", false);
+        infrastructure.filter(found -> found.isTrue(ProviderField.READY)).ifPresent(found -> copy(found, draft));
+        draft.set(StatusField.PHASE, phase(draft.object())).condition("Deleting", false);
         summarize(draft);
-        require(cluster, "infrastructureRef", infrastructure);
-        require(cluster, "controlPlaneRef", controlPlane);
+        require(cluster, ClusterField.INFRASTRUCTURE_REF, infrastructure);
+        require(cluster, ClusterField.CONTROL_PLANE_REF, controlPlane);
         draft.observed();
     }
 
     private Optional<CapiObject> infrastructureOf(CapiObject cluster) {
-        return referred(cluster, Kind.MICROVM_CLUSTER, "infrastructureRef");
+        return referred(cluster, Kind.MICROVM_CLUSTER, ClusterField.INFRASTRUCTURE_REF);
     }
 
     private Optional<CapiObject> controlPlaneOf(CapiObject cluster) {
-        return referred(cluster, Kind.CONTROL_PLANE, "controlPlaneRef");
+        return referred(cluster, Kind.CONTROL_PLANE, ClusterField.CONTROL_PLANE_REF);
     }
 
-    private Optional<CapiObject> referred(CapiObject cluster, Kind kind, String field) {
-        Tree reference = cluster.tree().tree("spec", field);
+    private Optional<CapiObject> referred(CapiObject cluster, Kind kind, ApiField field) {
+        Tree reference = cluster.tree(field);
         return api.store()
                 .find(kind, cluster, reference.string("name"))
                 .filter(found -> reference.string("kind").equals(found.kind()));
     }
 
-    private static void require(CapiObject cluster, String field, Optional<CapiObject> found) {
-        Tree reference = cluster.tree().tree("spec", field);
+    private static void require(CapiObject cluster, ApiField field, Optional<CapiObject> found) {
+        Tree reference = cluster.tree(field);
         if (found.isEmpty() && !reference.isEmpty()) {
             throw new ReconcileException(reference.string("kind") + " \"" + reference.string("name") + "\" not found");
         }
@@ -69,15 +73,15 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
 
     private void copy(CapiObject infrastructure, Draft draft) {
         if (!draft.object().hasEndpoint() && infrastructure.hasEndpoint()) {
-            draft.set(infrastructure.tree().tree("spec", "controlPlaneEndpoint"), "spec", "controlPlaneEndpoint")
+            draft.set(ClusterField.ENDPOINT, infrastructure.tree(ClusterField.ENDPOINT))
                     .saveSpec();
         }
-        draft.status(StatusField.INFRASTRUCTURE_PROVISIONED, true);
-        Tree domains = infrastructure.tree().tree("status", "failureDomains");
+        draft.set(StatusField.INFRASTRUCTURE_PROVISIONED, true);
+        Tree domains = infrastructure.tree(StatusField.FAILURE_DOMAINS);
         if (domains.isEmpty()) {
-            draft.remove("status", "failureDomains");
+            draft.remove(StatusField.FAILURE_DOMAINS);
         } else {
-            draft.status("failureDomains", api.layout().failureDomains(domains));
+            draft.set(StatusField.FAILURE_DOMAINS, api.layout().failureDomains(domains));
         }
     }
 
@@ -85,7 +89,7 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
         if (cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED) && cluster.hasEndpoint()) {
             return "Provisioned";
         }
-        return cluster.tree().at("spec", "infrastructureRef") == null ? "Pending" : "Provisioning";
+        return cluster.has(ClusterField.INFRASTRUCTURE_REF) ? "Provisioning" : "Pending";
     }
 
     private void summarize(Draft draft) {
@@ -96,17 +100,17 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
 
     private void delete(Draft draft) {
         CapiObject cluster = draft.object();
-        Optional<Condition> stage = deleteWorkers(cluster)
+        Optional<ConditionValue> stage = deleteWorkers(cluster)
                 .or(() -> deletePart(controlPlaneOf(cluster), "ControlPlane"))
                 .or(() -> deletePart(infrastructureOf(cluster), "Infrastructure"));
-        draft.status("phase", "Deleting").observed().condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED));
+        draft.set(StatusField.PHASE, "Deleting").observed().condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED));
         summarize(draft);
         if (stage.isEmpty()) {
             draft.release(FINALIZER);
         }
     }
 
-    private Optional<Condition> deleteWorkers(CapiObject cluster) {
+    private Optional<ConditionValue> deleteWorkers(CapiObject cluster) {
         List<String> left = new ArrayList<>();
         for (Kind kind : List.of(Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE)) {
             List<CapiObject> workers = api.store().inCluster(kind, cluster).stream()
@@ -118,15 +122,15 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
                     .forEach(api::delete);
             if (!workers.isEmpty()) {
                 left.add("* " + (kind == Kind.MACHINE ? "Worker " : "") + kind.kind() + "s: "
-                        + Summaries.names(workers));
+                        + ConditionSummaries.names(workers));
             }
         }
         return left.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Condition.isTrue("WaitingForWorkersDeletion").withMessage(String.join("\n", left)));
+                : Optional.of(ConditionValue.isTrue("WaitingForWorkersDeletion").withMessage(String.join("\n", left)));
     }
 
-    private Optional<Condition> deletePart(Optional<CapiObject> part, String role) {
+    private Optional<ConditionValue> deletePart(Optional<CapiObject> part, String role) {
         return part.flatMap(found -> Parts.delete(api, found, role));
     }
 }

@@ -6,7 +6,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.kubeconfig.KubeconfigText;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
@@ -54,7 +54,7 @@ final class ClusterSecrets {
         if (api.store().find(Kind.SECRET, owner, name).isEmpty()) {
             Tree content = Tree.of("type", Keys.GENERATED_SECRET_TYPE, "data", SecretData.encode(values.get()))
                     .withAt(owner.clusterName(), "metadata", "labels", Keys.CLUSTER_NAME);
-            api.create(Kind.SECRET, name, content, owner, Ownership.CONTROLLER);
+            api.create(Kind.SECRET, name, content, owner, OwnerRole.CONTROLLER);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
@@ -8,7 +10,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Key;
@@ -49,14 +51,14 @@ record ConfigController(Api api) implements Controller {
             String userData = userData(draft);
             ClusterSecrets.ensure(
                     api, config, config.name(), () -> Map.of("value", userData, "format", "cloud-config"));
-            draft.status(StatusField.DATA_SECRET_CREATED, true).status("dataSecretName", config.name());
+            draft.set(StatusField.DATA_SECRET_CREATED, true).set(StatusField.DATA_SECRET_NAME, config.name());
             report(draft, Outcome.FINE, "");
         }
         draft.observed();
     }
 
     private static void reportCertificates(Draft draft) {
-        draft.condition("CertificatesAvailable", Condition.isTrue("Available"))
+        draft.condition("CertificatesAvailable", ConditionValue.isTrue("Available"))
                 .legacyCondition("CertificatesAvailable", Outcome.FINE);
     }
 
@@ -65,30 +67,30 @@ record ConfigController(Api api) implements Controller {
                 .legacyCondition("DataSecretAvailable", outcome)
                 .condition(
                         "DataSecretAvailable",
-                        Condition.whether(outcome.holds(), "Available").withMessage(message));
+                        ConditionValue.whether(outcome.holds(), "Available").withMessage(message));
         draft.condition(
                 "Ready",
-                Summaries.of("Ready", Summaries.parts(draft.object(), "DataSecretAvailable", "CertificatesAvailable")));
+                ConditionSummaries.of("Ready", ConditionSummaries.parts(draft.object(), "DataSecretAvailable", "CertificatesAvailable")));
     }
 
     /** Has the config's own files and commands, but no kubeadm run, certificates or join token. */
     private String userData(Draft draft) {
-        Tree spec = draft.object().tree().tree("spec");
+        CapiObject config = draft.object();
         List<Tree> files =
-                spec.trees("files").stream().map(file -> resolved(file, draft)).toList();
-        for (Tree user : spec.trees("users")) {
-            Tree source = user.tree("passwdFrom", "secret");
+                config.trees(KubeadmField.FILES).stream().map(file -> resolved(file, draft)).toList();
+        for (Tree user : config.trees(KubeadmField.USERS)) {
+            Tree source = user.tree(KubeadmField.USER_SECRET.path(api.layout()));
             if (!source.isEmpty()) {
                 read(source, draft, "passwd", error -> "Failed to read password from secrets for spec.users");
             }
         }
-        List<String> commands = new ArrayList<>(spec.strings("preKubeadmCommands"));
-        commands.addAll(spec.strings("postKubeadmCommands"));
+        List<String> commands = new ArrayList<>(config.strings(KubeadmField.PRE_COMMANDS));
+        commands.addAll(config.strings(KubeadmField.POST_COMMANDS));
         return "## template: jinja\n#cloud-config\n" + Yaml.write(Tree.of("write_files", files, "runcmd", commands));
     }
 
     private Tree resolved(Tree file, Draft draft) {
-        Tree source = file.tree("contentFrom", "secret");
+        Tree source = file.tree(KubeadmField.FILE_SECRET.path(api.layout()));
         if (source.isEmpty()) {
             return file;
         }

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -42,10 +46,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
                 CapiObject template =
                         factory.adoptTemplate(Kind.MICROVM_TEMPLATE, controlPlane.infrastructureName(), cluster);
                 ClusterSecrets.ensure(api, controlPlane, cluster);
-                factory.passOn(
-                        controlPlane.tree().tree("spec", "machineTemplate", "metadata"),
-                        new Timeouts(api.layout()).templateOf(controlPlane),
-                        machines(controlPlane));
+                factory.passOn(controlPlane, machines(controlPlane));
                 remediate(controlPlane);
                 blockers = resize(controlPlane, cluster, template);
             }
@@ -71,7 +72,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
     }
 
     private void releaseHook(CapiObject machine) {
-        api.edit(machine).remove("metadata", "annotations", CLEANUP_HOOK).save();
+        api.edit(machine).removeAnnotation(CLEANUP_HOOK).save();
     }
 
     /** Deletes one machine that has failed a health check, if the others are well enough to carry on without it. */
@@ -110,7 +111,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         List<CapiObject> outdated = machines.stream()
                 .filter(Predicate.not(new Freshness(api)::isUpToDate))
                 .toList();
-        long surge = api.layout().controlPlaneSurge(Field.root(controlPlane.tree()));
+        long surge = controlPlane.controlPlaneSurge();
         long room = controlPlane.desiredReplicas() + (outdated.isEmpty() ? 0 : surge) - machines.size();
         List<String> blockers = List.of();
         if (room > 0) {
@@ -148,27 +149,13 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
                         .with(Keys.CONTROL_PLANE_NAME, labelValue(controlPlane.name())),
                 "annotations",
                 Tree.of(CLEANUP_HOOK, "", Freshness.KUBEADM_SPEC_HASH, Freshness.kubeadmSpecHash(controlPlane)));
-        Tree machineSpec = Tree.builder()
-                .put("clusterName", controlPlane.clusterName())
-                .put("version", controlPlane.version())
-                .putUnlessEmpty("failureDomain", host.orElse(null))
-                .build();
-        Timeouts timeouts = new Timeouts(api.layout());
-        Tree machine = Tree.of(
-                "metadata",
-                MergePatch.apply(controlPlane.tree().tree("spec", "machineTemplate", "metadata"), own),
-                "spec",
-                timeouts.copy(timeouts.templateOf(controlPlane), machineSpec));
-        Tree spec = controlPlane.tree().tree("spec", "kubeadmConfigSpec");
-        // Only a config that joins the control plane has this field, which is how the two sorts are told apart.
-        spec = first
-                ? spec.without("joinConfiguration")
-                : spec.without("initConfiguration")
-                        .withAt(spec.tree("joinConfiguration", "controlPlane"), "joinConfiguration", "controlPlane");
-        factory.create(
-                controlPlane,
-                machine,
-                template,
-                Optional.of(Tree.builder().putUnlessEmpty("spec", spec).build()));
+        CapiObject machine = factory.newMachine(MergePatch.apply(controlPlane.tree(GroupField.TEMPLATE_METADATA), own))
+ .with(MachineField.CLUSTER_NAME, controlPlane.clusterName())
+ .with(MachineField.VERSION, controlPlane.version());
+machine = host.isPresent() ? machine.with(MachineField.FAILURE_DOMAIN, host.get()) : machine;
+// Only a config that joins the control plane has this field, which is how the two sorts are told apart.
+CapiObject config = first ? controlPlane.without(KubeadmField.JOIN)
+  : controlPlane.without(KubeadmField.INIT).with(KubeadmField.JOIN_CONTROL_PLANE, controlPlane.tree(KubeadmField.JOIN_CONTROL_PLANE));
+factory.create(controlPlane, Timeouts.copy(controlPlane, machine), template, Optional.of(Tree.builder().putUnlessEmpty("spec", config.tree(KubeadmField.SPEC)).build()));
     }
 }

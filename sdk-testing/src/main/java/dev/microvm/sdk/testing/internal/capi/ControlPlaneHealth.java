@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.ArrayList;
@@ -51,23 +51,23 @@ record ControlPlaneHealth(Draft draft, List<CapiObject> machines) {
                 .ifPresent(outcome -> draft.legacyCondition(ETCD, outcome));
     }
 
-    private Condition summary(String type, String label, List<String> errors) {
+    private ConditionValue summary(String type, String label, List<String> errors) {
         // A machine that has no microVM yet is not held against the control plane.
         List<CapiObject> ailing = machines.stream()
                 .filter(machine -> !machine.holds(type) && !machine.providerId().isEmpty())
                 .toList();
         String message = Stream.concat(
-                        Summaries.list(
+                        ConditionSummaries.list(
                                         ailing,
                                         machine -> "* " + label + ": "
                                                 + machine.condition(type).string("message"))
                                 .lines(),
                         errors.stream().map(error -> "* " + error))
                 .collect(Collectors.joining("\n"));
-        if (!errors.isEmpty() || ailing.stream().anyMatch(machine -> Condition.fails(machine, type))) {
-            return Condition.isFalse("NotHealthy", message);
+        if (!errors.isEmpty() || ailing.stream().anyMatch(machine -> ConditionValue.fails(machine, type))) {
+            return ConditionValue.isFalse("NotHealthy", message);
         }
-        return ailing.isEmpty() ? Condition.isTrue("Healthy") : Condition.unknown("HealthUnknown", message);
+        return ailing.isEmpty() ? ConditionValue.isTrue("Healthy") : ConditionValue.unknown("HealthUnknown", message);
     }
 
     private Optional<Outcome> legacySummary(String type, String reason, String subject, List<String> errors) {

@@ -8,7 +8,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.Comparator;
@@ -31,23 +31,23 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
      */
     void report(List<CapiObject> machines, int before, List<String> blockers) {
         CapiObject controlPlane = draft.object();
-        Connection connection = workloads.connectionTo(cluster);
+        WorkloadConnection connection = workloads.connectionTo(cluster);
         int updated =
                 (int) machines.stream().filter(new Freshness(api)::isUpToDate).count();
         Tally tally = Tally.of(controlPlane, machines, updated, connection.up());
         tally.report(draft, selector(controlPlane), machines, blockers);
         tally.reportRollout(draft, machines);
-        lowestVersion(api.layout(), machines).ifPresent(version -> draft.status("version", version));
+        lowestVersion(api.layout(), machines).ifPresent(version -> draft.set(StatusField.VERSION, version));
         boolean initialized = connection.up() || controlPlane.isTrue(StatusField.INITIALIZED);
         if (initialized) {
-            draft.status(StatusField.INITIALIZED, true);
+            draft.set(StatusField.INITIALIZED, true);
         }
-        if (api.layout() == Layout.V1BETA1) {
-            // Cluster API never takes this back.
-            draft.status("ready", tally.nodesReady() > 0 || controlPlane.tree().isTrue("status", "ready"));
+        if (StatusField.CONTROL_PLANE_READY.existsIn(api.layout())) {
+// Cluster API never takes this back.
+            draft.set(StatusField.CONTROL_PLANE_READY, tally.nodesReady() > 0 || controlPlane.isTrue(StatusField.CONTROL_PLANE_READY));
         }
         if (ClusterSecrets.hasCertificates(api, controlPlane)) {
-            draft.condition("CertificatesAvailable", Condition.isTrue("Available"))
+            draft.condition("CertificatesAvailable", ConditionValue.isTrue("Available"))
                     .legacyCondition("CertificatesAvailable", Outcome.FINE);
         }
         if (connection.up()) {
@@ -64,7 +64,7 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
                 .condition(
                         "Deleting",
                         controlPlane.isDeleting() && hasWorkers(api, cluster)
-                                ? Condition.isTrue("WaitingForWorkersDeletion")
+                                ? ConditionValue.isTrue("WaitingForWorkersDeletion")
                                 : tally.deleting(controlPlane, "WaitingForMachineDeletion", "DeletionCompleted"));
         reportLegacy(tally, machines, before, initialized);
     }
@@ -73,20 +73,20 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
         return !api.store().inCluster(Kind.MACHINE, cluster).stream().allMatch(CapiObject::isControlPlaneMachine);
     }
 
-    private Condition available(List<CapiObject> machines, boolean initialized, Connection connection) {
+    private ConditionValue available(List<CapiObject> machines, boolean initialized, WorkloadConnection connection) {
         if (!initialized) {
-            return Condition.isFalse("NotAvailable", NOT_INITIALIZED);
+            return ConditionValue.isFalse("NotAvailable", NOT_INITIALIZED);
         }
         if (!connection.up()
-                || machines.stream().allMatch(machine -> Condition.fails(machine, NodeConditions.ETCD_MEMBER))) {
-            return Condition.unknown("InspectionFailed", "Failed to get etcd members");
+                || machines.stream().allMatch(machine -> ConditionValue.fails(machine, NodeConditions.ETCD_MEMBER))) {
+            return ConditionValue.unknown("InspectionFailed", "Failed to get etcd members");
         }
         if (draft.object().isDeleting()) {
-            return Condition.isFalse("NotAvailable", "* Control plane metadata.deletionTimestamp is set");
+            return ConditionValue.isFalse("NotAvailable", "* Control plane metadata.deletionTimestamp is set");
         }
         return machines.stream().anyMatch(ControlPlaneHealth::isHealthy)
-                ? Condition.isTrue("Available")
-                : Condition.isFalse(
+                ? ConditionValue.isTrue("Available")
+                : ConditionValue.isFalse(
                         "NotAvailable",
                         "* There are no Machines with healthy control plane components, at least 1 required");
     }
@@ -128,7 +128,7 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
     private static Optional<String> lowestVersion(Layout layout, List<CapiObject> machines) {
         return machines.stream()
                 .map(machine -> {
-                    String running = machine.tree().string("status", "nodeInfo", "kubeletVersion");
+                    String running = machine.string(StatusField.KUBELET_VERSION);
                     return layout == Layout.V1BETA1 || running.isEmpty() ? machine.version() : running;
                 })
                 .filter(version -> KubernetesVersion.parse(version).isPresent())

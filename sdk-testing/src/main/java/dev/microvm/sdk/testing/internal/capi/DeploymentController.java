@@ -1,5 +1,8 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -9,11 +12,11 @@ import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +31,7 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
     public void reconcile(Draft draft) {
         CapiObject cluster =
                 api.store().get(Kind.CLUSTER, draft.object(), draft.object().clusterName());
-        draft.joinCluster(cluster, Ownership.PLAIN).holdWith(Keys.DEPLOYMENT_FINALIZER);
+        draft.joinCluster(cluster, OwnerRole.PLAIN).holdWith(Keys.DEPLOYMENT_FINALIZER);
         if (Pauses.holds(draft, cluster)) {
             return;
         }
@@ -63,13 +66,12 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
         CapiObject pool = draft.object();
         // Old sets get the timeouts too, since it is their machines that are drained.
         for (CapiObject set : sets(pool)) {
-            Tree spec = new Timeouts(api.layout()).copy(pool.machineSpec(), set.machineSpec());
-            api.edit(set).set(spec, "spec", "template", "spec").save();
+            api.edit(set).change(stored -> Timeouts.copy(pool, stored)).save();
         }
         List<CapiObject> old = new ArrayList<>(sets(pool));
         old.removeIf(CapiObject::isDeleting);
         long latest = old.isEmpty() ? 0 : revision(old.get(old.size() - 1));
-        boolean held = pool.tree().isTrue("spec", "paused");
+        boolean held = pool.isTrue(ClusterField.PAUSED);
         Optional<CapiObject> found = old.stream()
                 .filter(set -> held || new Freshness(api).isCurrentSet(set))
                 .reduce((a, b) -> b);
@@ -79,21 +81,15 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
         CapiObject current = found.orElseGet(() -> createSet(pool, latest + 1));
         old.remove(current);
         String revision = Long.toString(revision(current) < latest ? latest + 1 : revision(current));
-        draft.set(revision, "metadata", "annotations", REVISION);
+        draft.annotate(REVISION, revision);
 
-        Rollout rollout = new Rollout(api, pool, current, old);
+        SetSizes rollout = new SetSizes(api, pool, current, old);
         Draft edit = api.edit(current)
-                .set(revision, "metadata", "annotations", REVISION)
-                .set(rollout.sizeOfCurrent(), "spec", "replicas");
+                .annotate(REVISION, revision)
+                .set(GroupField.REPLICAS, rollout.sizeOfCurrent());
         if (!held) {
-            Tree metadata = current.tree().tree("spec", "template", "metadata");
-            edit.set(
-                    MergePatch.apply(metadata, pool.tree().tree("spec", "template", "metadata")),
-                    "spec",
-                    "template",
-                    "metadata");
-        }
-        edit.remove("metadata", "annotations", MachineSetController.NO_NEW_MACHINES)
+            edit.set(GroupField.TEMPLATE_METADATA, MergePatch.apply(current.tree(GroupField.TEMPLATE_METADATA), pool.tree(GroupField.TEMPLATE_METADATA))); }
+        edit.removeAnnotation(MachineSetController.NO_NEW_MACHINES)
                 .save();
         if (!held) {
             rollout.shrinkOld();
@@ -107,32 +103,21 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
                 + name.substring(name.length() - MachineFactory.SUFFIX_LENGTH);
         Tree own = selector(pool).with(TEMPLATE_HASH, hash);
         Tree template =
-                MergePatch.apply(pool.tree().tree("spec", "template"), Tree.EMPTY.withAt(own, "metadata", "labels"));
-        Tree spec = Tree.of(
-                "clusterName",
-                pool.clusterName(),
-                "replicas",
-                0,
-                "selector",
-                Tree.of("matchLabels", own),
-                "template",
-                template);
+                MergePatch.apply(pool.tree(GroupField.TEMPLATE), Tree.EMPTY.withAt(own, "metadata", "labels"));
+        
         Tree metadata = Tree.of(
                 "labels", template.tree("metadata", "labels"),
                 "annotations", Tree.of(REVISION, Long.toString(revision)),
                 "finalizers", List.of(Keys.SET_FINALIZER));
-        Tree content = Tree.of("metadata", metadata, "spec", spec);
-        String order = api.layout().deletionOrder(Field.root(pool.tree())).string();
-        if (!order.isEmpty()) {
-            Field root = Field.root(content.with("kind", Kind.MACHINE_SET.kind()));
-            content = api.layout().deletionOrder(root).setIn(content, order);
-        }
-        return api.create(Kind.MACHINE_SET, name, content, pool, Ownership.CONTROLLER);
+        CapiObject set = Kind.MACHINE_SET.blank(api.layout())
+.with(ClusterField.NAME_IN_MEMBER, pool.clusterName()).with(GroupField.REPLICAS, 0).with(GroupField.SELECTOR, own).with(GroupField.TEMPLATE, template);
+String order = pool.string(GroupField.DELETION_ORDER);
+set = order.isEmpty() ? set : set.with(GroupField.DELETION_ORDER, order);
+return api.create(Kind.MACHINE_SET, name, set.tree().with("metadata", metadata), pool, OwnerRole.CONTROLLER);
     }
 
     private void removeEmptied(CapiObject pool, List<CapiObject> old) {
-        long kept = api.layout() == Layout.V1BETA1
-                ? pool.tree().integer("spec", "revisionHistoryLimit").orElse(1)
+        long kept = GroupField.REVISION_HISTORY_LIMIT.existsIn(api.layout()) ? pool.field(GroupField.REVISION_HISTORY_LIMIT).integerOr(1)
                 : 0;
         old.stream()
                 .limit(Math.max(0, old.size() - kept))
@@ -153,10 +138,10 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
         tally.reportRollout(draft, machines);
         int counted = api.layout() == Layout.V1BETA1 ? tally.nodesReady() : tally.replicas();
         String moving = counted < tally.desired() ? "ScalingUp" : "ScalingDown";
-        int spared = Rollout.limits(api.layout(), pool).unavailable();
+        int spared = SetSizes.limits(pool).unavailable();
         int needed = pool.desiredReplicas() - spared;
-        draft.status("phase", counted == tally.desired() ? "Running" : moving)
-                .status(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.nodesReady())
+        draft.set(StatusField.PHASE, counted == tally.desired() ? "Running" : moving)
+                .set(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.nodesReady())
                 .condition("Available", available(pool, tally.available(), spared))
                 .condition("Deleting", tally.deleting(pool, "Deleting", "Deleting"))
                 .legacyCondition(
@@ -174,14 +159,14 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
                 .legacyReady("Available");
     }
 
-    private static Condition available(CapiObject pool, int available, int spared) {
+    private static ConditionValue available(CapiObject pool, int available, int spared) {
         int needed = pool.desiredReplicas() - spared;
         if (pool.isDeleting()) {
-            return Condition.isFalse("NotAvailable", "Deletion in progress");
+            return ConditionValue.isFalse("NotAvailable", "Deletion in progress");
         }
         return available >= needed
-                ? Condition.isTrue("Available")
-                : Condition.isFalse(
+                ? ConditionValue.isTrue("Available")
+                : ConditionValue.isFalse(
                         "NotAvailable",
                         available + " available replicas, at least " + needed
                                 + " required (spec.strategy.rollout.maxUnavailable is " + spared + ", spec.replicas is "
@@ -189,8 +174,7 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
     }
 
     private static Tree selector(CapiObject pool) {
-        return pool.tree()
-                .tree("spec", "selector", "matchLabels")
+        return pool.tree(GroupField.SELECTOR)
                 .with(Keys.CLUSTER_NAME, pool.clusterName())
                 .with(Keys.DEPLOYMENT_NAME, pool.name());
     }

@@ -3,7 +3,7 @@ package dev.microvm.sdk.testing.internal.capi;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
-import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec.Step;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -17,7 +19,7 @@ record Freshness(Api api) {
     static final String KUBEADM_SPEC_HASH = "simulation.microvm.dev/kubeadm-spec-hash";
 
     static String kubeadmSpecHash(CapiObject controlPlane) {
-        return ContentHash.of(controlPlane.tree().at("spec", "kubeadmConfigSpec"), 8);
+        return ContentHash.of(controlPlane.tree(KubeadmField.SPEC), 8);
     }
 
     /** Returns the parts of a pool's template, or of a Machine's, whose change replaces machines. */
@@ -26,7 +28,7 @@ record Freshness(Api api) {
                 pool.version(),
                 pool.infrastructureName(),
                 pool.bootstrapName(),
-                pool.machineSpec().string("failureDomain"));
+                pool.failureDomain());
     }
 
     boolean isUpToDate(CapiObject machine) {
@@ -72,8 +74,8 @@ record Freshness(Api api) {
                 superseded && isDue(set, pool),
                 !set.bootstrapName().equals(pool.bootstrapName()),
                 !set.infrastructureName().equals(pool.infrastructureName()));
-        String host = set.machineSpec().string("failureDomain");
-        String wanted = pool.machineSpec().string("failureDomain");
+        String host = set.failureDomain();
+        String wanted = pool.failureDomain();
         if (!host.equals(wanted)) {
             found.add("Failure domain " + host + ", " + wanted + " required");
         }
@@ -100,8 +102,7 @@ record Freshness(Api api) {
 
     /** Tells whether an object was made before its owner's rollout time, and that time has come. */
     private boolean isDue(CapiObject object, CapiObject owner) {
-        return Timestamps.parse(
-                        api.layout().rolloutAfter(Field.root(owner.tree())).string())
+        return owner.rolloutAfter()
                 .filter(after ->
                         object.created().isBefore(after) && api.timers().hasCome(after, owner))
                 .isPresent();

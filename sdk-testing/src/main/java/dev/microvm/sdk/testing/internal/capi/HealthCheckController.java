@@ -1,13 +1,16 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +19,7 @@ import java.util.OptionalInt;
 /** Marks the machines that fail a MachineHealthCheck, and hands them to their owners to be replaced. */
 record HealthCheckController(Api api, Workloads workloads) implements Controller {
     static final String SUCCEEDED = "HealthCheckSucceeded";
-    private static final String SKIP = "cluster.x-k8s.io/skip-remediation";
+    
 
     @Override
     public void reconcile(Draft draft) {
@@ -25,15 +28,15 @@ record HealthCheckController(Api api, Workloads workloads) implements Controller
         if (Pauses.holds(draft, cluster)) {
             return;
         }
-        draft.joinCluster(cluster, Ownership.PLAIN).saveSpec();
+        draft.joinCluster(cluster, OwnerRole.PLAIN).saveSpec();
         if (workloads.connectionTo(cluster).isLost()) {
             return;
         }
         List<CapiObject> targets = Selection.of(
-                        draft.object().tree().tree("spec", "selector"),
+                        draft.object().tree(HealthCheckField.SELECTOR),
                         api.store().inCluster(Kind.MACHINE, cluster))
                 .stream()
-                .filter(machine -> !machine.isPaused() && !machine.hasAnnotation(SKIP))
+                .filter(machine -> !machine.isPaused() && !machine.hasAnnotation(Keys.SKIP_REMEDIATION))
                 .toList();
         HealthRules rules = new HealthRules(api, draft.object(), cluster);
         Map<CapiObject, HealthRules.Verdict> verdicts = new LinkedHashMap<>();
@@ -50,18 +53,18 @@ record HealthCheckController(Api api, Workloads workloads) implements Controller
         Outcome allowed = headroom.isPresent()
                 ? Outcome.FINE
                 : Outcome.warning("TooManyUnhealthy", rules.refusal(targets.size(), verdicts.size() - healthy));
-        draft.status("expectedMachines", targets.size())
-                .status("currentHealthy", healthy)
-                .status("remediationsAllowed", headroom.orElse(0))
+        draft.set(HealthCheckField.EXPECTED_MACHINES, targets.size())
+                .set(HealthCheckField.CURRENT_HEALTHY, healthy)
+                .set(HealthCheckField.REMEDIATIONS_ALLOWED, headroom.orElse(0))
                 .condition(
                         "RemediationAllowed",
-                        allowed.holds() ? Condition.isTrue("RemediationAllowed") : allowed.mirrored())
+                        allowed.holds() ? ConditionValue.isTrue("RemediationAllowed") : allowed.mirrored())
                 .legacyCondition("RemediationAllowed", allowed)
                 .observed();
         if (targets.isEmpty()) {
-            draft.remove("status", "targets");
+            draft.remove(HealthCheckField.TARGETS);
         } else {
-            draft.status("targets", targets.stream().map(CapiObject::name).toList());
+            draft.set(HealthCheckField.TARGETS, targets.stream().map(CapiObject::name).toList());
         }
     }
 
@@ -72,7 +75,7 @@ record HealthCheckController(Api api, Workloads workloads) implements Controller
         if (handsOver
                 && verdict.condition().fails()
                 && machine.condition(Remediation.TYPE).isEmpty()) {
-            edit.condition(Remediation.TYPE, Condition.isFalse("WaitingForRemediation", "Waiting for remediation"))
+            edit.condition(Remediation.TYPE, ConditionValue.isFalse("WaitingForRemediation", "Waiting for remediation"))
                     .legacyCondition(Remediation.TYPE, Outcome.warning("WaitingForRemediation", ""));
         }
         edit.save();

@@ -1,11 +1,13 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,13 +26,13 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
     private static final Pattern RANGE = Pattern.compile("\\[([0-9]{1,9})-([0-9]{1,9})]");
 
     /** A machine's {@code HealthCheckSucceeded} in both forms. */
-    record Verdict(Condition condition, Outcome legacy) {}
+    record Verdict(ConditionValue condition, Outcome legacy) {}
 
     /** Returns nothing for a machine that is not healthy but has time left. */
     Optional<Verdict> judge(CapiObject machine) {
         if (machine.hasAnnotation(REMEDIATE)) {
             return Optional.of(new Verdict(
-                    Condition.isFalse(
+                    ConditionValue.isFalse(
                             "HasRemediateAnnotation",
                             "Health check failed: marked for remediation via " + REMEDIATE + " annotation"),
                     Outcome.warning(
@@ -46,11 +48,11 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
                     Outcome.warning("NodeNotFound", "")));
         }
         List<Optional<Verdict>> matches = new ArrayList<>();
-        for (Field rule : spec("checks.unhealthyMachineConditions").items()) {
+        for (Field rule : check.field(HealthCheckField.MACHINE_CONDITIONS).items()) {
             match(rule, machine, rule.child("type").string(), "Machine", matches);
         }
         for (Field rule :
-                pick("unhealthyConditions", "checks.unhealthyNodeConditions").items()) {
+                check.field(HealthCheckField.NODE_CONDITIONS).items()) {
             if (rule.child("type").string().equals("Ready")
                     && !machine.nodeName().isEmpty()) {
                 match(rule, machine, "NodeReady", "Node", matches);
@@ -60,7 +62,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
             matches.add(startup(machine));
         }
         return matches.isEmpty()
-                ? Optional.of(new Verdict(Condition.isTrue(HealthCheckController.SUCCEEDED), Outcome.FINE))
+                ? Optional.of(new Verdict(ConditionValue.isTrue(HealthCheckController.SUCCEEDED), Outcome.FINE))
                 : matches.stream().flatMap(Optional::stream).findFirst();
     }
 
@@ -69,7 +71,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
         Matcher range = RANGE.matcher(range().string());
         boolean ranged = range.matches();
         int least = ranged ? Integer.parseInt(range.group(1)) : 0;
-        int most = ranged ? Integer.parseInt(range.group(2)) : (int) Rollout.amount(limit(), total, total);
+        int most = ranged ? Integer.parseInt(range.group(2)) : (int) SetSizes.amount(limit(), total, total);
         return unhealthy >= least && unhealthy <= most ? OptionalInt.of(most - unhealthy) : OptionalInt.empty();
     }
 
@@ -84,7 +86,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
 
     /** Tells whether unhealthy machines go to another controller, which the simulation lacks, and not to their owner. */
     boolean remediatesExternally() {
-        return pick("remediationTemplate", "remediation.templateRef").isPresent();
+        return check.has(HealthCheckField.REMEDIATION_TEMPLATE);
     }
 
     private void match(Field rule, CapiObject machine, String type, String on, List<Optional<Verdict>> matches) {
@@ -93,7 +95,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
             return;
         }
         Duration timeout = api.layout()
-                .timeout(rule.child(api.layout() == Layout.V1BETA1 ? "timeout" : "timeoutSeconds"))
+                .timeout(HealthCheckField.CONDITION_TIMEOUT.inItem(rule, api.layout()))
                 .orElse(Duration.ZERO);
         String message = "Condition " + rule.child("type").string() + " on " + on + " is reporting status " + status
                 + " for more than " + text(timeout);
@@ -102,7 +104,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
 
     private Optional<Verdict> startup(CapiObject machine) {
         Duration timeout = api.layout()
-                .timeout(api.layout().nodeStartupTimeout(Field.root(check.tree())))
+                .timeout(HealthCheckField.STARTUP_TIMEOUT.in(check.tree()))
                 .orElse(DEFAULT_STARTUP_TIMEOUT);
         Instant since = Collections.max(List.of(
                 machine.created(),
@@ -122,25 +124,17 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
                 : Optional.empty();
     }
 
-    private Condition failure(String reason, String message) {
-        return Condition.isFalse(
+    private ConditionValue failure(String reason, String message) {
+        return ConditionValue.isFalse(
                 reason, "Health check failed:" + (api.layout() == Layout.V1BETA1 ? " " : "\n  * ") + message);
     }
 
     private Field range() {
-        return pick("unhealthyRange", "remediation.triggerIf.unhealthyInRange");
+        return check.field(HealthCheckField.UNHEALTHY_RANGE);
     }
 
     private Field limit() {
-        return pick("maxUnhealthy", "remediation.triggerIf.unhealthyLessThanOrEqualTo");
-    }
-
-    private Field pick(String v1beta1, String v1beta2) {
-        return spec(api.layout() == Layout.V1BETA1 ? v1beta1 : v1beta2);
-    }
-
-    private Field spec(String path) {
-        return Field.root(check.tree()).at("spec." + path);
+        return check.field(HealthCheckField.MAX_UNHEALTHY);
     }
 
     private static Instant changed(CapiObject object, String type) {

@@ -1,12 +1,14 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.flintlock.ProviderId;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
-import dev.microvm.sdk.testing.internal.controller.Store;
+import dev.microvm.sdk.testing.internal.controller.ObjectCache;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -20,11 +22,11 @@ final class HostChoice {
     static String current(CapiObject microvm) {
         String named =
                 ProviderId.parse(microvm.providerId()).map(ProviderId::endpoint).orElse("");
-        return named.isEmpty() ? microvm.tree().string("spec", "failureDomain") : named;
+        return named.isEmpty() ? microvm.string(ProviderField.FAILURE_DOMAIN) : named;
     }
 
     static String of(CapiObject microvm, CapiObject machine, CapiObject cluster) {
-        String pinned = machine.machineSpec().string("failureDomain");
+        String pinned = machine.failureDomain();
         if (!pinned.isEmpty()) {
             return pinned;
         }
@@ -38,8 +40,8 @@ final class HostChoice {
     }
 
     /** Release v0.4.0 remembers its choice in the spec, and prefers the host with the fewest machines. */
-    static String ofFirstRelease(CapiObject microvm, CapiObject machine, CapiObject cluster, Store store) {
-        String known = current(microvm).isEmpty() ? machine.machineSpec().string("failureDomain") : current(microvm);
+    static String ofFirstRelease(CapiObject microvm, CapiObject machine, CapiObject cluster, ObjectCache store) {
+        String known = current(microvm).isEmpty() ? machine.failureDomain() : current(microvm);
         if (!known.isEmpty()) {
             return known;
         }

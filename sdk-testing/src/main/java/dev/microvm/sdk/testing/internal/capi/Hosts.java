@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -11,18 +13,18 @@ import dev.microvm.sdk.model.internal.support.net.ProxyUrl;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
-import dev.microvm.sdk.testing.internal.controller.Store;
+import dev.microvm.sdk.testing.internal.controller.ObjectCache;
 import dev.microvm.sdk.testing.internal.provider.UncheckedCalls;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The provider's way to its hosts, each of which is a fake in this process. */
-public record Hosts(FakeHosts fakes, Store store) {
+public record Hosts(FakeHosts fakes, ObjectCache store) {
     /** Opens a host with the credentials that a MicrovmCluster names, failing wherever the real provider would. */
     Supplier<UncheckedCalls> open(String endpoint, CapiObject infrastructure) {
-        Tree spec = infrastructure.tree().tree("spec");
-        String tokenSecret = spec.string("placement", "staticPool", "basicAuthSecret");
+        MicrovmClusterView view = new MicrovmClusterView(infrastructure);
+        String tokenSecret = view.tokenSecret();
         String token = tokenSecret.isEmpty()
                 ? ""
                 : SecretData.read(
@@ -31,10 +33,10 @@ public record Hosts(FakeHosts fakes, Store store) {
                                 HostSecrets.tokenKey(endpoint))
                         .orElse("");
         HostAccess.Builder access = HostAccess.builder().endpoint(endpoint);
-        if (spec.string("tlsSecretRef").isEmpty()) {
+        if (view.tlsSecret().isEmpty()) {
             access.plaintext(true);
         } else {
-            CapiObject secret = store.get(Kind.SECRET, infrastructure, spec.string("tlsSecretRef"));
+            CapiObject secret = store.get(Kind.SECRET, infrastructure, view.tlsSecret());
             access.clientCertificate(required(secret, HostSecrets.CLIENT_CERTIFICATE))
                     .clientKey(required(secret, HostSecrets.CLIENT_KEY))
                     .caCertificate(required(secret, HostSecrets.CA_CERTIFICATE));
@@ -50,8 +52,8 @@ public record Hosts(FakeHosts fakes, Store store) {
 
     /** Returns why dialling would fail. The real client dials at its first call, and not when it is made. */
     static Optional<String> dialProblem(String endpoint, CapiObject infrastructure) {
-        Tree proxy = infrastructure.tree().tree("spec", "microvmProxy");
-        if (!proxy.isEmpty() && ProxyUrl.parse(proxy.string("endpoint")).isEmpty()) {
+        Optional<String> proxy = new MicrovmClusterView(infrastructure).proxy();
+        if (proxy.isPresent() && ProxyUrl.parse(proxy.get()).isEmpty()) {
             return Optional.of("microvmProxy.endpoint is not a URL with scheme, host and port");
         }
         return Endpoint.problem(endpoint)

@@ -1,14 +1,17 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import java.util.Optional;
 
@@ -22,7 +25,7 @@ record MachineController(Api api, Workloads workloads) implements Controller {
                 api.store().get(Kind.CLUSTER, draft.object(), draft.object().clusterName());
         draft.label(Keys.CLUSTER_NAME, cluster.name());
         if (draft.object().tree().list("metadata", "ownerReferences").isEmpty()) {
-            draft.ownedBy(cluster, Ownership.PLAIN);
+            draft.ownedBy(cluster, OwnerRole.PLAIN);
         }
         draft.holdWith(FINALIZER);
         if (Pauses.holds(draft, cluster)) {
@@ -48,9 +51,9 @@ record MachineController(Api api, Workloads workloads) implements Controller {
         return api.store().find(kind, machine, name).map(part -> {
             Draft edit = api.edit(part);
             if (part.owner(Kind.MACHINE).isEmpty()) {
-                edit.remove("metadata", "ownerReferences");
+                edit.disown();
             }
-            edit.ownedBy(machine, Ownership.CONTROLLER)
+            edit.ownedBy(machine, OwnerRole.CONTROLLER)
                     .label(Keys.CLUSTER_NAME, machine.clusterName())
                     .save();
             return edit.object();
@@ -60,15 +63,15 @@ record MachineController(Api api, Workloads workloads) implements Controller {
     private static void copyResults(Draft draft, Optional<CapiObject> config, Optional<CapiObject> microvm) {
         config.filter(found -> found.isTrue(StatusField.DATA_SECRET_CREATED))
                 .ifPresent(found -> draft.set(
-                        found.tree().string("status", "dataSecretName"), "spec", "bootstrap", "dataSecretName"));
-        microvm.filter(found -> found.tree().isTrue("status", "ready")
+                        MachineField.BOOTSTRAP_SECRET, found.string(StatusField.DATA_SECRET_NAME)));
+        microvm.filter(found -> found.isTrue(ProviderField.READY)
                         && !found.providerId().isEmpty())
-                .ifPresent(found -> draft.set(found.providerId(), "spec", "providerID"));
+                .ifPresent(found -> draft.set(MachineField.PROVIDER_ID, found.providerId()));
         draft.saveSpec();
     }
 
     private void delete(Draft draft, CapiObject cluster) {
-        Optional<Condition> stage = new MachineDeletion(api, workloads, draft, cluster).advance();
+        Optional<ConditionValue> stage = new MachineDeletion(api, workloads, draft, cluster).advance();
         report(draft.condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED)), cluster);
         if (stage.isEmpty()) {
             draft.release(FINALIZER);
@@ -79,13 +82,13 @@ record MachineController(Api api, Workloads workloads) implements Controller {
         CapiObject machine = draft.object();
         Optional<CapiObject> microvm = api.store().find(Kind.MICROVM_MACHINE, machine, machine.infrastructureName());
         Guest guest = workloads.guestOf(machine, cluster);
-        Connection connection = workloads.connectionTo(cluster);
+        WorkloadConnection connection = workloads.connectionTo(cluster);
         NodeConditions conditions = new NodeConditions(api, draft, cluster);
         if (connection.up()) {
             NodeState node = workloads.nodeOf(machine, guest, cluster);
             if (node.exists() && guest.runs()) {
-                draft.status("nodeRef", api.layout().nodeReference(guest.nodeName()))
-                        .status("nodeInfo", guest.nodeInfo());
+                draft.set(StatusField.NODE_REF, api.layout().nodeReference(guest.nodeName()))
+                        .set(StatusField.NODE_INFO, guest.nodeInfo());
             }
             conditions.report(node, microvm.map(CapiObject::isDeleting).orElse(true));
         } else {

@@ -1,10 +1,12 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.time.Instant;
@@ -19,9 +21,9 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
     private static final String NO_DRAIN = "machine.cluster.x-k8s.io/exclude-node-draining";
 
     /** Returns the stage at which the deletion waits, as the Machine's {@code Deleting} condition, unless it is done. */
-    Optional<Condition> advance() {
+    Optional<ConditionValue> advance() {
         CapiObject machine = draft.object();
-        Optional<Condition> beforeTermination = leavesNodeAlone(machine)
+        Optional<ConditionValue> beforeTermination = leavesNodeAlone(machine)
                 ? Optional.empty()
                 : awaitHooks(PRE_DRAIN_HOOK, "PreDrain", "pre-drain").or(this::drain);
         return beforeTermination
@@ -37,7 +39,7 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
                 || workloads.controlPlaneMachines(cluster).stream().allMatch(CapiObject::isDeleting);
     }
 
-    private Optional<Condition> awaitHooks(String prefix, String name, String words) {
+    private Optional<ConditionValue> awaitHooks(String prefix, String name, String words) {
         String hooks = draft.object().tree().tree("metadata", "annotations").keySet().stream()
                 .filter(key -> key.startsWith(prefix))
                 .sorted()
@@ -52,16 +54,16 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
                         "Waiting for " + words + " hooks to succeed (hooks: " + hooks + ")");
     }
 
-    private Optional<Condition> drain() {
+    private Optional<ConditionValue> drain() {
         CapiObject machine = draft.object();
         boolean drained =
                 Outcome.of(machine, "DrainingSucceeded").filter(Outcome::holds).isPresent();
         if (!drained && !machine.hasAnnotation(NO_DRAIN)) {
-            Instant start = Timestamps.parse(machine.tree().string("status", "deletion", "nodeDrainStartTime"))
+            Instant start = Timestamps.parse(machine.string(StatusField.DRAIN_START))
                     .orElseGet(api::now);
-            draft.set(start.toString(), "status", "deletion", "nodeDrainStartTime");
+            draft.set(StatusField.DRAIN_START, start.toString());
             if (!hasTimedOut(machine, start)) {
-                Optional<Condition> held = evictPods(machine, start);
+                Optional<ConditionValue> held = evictPods(machine, start);
                 if (held.isPresent()) {
                     return held;
                 }
@@ -72,13 +74,13 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
         return Optional.empty();
     }
 
-    private Optional<Condition> evictPods(CapiObject machine, Instant start) {
+    private Optional<ConditionValue> evictPods(CapiObject machine, Instant start) {
         if (!workloads.isReachable(cluster)) {
             draft.legacyCondition(
                     "DrainingSucceeded",
                     Outcome.warning(
                             "DrainingFailed",
-                            "failed to drain Node " + machine.nodeName() + ": " + Connection.CLIENT_ERROR));
+                            "failed to drain Node " + machine.nodeName() + ": " + WorkloadConnection.CLIENT_ERROR));
             return stage("DrainingNode", "Error draining Node, please check controller logs for errors");
         }
         List<Trouble> pods = workloads.troubles().of(cluster, Trouble.Sort.DRAINS_BLOCKED);
@@ -99,17 +101,17 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
     }
 
     private boolean hasTimedOut(CapiObject machine, Instant start) {
-        return new Timeouts(api.layout())
+        return Timeouts
                 .ofDrain(machine)
                 .filter(limit -> api.timers().hasCome(start.plus(limit), machine))
                 .isPresent();
     }
 
-    private Optional<Condition> delete(Kind kind, String name, String role) {
+    private Optional<ConditionValue> delete(Kind kind, String name, String role) {
         return api.store().find(kind, cluster, name).flatMap(part -> Parts.delete(api, part, role));
     }
 
-    private static Optional<Condition> stage(String reason, String message) {
-        return Optional.of(Condition.isTrue(reason).withMessage(message));
+    private static Optional<ConditionValue> stage(String reason, String message) {
+        return Optional.of(ConditionValue.isTrue(reason).withMessage(message));
     }
 }

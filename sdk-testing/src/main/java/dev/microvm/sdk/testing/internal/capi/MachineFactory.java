@@ -1,5 +1,8 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
@@ -9,7 +12,7 @@ import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Key;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -59,19 +62,23 @@ final class MachineFactory {
                 "cluster.x-k8s.io/cloned-from-groupkind",
                 template.kind() + "." + Key.of(template).kind().group());
         return MergePatch.apply(
-                template.tree().tree("spec", "template"), Tree.EMPTY.withAt(annotations, "metadata", "annotations"));
+                template.tree(GroupField.TEMPLATE), Tree.EMPTY.withAt(annotations, "metadata", "annotations"));
     }
 
-    /**
-     * Creates one machine, and takes its parts back if that fails halfway.
+    CapiObject newMachine(Tree metadata) {
+return new CapiObject(Kind.MACHINE.blank(api.layout()).tree().with("metadata", metadata));
+}
+
+/**
+ * Creates one machine, and takes its parts back if that fails halfway.
      *
      * @param machine the Machine's metadata, which its parts get too, and its spec
      * @param config the content of its KubeadmConfig, unless its spec names a bootstrap Secret instead
      */
-    void create(CapiObject owner, Tree machine, CapiObject infrastructureTemplate, Optional<Tree> config) {
+    void create(CapiObject owner, CapiObject machine, CapiObject infrastructureTemplate, Optional<Tree> config) {
         String name = newName(Kind.MACHINE, owner);
-        Tree shared = Tree.of("metadata", Tree.of("labels", machine.tree("metadata", "labels")));
-        Tree content = machine.withAt(List.of(MachineController.FINALIZER), "metadata", "finalizers");
+        Tree shared = Tree.of("metadata", Tree.of("labels", machine.labels()));
+        CapiObject content = new CapiObject(machine.tree().withAt(List.of(MachineController.FINALIZER), "metadata", "finalizers"));
         List<CapiObject> parts = new ArrayList<>();
         try {
             parts.add(api.create(
@@ -79,15 +86,14 @@ final class MachineFactory {
                     name,
                     MergePatch.apply(cloneOf(infrastructureTemplate), shared),
                     owner,
-                    Ownership.PLAIN));
-            content = content.withAt(Kind.MICROVM_MACHINE.reference(api.layout(), name), "spec", "infrastructureRef");
+                    OwnerRole.PLAIN));
+            content = content.with(MachineField.INFRASTRUCTURE_REF, Kind.MICROVM_MACHINE.reference(api.layout(), name));
             if (config.isPresent()) {
                 parts.add(
-                        api.create(Kind.CONFIG, name, MergePatch.apply(config.get(), shared), owner, Ownership.PLAIN));
-                content = content.withAt(
-                        Tree.of("configRef", Kind.CONFIG.reference(api.layout(), name)), "spec", "bootstrap");
+                        api.create(Kind.CONFIG, name, MergePatch.apply(config.get(), shared), owner, OwnerRole.PLAIN));
+                content = content.without(MachineField.BOOTSTRAP_SECRET).with(MachineField.BOOTSTRAP_REF, Kind.CONFIG.reference(api.layout(), name));
             }
-            api.create(Kind.MACHINE, name, content, owner, Ownership.CONTROLLER);
+            api.create(Kind.MACHINE, name, content.tree(), owner, OwnerRole.CONTROLLER);
         } catch (MicrovmException e) {
             parts.forEach(api::delete);
             throw e;
@@ -97,19 +103,16 @@ final class MachineFactory {
     /** Finds a template, and makes the Cluster an owner of it so that it goes when the Cluster does. */
     CapiObject adoptTemplate(Kind kind, String name, CapiObject cluster) {
         Draft template = api.edit(api.store().get(kind, cluster, name));
-        template.ownedBy(cluster, Ownership.PLAIN).save();
+        template.ownedBy(cluster, OwnerRole.PLAIN).save();
         return template.object();
     }
 
     /** Copies a template's labels, annotations and timeouts to machines that exist, which replaces none of them. */
-    void passOn(Tree metadata, Tree spec, List<CapiObject> machines) {
-        Timeouts timeouts = new Timeouts(api.layout());
-        for (CapiObject machine : machines) {
-            Tree merged = MergePatch.apply(machine.tree().tree("metadata"), metadata);
-            Tree limited = timeouts.copy(spec, machine.machineSpec());
-            if (!merged.equals(machine.tree().tree("metadata")) || !limited.equals(machine.machineSpec())) {
-                api.edit(machine).set(merged, "metadata").set(limited, "spec").save();
-            }
-        }
-    }
+    void passOn(CapiObject owner, List<CapiObject> machines) {
+Tree metadata = Tree.of("metadata", owner.tree(GroupField.TEMPLATE_METADATA));
+for (CapiObject machine : machines) {
+CapiObject wanted = Timeouts.copy(owner, new CapiObject(MergePatch.apply(machine.tree(), metadata)));
+if (!wanted.equals(machine)) {
+api.edit(machine).change(unused -> wanted).save();
+} } }
 }

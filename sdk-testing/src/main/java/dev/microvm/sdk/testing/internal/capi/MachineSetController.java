@@ -1,5 +1,8 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -11,7 +14,7 @@ import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +28,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
         CapiObject cluster =
                 api.store().get(Kind.CLUSTER, draft.object(), draft.object().clusterName());
         if (draft.object().owner(Kind.DEPLOYMENT).isEmpty()) {
-            draft.joinCluster(cluster, Ownership.PLAIN);
+            draft.joinCluster(cluster, OwnerRole.PLAIN);
         }
         draft.holdWith(Keys.SET_FINALIZER);
         if (Pauses.holds(draft, cluster)) {
@@ -38,7 +41,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
             if (set.isDeleting()) {
                 machines(set).forEach(api::delete);
             } else {
-                factory.passOn(set.tree().tree("spec", "template", "metadata"), set.machineSpec(), machines(set));
+                factory.passOn(set, machines(set));
                 remediate(set, heldBack);
                 shrink(set);
                 if (heldBack.isEmpty() && !set.hasAnnotation(NO_NEW_MACHINES)) {
@@ -83,8 +86,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
         Optional<Tree> config = Optional.of(set.bootstrapName())
                 .filter(name -> !name.isEmpty())
                 .map(name -> MachineFactory.cloneOf(factory.adoptTemplate(Kind.CONFIG_TEMPLATE, name, cluster)));
-        Tree machine = MergePatch.apply(
-                set.tree().tree("spec", "template"), Tree.EMPTY.withAt(selector(set), "metadata", "labels"));
+        CapiObject machine = factory.newMachine(MergePatch.apply(set.tree(GroupField.TEMPLATE_METADATA), Tree.of("labels", selector(set)))).with(MachineField.SPEC, set.tree(MachineField.SPEC));
         for (int i = 0; i < missing; i++) {
             factory.create(set, machine, infrastructure, config);
         }
@@ -97,7 +99,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
         }
         // Names end at random, so their order serves as the random one.
         Comparator<CapiObject> order =
-                switch (api.layout().deletionOrder(Field.root(set.tree())).string()) {
+                switch (GroupField.DELETION_ORDER.in(set.tree()).string()) {
                     case "Oldest" -> Comparator.comparing(CapiObject::created);
                     case "Newest" -> Comparator.comparing(CapiObject::created).reversed();
                     default -> Comparator.comparing(CapiObject::name);
@@ -123,7 +125,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
             draft.legacyCondition("MachinesReady", Outcome.FINE);
         }
         Tally.reportLegacyReadiness(draft, machines);
-        draft.status(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.nodesReady())
+        draft.set(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.nodesReady())
                 .condition("Deleting", tally.deleting(set, "Deleting", "Deleting"))
                 .legacyCondition(
                         "MachinesCreated",
@@ -133,8 +135,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
     }
 
     private static Tree selector(CapiObject set) {
-        return set.tree()
-                .tree("spec", "selector", "matchLabels")
+        return set.tree(GroupField.SELECTOR)
                 .with(Keys.CLUSTER_NAME, set.clusterName())
                 .with(Keys.SET_NAME, set.name());
     }

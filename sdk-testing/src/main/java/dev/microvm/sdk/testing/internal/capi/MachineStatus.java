@@ -1,12 +1,16 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.LinkedHashMap;
@@ -20,21 +24,21 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
     void report() {
         CapiObject machine = draft.object();
         boolean hasData =
-                !machine.machineSpec().string("bootstrap", "dataSecretName").isEmpty();
+                !machine.string(MachineField.BOOTSTRAP_SECRET).isEmpty();
         boolean provisioned = machine.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)
-                || microvm.filter(found -> found.tree().isTrue("status", "ready")
+                || microvm.filter(found -> found.isTrue(ProviderField.READY)
                                 && found.providerId().equals(machine.providerId()))
                         .isPresent();
         if (hasData) {
-            draft.status(StatusField.BOOTSTRAP_DATA_CREATED, true);
+            draft.set(StatusField.BOOTSTRAP_DATA_CREATED, true);
         }
         if (provisioned) {
-            draft.status(StatusField.INFRASTRUCTURE_PROVISIONED, true);
+            draft.set(StatusField.INFRASTRUCTURE_PROVISIONED, true);
         }
         copyFailure(provisioned);
         String phase = phase(draft.object(), hasData, provisioned);
         if (!phase.equals(machine.phase())) {
-            draft.status("phase", phase).status("lastUpdated", api.now().toString());
+            draft.set(StatusField.PHASE, phase).set(StatusField.LAST_UPDATED, api.now().toString());
         }
         conditions(hasData, provisioned);
         legacyConditions(hasData);
@@ -42,19 +46,12 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
     }
 
     private void copyFailure(boolean provisioned) {
-        Tree status = microvm.map(found -> found.tree().tree("status")).orElse(Tree.EMPTY);
         if (microvm.isEmpty() && provisioned && !draft.object().isDeleting()) {
-            status = Tree.of(
-                    "failureReason", "InvalidConfiguration",
-                    "failureMessage", "Machine infrastructure resource has been deleted after being ready");
-        }
-        if (!status.string("failureReason").isEmpty()) {
-            draft.status(StatusField.FAILURE_REASON, status.string("failureReason"));
-        }
-        if (!status.string("failureMessage").isEmpty()) {
-            draft.status(StatusField.FAILURE_MESSAGE, status.string("failureMessage"));
-        }
-    }
+draft.set(StatusField.FAILURE_REASON, "InvalidConfiguration").set(StatusField.FAILURE_MESSAGE, "Machine infrastructure resource has been deleted after being ready");
+}
+for (ApiField field : List.of(StatusField.FAILURE_REASON, StatusField.FAILURE_MESSAGE)) {
+microvm.map(found -> found.string(field)).filter(text -> !text.isEmpty()).ifPresent(text -> draft.set(field, text));
+} }
 
     private String phase(CapiObject machine, boolean hasData, boolean provisioned) {
         if (machine.isDeleting()) {
@@ -80,10 +77,10 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
                 .condition(
                         "InfrastructureReady",
                         Parts.readiness(api.layout(), Kind.MICROVM_MACHINE, microvm, provisioned));
-        Condition ready = Summaries.of("Ready", partsOfReady());
+        ConditionValue ready = ConditionSummaries.of("Ready", partsOfReady());
         draft.condition("Ready", ready)
                 .condition(
-                        "Available", ready.holds() ? Condition.isTrue("Available") : Condition.isFalse("NotReady", ""));
+                        "Available", ready.holds() ? ConditionValue.isTrue("Available") : ConditionValue.isFalse("NotReady", ""));
         if (machine.owner(Kind.CONTROL_PLANE)
                 .or(() -> machine.owner(Kind.MACHINE_SET))
                 .isPresent()) {
@@ -91,28 +88,28 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
             draft.condition(
                     "UpToDate",
                     differences.isEmpty()
-                            ? Condition.isTrue("UpToDate")
-                            : Condition.isFalse("NotUpToDate", "* " + String.join("\n* ", differences)));
+                            ? ConditionValue.isTrue("UpToDate")
+                            : ConditionValue.isFalse("NotUpToDate", "* " + String.join("\n* ", differences)));
         }
         if (api.layout() == Layout.V1BETA2) {
             draft.condition("Updating", false);
         }
     }
 
-    private Condition bootstrapReady(boolean hasData) {
+    private ConditionValue bootstrapReady(boolean hasData) {
         return draft.object().bootstrapName().isEmpty()
-                ? Condition.isTrue("DataSecretProvided")
+                ? ConditionValue.isTrue("DataSecretProvided")
                 : Parts.readiness(api.layout(), Kind.CONFIG, config, hasData);
     }
 
-    private Map<String, Condition> partsOfReady() {
+    private Map<String, ConditionValue> partsOfReady() {
         CapiObject machine = draft.object();
-        Map<String, Condition> parts = new LinkedHashMap<>();
+        Map<String, ConditionValue> parts = new LinkedHashMap<>();
         if (machine.isDeleting()) {
             String stage = machine.condition("Deleting").string("reason");
-            parts.put("Deleting", Condition.isFalse("Deleting", "Machine deletion in progress, stage: " + stage));
+            parts.put("Deleting", ConditionValue.isFalse("Deleting", "Machine deletion in progress, stage: " + stage));
         }
-        parts.putAll(Summaries.parts(machine, "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy"));
+        parts.putAll(ConditionSummaries.parts(machine, "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy"));
         if (machine.isDeleting()) {
             // That its parts are gone is no news on a Machine that is being deleted.
             parts.values()
@@ -125,7 +122,7 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
                 NodeConditions.API_SERVER_POD,
                 NodeConditions.ETCD_MEMBER)) {
             String label = type.equals(NodeConditions.API_SERVER_POD) ? NodeConditions.PODS_LABEL : type;
-            Condition.of(machine, type).ifPresent(part -> parts.put(label, part));
+            ConditionValue.of(machine, type).ifPresent(part -> parts.put(label, part));
         }
         return parts;
     }
@@ -162,7 +159,7 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
         if (api.layout() == Layout.V1BETA1) {
             return Outcome.readinessOf(config, unreported);
         }
-        return config.flatMap(found -> Condition.of(found, "Ready"))
+        return config.flatMap(found -> ConditionValue.of(found, "Ready"))
                 .map(ready -> new Outcome(ready.status(), "", ready.reason(), ready.message()))
                 .orElse(unreported);
     }

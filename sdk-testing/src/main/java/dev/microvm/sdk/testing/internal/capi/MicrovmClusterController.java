@@ -1,5 +1,9 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -29,19 +33,15 @@ record MicrovmClusterController(Api api, Workloads workloads) implements Control
             throw new ReconcileException("controlPlaneEndpoint is set on neither the Cluster nor the MicrovmCluster");
         }
         Tree.Builder domains = Tree.builder();
-        for (Tree host : infrastructure.tree().trees("spec", "placement", "staticPool", "hosts")) {
-            domains.put(
-                    host.string("endpoint"),
-                    host.isTrue("controlplaneAllowed") ? Tree.of("controlPlane", true) : Tree.EMPTY);
-        }
+        new MicrovmClusterView(infrastructure).hosts().forEach((host, takesControlPlane) -> domains.put(host, takesControlPlane ? Tree.of("controlPlane", true) : Tree.EMPTY));
         if (!domains.build().isEmpty()) {
-            draft.status("failureDomains", domains.build());
+            draft.set(StatusField.FAILURE_DOMAINS, domains.build());
         }
-        Connection connection = workloads.connectionTo(owner.get());
+        WorkloadConnection connection = workloads.connectionTo(owner.get());
         boolean answers =
                 connection.up() || (connection.isLost() && !connection.hasBeenLostFor(RESYNC, api, owner.get()));
         ProviderConventions.report(
-                draft.status("ready", true),
+                draft.set(ProviderField.READY, true),
                 "LoadBalancerAvailable",
                 Outcome.waiting("LoadBalancerNotAvailable")
                         .withMessage("control plane load balancer isn't available")

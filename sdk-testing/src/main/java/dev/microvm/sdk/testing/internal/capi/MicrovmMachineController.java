@@ -1,5 +1,9 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+
 import dev.microvm.sdk.flintlock.MicrovmState;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -86,9 +90,9 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
         draft.holdWith(Keys.MICROVM_FINALIZER);
         UncheckedCalls.Seen vm = found.orElseGet(() -> create(pass));
         if (isFirstRelease()) {
-            draft.set(pass.endpoint(), "spec", "failureDomain");
+            draft.set(ProviderField.FAILURE_DOMAIN, pass.endpoint());
         }
-        draft.set(new ProviderId(isFirstRelease() ? "" : pass.endpoint(), vm.uid()).toString(), "spec", "providerID");
+        draft.set(MachineField.PROVIDER_ID, new ProviderId(isFirstRelease() ? "" : pass.endpoint(), vm.uid()).toString());
         if (vm.state().equals(MicrovmState.CREATED)) {
             report(draft, VmState.RUNNING, Outcome.FINE);
         } else if (vm.state().equals(MicrovmState.PENDING)) {
@@ -105,7 +109,7 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
 
     private static void report(Draft draft, VmState state, Outcome outcome) {
         ProviderConventions.report(
-                draft.status("ready", outcome.holds()).status("vmState", state.value()), CONDITION, outcome);
+                draft.set(ProviderField.READY, outcome.holds()).set(ProviderField.VM_STATE, state.value()), CONDITION, outcome);
         if (!outcome.message().isEmpty()) {
             throw new ReconcileException(outcome.message());
         }
@@ -127,7 +131,7 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
         UncheckedCalls.Seen vm =
                 call(pass, "creating microvm", () -> pass.host().create(spec));
         if (!microvm.spec().labels().isEmpty()) {
-            pass.draft().set(pass.machine().clusterName(), "spec", "labels", "cluster-name");
+            pass.draft().set(ProviderField.LABELS, Tree.from(microvm.spec().labels()).with("cluster-name", pass.machine().clusterName()));
         }
         return vm;
     }
@@ -179,7 +183,7 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
     }
 
     private static String bootstrapSecret(CapiObject machine) {
-        return machine.machineSpec().string("bootstrap", "dataSecretName");
+        return machine.string(MachineField.BOOTSTRAP_SECRET);
     }
 
     private boolean isFirstRelease() {

@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ record NodeConditions(Api api, Draft draft, CapiObject cluster) {
     private static final Outcome NO_NODE_REF = Outcome.waiting("WaitingForNodeRef");
 
     /** Reports while the cluster's API does not answer. */
-    void reportUnseen(Connection connection) {
+    void reportUnseen(WorkloadConnection connection) {
         CapiObject machine = draft.object();
         List<String> types = new ArrayList<>(List.of("NodeHealthy", "NodeReady"));
         if (machine.isControlPlaneMachine()) {
@@ -61,28 +61,28 @@ record NodeConditions(Api api, Draft draft, CapiObject cluster) {
             case NO_NETWORK, RUNTIME_DOWN -> {
                 String message =
                         "* Node.Ready: " + (node == NodeState.NO_NETWORK ? NO_NETWORK : "container runtime is down");
-                draft.condition("NodeHealthy", Condition.isFalse("NodeNotHealthy", message))
-                        .condition("NodeReady", Condition.isFalse("NodeNotReady", message));
+                draft.condition("NodeHealthy", ConditionValue.isFalse("NodeNotHealthy", message))
+                        .condition("NodeReady", ConditionValue.isFalse("NodeNotReady", message));
             }
             case UNREACHABLE ->
                 draft.condition(
                                 "NodeHealthy",
-                                Condition.unknown("NodeHealthyUnknown", "* Node.AllConditions: " + NO_REPORTS))
-                        .condition("NodeReady", Condition.unknown("NodeReadyUnknown", "* Node.Ready: " + NO_REPORTS));
+                                ConditionValue.unknown("NodeHealthyUnknown", "* Node.AllConditions: " + NO_REPORTS))
+                        .condition("NodeReady", ConditionValue.unknown("NodeReadyUnknown", "* Node.Ready: " + NO_REPORTS));
             case DELETED ->
-                setBoth(Condition.isFalse(
+                setBoth(ConditionValue.isFalse(
                         "NodeDeleted",
                         "Node " + machine.nodeName() + " has been deleted"
                                 + (machine.isDeleting() ? "" : " while the Machine still exists")));
             case NOT_JOINED ->
                 setBoth(
                         machine.isDeleting()
-                                ? Condition.unknown("NodeDoesNotExist", "Node does not exist")
+                                ? ConditionValue.unknown("NodeDoesNotExist", "Node does not exist")
                                 : awaitingNode());
         }
     }
 
-    private void setBoth(Condition condition) {
+    private void setBoth(ConditionValue condition) {
         draft.condition("NodeHealthy", condition).condition("NodeReady", condition);
     }
 
@@ -106,12 +106,12 @@ record NodeConditions(Api api, Draft draft, CapiObject cluster) {
 
     private void reportControlPlane(NodeState node) {
         CapiObject machine = draft.object();
-        Condition marks;
+        ConditionValue marks;
         if (machine.isDeleting()) {
-            Condition deleting = Condition.isFalse("Deleting", "Machine is deleting");
+            ConditionValue deleting = ConditionValue.isFalse("Deleting", "Machine is deleting");
             set(PODS, deleting, Outcome.waiting("Deleting"));
             set(List.of(ETCD_MEMBER), deleting, Outcome.waiting("Deleting"));
-            marks = node.exists() ? Condition.isTrue("Set") : deleting;
+            marks = node.exists() ? ConditionValue.isTrue("Set") : deleting;
         } else if (node == NodeState.NOT_JOINED) {
             marks = awaitingNode();
             PODS.forEach(type -> draft.condition(type, awaitingNode()));
@@ -119,14 +119,14 @@ record NodeConditions(Api api, Draft draft, CapiObject cluster) {
         } else {
             reportEtcdMember(node);
             if (node == NodeState.DELETED) {
-                marks = Condition.unknown("InspectionFailed", "Node " + machine.nodeName() + " does not exist");
+                marks = ConditionValue.unknown("InspectionFailed", "Node " + machine.nodeName() + " does not exist");
                 set(PODS, marks, Outcome.error("PodFailed", "Missing Node"));
             } else if (node == NodeState.UNREACHABLE) {
-                marks = Condition.unknown("InspectionFailed", "Node " + machine.nodeName() + " is unreachable");
+                marks = ConditionValue.unknown("InspectionFailed", "Node " + machine.nodeName() + " is unreachable");
                 set(PODS, marks, Outcome.unknown("PodInspectionFailed", "Node is unreachable"));
             } else {
-                marks = Condition.isTrue("Set");
-                set(PODS, Condition.isTrue("Running"), Outcome.FINE);
+                marks = ConditionValue.isTrue("Set");
+                set(PODS, ConditionValue.isTrue("Running"), Outcome.FINE);
             }
         }
         if (api.layout() == Layout.V1BETA2) {
@@ -144,17 +144,17 @@ record NodeConditions(Api api, Draft draft, CapiObject cluster) {
                 "Etcd reports the cluster is composed by [], but the etcd member hosted on this Machine is not included";
         set(
                 List.of(ETCD_MEMBER),
-                canAsk ? Condition.isTrue("Healthy") : Condition.isFalse("NotHealthy", unlisted),
+                canAsk ? ConditionValue.isTrue("Healthy") : ConditionValue.isFalse("NotHealthy", unlisted),
                 Outcome.error("EtcdMemberUnhealthy", unlisted).unless(canAsk));
     }
 
-    private void set(List<String> types, Condition condition, Outcome legacy) {
+    private void set(List<String> types, ConditionValue condition, Outcome legacy) {
         types.forEach(type -> draft.condition(type, condition).legacyCondition(type, legacy));
     }
 
-    private Condition awaitingNode() {
+    private ConditionValue awaitingNode() {
         String id = draft.object().providerId();
-        return Condition.unknown(
+        return ConditionValue.unknown(
                 "InspectionFailed",
                 id.isEmpty()
                         ? "Waiting for MicrovmMachine to report spec.providerID"

@@ -4,24 +4,24 @@ import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.Optional;
 
 /** How a Cluster or a Machine reports on the objects that it refers to, in conditions of the newer form. */
 final class Parts {
-    static final Condition DELETION_COMPLETED =
-            Condition.isTrue("DeletionCompleted").withMessage("Deletion completed");
+    static final ConditionValue DELETION_COMPLETED =
+            ConditionValue.isTrue("DeletionCompleted").withMessage("Deletion completed");
 
     private Parts() {}
 
     /** Deletes a part, and returns its owner's {@code Deleting} condition unless the part has gone at once. */
-    static Optional<Condition> delete(Api api, CapiObject part, String role) {
+    static Optional<ConditionValue> delete(Api api, CapiObject part, String role) {
         api.delete(part);
         return api.store()
                 .find(Key.of(part))
-                .map(left -> Condition.isTrue("WaitingFor" + role + "Deletion")
+                .map(left -> ConditionValue.isTrue("WaitingFor" + role + "Deletion")
                         .withMessage("Waiting for " + part.kind() + " to be deleted"));
     }
 
@@ -30,24 +30,24 @@ final class Parts {
      *
      * @param wasReady whether the owner has ever seen the part ready
      */
-    static Condition readiness(Layout layout, Kind kind, Optional<CapiObject> part, boolean wasReady) {
+    static ConditionValue readiness(Layout layout, Kind kind, Optional<CapiObject> part, boolean wasReady) {
         if (part.isEmpty()) {
             return missing(kind, wasReady);
         }
         String newerFlag = kind == Kind.CONFIG ? "initialization.dataSecretCreated" : "initialization.provisioned";
-        return Condition.of(part.get(), "Ready")
+        return ConditionValue.of(part.get(), "Ready")
                 .or(() -> Outcome.of(part.get(), "Ready").map(Outcome::mirrored))
                 .orElseGet(() -> wasReady
-                        ? Condition.isTrue("Ready")
-                        : Condition.isFalse(
+                        ? ConditionValue.isTrue("Ready")
+                        : ConditionValue.isFalse(
                                 "NotReady",
                                 kind.kind() + " status." + (layout == Layout.V1BETA1 ? "ready" : newerFlag)
                                         + " is false"));
     }
 
-    static Condition missing(Kind kind, boolean wasReady) {
+    static ConditionValue missing(Kind kind, boolean wasReady) {
         return wasReady
-                ? Condition.isFalse("ObjectDeleted", kind.kind() + " has been deleted")
-                : Condition.isFalse("ObjectDoesNotExist", kind.kind() + " does not exist");
+                ? ConditionValue.isFalse("ObjectDeleted", kind.kind() + " has been deleted")
+                : ConditionValue.isFalse("ObjectDoesNotExist", kind.kind() + " does not exist");
     }
 }

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 
@@ -15,6 +17,6 @@ final class Pauses {
     }
 
     static boolean isPaused(CapiObject object, CapiObject cluster) {
-        return object.isPaused() || cluster.tree().isTrue("spec", "paused");
+        return object.isPaused() || cluster.isTrue(ClusterField.PAUSED);
     }
 }

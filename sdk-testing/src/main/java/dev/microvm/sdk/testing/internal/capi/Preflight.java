@@ -1,9 +1,12 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
-import dev.microvm.sdk.testing.internal.controller.Store;
+import dev.microvm.sdk.testing.internal.controller.ObjectCache;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +20,8 @@ final class Preflight {
     private Preflight() {}
 
     /** Returns, in Cluster API's words, the first check that a MachineSet fails. */
-    static Optional<String> failure(Store store, CapiObject cluster, CapiObject set) {
-        String name = cluster.tree().string("spec", "controlPlaneRef", "name");
+    static Optional<String> failure(ObjectCache store, CapiObject cluster, CapiObject set) {
+        String name = cluster.tree(ClusterField.CONTROL_PLANE_REF).string("name");
         if (name.isEmpty()) {
             return Optional.empty();
         }
@@ -26,7 +29,7 @@ final class Preflight {
         Optional<KubernetesVersion> wanted =
                 controlPlane.map(CapiObject::version).flatMap(KubernetesVersion::parse);
         Optional<KubernetesVersion> running = controlPlane
-                .map(found -> found.tree().string("status", "version"))
+                .map(found -> found.string(StatusField.VERSION))
                 .flatMap(KubernetesVersion::parse);
         String subject = "KubeadmControlPlane " + cluster.namespace() + "/" + name;
         Map<String, String> failed = new LinkedHashMap<>();
@@ -54,7 +57,7 @@ final class Preflight {
     }
 
     /** A MachineSet has its MachineDeployment's annotations as well as its own. */
-    private static String skipped(Store store, CapiObject set) {
+    private static String skipped(ObjectCache store, CapiObject set) {
         return set.owner(Kind.DEPLOYMENT)
                 .flatMap(name -> store.find(Kind.DEPLOYMENT, set, name))
                 .filter(pool -> pool.hasAnnotation(SKIP))

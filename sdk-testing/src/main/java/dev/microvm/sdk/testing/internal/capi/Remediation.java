@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.List;
 
@@ -18,18 +18,18 @@ record Remediation(Api api) {
     }
 
     /** Returns the {@code Remediating} condition of whatever these machines belong to. */
-    static Condition summary(List<CapiObject> machines) {
+    static ConditionValue summary(List<CapiObject> machines) {
         List<CapiObject> marked =
                 machines.stream().filter(Remediation::isHandedOver).toList();
-        return Condition.whether(!marked.isEmpty(), "Remediating")
-                .withMessage(Summaries.list(
+        return ConditionValue.whether(!marked.isEmpty(), "Remediating")
+                .withMessage(ConditionSummaries.list(
                         marked, machine -> machine.condition(TYPE).string("message")));
     }
 
     /** Deletes a machine, which its owner then replaces as it would any other that is missing. */
     void delete(CapiObject machine, Outcome legacy) {
         api.edit(machine)
-                .condition(TYPE, Condition.isFalse("MachineDeleting", "Machine is deleting"))
+                .condition(TYPE, ConditionValue.isFalse("MachineDeleting", "Machine is deleting"))
                 .legacyCondition(TYPE, legacy)
                 .save();
         api.delete(machine);
@@ -37,10 +37,10 @@ record Remediation(Api api) {
 
     /** Says on a machine why it stays. */
     void decline(CapiObject machine, String reason, String message) {
-        api.edit(machine).condition(TYPE, Condition.isFalse(reason, message)).save();
+        api.edit(machine).condition(TYPE, ConditionValue.isFalse(reason, message)).save();
     }
 
     private static boolean isHandedOver(CapiObject machine) {
-        return Condition.fails(machine, TYPE) && Condition.fails(machine, HealthCheckController.SUCCEEDED);
+        return ConditionValue.fails(machine, TYPE) && ConditionValue.fails(machine, HealthCheckController.SUCCEEDED);
     }
 }

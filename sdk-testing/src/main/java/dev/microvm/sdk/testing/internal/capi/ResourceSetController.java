@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
+
 import dev.microvm.sdk.model.internal.clusterapi.node.Cni;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
@@ -8,12 +10,12 @@ import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Controller;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Key;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
-import dev.microvm.sdk.testing.internal.controller.Ownership;
+import dev.microvm.sdk.testing.internal.controller.OwnerRole;
 import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +40,7 @@ record ResourceSetController(Api api, Workloads workloads) implements Controller
             return;
         }
         List<CapiObject> clusters = Selection.of(
-                        set.tree().tree("spec", "clusterSelector"),
+                        set.tree(ResourceSetField.CLUSTER_SELECTOR),
                         api.store().inNamespace(Kind.CLUSTER, set.namespace()))
                 .stream()
                 .filter(cluster -> !cluster.isDeleting())
@@ -49,7 +51,7 @@ record ResourceSetController(Api api, Workloads workloads) implements Controller
         }
         List<String> missing = new ArrayList<>();
         List<CapiObject> sources = new ArrayList<>();
-        for (Tree reference : set.tree().trees("spec", "resources")) {
+        for (Tree reference : set.trees(ResourceSetField.RESOURCES)) {
             Kind kind = reference.string("kind").equals(Kind.SECRET.kind()) ? Kind.SECRET : Kind.CONFIG_MAP;
             api.store()
                     .find(kind, set, reference.string("name"))
@@ -65,25 +67,25 @@ record ResourceSetController(Api api, Workloads workloads) implements Controller
         if (!errors.isEmpty()) {
             report(
                     draft,
-                    Condition.isFalse("NotApplied", "Failed to apply ClusterResourceSet resources to Cluster"),
+                    ConditionValue.isFalse("NotApplied", "Failed to apply ClusterResourceSet resources to Cluster"),
                     Outcome.warning("ApplyFailed", errors.get(0)));
             throw new ReconcileException(errors.get(0));
         }
         if (reachable.size() < clusters.size()) {
             report(
                     draft,
-                    Condition.isFalse("InternalError", "Please check controller logs for errors"),
-                    Outcome.error("RemoteClusterClientFailed", Connection.CLIENT_ERROR));
+                    ConditionValue.isFalse("InternalError", "Please check controller logs for errors"),
+                    Outcome.error("RemoteClusterClientFailed", WorkloadConnection.CLIENT_ERROR));
             return;
         }
         // Cluster API skips a source that does not exist, and then reports success.
-        report(draft.observed(), Condition.isTrue("Applied"), Outcome.FINE);
+        report(draft.observed(), ConditionValue.isTrue("Applied"), Outcome.FINE);
         if (!missing.isEmpty()) {
             throw new ReconcileException(missing.get(0));
         }
     }
 
-    private static void report(Draft draft, Condition condition, Outcome legacy) {
+    private static void report(Draft draft, ConditionValue condition, Outcome legacy) {
         draft.condition(APPLIED, condition).legacyCondition(APPLIED, legacy);
     }
 
@@ -92,13 +94,13 @@ record ResourceSetController(Api api, Workloads workloads) implements Controller
         if (source.is(Kind.SECRET) && !source.tree().string("type").equals(Keys.RESOURCE_SET_SECRET_TYPE)) {
             report(
                     draft,
-                    Condition.isFalse(
+                    ConditionValue.isFalse(
                             "WrongSecretType", "Secret type of resource " + source.name() + " is not supported"),
                     Outcome.warning("WrongSecretType", "unsupported secret type"));
             throw new ReconcileException(
                     "Secret \"" + source.name() + "\" is not of type " + Keys.RESOURCE_SET_SECRET_TYPE);
         }
-        api.edit(source).ownedBy(draft.object(), Ownership.PLAIN).save();
+        api.edit(source).ownedBy(draft.object(), OwnerRole.PLAIN).save();
         return source;
     }
 

@@ -37,6 +37,6 @@ final class Spread {
     }
 
     private static String hostOf(CapiObject machine) {
-        return machine.machineSpec().string("failureDomain");
+        return machine.failureDomain();
     }
 }

@@ -1,8 +1,10 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import dev.microvm.sdk.testing.internal.controller.Outcome;
 import java.util.List;
@@ -35,12 +37,12 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
     static Tally ofSets(CapiObject pool, List<CapiObject> sets, Predicate<CapiObject> isCurrent) {
         return new Tally(
                 desiredBy(pool),
-                sum(sets, Tally::replicasOf),
+                sum(sets, CapiObject::reportedReplicas),
                 sum(sets, StatusField.LEGACY_READY_REPLICAS),
                 sum(sets, StatusField.READY_REPLICAS),
                 sum(sets, StatusField.AVAILABLE_REPLICAS),
                 sum(sets, StatusField.UP_TO_DATE_REPLICAS),
-                sum(sets.stream().filter(isCurrent).toList(), Tally::replicasOf));
+                sum(sets.stream().filter(isCurrent).toList(), CapiObject::reportedReplicas));
     }
 
     /** Writes {@code MachinesReady} and {@code MachinesUpToDate}, with a role in front on a Cluster. */
@@ -48,8 +50,8 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
         List<CapiObject> judged = machines.stream()
                 .filter(machine -> !machine.condition("UpToDate").isEmpty())
                 .toList();
-        draft.condition(role + "MachinesReady", Summaries.all(machines, "Ready", "NoReplicas"))
-                .condition(role + "MachinesUpToDate", Summaries.all(judged, "UpToDate", "NoReplicas"));
+        draft.condition(role + "MachinesReady", ConditionSummaries.all(machines, "Ready", "NoReplicas"))
+                .condition(role + "MachinesUpToDate", ConditionSummaries.all(judged, "UpToDate", "NoReplicas"));
     }
 
     /** Writes the older {@code MachinesReady}, as soon as a machine has reported. */
@@ -65,17 +67,16 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
 
     /** Writes the status. {@code blockers} says why no machine is being added or removed. */
     void report(Draft draft, Map<String, ?> selector, List<CapiObject> machines, List<String> blockers) {
-        draft.status("replicas", replicas)
-                .status(
-                        "selector",
+        draft.set(StatusField.REPLICAS, replicas)
+                .set(StatusField.SELECTOR,
                         new TreeMap<>(selector)
                                 .entrySet().stream()
                                         .map(term -> term.getKey() + "=" + term.getValue())
                                         .collect(Collectors.joining(",")))
-                .status(StatusField.READY_REPLICAS, ready)
-                .status(StatusField.AVAILABLE_REPLICAS, available)
-                .status(StatusField.UP_TO_DATE_REPLICAS, upToDate)
-                .status(StatusField.LEGACY_READY_REPLICAS, nodesReady)
+                .set(StatusField.READY_REPLICAS, ready)
+                .set(StatusField.AVAILABLE_REPLICAS, available)
+                .set(StatusField.UP_TO_DATE_REPLICAS, upToDate)
+                .set(StatusField.LEGACY_READY_REPLICAS, nodesReady)
                 .condition("Remediating", Remediation.summary(machines))
                 .condition("ScalingUp", scaling("ScalingUp", replicas < desired, "up", blockers))
                 .condition("ScalingDown", scaling("ScalingDown", replicas > desired, "down", blockers));
@@ -84,21 +85,21 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
 
     /** Writes what control planes and pools have beyond a MachineSet. */
     void reportRollout(Draft draft, List<CapiObject> machines) {
-        List<Condition> outdated = machines.stream()
-                .flatMap(machine -> Condition.of(machine, "UpToDate").stream())
-                .filter(Condition::fails)
+        List<ConditionValue> outdated = machines.stream()
+                .flatMap(machine -> ConditionValue.of(machine, "UpToDate").stream())
+                .filter(ConditionValue::fails)
                 .toList();
         String reasons = outdated.stream()
                 .flatMap(condition -> condition.message().lines())
                 .distinct()
                 .collect(Collectors.joining("\n"));
-        draft.status(StatusField.LEGACY_UPDATED_REPLICAS, updated)
-                .status(StatusField.LEGACY_UNAVAILABLE_REPLICAS, Math.max(0, Math.max(desired, replicas) - nodesReady))
+        draft.set(StatusField.LEGACY_UPDATED_REPLICAS, updated)
+                .set(StatusField.LEGACY_UNAVAILABLE_REPLICAS, Math.max(0, Math.max(desired, replicas) - nodesReady))
                 .condition(
                         "RollingOut",
                         outdated.isEmpty()
-                                ? Condition.whether(false, "RollingOut")
-                                : Condition.isTrue("RollingOut")
+                                ? ConditionValue.whether(false, "RollingOut")
+                                : ConditionValue.isTrue("RollingOut")
                                         .withMessage("Rolling out " + outdated.size() + " not up-to-date replicas\n"
                                                 + reasons));
     }
@@ -122,20 +123,18 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
     }
 
     /** Returns the {@code Deleting} condition, which has these reasons while machines are left and afterwards. */
-    Condition deleting(CapiObject owner, String during, String after) {
+    ConditionValue deleting(CapiObject owner, String during, String after) {
         if (!owner.isDeleting()) {
-            return Condition.whether(false, "Deleting");
+            return ConditionValue.whether(false, "Deleting");
         }
         return replicas > 0
-                ? Condition.isTrue(during).withMessage("Deleting " + Summaries.count(replicas, "Machine"))
-                : Condition.isTrue(after).withMessage("Deletion completed");
+                ? ConditionValue.isTrue(during).withMessage("Deleting " + ConditionSummaries.count(replicas, "Machine"))
+                : ConditionValue.isTrue(after).withMessage("Deletion completed");
     }
 
-    static int replicasOf(CapiObject group) {
-        return (int) group.tree().integer("status", "replicas").orElse(0);
-    }
+    
 
-    static int sum(List<CapiObject> groups, StatusField field) {
+    static int sum(List<CapiObject> groups, ApiField field) {
         return sum(groups, group -> group.count(field));
     }
 
@@ -143,11 +142,11 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
         return groups.stream().mapToInt(count).sum();
     }
 
-    private Condition scaling(String type, boolean holds, String direction, List<String> blockers) {
+    private ConditionValue scaling(String type, boolean holds, String direction, List<String> blockers) {
         if (!holds) {
-            return Condition.whether(false, type);
+            return ConditionValue.whether(false, type);
         }
-        return Condition.isTrue(type)
+        return ConditionValue.isTrue(type)
                 .withMessage("Scaling " + direction + " from " + replicas + " to " + desired + " replicas"
                         + (blockers.isEmpty() ? "" : " is blocked because:\n* " + String.join("\n* ", blockers)));
     }

@@ -8,7 +8,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Key;
-import dev.microvm.sdk.testing.internal.controller.Store;
+import dev.microvm.sdk.testing.internal.controller.ObjectCache;
 import dev.microvm.sdk.testing.internal.controller.WorkQueue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +24,10 @@ final class Wakeups {
             Kind.HEALTH_CHECK);
     private static final List<Kind> PARTS_OF_A_MACHINE = List.of(Kind.MACHINE, Kind.CONFIG, Kind.MICROVM_MACHINE);
 
-    private final Store store;
+    private final ObjectCache store;
     private final WorkQueue queue;
 
-    Wakeups(Store store, WorkQueue queue) {
+    Wakeups(ObjectCache store, WorkQueue queue) {
         this.store = store;
         this.queue = queue;
     }
@@ -106,6 +106,6 @@ final class Wakeups {
                 object.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED),
                 object.holds("ControlPlaneInitialized"),
                 object.failureDomains(),
-                object.tree().string("status", "version"));
+                object.string(StatusField.VERSION));
     }
 }

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
@@ -13,7 +17,7 @@ import dev.microvm.sdk.model.internal.support.net.IpAddress;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Key;
-import dev.microvm.sdk.testing.internal.controller.Store;
+import dev.microvm.sdk.testing.internal.controller.ObjectCache;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +30,7 @@ import java.util.stream.Stream;
 /** What goes on inside the simulated clusters, which the controllers would learn from each cluster's own API. */
 final class Workloads {
     private final Api api;
-    private final Store store;
+    private final ObjectCache store;
     private final Hosts hosts;
     private final ProviderRelease release;
     private final Wakeups wakeups;
@@ -63,7 +67,7 @@ final class Workloads {
 
     Guest guestOf(CapiObject machine, CapiObject cluster) {
         CapiObject microvm = store.find(Kind.MICROVM_MACHINE, machine, machine.infrastructureName())
-                .filter(found -> found.tree().isTrue("status", "ready"))
+                .filter(found -> found.isTrue(ProviderField.READY))
                 .orElse(null);
         if (microvm == null) {
             return Guest.NOT_BOOTED;
@@ -115,17 +119,17 @@ final class Workloads {
         return now;
     }
 
-    Connection connectionTo(CapiObject cluster) {
+    WorkloadConnection connectionTo(CapiObject cluster) {
         if (isReachable(cluster)) {
-            return Connection.UP;
+            return WorkloadConnection.UP;
         }
         boolean initialized = cluster.holds("ControlPlaneInitialized")
                 || controlPlaneOf(cluster)
                         .filter(found -> found.isTrue(StatusField.INITIALIZED))
                         .isPresent();
         return initialized
-                ? new Connection(false, Optional.of(lostAt.computeIfAbsent(Key.of(cluster), unused -> api.now())))
-                : Connection.NOT_YET;
+                ? new WorkloadConnection(false, Optional.of(lostAt.computeIfAbsent(Key.of(cluster), unused -> api.now())))
+                : WorkloadConnection.NOT_YET;
     }
 
     List<CapiObject> controlPlaneMachines(CapiObject cluster) {
@@ -209,20 +213,19 @@ final class Workloads {
     }
 
     private Optional<CapiObject> controlPlaneOf(CapiObject cluster) {
-        return store.find(Kind.CONTROL_PLANE, cluster, cluster.tree().string("spec", "controlPlaneRef", "name"));
+        return store.find(Kind.CONTROL_PLANE, cluster, cluster.tree(ClusterField.CONTROL_PLANE_REF).string("name"));
     }
 
     private static boolean rangesCollide(CapiObject cluster) {
-        List<Cidr> services = ranges(cluster, "services");
+        List<Cidr> services = ranges(cluster, ClusterField.SERVICE_CIDRS);
         Optional<IpAddress> endpoint = cluster.endpoint().address();
-        return ranges(cluster, "pods").stream()
+        return ranges(cluster, ClusterField.POD_CIDRS).stream()
                         .anyMatch(pods -> services.stream().anyMatch(pods::overlaps))
-                || Stream.concat(ranges(cluster, "pods").stream(), services.stream())
+                || Stream.concat(ranges(cluster, ClusterField.POD_CIDRS).stream(), services.stream())
                         .anyMatch(range -> endpoint.filter(range::contains).isPresent());
     }
 
-    private static List<Cidr> ranges(CapiObject cluster, String use) {
-        return cluster.tree().strings("spec", "clusterNetwork", use, "cidrBlocks").stream()
+    private static List<Cidr> ranges(CapiObject cluster, ApiField field) { return cluster.strings(field).stream()
                 .flatMap(text -> Cidr.parse(text).stream())
                 .toList();
     }

@@ -24,7 +24,7 @@ import java.util.Set;
 /** The controllers' way to the API server. What a write returns goes straight into the store. */
 public final class Api {
     private final Map<Kind, Resources<Unstructured>> handles = new EnumMap<>(Kind.class);
-    private final Store store = new Store();
+    private final ObjectCache store = new ObjectCache();
     private final Layout layout;
     private final InstantSource clock;
     private final Timers timers;
@@ -39,7 +39,7 @@ public final class Api {
         }
     }
 
-    public Store store() {
+    public ObjectCache store() {
         return store;
     }
 
@@ -57,7 +57,7 @@ public final class Api {
     }
 
     /** Creates an object in the namespace of its owner. */
-    public CapiObject create(Kind kind, String name, Tree content, CapiObject owner, Ownership ownership) {
+    public CapiObject create(Kind kind, String name, Tree content, CapiObject owner, OwnerRole ownership) {
         Tree metadata = content.tree("metadata").toBuilder()
                 .put("name", name)
                 .put("namespace", owner.namespace())

@@ -1,5 +1,8 @@
 package dev.microvm.sdk.testing.internal.controller;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import java.util.function.UnaryOperator;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
@@ -25,42 +28,57 @@ public final class Draft {
         return new CapiObject(tree);
     }
 
-    public Draft set(Object value, String... path) {
-        tree = tree.withAt(value, path);
-        return this;
-    }
+    public Draft set(ApiField field, Object value) {
+return setAt(value, field.path(tree));
+}
 
-    public Draft remove(String... path) {
-        tree = tree.without(path);
-        return this;
-    }
+public Draft remove(ApiField field) {
+tree = tree.without(field.path(tree));
+return this;
+}
 
-    public Draft status(String field, Object value) {
-        return set(value, "status", field);
-    }
+public Draft change(UnaryOperator<CapiObject> change) {
+tree = change.apply(object()).tree();
+return this;
+}
 
-    public Draft status(StatusField field, Object value) {
-        return set(value, field.path(saved.layout()));
-    }
+private Draft setAt(Object value, String... path) {
+tree = tree.withAt(value, path);
+return this;
+}
 
-    public Draft label(String key, String value) {
-        return set(value, "metadata", "labels", key);
+public Draft annotate(String key, String value) {
+return setAt(value, "metadata", "annotations", key);
+}
+
+public Draft removeAnnotation(String key) {
+tree = tree.without("metadata", "annotations", key);
+return this;
+}
+
+public Draft disown() {
+tree = tree.without("metadata", "ownerReferences");
+return this;
+}
+
+public Draft label(String key, String value) {
+        return setAt(value, "metadata", "labels", key);
     }
 
     /** Labels the object with the name of a cluster, and makes that Cluster one of its owners. */
-    public Draft joinCluster(CapiObject cluster, Ownership ownership) {
+    public Draft joinCluster(CapiObject cluster, OwnerRole ownership) {
         return label(Keys.CLUSTER_NAME, cluster.name()).ownedBy(cluster, ownership);
     }
 
     /** Adds an owner. A new controller takes the place of the old one. */
-    public Draft ownedBy(CapiObject owner, Ownership ownership) {
+    public Draft ownedBy(CapiObject owner, OwnerRole ownership) {
         List<Tree> owners = new ArrayList<>(tree.trees("metadata", "ownerReferences"));
         if (owners.stream().anyMatch(each -> each.string("uid").equals(owner.uid()))) {
             return this;
         }
-        owners.removeIf(each -> ownership == Ownership.CONTROLLER && each.isTrue("controller"));
+        owners.removeIf(each -> ownership == OwnerRole.CONTROLLER && each.isTrue("controller"));
         owners.add(ownership.reference(owner));
-        return set(owners, "metadata", "ownerReferences");
+        return setAt(owners, "metadata", "ownerReferences");
     }
 
     /** Adds a finalizer and saves it at once, so that nothing is made which a deletion would skip. */
@@ -68,7 +86,7 @@ public final class Draft {
         List<String> finalizers = new ArrayList<>(object().finalizers());
         if (!saved.isDeleting() && !finalizers.contains(finalizer)) {
             finalizers.add(finalizer);
-            set(finalizers, "metadata", "finalizers");
+            setAt(finalizers, "metadata", "finalizers");
         }
         saveSpec();
     }
@@ -78,13 +96,13 @@ public final class Draft {
         List<String> finalizers = new ArrayList<>(object().finalizers());
         if (finalizers.remove(finalizer)) {
             save();
-            set(finalizers, "metadata", "finalizers").saveSpec();
+            setAt(finalizers, "metadata", "finalizers").saveSpec();
             api.refresh(Key.of(saved));
         }
     }
 
     /** Sets a condition in the newer form. */
-    public Draft condition(String type, Condition condition) {
+    public Draft condition(String type, ConditionValue condition) {
         return putCondition(
                 StatusField.CONDITIONS,
                 Tree.of(
@@ -97,7 +115,7 @@ public final class Draft {
 
     /** Sets a condition in the newer form whose reason is its own type, or that with {@code Not} in front. */
     public Draft condition(String type, boolean holds) {
-        return condition(type, Condition.whether(holds, type));
+        return condition(type, ConditionValue.whether(holds, type));
     }
 
     /** Sets a condition in the older form. */
@@ -120,7 +138,7 @@ public final class Draft {
 
     /** Says that the status describes the spec as it is now. */
     public Draft observed() {
-        return status("observedGeneration", saved.generation());
+        return set(StatusField.OBSERVED_GENERATION, saved.generation());
     }
 
     public void save() {
@@ -149,7 +167,7 @@ public final class Draft {
         tree = statusEdited ? saved.tree().with("status", status) : saved.tree();
     }
 
-    private Draft putCondition(StatusField field, Tree condition) {
+    private Draft putCondition(ApiField field, Tree condition) {
         String[] path = field.path(saved.layout());
         List<Tree> conditions = new ArrayList<>(tree.trees(path));
         int place = 0;
@@ -163,6 +181,6 @@ public final class Draft {
                 "lastTransitionTime",
                 same ? old.string("lastTransitionTime") : api.now().toString());
         conditions.add(place, stamped);
-        return stamped.equals(old) ? this : set(conditions, path);
+        return stamped.equals(old) ? this : setAt(conditions, path);
     }
 }

@@ -7,22 +7,22 @@ import java.util.stream.Stream;
 
 /** The content of a condition in Cluster API's older form. One that holds has no severity, reason or message. */
 public record Outcome(String status, String severity, String reason, String message) {
-    public static final Outcome FINE = new Outcome(Condition.TRUE, "", "", "");
+    public static final Outcome FINE = new Outcome(ConditionValue.TRUE, "", "", "");
 
     public static Outcome waiting(String reason) {
-        return new Outcome(Condition.FALSE, "Info", reason, "");
+        return new Outcome(ConditionValue.FALSE, "Info", reason, "");
     }
 
     public static Outcome warning(String reason, String message) {
-        return new Outcome(Condition.FALSE, "Warning", reason, message);
+        return new Outcome(ConditionValue.FALSE, "Warning", reason, message);
     }
 
     public static Outcome error(String reason, String message) {
-        return new Outcome(Condition.FALSE, "Error", reason, message);
+        return new Outcome(ConditionValue.FALSE, "Error", reason, message);
     }
 
     public static Outcome unknown(String reason, String message) {
-        return new Outcome(Condition.UNKNOWN, "", reason, message);
+        return new Outcome(ConditionValue.UNKNOWN, "", reason, message);
     }
 
     /** Returns a condition that an object has. */
@@ -51,11 +51,11 @@ public record Outcome(String status, String severity, String reason, String mess
     }
 
     public boolean holds() {
-        return status.equals(Condition.TRUE);
+        return status.equals(ConditionValue.TRUE);
     }
 
     public boolean fails() {
-        return status.equals(Condition.FALSE);
+        return status.equals(ConditionValue.FALSE);
     }
 
     /** Returns this if it is a failure, and {@code next} otherwise. */
@@ -83,8 +83,8 @@ public record Outcome(String status, String severity, String reason, String mess
     }
 
     /** Returns this in the newer form, as Cluster API mirrors the {@code Ready} of a provider's object. */
-    public Condition mirrored() {
-        return new Condition(status, holds() ? "Ready" : reason, message);
+    public ConditionValue mirrored() {
+        return new ConditionValue(status, holds() ? "Ready" : reason, message);
     }
 
     /** In the older summaries, a condition that holds hides one that is unknown. */

@@ -59,7 +59,7 @@ public final class Executor {
     private static final int ATTEMPTS = 20;
 
     private final ClusterSite site;
-    private final Request request;
+    private final ClusterChange request;
     private final StateReader reader;
     private final Turn turn;
     private final Map<ObjectKey, Change> made = new LinkedHashMap<>();
@@ -72,7 +72,7 @@ public final class Executor {
     /** The object of the latest write, if that created it. A call that took the turn before then has not seen it. */
     private @Nullable CapiObject justCreated;
 
-    private Executor(ClusterSite site, Request request) {
+    private Executor(ClusterSite site, ClusterChange request) {
         this.site = site;
         this.request = request;
         this.reader = new StateReader(site);
@@ -80,14 +80,14 @@ public final class Executor {
     }
 
     /** Returns what {@link #run} would do. */
-    public static Plan preview(ClusterSite site, Request request) {
+    public static Plan preview(ClusterSite site, ClusterChange request) {
         Executor executor = new Executor(site, request);
         return executor.repeat(
                 () -> executor.plan().map(attempt -> attempt.step().plan()).orElse(Plan.empty()));
     }
 
     /** Makes every change that is safe now. Cut off at any write, it does the rest when it is called again. */
-    public static Outcome run(ClusterSite site, Request request) {
+    public static Outcome run(ClusterSite site, ClusterChange request) {
         Executor executor = new Executor(site, request);
         Outcome outcome;
         try {

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+
 import dev.microvm.sdk.client.internal.lifecycle.state.AppliedKinds;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
@@ -33,7 +35,7 @@ public final class GivenObjects {
 
     /** Throws if a Cluster is made from a ClusterClass, whose controller would undo whatever an apply wrote. */
     public static void requireNoTopology(CapiObject object) {
-        if (ObjectKey.of(object).is(Kind.CLUSTER) && object.tree().at("spec", "topology") != null) {
+        if (ObjectKey.of(object).is(Kind.CLUSTER) && object.has(ClusterField.TOPOLOGY)) {
             String why = "its ClusterClass makes and changes the other objects, so edit spec.topology itself";
             throw new InvalidException(
                     "Cannot apply or upgrade the Cluster " + object.name() + ", which has a topology: " + why,

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.model.error.InvalidException;
@@ -23,24 +27,24 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
 
     private void check(List<Desired> objects) {
         ClusterSnapshot snapshot = state.snapshot();
-        checkReference("infrastructureRef", snapshot.infrastructure().isPresent());
-        checkReference("controlPlaneRef", snapshot.controlPlane().isPresent());
+        checkReference(ClusterField.INFRASTRUCTURE_REF, snapshot.infrastructure().isPresent());
+        checkReference(ClusterField.CONTROL_PLANE_REF, snapshot.controlPlane().isPresent());
         checkEndpoint(after.hasEndpoint() ? Optional.of(after) : changedInfrastructure(objects));
         if (!snapshot.machines().isEmpty()) {
-            checkRanges("pods");
-            checkRanges("services");
+            checkRanges(ClusterField.POD_CIDRS);
+            checkRanges(ClusterField.SERVICE_CIDRS);
         }
     }
 
     /** A name that leads nowhere is a mistake, and may be corrected. */
-    private void checkReference(String field, boolean inUse) {
-        Tree from = before.tree().tree("spec", field);
-        Tree to = after.tree().tree("spec", field);
+    private void checkReference(ApiField field, boolean inUse) {
+        Tree from = before.tree(field);
+        Tree to = after.tree(field);
         boolean otherKind = !from.string("kind").equalsIgnoreCase(to.string("kind"));
         if (!from.isEmpty()
                 && !to.isEmpty()
                 && (otherKind || (inUse && !target(from).equals(target(to))))) {
-            throw refusal("spec." + field, target(from), target(to), "what the old one runs would be left behind");
+            throw refusal(before.field(field).path(), target(from), target(to), "what the old one runs would be left behind");
         }
     }
 
@@ -56,15 +60,15 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
         Endpoint from = before.endpoint();
         Endpoint to = source.map(CapiObject::endpoint).orElse(from);
         if (before.hasEndpoint() && !from.equals(to)) {
-            throw refusal("spec.controlPlaneEndpoint", from, to, "its nodes and its kubeconfig keep the first one");
+            throw refusal(before.field(ClusterField.ENDPOINT).path(), from, to, "its nodes and its kubeconfig keep the first one");
         }
     }
 
-    private void checkRanges(String use) {
-        List<String> from = before.tree().strings("spec", "clusterNetwork", use, "cidrBlocks");
-        List<String> to = after.tree().strings("spec", "clusterNetwork", use, "cidrBlocks");
+    private void checkRanges(ApiField ranges) {
+        List<String> from = before.strings(ranges);
+        List<String> to = after.strings(ranges);
         if (!from.isEmpty() && !to.isEmpty() && !from.equals(to)) {
-            throw refusal("spec.clusterNetwork." + use, from, to, "kubeadm reads it only for the first node");
+            throw refusal(before.field(ranges).path().withParents().get(1), from, to, "kubeadm reads it only for the first node");
         }
     }
 
@@ -72,10 +76,10 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
         return reference.string("kind") + " " + reference.string("name");
     }
 
-    private InvalidException refusal(String field, Object from, Object to, String why) {
+    private InvalidException refusal(FieldPath field, Object from, Object to, String why) {
         return new InvalidException(
                 "Cannot change " + field + " of " + state.subject() + " from " + from + " to " + to + ": " + why
                         + ". Delete the cluster and create it again",
-                List.of(Violation.of(field, "fixed-for-life", why)));
+                List.of(Violation.of(field.toString(), "fixed-for-life", why)));
     }
 }

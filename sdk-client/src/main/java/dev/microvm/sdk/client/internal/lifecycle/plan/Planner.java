@@ -7,7 +7,7 @@ import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
@@ -168,9 +168,9 @@ public final class Planner {
         }
         if (key.is(Kind.MICROVM_CLUSTER)
                 && !state.snapshot().machines().isEmpty()
-                && !new Infrastructure(trial.after())
+                && !new MicrovmClusterView(trial.after())
                         .logins()
-                        .containsAll(new Infrastructure(trial.before().orElseThrow()).logins())) {
+                        .containsAll(new MicrovmClusterView(trial.before().orElseThrow()).logins())) {
             warnings.add("An SSH key is removed, but the running machines keep it until they are replaced");
         }
     }

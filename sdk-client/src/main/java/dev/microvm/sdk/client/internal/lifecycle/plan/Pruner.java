@@ -3,7 +3,7 @@ package dev.microvm.sdk.client.internal.lifecycle.plan;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
@@ -84,9 +84,9 @@ public final class Pruner {
         }
         return neighbours.stream()
                 .filter(other -> !ownership.owns(other))
-                .map(Infrastructure::new)
+                .map(MicrovmClusterView::new)
                 .filter(other -> List.of(other.tlsSecret(), other.tokenSecret()).contains(object.name()))
-                .map(Infrastructure::object)
+                .map(MicrovmClusterView::object)
                 .map(other -> other.clusterName().isEmpty() ? other.name() : other.clusterName())
                 .filter(name -> !name.equals(ownership.name()))
                 .findFirst();

@@ -1,7 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
-import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.client.internal.lifecycle.state.Prerequisite;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -25,7 +27,7 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
                 Desired.first(Kind.MICROVM_CLUSTER, objects)
                         .map(Desired::object)
                         .or(state.snapshot()::infrastructure)
-                        .map(infrastructure -> new Infrastructure(infrastructure).hosts()));
+                        .map(infrastructure -> new MicrovmClusterView(infrastructure).hosts()));
     }
 
     /** Returns the hosts that are no longer listed and still have machines, which nothing moves. */
@@ -59,7 +61,7 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
     List<Desired> keepingTokens(List<Desired> objects) {
         String storedName = state.snapshot()
                 .infrastructure()
-                .map(found -> new Infrastructure(found).tokenSecret())
+                .map(found -> new MicrovmClusterView(found).tokenSecret())
                 .orElse("");
         Tree stored = state.find(Kind.SECRET, storedName)
                 .map(secret -> secret.tree().tree("data"))
@@ -68,7 +70,7 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
         withMachines().stream().map(HostSecrets::tokenKey).forEach(key -> kept.putUnlessEmpty(key, stored.get(key)));
         Tree tokens = kept.build();
         Optional<String> name = Desired.first(Kind.MICROVM_CLUSTER, objects)
-                .map(desired -> new Infrastructure(desired.object()).tokenSecret());
+                .map(desired -> new MicrovmClusterView(desired.object()).tokenSecret());
         if (tokens.isEmpty() || name.isEmpty()) {
             return objects;
         }
@@ -76,7 +78,7 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
                 .map(desired -> {
                     Tree object = desired.object().tree();
                     if (name.get().isEmpty() && desired.key().is(Kind.MICROVM_CLUSTER)) {
-                        return desired.with(object.withAt(storedName, Infrastructure.tokenSecretPath()));
+                        return desired.with(desired.object().with(ProviderField.TOKEN_SECRET, storedName).tree());
                     }
                     return desired.key().is(Kind.SECRET) && desired.key().name().equals(name.get())
                             ? desired.with(object.with(

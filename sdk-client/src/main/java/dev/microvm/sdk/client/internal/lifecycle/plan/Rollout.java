@@ -1,5 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import dev.microvm.sdk.client.cluster.Disruption;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
@@ -21,11 +25,7 @@ import java.util.function.Function;
  */
 record Rollout(Group stored, CapiObject before, CapiObject after) {
     /** The parts of a kubeadm spec that a control plane changes without replacing a machine. */
-    private static final List<List<String>> CHANGED_IN_PLACE = List.of(
-            List.of("clusterConfiguration", "dns"),
-            List.of("joinConfiguration", "discovery"),
-            List.of("initConfiguration", "timeouts", "controlPlaneComponentHealthCheckSeconds"),
-            List.of("joinConfiguration", "timeouts", "controlPlaneComponentHealthCheckSeconds"));
+    private static final List<ApiField> CHANGED_IN_PLACE = List.of(KubeadmField.DNS, KubeadmField.DISCOVERY, KubeadmField.Step.INIT.healthCheckSeconds(), KubeadmField.Step.JOIN.healthCheckSeconds());
 
     static Rollout unchanged(Group group) {
         return new Rollout(group, group.owner(), group.owner());
@@ -61,7 +61,7 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
      * @param neverStarted those that the step deletes itself
      */
     Optional<Disruption> disruption(String pool, List<Member> neverStarted) {
-        List<String> reasons = new ArrayList<>(replacesOnlyOnDelete() ? List.of() : reasons());
+        List<String> reasons = new ArrayList<>(after.replacesOnlyOnDelete() ? List.of() : reasons());
         boolean rolls = !reasons.isEmpty();
         int size = after.desiredReplicas();
         if (size < before.desiredReplicas()) {
@@ -109,10 +109,7 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         return reasons;
     }
 
-    private boolean replacesOnlyOnDelete() {
-        Field strategy = after.layout().deploymentStrategy(Field.root(after.tree()));
-        return strategy.child("type").string().equals("OnDelete");
-    }
+    
 
     private boolean kubeadmSpecChanges() {
         return after.is(Kind.CONTROL_PLANE) && !Contents.areEqual(kubeadmSpec(before), kubeadmSpec(after));
@@ -125,17 +122,15 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         }
         Function<CapiObject, Tree> rest = owner -> owner.withVersion("any")
                 .withInfrastructureName("any")
-                .tree()
-                .tree("spec")
-                .without("replicas");
+                .without(GroupField.REPLICAS).tree().tree("spec");
         return !Contents.areEqual(rest.apply(before), rest.apply(after));
     }
 
     private static Tree kubeadmSpec(CapiObject controlPlane) {
-        Tree spec = Layout.kubeadmSpec(Field.root(controlPlane.tree())).tree();
-        for (List<String> path : CHANGED_IN_PLACE) {
-            spec = spec.without(path.toArray(String[]::new));
-        }
-        return spec;
+        CapiObject rest = controlPlane;
+for (ApiField field : CHANGED_IN_PLACE) {
+ rest = rest.without(field);
+}
+return rest.tree(KubeadmField.SPEC);
     }
 }

@@ -1,5 +1,10 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import java.util.Optional;
+
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
@@ -18,9 +23,7 @@ final class StoredSettings {
             "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size",
             "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size");
 
-    private static final String[] POST_COMMANDS = {"spec", "kubeadmConfigSpec", "postKubeadmCommands"};
-    private static final String[] CLUSTER_CONFIGURATION = {"spec", "kubeadmConfigSpec", "clusterConfiguration"};
-    private static final String[] LOCAL_ETCD = {"spec", "kubeadmConfigSpec", "clusterConfiguration", "etcd", "local"};
+    
 
     private StoredSettings() {}
 
@@ -29,20 +32,19 @@ final class StoredSettings {
             return desired;
         }
         AppliedFields applied = AppliedFields.of(desired, state.ownership());
-        Tree object = desired.object().tree();
-        if (keepsSize(desired, applied, goal)) {
-            object = object.withAt(desired.live().orElseThrow().desiredReplicas(), "spec", "replicas");
-        }
-        if (desired.key().is(Kind.CONTROL_PLANE)) {
-            Tree stored = desired.stored().map(CapiObject::tree).orElse(Tree.EMPTY);
-            object = withClusterConfiguration(withoutKubeVipRestart(object, stored), stored, applied);
-        }
-        return desired.with(object);
+        CapiObject object = desired.object();
+if (keepsSize(desired, applied, goal)) {
+object = object.with(GroupField.REPLICAS, desired.live().orElseThrow().desiredReplicas());
+}
+if (desired.key().is(Kind.CONTROL_PLANE)) {
+object = withClusterConfiguration(withoutKubeVipRestart(object, desired.stored()), desired.stored(), applied);
+}
+return desired.with(object.tree());
     }
 
     /** The size is the autoscaler's, or that of a scale which came after this change was deferred. */
     private static boolean keepsSize(Desired desired, AppliedFields applied, Goal goal) {
-        if (desired.live().isEmpty() || desired.object().tree().at("spec", "replicas") == null) {
+        if (desired.live().isEmpty() || !desired.object().has(GroupField.REPLICAS)) {
             return false;
         }
         CapiObject stored = desired.live().get();
@@ -58,31 +60,23 @@ final class StoredSettings {
      * The rendered command that restarts kube-vip runs just as kubeadm restarts the kubelet, and the endpoint can then
      * drop minutes later. A control plane that has it keeps it, since any change to the kubeadm spec replaces machines.
      */
-    private static Tree withoutKubeVipRestart(Tree object, Tree stored) {
-        List<String> commands = object.strings(POST_COMMANDS);
-        if (!commands.contains(SuperAdminSwitch.OFF)
-                || stored.strings(POST_COMMANDS).contains(SuperAdminSwitch.OFF)) {
-            return object;
-        }
+    private static CapiObject withoutKubeVipRestart(CapiObject object, Optional<CapiObject> stored) {
+List<String> commands = object.strings(KubeadmField.POST_COMMANDS);
+if (!commands.contains(SuperAdminSwitch.OFF) || stored.filter(found -> found.strings(KubeadmField.POST_COMMANDS).contains(SuperAdminSwitch.OFF)).isPresent()) {
+return object; }
         List<String> others = commands.stream()
                 .filter(command -> !command.equals(SuperAdminSwitch.OFF))
                 .toList();
-        return others.isEmpty() ? object.without(POST_COMMANDS) : object.withAt(others, POST_COMMANDS);
+        return others.isEmpty() ? object.without(KubeadmField.POST_COMMANDS) : object.with(KubeadmField.POST_COMMANDS, others);
     }
 
     /** The webhook lets the fields in these objects go, but not the objects themselves. */
-    private static Tree withClusterConfiguration(Tree object, Tree stored, AppliedFields applied) {
-        Predicate<String[]> wouldGo = path -> object.at(path) == null && stored.at(path) != null && applied.has(path);
-        if (new CapiObject(object).layout() == Layout.V1BETA2) {
-            // v1beta2 refuses an empty object, so it gets a value that is kubeadm's default.
-            return wouldGo.test(CLUSTER_CONFIGURATION)
-                    ? object.withAt(Tree.of("certificateValidityPeriodDays", 365), CLUSTER_CONFIGURATION)
-                    : object;
-        }
-        return Stream.of(LOCAL_ETCD, CLUSTER_CONFIGURATION)
-                .filter(wouldGo)
-                .findFirst()
-                .map(path -> object.withAt(Tree.EMPTY, path))
-                .orElse(object);
+    private static CapiObject withClusterConfiguration(CapiObject object, Optional<CapiObject> stored, AppliedFields applied) {
+Predicate<ApiField> wouldGo = field -> !object.has(field) && stored.filter(found -> found.has(field)).isPresent() && applied.has(field.path(object.tree()));
+if (KubeadmField.CERTIFICATE_DAYS.existsIn(object.layout())) {
+// The version that has this field refuses an empty object, so the field is given kubeadm's default.
+return wouldGo.test(KubeadmField.CLUSTER_CONFIGURATION) ? object.with(KubeadmField.CERTIFICATE_DAYS, 365) : object;
+}
+return Stream.of(KubeadmField.LOCAL_ETCD, KubeadmField.CLUSTER_CONFIGURATION).filter(wouldGo).findFirst().map(field -> object.with(field, Tree.EMPTY)).orElse(object);
     }
 }

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
@@ -124,6 +126,6 @@ final class VersionRules {
         return new InvalidException(
                 "Cannot take " + after + " from " + group.live().orElseThrow().version() + " to " + after.version()
                         + ": " + why,
-                List.of(Violation.of(after.versionField().path().toString(), code, why)));
+                List.of(Violation.of(after.field(MachineField.VERSION).path().toString(), code, why)));
     }
 }

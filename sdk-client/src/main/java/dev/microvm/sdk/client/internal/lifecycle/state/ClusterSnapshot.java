@@ -1,5 +1,8 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
@@ -56,9 +59,9 @@ public record ClusterSnapshot(
                 kind -> source.apply(kind).stream().map(CapiObject::new).toList();
         Optional<CapiObject> cluster = objects.apply(Kind.CLUSTER).stream().findFirst();
         Optional<CapiObject> infrastructure =
-                referredTo(objects.apply(Kind.MICROVM_CLUSTER), cluster, "infrastructureRef", name);
+                referredTo(objects.apply(Kind.MICROVM_CLUSTER), cluster, ClusterField.INFRASTRUCTURE_REF, name);
         Optional<CapiObject> controlPlane = referredTo(
-                controlPlanes.apply(cluster).stream().map(CapiObject::new).toList(), cluster, "controlPlaneRef", name);
+                controlPlanes.apply(cluster).stream().map(CapiObject::new).toList(), cluster, ClusterField.CONTROL_PLANE_REF, name);
         Map<String, CapiObject> pools = byName(objects.apply(Kind.DEPLOYMENT));
         Map<String, CapiObject> sets = byName(objects.apply(Kind.MACHINE_SET));
         List<CapiObject> machines = objects.apply(Kind.MACHINE);
@@ -76,7 +79,7 @@ public record ClusterSnapshot(
         List<Member> leaders = new ArrayList<>();
         List<Member> others = new ArrayList<>();
         Map<String, List<Member>> workers = new HashMap<>();
-        for (Member member : Remediation.noteOn(members, healthChecks)) {
+        for (Member member : ExpectedRemediations.noteOn(members, healthChecks)) {
             if (member.machine().isControlPlaneMachine() && controlPlane.isPresent()) {
                 leaders.add(member);
             } else if (pools.containsKey(member.deploymentName())) {
@@ -102,9 +105,9 @@ public record ClusterSnapshot(
 
     /** Follows the Cluster's reference or, once the Cluster is gone, the label that it left on the object. */
     private static Optional<CapiObject> referredTo(
-            List<CapiObject> candidates, Optional<CapiObject> cluster, String reference, String clusterName) {
+            List<CapiObject> candidates, Optional<CapiObject> cluster, ApiField reference, String clusterName) {
         Predicate<CapiObject> wanted = cluster.isPresent()
-                ? object -> object.name().equals(cluster.get().tree().string("spec", reference, "name"))
+                ? object -> object.name().equals(cluster.get().tree(reference).string("name"))
                 : object -> object.clusterName().equals(clusterName);
         return candidates.stream().filter(wanted).findFirst();
     }

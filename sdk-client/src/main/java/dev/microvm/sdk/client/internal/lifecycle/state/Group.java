@@ -120,7 +120,7 @@ public record Group(CapiObject owner, List<Member> members) {
     private boolean mustGrowFirst() {
         return owner.is(Kind.CONTROL_PLANE)
                 && members.size()
-                        < owner.desiredReplicas() + owner.layout().controlPlaneSurge(Field.root(owner.tree()));
+                        < owner.desiredReplicas() + owner.controlPlaneSurge();
     }
 
     /** Tells whether a machine is from an earlier version or template, or from before a rollout that is due. */
@@ -184,7 +184,7 @@ public record Group(CapiObject owner, List<Member> members) {
     private IntStream upToDateCounters() {
         return Stream.of(StatusField.UP_TO_DATE_REPLICAS, StatusField.LEGACY_UPDATED_REPLICAS)
                 .filter(owner::has)
-                .filter(field -> field == StatusField.LEGACY_UPDATED_REPLICAS || !hasSetOfTheRolloutSecond())
+                .filter(field -> field.equals(StatusField.LEGACY_UPDATED_REPLICAS) || !hasSetOfTheRolloutSecond())
                 .mapToInt(owner::count);
     }
 

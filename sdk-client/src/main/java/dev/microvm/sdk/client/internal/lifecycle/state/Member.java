@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -65,9 +67,9 @@ public record Member(
     public Optional<String> host() {
         return Stream.of(
                         providerId().map(ProviderId::endpoint).orElse(""),
-                        microvm.map(found -> found.tree().string("spec", "failureDomain"))
+                        microvm.map(found -> found.string(ProviderField.FAILURE_DOMAIN))
                                 .orElse(""),
-                        machine.tree().string("spec", "failureDomain"))
+                        machine.failureDomain())
                 .filter(endpoint -> !endpoint.isEmpty())
                 .findFirst();
     }

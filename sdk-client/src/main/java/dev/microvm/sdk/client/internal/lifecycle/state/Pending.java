@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Json;
@@ -108,7 +110,7 @@ public record Pending(String id, List<String> steps, String encoded) {
     public boolean upgrades(Group group) {
         return stepFor(group)
                 .filter(step ->
-                        step.contains(group.owner().versionField().path().toString()))
+                        step.contains(group.owner().field(MachineField.VERSION).path().toString()))
                 .isPresent();
     }
 

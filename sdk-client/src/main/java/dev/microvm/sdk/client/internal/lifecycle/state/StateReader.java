@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.ResourceTypes;
@@ -107,7 +109,7 @@ public record StateReader(ClusterSite site) {
                 .forEach(group -> add.accept(Kind.MICROVM_TEMPLATE, group.infrastructureName()));
         if (goal.whole()) {
             snapshot.infrastructure()
-                    .ifPresent(found -> add.accept(Kind.SECRET, new Infrastructure(found).tokenSecret()));
+                    .ifPresent(found -> add.accept(Kind.SECRET, new MicrovmClusterView(found).tokenSecret()));
         }
         related.keySet().removeIf(key -> key.name().isEmpty());
         return related;

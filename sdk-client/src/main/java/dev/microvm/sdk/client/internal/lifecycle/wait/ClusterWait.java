@@ -9,7 +9,7 @@ import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
 import dev.microvm.sdk.client.internal.lifecycle.delete.Deletion;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
-import dev.microvm.sdk.client.internal.lifecycle.execute.Request;
+import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
@@ -107,7 +107,7 @@ public final class ClusterWait {
     private void follow(Executor.Outcome step, AtomicReference<Executor.Outcome> last, Pending pending) {
         String detail = "steps remain: " + pending.steps();
         try {
-            Executor.Outcome next = Executor.run(site, Request.toContinue(step.pendingId()));
+            Executor.Outcome next = Executor.run(site, ClusterChange.toContinue(step.pendingId()));
             if (next.plan().changes().isEmpty()) {
                 pauseOrTimeOut(detail, null);
             } else {

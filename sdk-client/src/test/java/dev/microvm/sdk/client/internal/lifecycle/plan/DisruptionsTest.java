@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.BIGGER;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.HOST_B;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.LAB;
@@ -130,8 +132,7 @@ class DisruptionsTest extends Table {
                                 .change(
                                         DEPLOYMENT,
                                         POOL,
-                                        tree -> lab.layout
-                                                .deploymentStrategy(Field.root(tree))
+                                        tree -> GroupField.STRATEGY.in(tree)
                                                 .setIn(tree, Tree.of("type", "OnDelete")))
                                 .plan(bigger(2))
                                 .disruptions()),
@@ -207,7 +208,7 @@ class DisruptionsTest extends Table {
                 LAB,
                 DEPLOYMENT,
                 POOL,
-                Json.toText(lab.layout.rolloutAfter(Field.root(Tree.EMPTY)).setIn(Tree.EMPTY, time)));
+                Json.toText(Tree.EMPTY.withAt(time, GroupField.ROLLOUT_AFTER.path(lab.layout))));
     }
 
     private static ApplyOptions.Builder reviewed(Lab lab, ClusterBlueprint blueprint) {

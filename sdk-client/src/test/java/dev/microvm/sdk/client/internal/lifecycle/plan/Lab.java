@@ -7,7 +7,7 @@ import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.client.internal.lifecycle.state.Infrastructure;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
@@ -74,7 +74,7 @@ final class Lab {
     /** Copies the list of hosts to the Cluster's status. */
     Lab hostsPublished() {
         Tree.Builder domains = Tree.builder();
-        new Infrastructure(get(Kind.MICROVM_CLUSTER, "lab"))
+        new MicrovmClusterView(get(Kind.MICROVM_CLUSTER, "lab"))
                 .hosts()
                 .forEach((host, allowed) -> domains.put(host, Tree.of("controlPlane", allowed)));
         Object published = layout.failureDomains(domains.build());

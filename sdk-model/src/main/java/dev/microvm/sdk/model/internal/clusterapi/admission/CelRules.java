@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -23,7 +25,7 @@ public final class CelRules {
         }
         Field root = Field.root(object);
         List<FieldError> errors = new ArrayList<>(UniqueArguments.check(object));
-        Layout.kubeadmSpec(root).at("diskSetup.partitions").items().forEach(disk -> disk(disk, errors));
+        KubeadmField.SPEC.in(root).at("diskSetup.partitions").items().forEach(disk -> disk(disk, errors));
         conditions(root.child("spec"), errors);
         conditions(root.at("spec.topology.controlPlane.healthCheck"), errors);
         for (Field pool : root.at("spec.topology.workers.machineDeployments").items()) {

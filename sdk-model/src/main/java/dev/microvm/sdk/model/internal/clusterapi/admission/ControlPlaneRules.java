@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
@@ -84,7 +87,7 @@ final class ControlPlaneRules {
     }
 
     private static void templateReference(Request request, List<FieldError> errors) {
-        Field reference = request.layout().infrastructureRef(request.object());
+        Field reference = MachineField.INFRASTRUCTURE_REF.in(request.object());
         for (String key : List.of(request.layout().groupKey(), "kind", "name")) {
             if (reference.child(key).string().isEmpty()) {
                 errors.add(FieldError.invalid(TEMPLATE_AS_NAMED.child(key), "", "cannot be empty"));
@@ -94,7 +97,7 @@ final class ControlPlaneRules {
 
     private static void surge(Request request, List<FieldError> errors) {
         Field rollingUpdate =
-                request.layout().controlPlaneStrategy(request.object()).child("rollingUpdate");
+                GroupField.STRATEGY.in(request.object()).child("rollingUpdate");
         Field maxSurge = rollingUpdate.child("maxSurge");
         // Go reads text that is no number, a percentage included, as 0.
         long surge = maxSurge.string().matches("[-+]?\\d{1,18}")

@@ -1,5 +1,10 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
@@ -53,7 +58,7 @@ final class Defaults {
     private void controlPlane() {
         fill(request.at("spec.replicas"), 1);
         requireVersion(request.at("spec.version"));
-        Field strategy = layout.controlPlaneStrategy(request.object());
+        Field strategy = GroupField.STRATEGY.in(request.object());
         if (request.is(Layout.V1BETA2)) {
             set(strategy.child("type"), ROLLING_UPDATE);
         }
@@ -65,7 +70,7 @@ final class Defaults {
     private void deployment() {
         group(Keys.DEPLOYMENT_NAME, request.at("metadata.name").string());
         labelMachines(Keys.CLUSTER_NAME, request.at("spec.clusterName").string());
-        rollingUpdate(layout.deploymentStrategy(request.object()), Tree.of("maxSurge", 1, "maxUnavailable", 0));
+        rollingUpdate(GroupField.STRATEGY.in(request.object()), Tree.of("maxSurge", 1, "maxUnavailable", 0));
         if (request.is(Layout.V1BETA1)) {
             fill(request.at("spec.minReadySeconds"), 0);
             fill(request.at("spec.revisionHistoryLimit"), 1);
@@ -101,7 +106,7 @@ final class Defaults {
         labelWithCluster();
         Autoscaling.replicas(request).ifPresent(replicas -> fill(request.at("spec.replicas"), replicas));
         referenceNamespaces();
-        prefixVersion(Layout.machineSpec(request.object()).child("version"));
+        prefixVersion(MachineField.VERSION.in(request.object()));
         if (Selectors.isEmpty(request.at("spec.selector"))) {
             labelMachines(nameLabel, name);
         }
@@ -110,13 +115,13 @@ final class Defaults {
     private void machine() {
         labelWithCluster();
         prefixVersion(request.at("spec.version"));
-        fill(layout.nodeDeletionTimeout(request.object()), layout.timeout(10));
+        fill(MachineField.NODE_DELETION_TIMEOUT.in(request.object()), layout.timeout(10));
         referenceNamespaces();
     }
 
     private void healthCheck() {
         labelWithCluster();
-        fill(layout.nodeStartupTimeout(request.object()), layout.timeout(600));
+        fill(HealthCheckField.STARTUP_TIMEOUT.in(request.object()), layout.timeout(600));
         if (request.is(Layout.V1BETA1)) {
             fill(request.at("spec.maxUnhealthy"), "100%");
             referenceNamespaces();
@@ -124,7 +129,7 @@ final class Defaults {
     }
 
     private void kubeadm() {
-        Field spec = Layout.kubeadmSpec(request.object());
+        Field spec = KubeadmField.SPEC.in(request.object());
         if (request.is(Layout.V1BETA1)) {
             fill(spec.child("format"), "cloud-config");
             Stream.of(spec.child("initConfiguration"), spec.child("joinConfiguration"))

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CLUSTER;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_TEMPLATE;
@@ -31,7 +33,7 @@ final class FeatureGates {
             errors.add(FieldError.forbidden(
                     topology.path(), "can be set only if the ClusterTopology feature flag is enabled"));
         }
-        Field kubeadm = Layout.kubeadmSpec(request.object());
+        Field kubeadm = KubeadmField.SPEC.in(request.object());
         String needsIgnition = "can be set only if the KubeadmBootstrapFormatIgnition feature gate is enabled";
         if (kubeadm.child("format").string().equals("ignition")) {
             errors.add(FieldError.forbidden(kubeadm.path().child("format"), needsIgnition));

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_TEMPLATE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
@@ -46,7 +48,7 @@ final class KubeadmRules {
     }
 
     private static Field at(Request request, String keys) {
-        return Layout.kubeadmSpec(request.object()).at(keys);
+        return KubeadmField.SPEC.in(request.object()).at(keys);
     }
 
     private static void files(Request request, List<FieldError> errors) {

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.HEALTH_CHECK;
@@ -93,7 +97,7 @@ final class MachineRules {
         boolean controlPlane = request.kind() == CONTROL_PLANE;
         Field version = controlPlane
                 ? request.at("spec.version")
-                : Layout.machineSpec(request.object()).child("version");
+                : MachineField.VERSION.in(request.object());
         if ((controlPlane || version.isPresent())
                 && Versions.parse(request.layout(), version.string()).isEmpty()) {
             errors.add(FieldError.invalid(version.path(), version.string(), "must be a valid semantic version"));
@@ -152,7 +156,7 @@ final class MachineRules {
 
     private static void rolloutBounds(Request request, List<FieldError> errors) {
         Field rollingUpdate =
-                request.layout().deploymentStrategy(request.object()).child("rollingUpdate");
+                GroupField.STRATEGY.in(request.object()).child("rollingUpdate");
         List<Field> bounds = List.of(rollingUpdate.child("maxSurge"), rollingUpdate.child("maxUnavailable"));
         bounds.forEach(bound -> numberOrPercentage(bound, errors));
         if (request.is(Layout.V1BETA2) && bounds.stream().allMatch(bound -> bound.integerOr(1) == 0)) {
@@ -188,7 +192,7 @@ final class MachineRules {
     }
 
     private static void bootstrap(Request request, List<FieldError> errors) {
-        Field bootstrap = Layout.machineSpec(request.object()).child("bootstrap");
+        Field bootstrap = MachineField.SPEC.in(request.object()).child("bootstrap");
         if ((request.kind() == MACHINE ? !belongsToMachinePool(request) : request.is(Layout.V1BETA2))
                 && !bootstrap.child("configRef").isPresent()
                 && !bootstrap.child("dataSecretName").isPresent()) {
@@ -200,7 +204,7 @@ final class MachineRules {
     }
 
     private static void startupTimeout(Request request, List<FieldError> errors) {
-        Field field = request.layout().nodeStartupTimeout(request.object());
+        Field field = HealthCheckField.STARTUP_TIMEOUT.in(request.object());
         Duration timeout = request.layout().timeout(field).orElse(Duration.ZERO);
         if (!timeout.isZero() && timeout.compareTo(SHORTEST_STARTUP) < 0) {
             errors.add(FieldError.invalid(field.path(), field.value(), "must be at least 30s"));

@@ -32,7 +32,7 @@ record Request(Kind kind, Layout layout, Field object, Field old) {
     /** Returns the references whose namespace a v1beta1 webhook fills in. */
     List<Field> references() {
         Field remediation = at("spec.remediationTemplate");
-        return kind == Kind.HEALTH_CHECK && remediation.isPresent() ? List.of(remediation) : layout.references(object);
+        return kind == Kind.HEALTH_CHECK && remediation.isPresent() ? List.of(remediation) : Layout.references(object);
     }
 
     GoRoundTrip.Result throughGo(Field document) {

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_TEMPLATE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
@@ -54,7 +56,7 @@ final class TemplateRules {
     static Field taints(Request request) {
         return request.kind() == CONTROL_PLANE
                 ? request.at("spec.machineTemplate.spec.taints")
-                : Layout.machineSpec(request.object()).child("taints");
+                : MachineField.SPEC.in(request.object()).child("taints");
     }
 
     private static void metadata(Request request, List<FieldError> errors) {

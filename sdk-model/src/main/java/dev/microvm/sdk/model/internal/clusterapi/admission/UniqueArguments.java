@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -27,7 +29,7 @@ public final class UniqueArguments {
             return errors;
         }
         for (String keys : LISTS) {
-            Field list = Layout.kubeadmSpec(Field.root(object)).at(keys);
+            Field list = KubeadmField.SPEC.in(object).at(keys);
             List<String> names = list.items().stream()
                     .map(item -> item.child("name").string())
                     .toList();

@@ -1,10 +1,13 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.IpAddress;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The kubeadm spec of a KubeadmControlPlane, a KubeadmConfig or a KubeadmConfigTemplate. */
-public record KubeadmSpec(Field spec, Layout layout) {
+public record KubeadmSpec(Tree object) {
     public static final String MANIFESTS_DIRECTORY_CHECK = "DirAvailable--etc-kubernetes-manifests";
 
     public static final KubernetesVersion SUPER_ADMIN_SINCE = new KubernetesVersion(1, 29, 0);
@@ -27,26 +30,16 @@ public record KubeadmSpec(Field spec, Layout layout) {
     private static final Pattern VIP = Pattern.compile(
             "(?:--(?:address|vip)[= ]++|name: \"?(?:vip_)?address\"?,?\\s++value: )[\"']?([\\p{XDigit}.:]++)");
 
-    /** The two ways in which kubeadm makes a node. */
-    public enum Step {
-        INIT("initConfiguration"),
-        JOIN("joinConfiguration");
-
-        private final String key;
-
-        Step(String key) {
-            this.key = key;
-        }
-    }
+    
 
     /** An address that kube-vip announces, and the command or file that says so. */
     public record Announcement(Field source, String address) {}
 
     /** Returns the spec inside an object of one of the three kinds. */
     public static KubeadmSpec of(Tree object) {
-        return new KubeadmSpec(
-                Layout.kubeadmSpec(Field.root(object)), Layout.of(object).orElse(Layout.V1BETA1));
-    }
+        return new KubeadmSpec(object); }
+
+public Field spec() { return KubeadmField.SPEC.in(object); }
 
     /** Returns the kubelet's argument that cloud-init turns into the provider's id. Only v0.4.0 leaves out the host. */
     public static String providerIdFor(boolean withHost) {
@@ -54,12 +47,12 @@ public record KubeadmSpec(Field spec, Layout layout) {
     }
 
     public boolean has(Step step) {
-        return spec.child(step.key).isPresent();
+        return step.settings().in(object).isPresent();
     }
 
     /** Returns one of the kubelet's extra arguments; if it is absent, with the path of them all. */
     public Field kubeletArgument(Step step, String name) {
-        return layout.argument(spec.child(step.key).at("nodeRegistration.kubeletExtraArgs"), name);
+        return Layout.ofObject(object).argument(step.kubeletArguments().in(object), name);
     }
 
     /** Tells whether the Node gets the id that {@link #providerIdFor} describes. A script that sets one is trusted. */
@@ -78,14 +71,13 @@ public record KubeadmSpec(Field spec, Layout layout) {
         return SETS_HOSTNAME.matcher(scripts()).find()
                 || (!runsKubeVip()
                         && DIFFERS_BY_MACHINE
-                                .matcher(spec.child(Step.JOIN.key)
-                                        .at("nodeRegistration.name")
+                                .matcher(KubeadmField.JOIN_NODE_NAME.in(object)
                                         .string())
                                 .find());
     }
 
     public Field ignoredPreflightChecks(Step step) {
-        return spec.child(step.key).at("nodeRegistration.ignorePreflightErrors");
+        return step.ignoredPreflightChecks().in(object);
     }
 
     public boolean ignoresPreflight(Step step, String check) {
@@ -138,9 +130,8 @@ public record KubeadmSpec(Field spec, Layout layout) {
     }
 
     private List<Field> scriptFields() {
-        Stream<Field> commands = Stream.of("bootCommands", "preKubeadmCommands", "postKubeadmCommands")
-                .flatMap(list -> spec.child(list).items().stream());
-        Stream<Field> files = spec.child("files").items().stream()
+        Stream<Field> commands = Stream.of(KubeadmField.BOOT_COMMANDS, KubeadmField.PRE_COMMANDS, KubeadmField.POST_COMMANDS).flatMap(list -> list.in(object).items().stream());
+        Stream<Field> files = KubeadmField.FILES.in(object).items().stream()
                 .flatMap(file -> Stream.of(file.child("path"), file.child("content")));
         return Stream.concat(commands, files).toList();
     }

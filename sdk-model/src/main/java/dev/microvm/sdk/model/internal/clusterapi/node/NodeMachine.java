@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
@@ -21,11 +24,11 @@ public record NodeMachine(Field spec) {
 
     /** Returns the spec inside an object of either kind. */
     public static NodeMachine of(Tree object) {
-        return new NodeMachine(Layout.machineSpec(Field.root(object)));
+        return new NodeMachine(ProviderField.MACHINE_SPEC.in(object));
     }
 
     /** Returns what a control-plane node lacks, apart from what its kubeadm spec ignores. */
-    public List<Shortfall> controlPlaneShortfalls(KubeadmSpec kubeadm, KubeadmSpec.Step step) {
+    public List<Shortfall> controlPlaneShortfalls(KubeadmSpec kubeadm, KubeadmField.Step step) {
         List<Shortfall> demands = new ArrayList<>();
         if (!kubeadm.ignoresPreflight(step, "NumCPU")) {
             demands.add(new Shortfall(spec.child("vcpu"), 2));

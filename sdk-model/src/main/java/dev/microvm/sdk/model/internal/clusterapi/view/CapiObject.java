@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
+import org.jspecify.annotations.Nullable;
+
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -23,7 +26,7 @@ public record CapiObject(Tree tree) {
     }
 
     public Layout layout() {
-        return tree.string("apiVersion").endsWith("/v1beta2") ? Layout.V1BETA2 : Layout.V1BETA1;
+        return Layout.ofObject(tree);
     }
 
     public String apiVersion() {
@@ -84,7 +87,7 @@ public record CapiObject(Tree tree) {
     }
 
     public long observedGeneration() {
-        return tree.integer("status", "observedGeneration").orElse(0);
+        return field(StatusField.OBSERVED_GENERATION).integerOr(0);
     }
 
     public Instant created() {
@@ -122,7 +125,7 @@ public record CapiObject(Tree tree) {
 
     /** Tells whether this one object is paused. A paused Cluster also pauses all of its others. */
     public boolean isPaused() {
-        return hasAnnotation(Keys.PAUSED) || (is(Kind.CLUSTER) && tree.isTrue("spec", "paused"));
+        return hasAnnotation(Keys.PAUSED) || (is(Kind.CLUSTER) && isTrue(ClusterField.PAUSED));
     }
 
     /** Returns the name of the owner of a kind. */
@@ -140,7 +143,7 @@ public record CapiObject(Tree tree) {
         if (is(Kind.CLUSTER)) {
             return name();
         }
-        String named = tree.string("spec", "clusterName");
+        String named = string(ClusterField.NAME_IN_MEMBER);
         if (named.isEmpty()) {
             named = label(Keys.CLUSTER_NAME);
         }
@@ -159,8 +162,8 @@ public record CapiObject(Tree tree) {
     public boolean selects(CapiObject object) {
         try {
             return is(Kind.HEALTH_CHECK)
-                    ? LabelSelector.fromTree(tree.tree("spec", "selector")).matches(object.labels())
-                    : LabelSelector.fromTree(tree.tree("spec", "clusterSelector"))
+                    ? LabelSelector.fromTree(tree(HealthCheckField.SELECTOR)).matches(object.labels())
+                    : LabelSelector.fromTree(tree(ResourceSetField.CLUSTER_SELECTOR))
                             .selects(object.labels());
         } catch (IllegalArgumentException malformed) {
             return false;
@@ -169,33 +172,36 @@ public record CapiObject(Tree tree) {
 
     /** Returns the wanted number of machines, which is 1 where no webhook has filled it in. */
     public int desiredReplicas() {
-        return (int) tree.integer("spec", "replicas").orElse(1);
+        return (int) tree.integer(path(GroupField.REPLICAS)).orElse(1);
     }
 
     /** Returns how many machines a control plane or a pool says that it has. */
     public int reportedReplicas() {
-        return (int) tree.integer("status", "replicas").orElse(0);
+        return count(StatusField.REPLICAS);
     }
 
     /** Returns the time at which a control plane or a pool replaces the machines that are older than it. */
     public Optional<Instant> rolloutAfter() {
-        String time = layout().rolloutAfter(Field.root(tree)).string();
+        String time = string(GroupField.ROLLOUT_AFTER);
         return time.isEmpty() ? Optional.empty() : Timestamps.parse(time);
     }
 
-    /** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
-    public String version() {
-        return KubernetesVersion.withPrefix(machineSpec().string("version"));
-    }
+    /** Returns how many machines a control plane may have beyond its size while it replaces them. */
+public long controlPlaneSurge() {
+ return field(GroupField.MAX_SURGE).integerOr(1);
+}
 
-    public Field versionField() {
-        Field root = Field.root(tree);
-        return (is(Kind.DEPLOYMENT) || is(Kind.MACHINE_SET) ? Layout.machineSpec(root) : root.child("spec"))
-                .child("version");
+public boolean replacesOnlyOnDelete() {
+ return string(GroupField.STRATEGY_TYPE).equals("OnDelete");
+}
+
+/** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
+    public String version() {
+        return KubernetesVersion.withPrefix(string(MachineField.VERSION));
     }
 
     public CapiObject withVersion(String version) {
-        return new CapiObject(versionField().setIn(tree, version));
+        return with(MachineField.VERSION, version);
     }
 
     /** Returns a control plane or a pool that makes its machines from another MicrovmMachineTemplate. */
@@ -206,41 +212,32 @@ public record CapiObject(Tree tree) {
     private Field infrastructureRef() {
         return contract()
                 .map(ContractView::infrastructureRef)
-                .orElseGet(() -> layout().infrastructureRef(Field.root(tree)));
+                .orElseGet(() -> field(MachineField.INFRASTRUCTURE_REF));
     }
 
     /** Returns a pool that makes its machines from another KubeadmConfigTemplate. */
     public CapiObject withBootstrapName(String name) {
-        return new CapiObject(Layout.machineSpec(Field.root(tree))
-                .at("bootstrap.configRef.name")
-                .setIn(tree, name));
+        return with(MachineField.BOOTSTRAP_NAME, name);
     }
 
     /** Returns the host that a pool or a Machine is bound to. */
     public String failureDomain() {
-        return machineSpec().string("failureDomain");
+        return string(MachineField.FAILURE_DOMAIN);
     }
 
     /** Returns the kind of a Cluster's infrastructure, which tells its provider. */
     public String infrastructureKind() {
-        return machineSpec().string("infrastructureRef", "kind");
-    }
-
-    /** Returns the spec in the template of a pool, and the object's own spec otherwise. */
-    public Tree machineSpec() {
-        return is(Kind.DEPLOYMENT) || is(Kind.MACHINE_SET) ? tree.tree("spec", "template", "spec") : tree.tree("spec");
+        return string(MachineField.INFRASTRUCTURE_KIND);
     }
 
     /** Returns the name of the MicrovmCluster, MicrovmMachineTemplate or MicrovmMachine that this refers to. */
     public String infrastructureName() {
-        return is(Kind.CONTROL_PLANE) || contract().isPresent()
-                ? infrastructureRef().child("name").string()
-                : machineSpec().string("infrastructureRef", "name");
+        return contract().isPresent() ? infrastructureRef().child("name").string() : tree(MachineField.INFRASTRUCTURE_REF).string("name");
     }
 
     /** Tells whether a control plane, a pool or a Machine makes its Nodes with a provider other than kubeadm's. */
     public boolean hasOtherBootstrap() {
-        String config = machineSpec().string("bootstrap", "configRef", "kind");
+        String config = string(MachineField.BOOTSTRAP_KIND);
         return contract().isPresent() || !(config.isEmpty() || config.startsWith(Kind.CONFIG.kind()));
     }
 
@@ -251,50 +248,75 @@ public record CapiObject(Tree tree) {
 
     /** Returns the name of the bootstrap config, or of its template, of whichever provider. */
     public String bootstrapName() {
-        return machineSpec().string("bootstrap", "configRef", "name");
+        return string(MachineField.BOOTSTRAP_NAME);
     }
 
     /** Returns the {@code name} and {@code key} of each Secret that the kubeadm spec takes a file or a password from. */
     public List<Tree> kubeadmSecrets() {
-        Tree spec = Layout.kubeadmSpec(Field.root(tree)).tree();
+        
         return Stream.concat(
-                        spec.trees("files").stream().map(file -> file.tree("contentFrom", "secret")),
-                        spec.trees("users").stream().map(user -> user.tree("passwdFrom", "secret")))
+                        trees(KubeadmField.FILES).stream().map(file -> file.tree(KubeadmField.FILE_SECRET.path(layout()))),
+                        trees(KubeadmField.USERS).stream().map(user -> user.tree(KubeadmField.USER_SECRET.path(layout()))))
                 .filter(source -> !source.isEmpty())
                 .toList();
     }
 
     public String phase() {
-        return tree.string("status", "phase");
+        return string(StatusField.PHASE);
     }
 
     public String providerId() {
-        return tree.string("spec", "providerID");
+        return string(MachineField.PROVIDER_ID);
     }
 
     /** Returns the name of a Machine's Node. */
     public String nodeName() {
-        return tree.string("status", "nodeRef", "name");
+        return string(StatusField.NODE_NAME);
     }
 
     /** Returns the state that the provider last saw of a MicrovmMachine's microVM, such as {@code pending}. */
     public String vmState() {
-        return tree.string("status", "vmState");
+        return string(ProviderField.VM_STATE);
     }
 
-    public boolean has(StatusField field) {
+    /** Returns a field with its path. */
+public Field field(ApiField field) {
+ return new Field(tree.at(path(field)), FieldPath.of(path(field)));
+}
+
+public CapiObject with(ApiField field, @Nullable Object value) {
+ return new CapiObject(tree.withAt(value, path(field)));
+}
+
+public CapiObject without(ApiField field) {
+ return new CapiObject(tree.without(path(field)));
+}
+
+public Tree tree(ApiField field) {
+ return tree.tree(path(field));
+}
+
+public List<Tree> trees(ApiField field) {
+ return tree.trees(path(field));
+}
+
+public List<String> strings(ApiField field) {
+ return tree.strings(path(field));
+}
+
+public boolean has(ApiField field) {
         return tree.at(path(field)) != null;
     }
 
-    public boolean isTrue(StatusField field) {
+    public boolean isTrue(ApiField field) {
         return tree.isTrue(path(field));
     }
 
-    public int count(StatusField field) {
+    public int count(ApiField field) {
         return (int) tree.integer(path(field)).orElse(0);
     }
 
-    public String string(StatusField field) {
+    public String string(ApiField field) {
         return tree.string(path(field));
     }
 
@@ -334,9 +356,7 @@ public record CapiObject(Tree tree) {
 
     /** Returns where a Cluster or a MicrovmCluster says that the cluster's API is. */
     public Endpoint endpoint() {
-        Tree endpoint = tree.tree("spec", "controlPlaneEndpoint");
-        return new Endpoint(
-                endpoint.string("host"), (int) endpoint.integer("port").orElse(0));
+        return new Endpoint(string(ClusterField.ENDPOINT_HOST), count(ClusterField.ENDPOINT_PORT));
     }
 
     /** Tells whether a Cluster or a MicrovmCluster has both the host and the port of the cluster's API. */
@@ -352,19 +372,19 @@ public record CapiObject(Tree tree) {
     /** Returns a Cluster's failure domains, each with whether it takes control-plane machines. */
     public SortedMap<String, Boolean> failureDomains() {
         SortedMap<String, Boolean> domains = new TreeMap<>();
-        Tree byName = tree.tree("status", "failureDomains");
+        Tree byName = tree(StatusField.FAILURE_DOMAINS);
         byName.keySet().forEach(name -> domains.put(name, byName.isTrue(name, "controlPlane")));
-        for (Tree domain : tree.trees("status", "failureDomains")) {
+        for (Tree domain : trees(StatusField.FAILURE_DOMAINS)) {
             domains.put(domain.string("name"), domain.isTrue("controlPlane"));
         }
         return domains;
     }
 
-    private String[] path(StatusField field) {
-        return contract().map(view -> view.path(field)).orElseGet(() -> field.path(layout()));
+    private String[] path(ApiField field) {
+        return contract().isPresent() ? new ContractView(this).path(field) : field.path(tree);
     }
 
-    private Tree find(StatusField conditions, String type) {
+    private Tree find(ApiField conditions, String type) {
         for (Object condition : tree.list(path(conditions))) {
             if (condition instanceof Tree found && found.string("type").equals(type)) {
                 return found;

@@ -10,7 +10,7 @@ import java.util.Optional;
  */
 public record ControlPlaneRef(String group, String apiVersion, String kind, String name) {
     public static ControlPlaneRef of(CapiObject cluster) {
-        Field reference = Field.root(cluster.tree()).at("spec.controlPlaneRef");
+        Field reference = cluster.field(ClusterField.CONTROL_PLANE_REF);
         return new ControlPlaneRef(
                 cluster.layout().groupOf(reference),
                 reference.child("apiVersion").string(),

@@ -19,18 +19,16 @@ public record HealthCheckView(CapiObject object) {
     }
 
     private boolean notices(MachineView machine) {
-        Tree spec = object.tree().tree("spec");
+        
         if (machine.hasLostNode()
                 || machine.object().phase().equals("Failed")
-                || !spec.list("checks", "unhealthyMachineConditions").isEmpty()) {
+                || !object.trees(HealthCheckField.MACHINE_CONDITIONS).isEmpty()) {
             return true;
         }
         if (machine.hasNode()) {
-            return !spec.list("unhealthyConditions").isEmpty()
-                    || !spec.list("checks", "unhealthyNodeConditions").isEmpty();
+            return !object.trees(HealthCheckField.NODE_CONDITIONS).isEmpty();
         }
-        Layout layout = object.layout();
-        return layout.timeout(layout.nodeStartupTimeout(Field.root(object.tree())))
+        return object.layout().timeout(HealthCheckField.STARTUP_TIMEOUT.in(object.tree()))
                 .filter(Duration::isZero)
                 .isEmpty();
     }

@@ -64,7 +64,12 @@ public enum Kind {
                 + (group.equals(PROVIDER_GROUP) ? "v1alpha1" : layout.version().value());
     }
 
-    public ResourceType<Unstructured> type(Layout layout) {
+    /** Returns an object that has nothing but its type. */
+public CapiObject blank(Layout layout) {
+return new CapiObject(Tree.of("apiVersion", apiVersion(layout), "kind", kind));
+}
+
+public ResourceType<Unstructured> type(Layout layout) {
         return ResourceType.of(apiVersion(layout), kind, kind.toLowerCase(Locale.ROOT) + "s");
     }
 

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Where each version of Cluster API keeps the fields of a spec that moved or changed shape. */
+/** The forms that each version of Cluster API gives to values. {@link ApiField} knows where they stand. */
 public enum Layout {
     V1BETA1,
     V1BETA2;
@@ -27,7 +27,12 @@ public enum Layout {
                 .findFirst();
     }
 
-    public static Layout of(ClusterApiVersion version) {
+    /** Returns the layout in which to read any object. The provider's kinds are laid out as v1beta1's are. */
+public static Layout ofObject(Tree object) {
+ return object.string("apiVersion").endsWith("/v1beta2") ? V1BETA2 : V1BETA1;
+}
+
+public static Layout of(ClusterApiVersion version) {
         return version.equals(ClusterApiVersion.V1BETA1) ? V1BETA1 : V1BETA2;
     }
 
@@ -53,50 +58,15 @@ public enum Layout {
         return this == V1BETA1 ? ClusterApiVersion.V1BETA1 : ClusterApiVersion.V1BETA2;
     }
 
-    /** Returns the reference from a control plane, a deployment, a set or a Machine to the provider's object. */
-    public Field infrastructureRef(Field owner) {
-        if (!owner.child("kind").string().equals("KubeadmControlPlane")) {
-            return machineSpec(owner).child("infrastructureRef");
-        }
-        return owner.at(pick("spec.machineTemplate.infrastructureRef", "spec.machineTemplate.spec.infrastructureRef"));
-    }
-
     /** Returns the references to other objects that an object's spec holds. */
-    public List<Field> references(Field object) {
+    public static List<Field> references(Field object) {
         Stream<Field> candidates = switch (object.child("kind").string()) {
-            case "Cluster" -> Stream.of(object.at("spec.infrastructureRef"), object.at("spec.controlPlaneRef"));
+            case "Cluster" -> Stream.of(ClusterField.INFRASTRUCTURE_REF.in(object), ClusterField.CONTROL_PLANE_REF.in(object));
             case "KubeadmControlPlane", "MachineDeployment", "MachineSet", "Machine" ->
-                Stream.of(machineSpec(object).at("bootstrap.configRef"), infrastructureRef(object));
+                Stream.of(MachineField.BOOTSTRAP_REF.in(object), MachineField.INFRASTRUCTURE_REF.in(object));
             default -> Stream.empty();
         };
         return candidates.filter(Field::isPresent).toList();
-    }
-
-    /** Returns the object that holds a control plane's {@code type} and {@code rollingUpdate}. */
-    public Field controlPlaneStrategy(Field controlPlane) {
-        return controlPlane.at(pick("spec.rolloutStrategy", "spec.rollout.strategy"));
-    }
-
-    /** Returns how many machines a control plane may have beyond its size while it replaces them. */
-    public long controlPlaneSurge(Field controlPlane) {
-        return controlPlaneStrategy(controlPlane).at("rollingUpdate.maxSurge").integerOr(1);
-    }
-
-    /** Returns the object that holds a MachineDeployment's {@code type} and {@code rollingUpdate}. */
-    public Field deploymentStrategy(Field deployment) {
-        return deployment.at(pick("spec.strategy", "spec.rollout.strategy"));
-    }
-
-    /** Returns the time before which a control plane's or a MachineDeployment's machines count as outdated. */
-    public Field rolloutAfter(Field owner) {
-        return owner.at(pick("spec.rolloutAfter", "spec.rollout.after"));
-    }
-
-    /** Returns the order in which a MachineDeployment or a MachineSet removes machines. */
-    public Field deletionOrder(Field pool) {
-        boolean isSet = pool.child("kind").string().equals("MachineSet");
-        return pool.at(
-                pick(isSet ? "spec.deletePolicy" : "spec.strategy.rollingUpdate.deletePolicy", "spec.deletion.order"));
     }
 
     /** Returns the value of a Cluster's {@code status.failureDomains}, given its domains by name. */
@@ -119,14 +89,6 @@ public enum Layout {
         return this == V1BETA1 ? Tree.of(name, value) : List.of(Tree.of("name", name, "value", value));
     }
 
-    public Field nodeDeletionTimeout(Field machine) {
-        return machine.at(pick("spec.nodeDeletionTimeout", "spec.deletion.nodeDeletionTimeoutSeconds"));
-    }
-
-    public Field nodeStartupTimeout(Field healthCheck) {
-        return healthCheck.at(pick("spec.nodeStartupTimeout", "spec.checks.nodeStartupTimeoutSeconds"));
-    }
-
     /** Returns the value of a timeout field. */
     public Object timeout(long seconds) {
         String text = seconds < 60 ? seconds + "s" : seconds / 60 + "m" + seconds % 60 + "s";
@@ -139,9 +101,14 @@ public enum Layout {
                 : GoDurations.parse(field.string());
     }
 
-    /** Returns the key of a reference that holds its group. */
+    /** Tells whether a reference has a namespace, which a webhook adds if it is left out. */
+public boolean referencesHaveNamespace() {
+ return this == V1BETA1;
+}
+
+/** Returns the key of a reference that holds its group. */
     public String groupKey() {
-        return pick("apiVersion", "apiGroup");
+        return this == V1BETA1 ? "apiVersion" : "apiGroup";
     }
 
     /** Returns the API group that a reference names. */
@@ -160,22 +127,5 @@ public enum Layout {
         return values.filter(Field::isPresent).findFirst().orElse(new Field(null, arguments.path()));
     }
 
-    /** Returns the kubeadm spec of any of the three kinds that have one. */
-    public static Field kubeadmSpec(Field object) {
-        return object.at(
-                switch (object.child("kind").string()) {
-                    case "KubeadmControlPlane" -> "spec.kubeadmConfigSpec";
-                    case "KubeadmConfigTemplate" -> "spec.template.spec";
-                    default -> "spec";
-                });
-    }
-
-    /** Returns the machine spec of a Machine, or the one in the template of a set or a deployment. */
-    public static Field machineSpec(Field object) {
-        return object.at(object.child("kind").string().endsWith("Machine") ? "spec" : "spec.template.spec");
-    }
-
-    private String pick(String v1beta1, String v1beta2) {
-        return this == V1BETA1 ? v1beta1 : v1beta2;
-    }
+    
 }

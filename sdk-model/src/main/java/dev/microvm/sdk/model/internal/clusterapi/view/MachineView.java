@@ -30,11 +30,11 @@ public record MachineView(CapiObject object) {
     }
 
     public String kubeletVersion() {
-        return object.tree().string("status", "nodeInfo", "kubeletVersion");
+        return object.string(StatusField.KUBELET_VERSION);
     }
 
     public boolean hasBootstrapData() {
-        return !object.machineSpec().string("bootstrap", "dataSecretName").isEmpty();
+        return !object.string(MachineField.BOOTSTRAP_SECRET).isEmpty();
     }
 
     /** Returns the Machine's copy of what its KubeadmConfig says. */

@@ -31,7 +31,7 @@ public record ResourceSetView(CapiObject object) {
                 .filter(resource -> resource.isTrue("applied"))
                 .map(ResourceSetView::nameOf)
                 .toList();
-        return object.tree().trees("spec", "resources").stream()
+        return object.trees(ResourceSetField.RESOURCES).stream()
                 .map(ResourceSetView::nameOf)
                 .filter(addon -> !applied.contains(addon))
                 .toList();

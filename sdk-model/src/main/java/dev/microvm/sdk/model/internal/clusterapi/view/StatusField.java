@@ -1,59 +1,72 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-import java.util.stream.Stream;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CLUSTER;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.HEALTH_CHECK;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_CLUSTER;
+import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_MACHINE;
 
-/** A field of a status that the two versions of Cluster API keep in different places. */
-public enum StatusField {
-    /** Of a Cluster or a Machine. */
-    INFRASTRUCTURE_PROVISIONED("infrastructureReady", "initialization.infrastructureProvisioned"),
-    /** Of a Cluster. On v1beta1 it needs a Ready node; on v1beta2 only an API that has answered. */
-    CONTROL_PLANE_REACHED("controlPlaneReady", "initialization.controlPlaneInitialized"),
-    /** Of a control plane. */
-    INITIALIZED("initialized", "initialization.controlPlaneInitialized"),
-    /** Of a Machine. */
-    BOOTSTRAP_DATA_CREATED("bootstrapReady", "initialization.bootstrapDataSecretCreated"),
-    /** Of a KubeadmConfig. */
-    DATA_SECRET_CREATED("ready", "initialization.dataSecretCreated"),
+/** The fields of a status. The legacy ones are those that v1beta2 keeps only for the sake of v1beta1. */
+public final class StatusField {
 
-    CONDITIONS("v1beta2.conditions", "conditions"),
-    READY_REPLICAS("v1beta2.readyReplicas", "readyReplicas"),
-    AVAILABLE_REPLICAS("v1beta2.availableReplicas", "availableReplicas"),
-    UP_TO_DATE_REPLICAS("v1beta2.upToDateReplicas", "upToDateReplicas"),
-    CONTROL_PLANE_COUNTS("v1beta2.controlPlane", "controlPlane"),
-    WORKER_COUNTS("v1beta2.workers", "workers"),
+private static final Kind[] GROUPS = {CONTROL_PLANE, DEPLOYMENT, MACHINE_SET};
+private static final Kind[] ALL = {CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE_SET, MACHINE, HEALTH_CHECK, CONFIG};
 
-    LEGACY_CONDITIONS("conditions"),
-    LEGACY_READY_REPLICAS("readyReplicas"),
-    LEGACY_AVAILABLE_REPLICAS("availableReplicas"),
-    LEGACY_UPDATED_REPLICAS("updatedReplicas"),
-    LEGACY_UNAVAILABLE_REPLICAS("unavailableReplicas"),
-    FAILURE_REASON("failureReason"),
-    FAILURE_MESSAGE("failureMessage");
+public static final ApiField OBSERVED_GENERATION = ApiField.of("status.observedGeneration", ALL);
+public static final ApiField PHASE = ApiField.of("status.phase", CLUSTER, DEPLOYMENT, MACHINE);
+public static final ApiField FAILURE_DOMAINS = ApiField.of("status.failureDomains", CLUSTER, MICROVM_CLUSTER);
+public static final ApiField REPLICAS = ApiField.of("status.replicas", GROUPS);
+public static final ApiField SELECTOR = ApiField.of("status.selector", GROUPS);
+public static final ApiField VERSION = ApiField.of("status.version", CONTROL_PLANE);
+public static final ApiField CONTROL_PLANE_READY = ApiField.of("status.ready", CONTROL_PLANE).onlyIn(Layout.V1BETA1);
+public static final ApiField DATA_SECRET_NAME = ApiField.of("status.dataSecretName", CONFIG);
+public static final ApiField NODE_REF = ApiField.of("status.nodeRef", MACHINE);
+public static final ApiField NODE_NAME = NODE_REF.child("name");
+public static final ApiField NODE_INFO = ApiField.of("status.nodeInfo", MACHINE);
+public static final ApiField KUBELET_VERSION = NODE_INFO.child("kubeletVersion");
+public static final ApiField LAST_UPDATED = ApiField.of("status.lastUpdated", MACHINE);
+public static final ApiField DRAIN_START = ApiField.of("status.deletion.nodeDrainStartTime", MACHINE);
 
-    @SuppressWarnings("ImmutableEnumChecker") // Only copies leave.
-    private final String[] v1beta1;
+public static final ApiField INFRASTRUCTURE_PROVISIONED = moved("infrastructureReady", "initialization.infrastructureProvisioned", CLUSTER, MACHINE);
 
-    @SuppressWarnings("ImmutableEnumChecker")
-    private final String[] v1beta2;
+/** On v1beta1 it needs a Ready node; on v1beta2 only an API that has answered. */
+public static final ApiField CONTROL_PLANE_REACHED = moved("controlPlaneReady", "initialization.controlPlaneInitialized", CLUSTER);
 
-    StatusField(String legacy) {
-        this(legacy, "deprecated.v1beta1." + legacy);
-    }
+public static final ApiField INITIALIZED = moved("initialized", "initialization.controlPlaneInitialized", CONTROL_PLANE);
+public static final ApiField BOOTSTRAP_DATA_CREATED = moved("bootstrapReady", "initialization.bootstrapDataSecretCreated", MACHINE);
+public static final ApiField DATA_SECRET_CREATED = moved("ready", "initialization.dataSecretCreated", CONFIG);
 
-    StatusField(String v1beta1, String v1beta2) {
-        this.v1beta1 = keysOf(v1beta1);
-        this.v1beta2 = keysOf(v1beta2);
-    }
+public static final ApiField CONDITIONS = newer("conditions", ALL);
+public static final ApiField READY_REPLICAS = newer("readyReplicas", GROUPS);
+public static final ApiField AVAILABLE_REPLICAS = newer("availableReplicas", GROUPS);
+public static final ApiField UP_TO_DATE_REPLICAS = newer("upToDateReplicas", GROUPS);
+public static final ApiField CONTROL_PLANE_COUNTS = newer("controlPlane", CLUSTER);
+public static final ApiField WORKER_COUNTS = newer("workers", CLUSTER);
 
-    /** A tree finds an interned key soonest. */
-    private static String[] keysOf(String path) {
-        return Stream.of(("status." + path).split("\\.", -1))
-                .map(String::intern)
-                .toArray(String[]::new);
-    }
+public static final ApiField LEGACY_CONDITIONS = legacy("conditions", ALL);
+public static final ApiField LEGACY_READY_REPLICAS = legacy("readyReplicas", GROUPS);
+public static final ApiField LEGACY_AVAILABLE_REPLICAS = legacy("availableReplicas", DEPLOYMENT, MACHINE_SET);
+public static final ApiField LEGACY_UPDATED_REPLICAS = legacy("updatedReplicas", CONTROL_PLANE, DEPLOYMENT);
+public static final ApiField LEGACY_UNAVAILABLE_REPLICAS = legacy("unavailableReplicas", CONTROL_PLANE, DEPLOYMENT);
+public static final ApiField FAILURE_REASON = legacy("failureReason", CLUSTER, CONTROL_PLANE, MACHINE, MICROVM_MACHINE);
+public static final ApiField FAILURE_MESSAGE = legacy("failureMessage", CLUSTER, CONTROL_PLANE, MACHINE, MICROVM_MACHINE);
 
-    /** Returns the keys that lead to this field from the root of an object. */
-    public String[] path(Layout layout) {
-        return (layout == Layout.V1BETA1 ? v1beta1 : v1beta2).clone();
-    }
+private static ApiField newer(String name, Kind... kinds) {
+    return moved("v1beta2." + name, name, kinds);
+}
+
+private static ApiField legacy(String name, Kind... kinds) {
+    return moved(name, "deprecated.v1beta1." + name, kinds);
+}
+
+private static ApiField moved(String v1beta1, String v1beta2, Kind... kinds) {
+    return ApiField.of("status." + v1beta1, "status." + v1beta2, kinds);
+}
+
+
+ private StatusField() {}
 }

@@ -23,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A compiled CEL expression. Loading this class loads CEL, which is optional and slow to start. */
-final class CelExpression {
+public final class CelExpression {
     /** Stands in for the server's cost budget, so that no rule runs for ever. */
     private static final int MAX_ITERATIONS = 1_000_000;
 
@@ -54,7 +54,7 @@ final class CelExpression {
     }
 
     /** Returns what is wrong with an expression's syntax. */
-    static Optional<String> syntaxError(String source) {
+    public static Optional<String> syntaxError(String source) {
         return Optional.of(environment(false).parse(source))
                 .filter(result -> result.hasError())
                 .map(result -> result.getErrorString());

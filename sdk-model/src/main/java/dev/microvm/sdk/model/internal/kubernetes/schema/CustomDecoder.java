@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Prunes and defaults one custom resource. Parts that need no change are not copied. */
-final class CustomDecoder {
+public final class CustomDecoder {
     private static final Object DROPPED = new Object();
 
     /** What to do besides pruning. */
@@ -37,7 +37,7 @@ final class CustomDecoder {
     }
 
     /** Tells whether pruning would leave a value, which may sit anywhere in a document, as it is. */
-    static boolean isPruned(Schema schema, @Nullable Object value) {
+    public static boolean isPruned(Schema schema, @Nullable Object value) {
         CustomDecoder decoder = new CustomDecoder(Mode.CONVERSION);
         decoder.value(schema, value, FieldPath.of("default"), false);
         return decoder.unknown.isEmpty();

@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a value against its schema's types, bounds, required fields and alternatives. */
-final class ValueValidator {
+public final class ValueValidator {
     private static final double LARGEST_EXACT_INTEGER = 0x1p53;
 
     private final List<FieldError> errors = new ArrayList<>(0);
@@ -32,7 +32,7 @@ final class ValueValidator {
     }
 
     /** Validates a part by itself. The errors' paths start at the document's root, but their details at the part. */
-    static List<FieldError> validateBelow(
+    public static List<FieldError> validateBelow(
             FieldPath start, Schema schema, @Nullable Object value, @Nullable Object old) {
         List<FieldError> moved = new ArrayList<>();
         for (FieldError error : validate(schema, value, old, FieldPath.ROOT)) {

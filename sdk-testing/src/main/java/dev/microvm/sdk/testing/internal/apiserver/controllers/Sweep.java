@@ -1,7 +1,7 @@
 package dev.microvm.sdk.testing.internal.apiserver.controllers;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.kubernetes.meta.FieldSelector;
+import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.store.Scan;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.internal.apiserver.rest;
 
 import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
-import dev.microvm.sdk.model.internal.kubernetes.meta.FieldSelector;
+import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Selection;

@@ -3,7 +3,7 @@ package dev.microvm.sdk.testing.internal.apiserver.verbs;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.kubernetes.meta.FieldSelector;
+import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import java.util.List;

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+import java.util.Set;
+
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
@@ -20,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Looks for objects that are paused or missing. */
-record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
+record ObjectCauses(Inquiry inquiry, ClusterFacts facts) {
     private static final List<String> TLS_KEYS =
             List.of(HostSecrets.CLIENT_CERTIFICATE, HostSecrets.CLIENT_KEY, HostSecrets.CA_CERTIFICATE);
 
@@ -32,7 +36,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
         for (CapiObject object : facts.objects()) {
             if (object.hasAnnotation(Keys.PAUSED)) {
                 signs.add(Inquiry.certain(object + " has the annotation " + Keys.PAUSED));
-            } else if (object.tree().isTrue("spec", "paused")) {
+            } else if (object.isTrue(ClusterField.PAUSED)) {
                 signs.add(Inquiry.certain(object + " has spec.paused"));
             }
         }
@@ -49,7 +53,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
         if (snapshot.cluster().isEmpty() && facts.couldRead(Kind.CLUSTER)) {
             signs.add(Inquiry.certain("There is no Cluster " + snapshot.namespace() + "/" + snapshot.name()));
         }
-        signs.addAll(confirmed(ObjectChecks::brokenReferences));
+        signs.addAll(confirmed(ObjectCauses::brokenReferences));
         inquiry.report(
                 CauseCode.MISSING_OBJECT,
                 "An object that the cluster needs does not exist, and the controllers wait for it.",
@@ -89,10 +93,10 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
      * Returns the signs that a second reading shows too. Objects are read one after another, so one that seems to be
      * missing may just have been deleted, along with whatever needed it.
      */
-    private List<Sign> confirmed(Function<ObjectChecks, List<Sign>> look) {
+    private List<Sign> confirmed(Function<ObjectCauses, List<Sign>> look) {
         List<Sign> signs = new ArrayList<>(look.apply(this));
         if (!signs.isEmpty()) {
-            signs.retainAll(look.apply(new ObjectChecks(inquiry, facts.again())));
+            signs.retainAll(look.apply(new ObjectCauses(inquiry, facts.again())));
         }
         return signs;
     }
@@ -106,7 +110,7 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
                             .forEach(key -> keys.add(Inquiry.certain(secret + " has no key " + key + "; it has "
                                     + secret.tree().tree("data").keySet()))));
         }
-        List<Sign> absent = confirmed(ObjectChecks::absentSecrets);
+        List<Sign> absent = confirmed(ObjectCauses::absentSecrets);
         quoteConfigs(absent, keys);
         inquiry.report(
                 CauseCode.MISSING_SECRET,
@@ -154,9 +158,9 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
         }
         List<SecretUse> uses = new ArrayList<>();
         snapshot.infrastructure().ifPresent(infrastructure -> {
-            Tree pool = infrastructure.tree().tree("spec", "placement", "staticPool");
-            uses.add(new SecretUse(infrastructure, pool.string("basicAuthSecret"), tokenKeysInDoubt(pool)));
-            uses.add(new SecretUse(infrastructure, infrastructure.tree().string("spec", "tlsSecretRef"), TLS_KEYS));
+            MicrovmClusterView view = new MicrovmClusterView(infrastructure);
+            uses.add(new SecretUse(infrastructure, view.tokenSecret(), tokenKeysInDoubt(view.hosts().keySet())));
+            uses.add(new SecretUse(infrastructure, view.tlsSecret(), TLS_KEYS));
         });
         for (Group group : facts.isDeleting() ? List.<Group>of() : snapshot.groups()) {
             Optional<CapiObject> holder = group.owner().is(Kind.CONTROL_PLANE)
@@ -170,17 +174,14 @@ record ObjectChecks(Inquiry inquiry, ClusterFacts facts) {
     }
 
     /** A host may well need no token, so a missing one counts only where a spec that may be sound gets no microVM. */
-    private List<String> tokenKeysInDoubt(Tree pool) {
-        List<String> all = pool.trees("hosts").stream()
-                .map(host -> host.string("endpoint"))
-                .toList();
+    private List<String> tokenKeysInDoubt(Set<String> all) {
         List<String> working = facts.snapshot().machines().stream()
                 .filter(member -> member.providerId().isPresent())
                 .flatMap(member -> member.host().stream())
                 .toList();
         return facts.staying().stream()
                 .filter(member -> member.microvm()
-                        .filter(microvm -> Member.createWasAttempted(microvm) && !MicrovmChecks.isRefused(microvm))
+                        .filter(microvm -> Member.createWasAttempted(microvm) && !MicrovmCauses.isRefused(microvm))
                         .isPresent())
                 .flatMap(member -> member.host()
                         .map(Stream::of)

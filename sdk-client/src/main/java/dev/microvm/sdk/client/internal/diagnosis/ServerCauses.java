@@ -22,7 +22,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Looks at what every cluster needs of the API server: the CRDs, and the webhooks behind them. */
-public final class ServerChecks {
+public final class ServerCauses {
     private static final String WEBHOOK_FAILURE = "failed calling webhook";
     private static final WriteOptions DRY_RUN =
             WriteOptions.builder().dryRun(true).build();
@@ -30,7 +30,7 @@ public final class ServerChecks {
     /** A controller that cannot write tries again well within this, so an older warning has passed. */
     private static final Duration FRESH = Duration.ofMinutes(5);
 
-    private ServerChecks() {}
+    private ServerCauses() {}
 
     /** Reports the kinds of a cluster that the server lacks, and returns them. */
     public static List<Kind> crds(Inquiry inquiry, Layout layout) {

@@ -3,7 +3,7 @@ package dev.microvm.sdk.testing.internal.capi;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.testing.internal.controller.Api;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,9 +15,9 @@ import java.util.Optional;
  *
  * @param lostAt when it last worked, if it once did and does no longer
  */
-record Connection(boolean up, Optional<Instant> lostAt) {
-    static final Connection UP = new Connection(true, Optional.empty());
-    static final Connection NOT_YET = new Connection(false, Optional.empty());
+record WorkloadConnection(boolean up, Optional<Instant> lostAt) {
+    static final WorkloadConnection UP = new WorkloadConnection(true, Optional.empty());
+    static final WorkloadConnection NOT_YET = new WorkloadConnection(false, Optional.empty());
 
     static final String CLIENT_ERROR = "error getting client: connection to the workload cluster is down";
 
@@ -38,11 +38,11 @@ record Connection(boolean up, Optional<Instant> lostAt) {
         String awaited = cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)
                 ? "control plane to be initialized"
                 : "status.infrastructureReady to be true";
-        Condition unseen = lostAt.map(since -> Condition.unknown("ConnectionDown", "Last successful probe at " + since))
-                .orElseGet(() -> Condition.unknown("InspectionFailed", "Waiting for Cluster " + awaited));
+        ConditionValue unseen = lostAt.map(since -> ConditionValue.unknown("ConnectionDown", "Last successful probe at " + since))
+                .orElseGet(() -> ConditionValue.unknown("InspectionFailed", "Waiting for Cluster " + awaited));
         boolean keepsOld = isLost() && !hasBeenLostFor(GRACE_PERIOD, api, cluster);
         for (String type : types) {
-            draft.condition(type, keepsOld ? Condition.of(draft.object(), type).orElse(unseen) : unseen);
+            draft.condition(type, keepsOld ? ConditionValue.of(draft.object(), type).orElse(unseen) : unseen);
         }
     }
 }

@@ -1,10 +1,10 @@
-package dev.microvm.sdk.client.internal.lifecycle.state;
+package dev.microvm.sdk.model.internal.clusterapi.view;
 
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmCluster;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmClusterSpec;
 import dev.microvm.sdk.model.infra.v1alpha1.Placement;
 import dev.microvm.sdk.model.infra.v1alpha1.StaticPool;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,14 +13,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A MicrovmCluster, read through its generated model. */
-public record Infrastructure(CapiObject object) {
-    public static String[] tokenSecretPath() {
-        return new String[] {"spec", "placement", "staticPool", "basicAuthSecret"};
-    }
+public record MicrovmClusterView(CapiObject object) {
+    
 
-    private MicrovmClusterSpec spec() {
-        return MicrovmCluster.TYPE.fromTree(object.tree()).spec();
-    }
+    public MicrovmClusterSpec spec() { return MicrovmClusterSpec.fromTree(object.tree().tree("spec")); }
 
     /** Returns each host's endpoint, with whether it takes control-plane machines. */
     public Map<String, Boolean> hosts() {
@@ -41,7 +37,12 @@ public record Infrastructure(CapiObject object) {
         return spec().tlsSecretRef().orElse("");
     }
 
-    /** Returns each user and SSH key that may log in. */
+    /** Returns the URL of the proxy, which is empty if the proxy names none. */
+public Optional<String> proxy() {
+ return spec().microvmProxy().map(proxy -> proxy.endpoint().orElse(""));
+}
+
+/** Returns each user and SSH key that may log in. */
     public Set<List<String>> logins() {
         return spec().sshPublicKeys().stream()
                 .flatMap(user -> user.authorizedKeys().stream()

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Works out which failed machines a MachineHealthCheck will have replaced. */
-final class Remediation {
-    private Remediation() {}
+final class ExpectedRemediations {
+    private ExpectedRemediations() {}
 
     /** Returns the members with that noted on them. It asks for the checks only if a machine has failed. */
     static List<Member> noteOn(List<Member> members, Supplier<Optional<List<CapiObject>>> healthChecks) {

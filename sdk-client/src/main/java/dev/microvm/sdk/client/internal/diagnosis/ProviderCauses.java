@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Looks at the provider's own Deployment and Pods. */
-public final class ProviderChecks {
+public final class ProviderCauses {
     static final Set<CauseCode> CODES = Set.of(
             CauseCode.PROVIDER_CRASHING,
             CauseCode.PROVIDER_IMAGE_PULL,
@@ -36,7 +36,7 @@ public final class ProviderChecks {
     private final List<Sign> mounting = new ArrayList<>();
     private final List<Sign> other = new ArrayList<>();
 
-    private ProviderChecks(Inquiry inquiry, CapiObject deployment) {
+    private ProviderCauses(Inquiry inquiry, CapiObject deployment) {
         this.inquiry = inquiry;
         this.deployment = deployment;
     }
@@ -83,7 +83,7 @@ public final class ProviderChecks {
                                 pod.legacyCondition("Ready").string("status").equals("True")))
                 .orElse(deployment.tree().integer("status", "availableReplicas").orElse(0) > 0);
         if (!running) {
-            new ProviderChecks(inquiry, deployment).explain(pods.orElse(List.of()));
+            new ProviderCauses(inquiry, deployment).explain(pods.orElse(List.of()));
         }
         return running;
     }

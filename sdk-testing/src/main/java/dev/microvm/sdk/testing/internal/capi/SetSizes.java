@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
@@ -8,14 +10,13 @@ import dev.microvm.sdk.testing.internal.controller.Api;
 import java.util.List;
 
 /** Sizes a pool's MachineSets so that it stays within its surge and its allowance of unavailable machines. */
-record Rollout(Api api, CapiObject pool, CapiObject current, List<CapiObject> old) {
+record SetSizes(Api api, CapiObject pool, CapiObject current, List<CapiObject> old) {
     record Limits(int surge, int unavailable) {}
 
-    static Limits limits(Layout layout, CapiObject pool) {
-        Field settings = layout.deploymentStrategy(Field.root(pool.tree())).child("rollingUpdate");
+    static Limits limits(CapiObject pool) {
         int desired = pool.desiredReplicas();
-        int surge = (int) Math.ceil(amount(settings.child("maxSurge"), desired, 1));
-        int unavailable = (int) Math.floor(amount(settings.child("maxUnavailable"), desired, 0));
+        int surge = (int) Math.ceil(amount(pool.field(GroupField.MAX_SURGE), desired, 1));
+        int unavailable = (int) Math.floor(amount(pool.field(GroupField.MAX_UNAVAILABLE), desired, 0));
         // With neither, no machine could ever move.
         return new Limits(surge, Math.min(desired, surge == 0 && unavailable == 0 ? 1 : unavailable));
     }
@@ -33,17 +34,17 @@ record Rollout(Api api, CapiObject pool, CapiObject current, List<CapiObject> ol
         int others = old.stream()
                 .mapToInt(set -> Math.max(set.desiredReplicas(), machines(set).size()))
                 .sum();
-        int surge = isOnDelete() ? 0 : limits(api.layout(), pool).surge();
+        int surge = pool.replacesOnlyOnDelete() ? 0 : limits(pool).surge();
         int room = pool.desiredReplicas() + surge - others;
         return Math.min(pool.desiredReplicas(), Math.max(current.desiredReplicas(), room));
     }
 
     void shrinkOld() {
-        if (isOnDelete()) {
+        if (pool.replacesOnlyOnDelete()) {
             followDeletions();
             return;
         }
-        int needed = pool.desiredReplicas() - limits(api.layout(), pool).unavailable();
+        int needed = pool.desiredReplicas() - limits(pool).unavailable();
         int ready = Math.min(available(current), pool.desiredReplicas());
         // A new machine that is not yet available spares no old one, even an old one that is itself unavailable.
         int spare = old.stream().mapToInt(CapiObject::desiredReplicas).sum() + ready - needed;
@@ -53,7 +54,7 @@ record Rollout(Api api, CapiObject pool, CapiObject current, List<CapiObject> ol
             int cut = Math.max(0, Math.min(spare, unavailable + Math.max(0, Math.min(spareAvailable, available(set)))));
             spare -= cut;
             spareAvailable -= Math.max(0, cut - unavailable);
-            api.edit(set).set(set.desiredReplicas() - cut, "spec", "replicas").save();
+            api.edit(set).set(GroupField.REPLICAS, set.desiredReplicas() - cut).save();
         }
     }
 
@@ -67,19 +68,13 @@ record Rollout(Api api, CapiObject pool, CapiObject current, List<CapiObject> ol
             int size = Math.min(room, Math.min(staying, set.desiredReplicas()));
             room -= size;
             api.edit(set)
-                    .set("true", "metadata", "annotations", MachineSetController.NO_NEW_MACHINES)
-                    .set(size, "spec", "replicas")
+                    .annotate(MachineSetController.NO_NEW_MACHINES, "true")
+                    .set(GroupField.REPLICAS, size)
                     .save();
         }
     }
 
-    private boolean isOnDelete() {
-        return api.layout()
-                .deploymentStrategy(Field.root(pool.tree()))
-                .child("type")
-                .string()
-                .equals("OnDelete");
-    }
+    
 
     private int available(CapiObject set) {
         long count = machines(set).stream()

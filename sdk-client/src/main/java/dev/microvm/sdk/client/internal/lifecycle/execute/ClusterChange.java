@@ -19,12 +19,12 @@ import java.util.function.Function;
  * @param goal gives the goal for the cluster as it is now, or nothing if there is nothing to do
  * @param warnings what validation has said
  */
-public record Request(Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptions options, List<String> warnings) {
-    public static Request toApply(Goal goal, ApplyOptions options, List<String> warnings) {
-        return new Request(snapshot -> Optional.of(goal), options, warnings);
+public record ClusterChange(Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptions options, List<String> warnings) {
+    public static ClusterChange toApply(Goal goal, ApplyOptions options, List<String> warnings) {
+        return new ClusterChange(snapshot -> Optional.of(goal), options, warnings);
     }
 
-    public static Request toUpgrade(Upgrade upgrade) {
+    public static ClusterChange toUpgrade(Upgrade upgrade) {
         return of(snapshot -> {
             Upgrades.requireUsable(upgrade, snapshot);
             return Optional.of(Goal.ofUpgrade(upgrade, left(snapshot)));
@@ -32,7 +32,7 @@ public record Request(Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptio
     }
 
     /** Asks for the next step of whatever the Cluster's note has left. */
-    public static Request toContinue() {
+    public static ClusterChange toContinue() {
         return of(snapshot -> {
             String subject = "cluster " + snapshot.namespace() + "/" + snapshot.name();
             if (snapshot.cluster().isEmpty()) {
@@ -50,12 +50,12 @@ public record Request(Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptio
     }
 
     /** Asks for the next step of one goal, and for nothing if a later call has replaced that. */
-    public static Request toContinue(String goalId) {
+    public static ClusterChange toContinue(String goalId) {
         return of(snapshot -> left(snapshot).filter(goal -> goal.id().equals(goalId)));
     }
 
-    private static Request of(Function<ClusterSnapshot, Optional<Goal>> goal) {
-        return new Request(goal, ApplyOptions.empty(), List.of());
+    private static ClusterChange of(Function<ClusterSnapshot, Optional<Goal>> goal) {
+        return new ClusterChange(goal, ApplyOptions.empty(), List.of());
     }
 
     private static Optional<Goal> left(ClusterSnapshot snapshot) {

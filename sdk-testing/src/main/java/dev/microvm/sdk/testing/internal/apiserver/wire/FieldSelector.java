@@ -1,4 +1,4 @@
-package dev.microvm.sdk.model.internal.kubernetes.meta;
+package dev.microvm.sdk.testing.internal.apiserver.wire;
 
 import java.util.ArrayList;
 import java.util.Collections;

@@ -5,34 +5,34 @@ import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Optional;
 
 /** The content of a condition in Cluster API's newer form, which has a reason whatever its status. */
-public record Condition(String status, String reason, String message) {
+public record ConditionValue(String status, String reason, String message) {
     static final String TRUE = "True";
     static final String FALSE = "False";
     static final String UNKNOWN = "Unknown";
 
-    public static Condition isTrue(String reason) {
-        return new Condition(TRUE, reason, "");
+    public static ConditionValue isTrue(String reason) {
+        return new ConditionValue(TRUE, reason, "");
     }
 
-    public static Condition isFalse(String reason, String message) {
-        return new Condition(FALSE, reason, message);
+    public static ConditionValue isFalse(String reason, String message) {
+        return new ConditionValue(FALSE, reason, message);
     }
 
-    public static Condition unknown(String reason, String message) {
-        return new Condition(UNKNOWN, reason, message);
+    public static ConditionValue unknown(String reason, String message) {
+        return new ConditionValue(UNKNOWN, reason, message);
     }
 
     /** Returns a condition whose reason is a word such as {@code Ready}, or that word with {@code Not} in front. */
-    public static Condition whether(boolean holds, String word) {
+    public static ConditionValue whether(boolean holds, String word) {
         return holds ? isTrue(word) : isFalse("Not" + word, "");
     }
 
     /** Returns a condition that an object has. */
-    public static Optional<Condition> of(CapiObject object, String type) {
+    public static Optional<ConditionValue> of(CapiObject object, String type) {
         Tree found = object.condition(type);
         return found.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Condition(found.string("status"), found.string("reason"), found.string("message")));
+                : Optional.of(new ConditionValue(found.string("status"), found.string("reason"), found.string("message")));
     }
 
     /** Tells whether an object has a condition, and it is False. */
@@ -48,7 +48,7 @@ public record Condition(String status, String reason, String message) {
         return status.equals(FALSE);
     }
 
-    public Condition withMessage(String text) {
-        return new Condition(status, reason, text);
+    public ConditionValue withMessage(String text) {
+        return new ConditionValue(status, reason, text);
     }
 }

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Looks at what Cluster API has seen of the cluster itself: its API server, its add-ons and its Nodes. */
-record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
+record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_CONNECT = Duration.ofMinutes(2);
 
     /** An add-on often fails once, such as when it holds both a CRD and an object of that kind. */
@@ -135,7 +135,7 @@ record NodeChecks(Inquiry inquiry, ClusterFacts facts) {
         Condition node = member.view().nodeReady();
         String state = member.view().nodeReportsNotReady() ? " is not Ready" : " is in an unknown state";
         return inquiry.waiting(
-                "Node " + member.machine().nodeName() + MicrovmChecks.on(member) + state
+                "Node " + member.machine().nodeName() + MicrovmCauses.on(member) + state
                         + (node.message().isEmpty() ? "" : ": " + node.message()),
                 node.since(),
                 USUAL_CNI_START);

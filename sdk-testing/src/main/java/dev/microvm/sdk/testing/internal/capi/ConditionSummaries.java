@@ -3,7 +3,7 @@ package dev.microvm.sdk.testing.internal.capi;
 import static java.util.stream.Collectors.joining;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import dev.microvm.sdk.testing.internal.controller.Condition;
+import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -13,25 +13,25 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Merges conditions of the newer form into one, with a message that is laid out as Cluster API lays it out. */
-final class Summaries {
+final class ConditionSummaries {
     /** How many names, and how many different messages, a message shows. */
     private static final int SHOWN = 3;
 
-    private static final Condition NOT_REPORTED = Condition.unknown("NotYetReported", "Condition not yet reported");
+    private static final ConditionValue NOT_REPORTED = ConditionValue.unknown("NotYetReported", "Condition not yet reported");
 
-    private Summaries() {}
+    private ConditionSummaries() {}
 
     /** Returns the conditions of one object by type, in the order given. One that is missing is unknown. */
-    static Map<String, Condition> parts(CapiObject object, String... types) {
-        Map<String, Condition> parts = new LinkedHashMap<>();
+    static Map<String, ConditionValue> parts(CapiObject object, String... types) {
+        Map<String, ConditionValue> parts = new LinkedHashMap<>();
         for (String type : types) {
-            parts.put(type, Condition.of(object, type).orElse(NOT_REPORTED));
+            parts.put(type, ConditionValue.of(object, type).orElse(NOT_REPORTED));
         }
         return parts;
     }
 
     /** Sums up the parts of one object. The reason is {@code word}, as in Ready, NotReady or ReadyUnknown. */
-    static Condition of(String word, Map<String, Condition> parts) {
+    static ConditionValue of(String word, Map<String, ConditionValue> parts) {
         return merged(word, parts.values())
                 .withMessage(parts.entrySet().stream()
                         .filter(part -> !part.getValue().message().isEmpty())
@@ -40,9 +40,9 @@ final class Summaries {
     }
 
     /** Returns whether a condition holds on all of some objects, or is true for the reason {@code ifNone}. */
-    static Condition all(List<CapiObject> objects, String type, String ifNone) {
+    static ConditionValue all(List<CapiObject> objects, String type, String ifNone) {
         if (objects.isEmpty()) {
-            return Condition.isTrue(ifNone);
+            return ConditionValue.isTrue(ifNone);
         }
         List<CapiObject> others =
                 objects.stream().filter(object -> !object.holds(type)).toList();
@@ -51,14 +51,14 @@ final class Summaries {
     }
 
     /** Returns whether a condition such as {@code ScalingUp} holds on any of some objects. */
-    static Condition any(List<CapiObject> objects, String type) {
+    static ConditionValue any(List<CapiObject> objects, String type) {
         List<CapiObject> others =
                 objects.stream().filter(object -> !read(object, type).fails()).toList();
         String message = list(others, object -> read(object, type).message());
         boolean holds = others.stream().anyMatch(object -> object.holds(type));
         return holds || others.isEmpty()
-                ? Condition.whether(holds, type).withMessage(message)
-                : Condition.unknown(type + "Unknown", message);
+                ? ConditionValue.whether(holds, type).withMessage(message)
+                : ConditionValue.unknown(type + "Unknown", message);
     }
 
     /** Lists what each object says. Objects that say the same share an item, and the largest groups come first. */
@@ -94,16 +94,16 @@ final class Summaries {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
-    private static Condition read(CapiObject object, String type) {
-        return Condition.of(object, type)
+    private static ConditionValue read(CapiObject object, String type) {
+        return ConditionValue.of(object, type)
                 .orElseGet(() -> NOT_REPORTED.withMessage("Condition " + type + " not yet reported"));
     }
 
-    private static Condition merged(String word, Collection<Condition> parts) {
-        boolean holds = parts.stream().allMatch(Condition::holds);
-        return holds || parts.stream().anyMatch(Condition::fails)
-                ? Condition.whether(holds, word)
-                : Condition.unknown(word + "Unknown", "");
+    private static ConditionValue merged(String word, Collection<ConditionValue> parts) {
+        boolean holds = parts.stream().allMatch(ConditionValue::holds);
+        return holds || parts.stream().anyMatch(ConditionValue::fails)
+                ? ConditionValue.whether(holds, word)
+                : ConditionValue.unknown(word + "Unknown", "");
     }
 
     private static String item(String label, String message) {

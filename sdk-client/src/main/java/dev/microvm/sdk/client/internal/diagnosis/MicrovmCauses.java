@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
@@ -26,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Follows each machine's microVM from the create to the Node. */
-record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
+record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
     private static final Set<HostRule.Effect> REFUSALS = Set.of(HostRule.Effect.REFUSED, HostRule.Effect.HARMS_HOST);
     private static final Duration USUAL_CREATE = Duration.ofMinutes(1);
     private static final Duration USUAL_PULL = Duration.ofMinutes(5);
@@ -162,7 +164,7 @@ record MicrovmChecks(Inquiry inquiry, ClusterFacts facts) {
                 continue;
             }
             member.microvm()
-                    .filter(microvm -> microvm.tree().isTrue("status", "ready"))
+                    .filter(microvm -> microvm.isTrue(ProviderField.READY))
                     .ifPresent(microvm -> {
                         facts.snapshot().groups().stream()
                                 .filter(group -> group.members().contains(member) && group.isUpToDate(member))

@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 
 /** Whether an owner also manages what it owns. */
-public enum Ownership {
+public enum OwnerRole {
     PLAIN,
     CONTROLLER;
 

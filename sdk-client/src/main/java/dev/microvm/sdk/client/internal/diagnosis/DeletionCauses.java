@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Looks at the objects that are being deleted, and at what each waits for. */
-record DeletionChecks(Inquiry inquiry, ClusterFacts facts) {
+record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
     /** A drain has no limit, but one that takes longer than this is usually blocked. */
     private static final Duration USUAL_DELETION = Duration.ofMinutes(10);
 

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.cluster;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.model.error.NotFoundException;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads what a cluster keeps in Secrets. */
-record ClusterSecrets(ClusterSite site) {
+record StoredCredentials(ClusterSite site) {
     String kubeconfig() {
         return required(secret(site.name() + "-kubeconfig", "its kubeconfig"), "value");
     }
@@ -22,17 +24,15 @@ record ClusterSecrets(ClusterSite site) {
     /** Resolves each host as the provider does. */
     List<HostAccess> hosts() {
         ClusterSnapshot snapshot = site.read();
-        Tree spec = snapshot.infrastructure()
+        MicrovmClusterView infrastructure = snapshot.infrastructure().map(MicrovmClusterView::new)
                 .orElseThrow(() -> snapshot.cluster().isEmpty()
                         ? site.absent()
                         : new NotFoundException("There is no MicrovmCluster for " + site))
-                .tree()
-                .tree("spec");
-        Tree pool = spec.tree("placement", "staticPool");
-        Optional<CapiObject> tokens = named(pool.string("basicAuthSecret"), "its hosts' tokens");
-        Optional<CapiObject> tls = named(spec.string("tlsSecretRef"), "its TLS identity");
+                ;
+        Optional<CapiObject> tokens = named(infrastructure.tokenSecret(), "its hosts' tokens");
+        Optional<CapiObject> tls = named(infrastructure.tlsSecret(), "its TLS identity");
         return Stream.concat(
-                        pool.trees("hosts").stream().map(host -> host.string("endpoint")),
+                        infrastructure.hosts().keySet().stream(),
                         snapshot.hostsInUse().stream())
                 .distinct()
                 .map(endpoint -> HostAccess.builder()
@@ -42,7 +42,7 @@ record ClusterSecrets(ClusterSite site) {
                         .caCertificate(tls.map(secret -> required(secret, HostSecrets.CA_CERTIFICATE)))
                         .clientCertificate(tls.map(secret -> required(secret, HostSecrets.CLIENT_CERTIFICATE)))
                         .clientKey(tls.map(secret -> required(secret, HostSecrets.CLIENT_KEY)))
-                        .proxy(Optional.of(spec.string("microvmProxy", "endpoint"))
+                        .proxy(infrastructure.proxy()
                                 .filter(url -> !url.isEmpty()))
                         .build())
                 .toList();

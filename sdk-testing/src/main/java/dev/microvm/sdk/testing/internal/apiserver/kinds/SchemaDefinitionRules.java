@@ -1,4 +1,9 @@
-package dev.microvm.sdk.model.internal.kubernetes.schema;
+package dev.microvm.sdk.testing.internal.apiserver.kinds;
+
+import dev.microvm.sdk.model.internal.kubernetes.schema.CelExpression;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CustomDecoder;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.ValueValidator;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;

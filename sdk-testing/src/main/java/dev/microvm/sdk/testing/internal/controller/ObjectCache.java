@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The newest known state of every object, from watches and from the controllers' own writes, whichever comes first.
  * A controller therefore always sees what it has written. Only the engine's thread touches it.
  */
-public final class Store {
+public final class ObjectCache {
     /** Hears of each change, after the store has it. */
     public interface Listener {
         void changed(@Nullable CapiObject before, @Nullable CapiObject after);

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
@@ -25,7 +27,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** Looks at the steps that Cluster API itself takes, before and after the microVMs. */
-record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
+record ProgressCauses(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_RECONCILE = Duration.ofMinutes(2);
 
     /** By itself, none of these says what an unfinished cluster waits for. */
@@ -76,7 +78,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
                         + " has a controlPlaneEndpoint with host and port"));
             } else if (!cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)) {
                 String waitsFor = infrastructure.owner(Kind.CLUSTER).isEmpty()
-                                || infrastructure.tree().isTrue("status", "ready")
+                                || infrastructure.isTrue(ProviderField.READY)
                         ? "Cluster API's own controller"
                         : "the provider's controller";
                 signs.add(inquiry.waiting(
@@ -143,7 +145,7 @@ record ProgressChecks(Inquiry inquiry, ClusterFacts facts) {
             return;
         }
         Instant lastChange = facts.objects().stream()
-                .map(ProgressChecks::lastChange)
+                .map(ProgressCauses::lastChange)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         if (snapshot.isRunning() && stepsRemain) {
