@@ -101,7 +101,7 @@ def check_line(line, words, counts, machines, seen):
     told = int(said[1]), int(said[2]), notes.get("ready", int(said[1])), notes.get("failed", 0)
     if told != (counts["running"], counts["desired"], counts["ready"], counts["failed"]):
         yield "line", f"{line}, with {counts}"
-    new = sum(machine.running and not machine.old for machine in machines)
+    new = sum(machine.running and not machine.old and not machine.awaits_upgrade for machine in machines)
     if new < counts["running"]:
         seen.add("old machine runs")
     if notes.get("up to date", new) != new:

@@ -62,6 +62,10 @@ class Machine:
         self.running = self.has_node and not self.deleting and not self.failed
         self.ready = self.running and self.node["status"] == "True" and state.probe["status"] != "False"
         self.old = False
+        # A step that is yet to be taken gives the machine's group another version.
+        steps = at(state.cluster, "metadata.annotations", {}).get("microvm.dev/pending-steps", "").splitlines()
+        self.awaits_upgrade = bool(self.owner) and any(
+            f" {name(self.owner)}:" in step and "spec.version" in step for step in steps)
 
 
 class State:

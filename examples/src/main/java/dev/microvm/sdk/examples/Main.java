@@ -28,7 +28,7 @@ import picocli.CommandLine.ScopeType;
             Diagnose.class,
             OneMicrovm.class,
             Validate.class,
-            Render.class,
+            Render.class, Import.class,
             Serve.class,
             Acceptance.class,
             CommandLine.HelpCommand.class,

@@ -3,6 +3,7 @@ package dev.microvm.sdk.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.host.Hosts;
 import dev.microvm.sdk.client.internal.connect.Connection;
 import dev.microvm.sdk.client.internal.connect.Connections;
 import dev.microvm.sdk.client.internal.http.Scope;
@@ -68,7 +69,10 @@ public interface MicrovmClient extends AutoCloseable {
     /** Returns a handle on the objects of one kind, in {@link #namespace()}. */
     <T extends Resource> Resources<T> resources(ResourceType<T> type);
 
-    /** Returns a handle that checks and installs the microVM provider. */
+    /** Returns a handle on the hosts of all clusters, to see their load and to empty them. */
+default Hosts hosts() { throw new UnsupportedOperationException(); }
+
+/** Returns a handle that checks and installs the microVM provider. */
     Provider provider();
 
     /** Returns a handle that asks the server what it serves. */

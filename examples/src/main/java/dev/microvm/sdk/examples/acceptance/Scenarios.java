@@ -38,7 +38,13 @@ final class Scenarios {
             new Scenario("failed-image", ApplyScenarios::failedImage),
             new Scenario("failed-upgrade", ApplyScenarios::failedUpgrade),
             new Scenario("upgrade", ApplyScenarios::upgrade),
-            new Scenario("delete", Testbed::deleteCluster));
+            new Scenario("delete", Testbed::deleteCluster),
+new Scenario("settings", SettingsScenario::run),
+new Scenario("import", DayTwoScenarios::importAgain),
+new Scenario("replace", DayTwoScenarios::replace),
+new Scenario("restart", DayTwoScenarios::restart),
+new Scenario("drain", DayTwoScenarios::drain),
+new Scenario("abandon", DayTwoScenarios::abandon));
 
     private Scenarios() {}
 
@@ -61,7 +67,7 @@ final class Scenarios {
         MachineDescription leader =
                 onlyMachine(cluster.describe().controlPlane().orElseThrow());
         String host = leader.host().orElseThrow();
-        Microvm microvm = bed.fleet().client(host).get(leader.microvmUid().orElseThrow());
+        Microvm microvm = bed.microvmOf(leader);
         try {
             cut.run(host, microvm);
             bed.log(bed.await("the cluster not to be ready", cluster::status, status -> !status.ready()));
@@ -138,21 +144,21 @@ final class Scenarios {
         awaitReady(bed, cluster, 2);
     }
 
-    private static void awaitReady(Testbed bed, ClusterHandle cluster, int machines) {
+    static void awaitReady(Testbed bed, ClusterHandle cluster, int machines) {
         bed.awaitReady(cluster, machines, bed.blueprint().kubernetesVersion());
     }
 
-    private static List<String> hostsOf(ClusterHandle cluster) {
+    static List<String> hostsOf(ClusterHandle cluster) {
         return cluster.describe().machines().stream()
                 .flatMap(machine -> machine.host().stream())
                 .toList();
     }
 
-    private static MachineDescription worker(ClusterHandle cluster) {
+    static MachineDescription worker(ClusterHandle cluster) {
         return onlyMachine(cluster.describe().pools().get(0));
     }
 
-    private static MachineDescription onlyMachine(MachineGroup group) {
+    static MachineDescription onlyMachine(MachineGroup group) {
         expect("the number of machines in " + group.name(), 1, group.machines().size());
         return group.machines().get(0);
     }

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.examples.acceptance;
 
+import dev.microvm.sdk.client.cluster.MachineDescription;
+import dev.microvm.sdk.flintlock.Microvm;
+import java.util.function.UnaryOperator;
+
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
@@ -141,7 +145,23 @@ final class Testbed {
         return cluster;
     }
 
-    /** Returns every cluster that the run began to create, whatever became of it. */
+    /** Replaces the shared cluster with a ready one of one machine in each group, made from a changed blueprint. */
+ClusterHandle recreate(UnaryOperator<ClusterBlueprint> change) {
+if (cluster != null) {
+deleteCluster();
+}
+blueprint = change.apply(newBlueprint());
+ClusterHandle fresh = create(blueprint);
+awaitReady(fresh, 2, blueprint.kubernetesVersion());
+return fresh;
+}
+
+/** Returns the microVM behind a machine. */
+Microvm microvmOf(MachineDescription machine) {
+return fleet.client(machine.host().orElseThrow()).get(machine.microvmUid().orElseThrow());
+}
+
+/** Returns every cluster that the run began to create, whatever became of it. */
     List<ClusterHandle> createdClusters() {
         return List.copyOf(created);
     }

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.examples.acceptance;
 
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.client.cluster.ClusterHandle;
@@ -110,6 +112,9 @@ class SuiteTest {
             }
 
             @Override
+public Set<String> factsOf(String node) { throw new AssertionError("No scenario of these tests reads a Node"); }
+
+@Override
             public void deleteNode(String name) {
                 throw new AssertionError("No scenario of these tests deletes a Node");
             }

@@ -44,7 +44,8 @@ public interface Clusters {
      * as it becomes safe, or call this or {@link ClusterHandle#continueSteps()} from time to time.
      *
      * @throws InvalidException if validation or the server refuses it, or it is a downgrade of a version that has run,
-     *     skips a minor version, keeps the old version's root image, or changes the endpoint or the address ranges
+     *     skips a minor version, keeps the old version's root image, changes the endpoint or the address ranges, or
+     *     is a new cluster on the endpoint of another
      * @throws ConflictException if a later call changes the cluster before this one has finished, if the cluster or
      *     what is left of it is being deleted, or if one of its names is another cluster's
      * @throws NotFoundException if Cluster API or the provider is not installed
@@ -78,7 +79,20 @@ public interface Clusters {
     Plan plan(Manifests manifests);
 
     /**
-     * Returns a handle on the cluster of this name, without asking whether there is one. That is the way to finish a
+ * Returns a free address of a range for a cluster's endpoint, and the same one whenever it is asked again. Deleting the
+ * cluster frees it, even if the cluster was never applied.
+ *
+ * <p>Addresses are recorded in a ConfigMap in the client's own namespace, so processes that share a range must share
+ * that namespace. Those of existing clusters are passed over, as far as the caller may see them.
+ *
+ * @param range the first and the last address, as in {@code 192.0.2.20-192.0.2.40}
+ * @throws ConflictException if none is free, or the cluster has an address outside the range
+ * @throws IllegalArgumentException if the range is malformed, or no cluster could have this name
+ */
+default String allocateEndpoint(String cluster, String range) { throw new UnsupportedOperationException(); }
+
+/**
+ * Returns a handle on the cluster of this name, without asking whether there is one. That is the way to finish a
      * deletion once the Cluster object is gone.
      *
      * @throws IllegalArgumentException if no cluster could have this name

@@ -94,13 +94,25 @@ abstract class AbstractClusterBlueprint {
         return 1;
     }
 
-    /** Returns the pools of workers. */
+    /** Returns what every node gets. */
+@Value.Default
+public NodeSettings node() { return NodeSettings.empty(); }
+
+/** Returns the control plane's own settings. */
+@Value.Default
+public ControlPlaneSettings controlPlane() { return ControlPlaneSettings.empty(); }
+
+/** Returns the pools of workers. */
     public abstract List<WorkerPool> workerPools();
 
     /** Returns what is applied to the cluster once its API answers. Nodes become Ready only if that includes a CNI. */
     public abstract List<Addon> addons();
 
-    /** Returns changes to the rendered objects, in order, for what a blueprint cannot say. */
+    /** Returns the YAML of further objects for the management cluster, which are applied and pruned with the rest. */
+@Value.Redacted
+public abstract Optional<String> extraObjects();
+
+/** Returns changes to the rendered objects, in order, for what a blueprint cannot say. */
     public abstract List<ObjectPatch> patches();
 
     /**
@@ -109,13 +121,22 @@ abstract class AbstractClusterBlueprint {
      * <p>The same blueprint always gives the same objects. A template's name ends in a hash of its content, because
      * Cluster API replaces machines when the name of their template changes, and not when its content does.
      *
-     * @throws InvalidException if a patch matches no object, or changes an object's identity
+     * @throws InvalidException if a patch matches no object, or changes what it may not
      */
     public Manifests render(ClusterApiVersion version) {
         return new Renderer((ClusterBlueprint) this, Layout.of(version)).render();
     }
 
-    @Value.Check
+    /**
+ * Returns every image that the cluster needs, sorted, for filling a mirror: those of the microVMs, of Kubernetes
+ * itself, of kube-vip and of the add-ons' containers. Where the SDK does not know which tag of etcd, CoreDNS or
+ * pause this Kubernetes version takes, it gives the repository without a tag.
+ */
+public List<String> images() {
+ return BlueprintImages.of((ClusterBlueprint) this);
+}
+
+@Value.Check
     final void check() {
         BlueprintRules.require((ClusterBlueprint) this);
     }

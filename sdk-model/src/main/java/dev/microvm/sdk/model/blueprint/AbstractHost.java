@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.blueprint;
 
+import java.util.OptionalInt;
+
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
@@ -33,4 +35,10 @@ abstract class AbstractHost {
      * identity and one proxy for a whole cluster, so the hosts must agree on those.
      */
     public abstract Optional<HostAccess> access();
+
+/** Returns how many vCPUs the host has for microVMs. A plan that needs more draws a warning. */
+public abstract OptionalInt vcpu();
+
+/** Returns how many mebibytes of memory the host has for microVMs. A plan that needs more draws a warning. */
+public abstract OptionalInt memoryMb();
 }

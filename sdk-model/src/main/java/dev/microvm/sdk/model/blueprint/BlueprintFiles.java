@@ -74,7 +74,7 @@ public final class BlueprintFiles {
      * Returns the text of a blueprint's file, which never has a token or a key. Where the hosts have those, it names
      * the Secrets that the blueprint renders, and these must exist when the file is applied.
      *
-     * @throws InvalidException if an add-on holds a Secret or a patch changes one, since that would have to be written
+     * @throws InvalidException if an add-on or the extra objects hold a Secret, or a patch changes one, since that would have to be written
      */
     public static String toYaml(ClusterBlueprint blueprint) {
         List<Violation> secrets = new ArrayList<>();
@@ -91,7 +91,10 @@ public final class BlueprintFiles {
                 secrets.add(Violation.of("patches[" + i + "]", BlueprintRules.CODE, message));
             }
         }
-        if (!secrets.isEmpty()) {
+        if (blueprint.extraObjects().filter(yaml -> !Manifests.parse(yaml).all(ResourceTypes.SECRET).isEmpty()).isPresent()) {
+secrets.add(Violation.of("extraObjects", BlueprintRules.CODE, message));
+}
+if (!secrets.isEmpty()) {
             throw BlueprintRules.invalid(blueprint, secrets);
         }
         return Yaml.write(Records.write(BlueprintMapping.toDocument(blueprint)));

@@ -1,5 +1,12 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import java.util.LinkedHashSet;
+import dev.microvm.sdk.model.Resource;
+import java.util.stream.Stream;
+import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
+
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
@@ -20,11 +27,11 @@ final class BlueprintRules {
 
     // These go into bootstrap data, which cloud-init runs as a Jinja template, so nothing may pass that it would
     // expand.
-    private static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/@-]*");
+    static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/@-]*");
     private static final Pattern DEVICE = Pattern.compile("[A-Za-z0-9._-]{1,15}");
 
     private final ClusterBlueprint blueprint;
-    private final List<Violation> violations = new ArrayList<>();
+    private final Set<Violation> violations = new LinkedHashSet<>();
 
     private BlueprintRules(ClusterBlueprint blueprint) {
         this.blueprint = blueprint;
@@ -35,9 +42,11 @@ final class BlueprintRules {
         rules.checkCluster();
         rules.checkPools();
         rules.checkAddons();
+rules.checkSettings();
+blueprint.extraObjects().ifPresent(rules::checkExtraObjects);
         new Credentials(blueprint).check(rules::refuse);
         if (!rules.violations.isEmpty()) {
-            throw invalid(blueprint, rules.violations);
+            throw invalid(blueprint, List.copyOf(rules.violations));
         }
     }
 
@@ -74,6 +83,11 @@ final class BlueprintRules {
         if (blueprint.hosts().isEmpty()) {
             refuse("hosts", "add at least one host");
         }
+for (int i = 0; i < blueprint.hosts().size(); i++) {
+ Host host = blueprint.hosts().get(i);
+ if (host.vcpu().orElse(1) < 1) { refuse("hosts[" + i + "].vcpu", "must be at least 1"); }
+ if (host.memoryMb().orElse(1) < 1) { refuse("hosts[" + i + "].memoryMb", "must be at least 1"); }
+}
     }
 
     private void checkPools() {
@@ -92,7 +106,42 @@ final class BlueprintRules {
         }
     }
 
-    private void checkAddons() {
+    private void checkSettings() {
+SettingsRules settings = new SettingsRules(this::refuse);
+settings.node("node", blueprint.node());
+settings.controlPlane("controlPlane", blueprint.controlPlane());
+checkFiles(settings, "controlPlane.node", blueprint.controlPlane().node(),
+  blueprint.externalLoadBalancer() ? Set.of() : Set.of(SuperAdminSwitch.MANIFEST, KubeVip.HOSTS_FILE));
+for (int i = 0; i < blueprint.workerPools().size(); i++) {
+ WorkerPool pool = blueprint.workerPools().get(i);
+ String field = "workerPools[" + i + "]";
+ settings.node(field + ".node", pool.node());
+ checkFiles(settings, field + ".node", pool.node(), Set.of());
+ pool.healthCheck().ifPresent(check -> settings.healthCheck(field + ".healthCheck", check));
+ pool.autoscaling().ifPresent(bounds -> settings.autoscaling(field, pool.replicas(), bounds));
+}
+}
+
+private void checkFiles(SettingsRules settings, String field, NodeSettings own, Set<String> ofKubeVip) {
+Set<String> rendered = new HashSet<>(ofKubeVip);
+Stream.of(blueprint.node(), own).flatMap(node -> node.registryMirrors().keySet().stream()).map(RegistryMirrors::pathFor).forEach(rendered::add);
+settings.displacesNone("node", blueprint.node(), rendered);
+settings.displacesNone(field, own, rendered);
+}
+
+private void checkExtraObjects(String yaml) {
+try {
+ for (Resource object : Manifests.parse(yaml).resources()) {
+  if (BlueprintDocument.is(object) || (object.apiVersion().startsWith(Kind.CLUSTER.group() + "/") && object.kind().equals(Kind.CLUSTER.kind()))) {
+   refuse("extraObjects", "a blueprint is one cluster, so it cannot hold a " + object.kind());
+  }
+ }
+} catch (InvalidException e) {
+ refuse("extraObjects", e.getMessage());
+}
+}
+
+private void checkAddons() {
         Set<String> names = new HashSet<>();
         for (int i = 0; i < blueprint.addons().size(); i++) {
             Addon addon = blueprint.addons().get(i);

@@ -1,5 +1,11 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
+import java.util.Optional;
+
 import static dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch.ADMIN;
 import static dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch.MANIFEST;
 
@@ -16,23 +22,34 @@ import java.util.Map;
 
 /** The static pod that holds the control plane's address, and what makes it start under kubeadm. */
 record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
-    private static final String HOSTS_FILE = "/etc/kube-vip.hosts";
+    static final String HOSTS_FILE = "/etc/kube-vip.hosts";
+private static final String DEVICE = "vip_interface";
 
-    /** Returns the fields to add to the control plane's kubeadm spec. */
-    Tree kubeadmFields() {
-        // kube-vip dials "kubernetes", and early 1.29 kubelets ignore the host aliases of a static pod.
-        Tree files = Tree.of(
-                "files",
-                List.of(file(MANIFEST, Yaml.write(pod())), file(HOSTS_FILE, "127.0.0.1 localhost kubernetes\n")));
-        if (KubernetesVersion.parse(blueprint.kubernetesVersion())
-                        .orElseThrow()
-                        .minorsAhead(KubeadmSpec.SUPER_ADMIN_SINCE)
-                < 0) {
-            return files;
-        }
-        return files.with("preKubeadmCommands", List.of(SuperAdminSwitch.ON))
-                .with("postKubeadmCommands", List.of(SuperAdminSwitch.OFF));
-    }
+    CapiObject addTo(CapiObject controlPlane) {
+CapiObject result = controlPlane
+ // A join expects the manifests directory to be empty, but kube-vip is in it.
+ .with(KubeadmField.Step.JOIN.ignoredPreflightChecks(), List.of(KubeadmSpec.MANIFESTS_DIRECTORY_CHECK))
+ // kube-vip dials "kubernetes", and early 1.29 kubelets ignore the host aliases of a static pod.
+ .with(KubeadmField.FILES, List.of(file(MANIFEST, Yaml.write(pod())), file(HOSTS_FILE, "127.0.0.1 localhost kubernetes\n")));
+return KubernetesVersion.parse(blueprint.kubernetesVersion()).orElseThrow().minorsAhead(KubeadmSpec.SUPER_ADMIN_SINCE) < 0
+ ? result
+ : result.with(KubeadmField.PRE_COMMANDS, List.of(SuperAdminSwitch.ON)).with(KubeadmField.POST_COMMANDS, List.of(SuperAdminSwitch.OFF));
+}
+
+/** Returns the blueprint with the image and the device of a control plane's kube-vip, if it has that manifest. */
+static Optional<ClusterBlueprint> read(CapiObject controlPlane, ClusterBlueprint blueprint) {
+List<Tree> files = controlPlane.trees(KubeadmField.FILES);
+if (!files.stream().limit(2).map(file -> file.string("path")).toList().equals(List.of(MANIFEST, HOSTS_FILE))) {
+ return Optional.empty();
+}
+try {
+ return Yaml.readTree(files.get(0).string("content")).trees("spec", "containers").stream().findFirst()
+  .map(container -> blueprint.withKubeVipImage(container.string("image"))
+     .withKubeVipInterface(container.trees("env").stream().filter(variable -> variable.string("name").equals(DEVICE)).map(variable -> variable.string("value")).findFirst()));
+} catch (MalformedYamlException | InvalidException e) {
+ return Optional.empty();
+}
+}
 
     private Tree pod() {
         Tree container = Tree.builder()
@@ -66,7 +83,7 @@ record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
         values.put("address", endpoint.host());
         values.put("port", Integer.toString(endpoint.port()));
         values.put("vip_subnet", endpoint.address().filter(IpAddress::isV6).isPresent() ? "128" : "32");
-        blueprint.kubeVipInterface().ifPresent(device -> values.put("vip_interface", device));
+        blueprint.kubeVipInterface().ifPresent(device -> values.put(DEVICE, device));
         values.put("vip_arp", "true");
         values.put("vip_leaderelection", "true");
         values.put("cp_enable", "true");

@@ -1,5 +1,10 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
+import java.util.stream.Collectors;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
@@ -21,25 +26,42 @@ import java.util.Set;
 final class RenderedObjects {
     private static final int HASH_BYTES = 4;
 
+/** Clusters that other tools made have other names for these. */
+private static final Set<Kind> RENAMEABLE = Set.of(Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT);
+
     private final ClusterBlueprint blueprint;
     private final Layout layout;
     private final List<Resource> objects = new ArrayList<>();
     private final Set<String> patchable = new LinkedHashSet<>();
-    private final List<Violation> violations = new ArrayList<>();
+    /** The positions of the patches for this version, by their target. */
+private final Map<String, List<Integer>> patches = new LinkedHashMap<>();
+
+private final List<Violation> violations = new ArrayList<>();
 
     RenderedObjects(ClusterBlueprint blueprint, Layout layout) {
         this.blueprint = blueprint;
         this.layout = layout;
-    }
-
-    CapiObject blank(Kind kind) {
-return kind.blank(layout);
+for (int i = 0; i < blueprint.patches().size(); i++) {
+ ObjectPatch patch = blueprint.patches().get(i);
+ if (patch.isFor(layout.version())) {
+  patches.computeIfAbsent(patch.kind() + " " + patch.name(), target -> new ArrayList<>()).add(i);
+ }
 }
+}
+
+/** Returns the name that an object has once it is patched. */
+String patchedName(Kind kind, String name) {
+return patches.getOrDefault(kind.kind() + " " + name, List.of()).stream()
+ .map(i -> Tree.from(blueprint.patches().get(i).changes()).string("metadata", "name"))
+ .filter(other -> !other.isEmpty() && RENAMEABLE.contains(kind))
+ .reduce(name, (earlier, later) -> later);
+}
+
+    
 
 /** Adds an object, and returns a reference to it. */
     Tree add(Kind kind, String name, Tree content) {
-        objects.add(Kinds.read(patched(kind, name, content)));
-        return reference(kind, name);
+        objects.add(Kinds.read(patched(kind, name, content))); return reference(kind, patchedName(kind, name));
     }
 
     /** Adds a template under a name that ends in a hash of its spec, and returns a reference to it. */
@@ -51,34 +73,47 @@ return kind.blank(layout);
     }
 
     Manifests finish() {
-        for (int i = 0; i < blueprint.patches().size(); i++) {
-            String target = target(blueprint.patches().get(i));
-            if (!patchable.contains(target)) {
-                refuse(i, "there is no " + target + "; the objects are " + String.join(", ", patchable));
-            }
-        }
+        patches.forEach((target, positions) -> {
+if (!patchable.contains(target)) {
+ positions.forEach(i -> refuse(i, "there is no " + target + "; the objects are " + String.join(", ", patchable)));
+}
+});
+blueprint.extraObjects().ifPresent(this::addExtraObjects);
         if (!violations.isEmpty()) {
             throw BlueprintRules.invalid(blueprint, violations);
         }
         return Manifests.of(objects);
     }
 
-    private Tree patched(Kind kind, String name, Tree content) {
-        Tree head = Tree.of("apiVersion", kind.apiVersion(layout), "kind", kind.kind(), "metadata", metadata(name));
+    /** They keep their own labels. A server ignores the namespace of a kind that has none. */
+private void addExtraObjects(String yaml) {
+Set<String> taken = objects.stream().map(RenderedObjects::address).collect(Collectors.toCollection(HashSet::new));
+for (Resource given : Manifests.parse(yaml).resources()) {
+ Resource object = blueprint.namespace().filter(unused -> given.namespace().isEmpty())
+  .map(namespace -> Kinds.read(Tree.from(given.toTree()).withAt(namespace, "metadata", "namespace"))).orElse(given);
+ if (!taken.add(address(object))) {
+  violations.add(Violation.of("extraObjects", BlueprintRules.CODE, "there is a " + object.kind() + " " + object.name() + " already; to change a rendered object, use a patch"));
+ }
+ objects.add(object);
+}
+}
+
+private static String address(Resource object) {
+return ApiVersions.group(object.apiVersion()) + " " + CapiObject.of(object);
+}
+
+private Tree patched(Kind kind, String name, Tree content) {
+        Tree head = Tree.of("apiVersion", kind.apiVersion(layout), "kind", kind.kind(), "metadata", metadata(patchedName(kind, name)));
         Tree object = MergePatch.apply(head, content);
         String target = kind.kind() + " " + name;
         patchable.add(target);
-        for (int i = 0; i < blueprint.patches().size(); i++) {
-            ObjectPatch patch = blueprint.patches().get(i);
-            if (target(patch).equals(target)) {
-                Tree changed = MergePatch.apply(object, Tree.from(patch.changes()));
-                if (identity(changed).equals(identity(object))) {
-                    object = changed;
-                } else {
-                    refuse(i, "a patch cannot change an object's type, name, namespace or cluster label");
-                }
-            }
-        }
+        for (int i : patches.getOrDefault(target, List.of())) {
+Tree changed = MergePatch.apply(object, Tree.from(blueprint.patches().get(i).changes()));
+if (identity(changed).equals(identity(object))) {
+ object = changed;
+} else {
+ refuse(i, "a patch cannot change this object's type, name, namespace or cluster label");
+} }
         return object;
     }
 
@@ -105,9 +140,7 @@ return kind.blank(layout);
         return List.of(tree.string("apiVersion"), object.toString(), object.label(Keys.CLUSTER_NAME));
     }
 
-    private static String target(ObjectPatch patch) {
-        return patch.kind() + " " + patch.name();
-    }
+    
 
     private void refuse(int patch, String message) {
         violations.add(Violation.of("patches[" + patch + "]", BlueprintRules.CODE, message));

@@ -1,5 +1,9 @@
 package dev.microvm.sdk.model.validation;
 
+import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import java.util.function.Function;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.ProviderRelease;
@@ -45,10 +49,10 @@ public final class Validator {
     private final Builder settings;
     private final Schemas schemas;
 
-    private Validator(Builder settings) {
-        this.settings = settings;
-        this.schemas = new Schemas(settings.release, settings.crds);
-    }
+    private Validator(Builder settings, Schemas schemas) {
+this.settings = settings;
+this.schemas = schemas;
+}
 
     /** Returns a validator for provider release v0.10.1 that knows nothing of the hosts. */
     public static Validator create() {
@@ -65,27 +69,27 @@ public final class Validator {
         return settings.copy();
     }
 
-    /** Judges one object. What it refers to is not there, which gives warnings. */
+    /** Returns a validator that judges blueprints for this version of Cluster API alone. It shares this one's schemas. */
+public Validator withClusterApi(ClusterApiVersion version) {
+Builder copy = settings.copy();
+copy.clusterApi = requireNonNull(version, "version");
+return new Validator(copy, schemas);
+}
+
+/** Judges one object. What it refers to is not there, which gives warnings. */
     public Report validate(Resource resource) {
         return validate(Manifests.of(resource));
     }
 
     /**
-     * Judges the objects of a blueprint. They are rendered as v1beta1, unless supplied CRDs serve only v1beta2.
-     */
-    public Report validate(ClusterBlueprint blueprint) {
-        Manifests rendered;
-        try {
-            rendered = blueprint.render(schemas.clusterApiVersion());
-        } catch (InvalidException e) {
-            return report(
-                    Input.problemsOf(blueprint, e).stream()
-                            .filter(this::isWanted)
-                            .toList(),
-                    NONE);
-        }
-        return validate(rendered);
-    }
+     * Judges the objects of a blueprint. Where a finding has its source in one of the blueprint's fields, it names that.
+ *
+ * <p>Without {@link #withClusterApi}, it judges them for both versions, and a finding that holds for only one says
+ * so. One that holds only for v1beta2 is then a warning.
+ */
+public Report validate(ClusterBlueprint blueprint) {
+return inEachVersion(true, version -> judge(Input.of(NONE, version), Input.of(blueprint, version), NONE));
+}
 
     /**
      * Judges documents as one set that is to be created. A CRD among them also judges its own objects, and a blueprint
@@ -105,9 +109,18 @@ public final class Validator {
      * in both is an update; one only in {@code previous} counts as removed.
      */
     public Report validateUpdate(Manifests previous, Manifests current) {
-        Input before = Input.of(previous, schemas.clusterApiVersion());
-        Input now = Input.of(current, schemas.clusterApiVersion());
-        Problems problems = new Problems(this::isWanted);
+        boolean hasBlueprint = current.documents().stream().flatMap(document -> document.resource().stream()).anyMatch(BlueprintDocument::is);
+return inEachVersion(hasBlueprint, version -> judge(Input.of(previous, version), Input.of(current, version), current));
+}
+
+private Report inEachVersion(boolean hasBlueprint, Function<ClusterApiVersion, List<Finding>> judge) {
+List<ClusterApiVersion> versions = settings.clusterApi == null ? schemas.clusterApiVersions() : List.of(settings.clusterApi);
+List<Finding> first = judge.apply(versions.get(0));
+return Report.of(hasBlueprint && versions.size() > 1 ? VersionFindings.merge(versions.get(0), first, versions.get(1), judge.apply(versions.get(1))) : first);
+}
+
+private List<Finding> judge(Input before, Input now, Manifests current) {
+Problems problems = new Problems(this::isWanted);
         Run.judge(schemas, Optional.ofNullable(settings.hostProvider), before, now, problems);
         Manifests readable =
                 Manifests.of(now.items().stream().map(Item::resource).toList());
@@ -117,15 +130,14 @@ public final class Validator {
         return report(problems.all(), current);
     }
 
-    private static Report report(List<Problem> problems, Manifests current) {
+    private static List<Finding> report(List<Problem> problems, Manifests current) {
         Map<Document, Integer> order = new HashMap<>();
         current.documents().forEach(document -> order.putIfAbsent(document, order.size()));
-        return Report.of(problems.stream()
+        return problems.stream()
                 .sorted(Comparator.comparing((Problem problem) -> order.getOrDefault(problem.document(), order.size()))
-                        .thenComparing(Problem::line))
+                        .thenComparing(problem -> problem.place().line()))
                 .map(Validator::toFinding)
-                .distinct()
-                .toList());
+                .distinct().toList();
     }
 
     private boolean isWanted(Problem problem) {
@@ -139,8 +151,7 @@ public final class Validator {
 
     private static Finding toFinding(Problem problem) {
         Finding.Builder finding = Finding.builder()
-                .line(problem.line())
-                .field(problem.field())
+                .line(problem.place().line()).field(problem.place().field())
                 .severity(problem.certain() ? Severity.ERROR : Severity.WARNING)
                 .layer(Layer.of(problem.rule().layer()))
                 .rule(problem.rule().id())
@@ -149,7 +160,7 @@ public final class Validator {
         if (document != null) {
             finding.file(document.file()).document(document.index());
         }
-        Resource resource = problem.resource();
+        Resource resource = problem.place().object();
         if (resource != null) {
             finding.kind(resource.kind()).namespace(resource.namespace()).name(resource.name());
         }
@@ -163,6 +174,7 @@ public final class Validator {
         private final Set<String> disabled = new HashSet<>();
         private ProviderRelease release = ProviderRelease.V0_10_1;
         private @Nullable VmProvider hostProvider;
+private @Nullable ClusterApiVersion clusterApi;
 
         private Builder() {}
 
@@ -226,7 +238,7 @@ public final class Validator {
                     throw new IllegalArgumentException("No rule has the id " + id + Spelling.suggestion(id, ids));
                 }
             }
-            return new Validator(copy());
+            return new Validator(copy(), new Schemas(release, crds));
         }
 
         private Builder copy() {
@@ -236,6 +248,7 @@ public final class Validator {
             copy.disabled.addAll(disabled);
             copy.release = release;
             copy.hostProvider = hostProvider;
+copy.clusterApi = clusterApi;
             return copy;
         }
     }

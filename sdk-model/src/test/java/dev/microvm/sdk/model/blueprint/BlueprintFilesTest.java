@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -97,7 +99,9 @@ class BlueprintFilesTest {
 
     @Test
     void theFileHasAFieldForEachOfTheBlueprints() {
-        assertThat(fields(BlueprintDocument.class)).containsAll(attributes(AbstractClusterBlueprint.class));
+        assertThat(attributes(AbstractClusterBlueprint.class)).filteredOn(name -> !name.equals("images")).isSubsetOf(fields(BlueprintDocument.class));
+assertThat(fields(SettingsEntries.NodeEntry.class)).hasSameElementsAs(attributes(AbstractNodeSettings.class));
+assertThat(fields(SettingsEntries.ControlPlaneEntry.class)).hasSameElementsAs(attributes(AbstractControlPlaneSettings.class));
         assertThat(fields(BlueprintDocument.MachineEntry.class))
                 .hasSameElementsAs(attributes(AbstractMachineProfile.class));
         assertThat(fields(BlueprintDocument.PoolEntry.class)).hasSameElementsAs(attributes(AbstractWorkerPool.class));

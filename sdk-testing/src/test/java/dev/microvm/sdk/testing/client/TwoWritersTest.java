@@ -1,5 +1,8 @@
 package dev.microvm.sdk.testing.client;
 
+import dev.microvm.sdk.model.blueprint.Host;
+import dev.microvm.sdk.testing.Labs;
+
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.Labs.image;
@@ -11,6 +14,7 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
 import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.host.Hosts;
 import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.internal.lifecycle.state.AppliedKinds;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
@@ -67,23 +71,29 @@ import org.junit.jupiter.params.provider.MethodSource;
 class TwoWritersTest {
     private static final Integer ASKED_INTERRUPTIONS = Integer.getInteger("microvm.interruptions");
     private static final int INTERRUPTIONS = ASKED_INTERRUPTIONS == null ? 1 : ASKED_INTERRUPTIONS;
-    private static final boolean CUT_OFF = Boolean.getBoolean("microvm.cutOff");
+    private static final String LEADER = "lab-control-plane-a";
+private static final boolean CUT_OFF = Boolean.getBoolean("microvm.cutOff");
 
     private static final ClusterBlueprint BOTH = SMALL.withNamespace(Optional.empty())
-            .withAddons()
+            .withAddons().withHosts(Host.of(Labs.HOST_A), Host.of(Labs.HOST_B))
             .withWorkerPools(WorkerPool.of("w", 1), WorkerPool.of("x", 1));
     private static final ClusterBlueprint ONLY_W = BOTH.withWorkerPools(WorkerPool.of("w", 2));
     private static final ClusterBlueprint ONLY_X = BOTH.withWorkerPools(WorkerPool.of("x", 1));
 
     /** A user's call. {@code controllers} lets those finish a deletion. */
-    private record Call(String name, BiConsumer<Clusters, Runnable> body) {
+    private record Call(String name, BiConsumer<Caller, Runnable> body) {
         @Override
         public String toString() {
             return name;
         }
     }
 
-    private static final Validator VALIDATOR = Validator.create();
+    private record Caller(Clusters clusters, Hosts hosts) {}
+
+/** What there is before the two calls. */
+private enum Start { NOTHING, CLUSTER, DRAINED }
+
+private static final Validator VALIDATOR = Validator.create();
 
     private static final Call KEEP_W = apply("keep w", ONLY_W);
     private static final Call KEEP_X = apply("keep x", ONLY_X);
@@ -93,9 +103,15 @@ class TwoWritersTest {
     private static final Call NEWER = apply("apply newer", at("v1.34.1", ONLY_W));
     private static final Call UPGRADE = upgrade("v1.34.1");
     private static final Call SCALE =
-            new Call("scale", (clusters, controllers) -> clusters.named("lab").scale("w", 3));
-    private static final Call DELETE = new Call("delete", (clusters, controllers) -> {
-        ClusterHandle cluster = clusters.named("lab");
+            call("scale", caller -> caller.clusters().named("lab").scale("w", 3));
+private static final Call MORE_HOSTS = apply("add a host", ONLY_W.toBuilder().addHost(Labs.HOST_C).build());
+private static final Call RESTART = call("restart", caller -> caller.clusters().named("lab").restart());
+private static final Call REPLACE = call("replace", caller -> caller.clusters().named("lab").replaceMachine(LEADER));
+private static final Call DRAIN = call("drain", caller -> caller.hosts().drain(Labs.HOST_B));
+private static final Call ABANDON = call("abandon", caller -> caller.hosts().abandon(Labs.HOST_B));
+private static final Call RESTORE = call("restore", caller -> caller.hosts().restore(Labs.HOST_B));
+private static final Call ALLOCATE = call("allocate", caller -> caller.clusters().allocateEndpoint("lab", "192.0.2.25-192.0.2.26"));
+    private static final Call DELETE = new Call("delete", (caller, controllers) -> { ClusterHandle cluster = caller.clusters().named("lab");
         if (!cluster.delete()) {
             controllers.run();
             try {
@@ -138,48 +154,49 @@ class TwoWritersTest {
     private int setUps;
     private String namespace;
     private Clusters clusters;
+private Caller caller;
 
     static Stream<Arguments> pairs() {
         return Stream.of(
-                        Arguments.of(true, KEEP_W, KEEP_X),
-                        Arguments.of(true, ADD, KEEP_W),
-                        Arguments.of(true, ADD, ADD),
-                        Arguments.of(true, KEEP_W, UPGRADE),
-                        Arguments.of(true, NEWER, SCALE),
-                        Arguments.of(true, ADD, DELETE),
-                        Arguments.of(true, UPGRADE, upgrade("v1.34.2")),
-                        Arguments.of(true, UPGRADE, UPGRADE),
-                        Arguments.of(true, UPGRADE, SCALE),
-                        Arguments.of(true, UPGRADE, DELETE),
-                        Arguments.of(true, SCALE, SCALE),
-                        Arguments.of(true, SCALE, DELETE),
-                        Arguments.of(true, DELETE, DELETE),
-                        Arguments.of(false, KEEP_W, KEEP_X),
-                        Arguments.of(false, KEEP_X, KEEP_X),
-                        Arguments.of(false, KEEP_X, DELETE))
+                        Arguments.of(Start.CLUSTER, KEEP_W, KEEP_X),
+                        Arguments.of(Start.CLUSTER, ADD, KEEP_W),
+                        Arguments.of(Start.CLUSTER, ADD, ADD),
+                        Arguments.of(Start.CLUSTER, KEEP_W, UPGRADE),
+                        Arguments.of(Start.CLUSTER, NEWER, SCALE),
+                        Arguments.of(Start.CLUSTER, ADD, DELETE),
+                        Arguments.of(Start.CLUSTER, UPGRADE, upgrade("v1.34.2")),
+                        Arguments.of(Start.CLUSTER, UPGRADE, UPGRADE),
+                        Arguments.of(Start.CLUSTER, UPGRADE, SCALE),
+                        Arguments.of(Start.CLUSTER, UPGRADE, DELETE),
+                        Arguments.of(Start.CLUSTER, SCALE, SCALE),
+                        Arguments.of(Start.CLUSTER, SCALE, DELETE),
+                        Arguments.of(Start.CLUSTER, DELETE, DELETE),
+                        Arguments.of(Start.CLUSTER, RESTART, KEEP_W), Arguments.of(Start.CLUSTER, REPLACE, KEEP_W), Arguments.of(Start.CLUSTER, DRAIN, MORE_HOSTS), Arguments.of(Start.CLUSTER, DRAIN, ADD), Arguments.of(Start.CLUSTER, ABANDON, MORE_HOSTS),
+Arguments.of(Start.DRAINED, RESTORE, MORE_HOSTS), Arguments.of(Start.NOTHING, ALLOCATE, KEEP_X), Arguments.of(Start.NOTHING, KEEP_W, KEEP_X),
+                        Arguments.of(Start.NOTHING, KEEP_X, KEEP_X),
+                        Arguments.of(Start.NOTHING, KEEP_X, DELETE))
                 .limit(ASKED_INTERRUPTIONS == null ? 1 : Long.MAX_VALUE);
     }
 
     private static Call apply(String name, ClusterBlueprint blueprint) {
-        return new Call(name, (clusters, controllers) -> clusters.apply(blueprint));
-    }
+        return call(name, caller -> caller.clusters().apply(blueprint)); }
+
+private static Call call(String name, Consumer<Caller> body) { return new Call(name, (caller, controllers) -> body.accept(caller)); }
 
     private static Call upgrade(String version) {
-        return new Call(
-                "upgrade to " + version,
-                (clusters, controllers) -> clusters.named("lab").upgrade(Upgrade.of(version, image(version))));
+        return call("upgrade to " + version, caller -> caller.clusters().named("lab").upgrade(Upgrade.of(version, image(version))));
     }
 
-    @ParameterizedTest(name = "{1} and {2}, on a cluster that exists: {0}")
+    @ParameterizedTest(name = "{1} and {2}, from {0}")
     @MethodSource("pairs")
     @Timeout(value = 1, unit = TimeUnit.HOURS)
-    void endAsSomeOrderOfThemWould(boolean exists, Call a, Call b) {
+    void endAsSomeOrderOfThemWould(Start start, Call a, Call b) {
         Map<List<Call>, Ending> serial = new HashMap<>();
-        Function<List<Call>, Ending> inOrder = calls -> serial.computeIfAbsent(calls, unused -> inOrder(exists, calls));
-        int runs = explore(exists, a, b, Integer.MAX_VALUE, inOrder);
+        Function<List<Call>, Ending> inOrder = calls -> serial.computeIfAbsent(calls, unused -> inOrder(start, calls));
+        int runs = explore(start, a, b, Integer.MAX_VALUE, inOrder);
         for (List<Call> pair : CUT_OFF ? Set.copyOf(List.of(List.of(a, b), List.of(b, a))) : Set.<List<Call>>of()) {
             for (int writes = 1, more = 1; more > 0; writes++) {
-                more = explore(exists, pair.get(0), pair.get(1), writes, inOrder);
+                more = explore(start, pair.get(0), pair.get(1), writes, inOrder);
                 runs += more;
             }
         }
@@ -191,18 +208,18 @@ class TwoWritersTest {
     private record Ending(List<String> state, Set<Class<?>> failures) {}
 
     /** Returns in how many orders the first call was killed after its {@code lastWrite}, or of all if it never is. */
-    private int explore(boolean exists, Call a, Call b, int lastWrite, Function<List<Call>, Ending> inOrder) {
+    private int explore(Start start, Call a, Call b, int lastWrite, Function<List<Call>, Ending> inOrder) {
         Interleavings orders = new Interleavings(lastWrite == Integer.MAX_VALUE ? INTERRUPTIONS : INTERRUPTIONS - 1);
         int runs = 0;
         while (orders.advance()) {
-            setUp(exists);
+            setUp(start);
             AtomicReference<Throwable> ofA = new AtomicReference<>();
             AtomicReference<Throwable> ofB = new AtomicReference<>();
             String order = orders.run(
                     gate -> ofA.set(run(a, gate, lastWrite)), gate -> ofB.set(run(b, gate, Integer.MAX_VALUE)));
             boolean killed = ofA.get() instanceof Killed;
             if (killed) {
-                ofA.set(catchThrowable(() -> a.body().accept(clusters, this::finishDeletion)));
+                ofA.set(catchThrowable(() -> a.body().accept(caller, this::finishDeletion)));
             }
             List<List<Call>> allowed = new ArrayList<>(List.of(List.of(a, b), List.of(b, a)));
             if (killed) {
@@ -232,11 +249,11 @@ class TwoWritersTest {
         return runs;
     }
 
-    private Ending inOrder(boolean exists, List<Call> calls) {
-        setUp(exists);
+    private Ending inOrder(Start start, List<Call> calls) {
+        setUp(start);
         Set<Class<?>> failures = new HashSet<>();
         for (Call call : calls) {
-            Optional.ofNullable(catchThrowable(() -> call.body().accept(clusters, this::finishDeletion)))
+            Optional.ofNullable(catchThrowable(() -> call.body().accept(caller, this::finishDeletion)))
                     .ifPresent(failure -> failures.add(failure.getClass()));
         }
         assertThat(failures).isSubsetOf(Set.of(NotFoundException.class));
@@ -257,7 +274,7 @@ class TwoWritersTest {
             return response;
         });
         return catchThrowable(() -> call.body()
-                .accept(gated.clusters().inNamespace(namespace).withValidator(VALIDATOR), () -> {
+                .accept(new Caller(gated.clusters().inNamespace(namespace).withValidator(VALIDATOR), gated.hosts()), () -> {
                     gate.accept(new Access("", "", true));
                     finishDeletion();
                 }));
@@ -266,8 +283,9 @@ class TwoWritersTest {
     /** Returns nothing for discovery and for the CRDs, which no writer changes. */
     private static Optional<Access> accessOf(Request request) {
         List<String> path = request.url().pathSegments();
-        int kind = path.indexOf("namespaces") + 2;
-        if (kind == 1 || kind >= path.size()) {
+        int version = path.get(0).equals("api") ? 1 : 2;
+int kind = version + (path.contains("namespaces") ? 3 : 1);
+if (kind >= path.size()) {
             return Optional.empty();
         }
         boolean writes = !request.method().equals("GET") && request.url().queryParameter("dryRun") == null;
@@ -275,14 +293,24 @@ class TwoWritersTest {
     }
 
     /** No controller runs. A finalizer and one old control-plane machine stand for what they would have made. */
-    private void setUp(boolean exists) {
-        namespace = "run-" + setUps++;
+    private void setUp(Start start) {
+        // Calls look into other namespaces, so the last run's objects must go.
+for (Kind kind : namespace == null ? List.<Kind>of() : List.of(Kind.CLUSTER, Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT)) {
+ for (Unstructured object : all(kind).list()) {
+  all(kind).edit(object.name(), stored -> stored.without("metadata", "finalizers"));
+  all(kind).delete(object.name());
+ }
+}
+client.resources(ResourceTypes.CONFIG_MAP).delete("microvm-endpoints");
+namespace = "run-" + setUps++;
         client.resources(ResourceTypes.NAMESPACE).create(Unstructured.of(ResourceTypes.NAMESPACE, namespace));
         clusters = client.clusters().inNamespace(namespace).withValidator(VALIDATOR);
-        if (!exists) {
+        caller = new Caller(clusters, client.hosts());
+if (start == Start.NOTHING) {
             return;
         }
         clusters.apply(BOTH);
+if (start == Start.DRAINED) { client.hosts().drain(Labs.HOST_B); }
         all(Kind.CLUSTER)
                 .edit(
                         "lab",
@@ -295,12 +323,12 @@ class TwoWritersTest {
                 "bootstrap",
                 Tree.of("dataSecretName", "data"),
                 "infrastructureRef",
-                Kind.MICROVM_MACHINE.reference(Layout.V1BETA2, "leader"));
+                Kind.MICROVM_MACHINE.reference(Layout.V1BETA2, LEADER));
         Resources<Unstructured> machines = all(Kind.MACHINE);
-        Unstructured leader = machines.create(Unstructured.of(machines.type(), "leader")
+        Unstructured leader = machines.create(Unstructured.of(machines.type(), LEADER)
                 .withLabel(Keys.CONTROL_PLANE, "")
                 .with("spec", spec));
-        machines.status().update(leader.with("status", Tree.of("nodeRef", Tree.of("name", "leader"))));
+        machines.status().update(leader.with("status", Tree.of("nodeRef", Tree.of("name", LEADER))));
     }
 
     private void finishDeletion() {
@@ -309,17 +337,16 @@ class TwoWritersTest {
                 .map(CapiObject::of)
                 .filter(CapiObject::isDeleting)
                 .isPresent()) {
-            all(Kind.MACHINE).delete("leader");
+            all(Kind.MACHINE).delete(LEADER);
             all(Kind.CLUSTER).edit("lab", cluster -> cluster.without("metadata", "finalizers"));
         }
     }
 
     /** Takes the steps that are left, and describes what exists. A template counts by its content, and only if it is used. */
     private List<String> finalState() {
-        all(Kind.MACHINE).delete("leader");
+        all(Kind.MACHINE).delete(LEADER);
         clusters.find("lab").ifPresent(ClusterHandle::continueSteps);
-        List<CapiObject> objects = Stream.concat(Stream.of(Kind.CLUSTER), AppliedKinds.USUAL.stream())
-                .flatMap(kind -> all(kind).list().stream())
+        List<CapiObject> objects = Stream.concat(client.resources(ResourceTypes.CONFIG_MAP).list().stream(), Stream.concat(Stream.of(Kind.CLUSTER), AppliedKinds.USUAL.stream()).flatMap(kind -> all(kind).list().stream()))
                 .map(CapiObject::of)
                 .toList();
         boolean hasCluster = objects.stream().anyMatch(object -> object.is(Kind.CLUSTER));
@@ -341,7 +368,7 @@ class TwoWritersTest {
                                     + templates.get(object.bootstrapName())
                             : text;
                 })
-                .map(text -> text.replace(namespace, ""))
+                .map(text -> text.replace(namespace, "").replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:]+Z", "a time"))
                 .toList();
     }
 

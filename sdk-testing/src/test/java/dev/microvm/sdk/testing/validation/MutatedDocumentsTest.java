@@ -123,8 +123,8 @@ class MutatedDocumentsTest {
         Run.judge(
                 schemas,
                 Optional.empty(),
-                Input.of(Manifests.of(), schemas.clusterApiVersion()),
-                Input.of(Manifests.parse(Manifests.of(document).toJson()), schemas.clusterApiVersion()),
+                Input.of(Manifests.of(), ClusterApiVersion.V1BETA1),
+                Input.of(Manifests.parse(Manifests.of(document).toJson()), ClusterApiVersion.V1BETA1),
                 problems);
         return problems.all();
     }

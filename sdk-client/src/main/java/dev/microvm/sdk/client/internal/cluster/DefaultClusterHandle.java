@@ -1,5 +1,9 @@
 package dev.microvm.sdk.client.internal.cluster;
 
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.client.internal.lifecycle.execute.MachineReplacement;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 
 import static java.util.Objects.requireNonNull;
@@ -207,6 +211,30 @@ final class DefaultClusterHandle implements ClusterHandle {
     }
 
     @Override
+public void replaceMachine(String machine) {
+ClusterSnapshot snapshot = site().read();
+Replacements.find(snapshot, requireNonNull(machine, "name")).ifPresentOrElse(
+ member -> MachineReplacement.begin(site(), snapshot, member).ifPresent(lastStep::set),
+ () -> api.warnings().accept("There is no machine " + machine + " in " + site() + ", so it is taken to have been replaced"));
+}
+
+@Override
+public Plan restart() {
+return takeStep(ClusterChange.toRestart(snapshot -> snapshot.groups().stream().filter(group -> !group.owner().isDeleting()).toList()));
+}
+
+@Override
+public Plan restart(String pool) {
+requireNonNull(pool, "pool");
+return takeStep(ClusterChange.toRestart(snapshot -> List.of(snapshot.requirePool(pool))));
+}
+
+@Override
+public ClusterBlueprint blueprint() {
+return new StoredBlueprint(site()).read();
+}
+
+@Override
     public void pause() {
         site().resources(Kind.CLUSTER).patch(name, Patch.merge(Tree.EMPTY.withAt(true, ClusterField.PAUSED.path(site().layout()))));
     }

@@ -1,5 +1,10 @@
 package dev.microvm.sdk.client.internal.cluster;
 
+import dev.microvm.sdk.client.internal.lifecycle.execute.EndpointLedger;
+import dev.microvm.sdk.client.internal.lifecycle.state.Neighbours;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.cluster.ApplyOptions;
@@ -68,7 +73,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
 
     @Override
     public ClusterHandle apply(ClusterBlueprint blueprint, ApplyOptions options) {
-        return apply(target(layout -> blueprint.render(layout.version()), true, options));
+        return apply(target(blueprint, options));
     }
 
     @Override
@@ -78,7 +83,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
 
     @Override
     public ClusterHandle apply(Manifests manifests, ApplyOptions options) {
-        return apply(target(layout -> manifests, false, options));
+        return apply(target(manifests, options));
     }
 
     private static ClusterHandle apply(Target target) {
@@ -89,27 +94,35 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
 
     @Override
     public Plan plan(ClusterBlueprint blueprint) {
-        return plan(target(layout -> blueprint.render(layout.version()), true, ApplyOptions.empty()));
+        return plan(target(blueprint, ApplyOptions.empty()));
     }
 
     @Override
     public Plan plan(Manifests manifests) {
-        return plan(target(layout -> manifests, false, ApplyOptions.empty()));
+        return plan(target(manifests, ApplyOptions.empty()));
     }
 
     private static Plan plan(Target target) {
         return Executor.preview(target.site(), target.request());
     }
 
-    private Target target(Function<Layout, Manifests> source, boolean fromBlueprint, ApplyOptions options) {
+    private Target target(ClusterBlueprint blueprint, ApplyOptions options) {
+return target(layout -> blueprint.render(layout.version()), Optional.of(blueprint), options);
+}
+
+private Target target(Manifests manifests, ApplyOptions options) {
+return target(layout -> manifests, Optional.empty(), options);
+}
+
+private Target target(Function<Layout, Manifests> source, Optional<ClusterBlueprint> blueprint, ApplyOptions options) {
         requireNonNull(options, "options");
         Layout layout = ClusterSite.discoverLayout(api);
         Manifests manifests = source.apply(layout);
         manifests.documents().stream()
                 .flatMap(document -> document.resource().stream())
                 .forEach(object -> GivenObjects.requireNoTopology(CapiObject.of(object)));
-        Report report = Report.of(
-                validator.orElseGet(() -> Validators.forInstalledProvider(api)).validate(manifests).findings().stream()
+        Validator judge = validator.orElseGet(() -> Validators.forInstalledProvider(api)).withClusterApi(layout.version());
+Report report = Report.of(blueprint.map(judge::validate).orElseGet(() -> judge.validate(manifests)).findings().stream()
                         .filter(finding -> !deniesServedKind(finding, manifests))
                         .toList());
         if (!report.errors().stream().allMatch(DefaultClusters::isAboutHostnames)) {
@@ -122,17 +135,17 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                     "Cluster " + home + "/" + cluster.name() + " is not in this handle's namespace, " + namespace);
         }
         ClusterSite site = new ClusterSite(api, layout, home, cluster.name());
-        // A cluster cannot be renamed, so one that exists is only warned about its name.
-        if (report.hasErrors() && site.find(Kind.CLUSTER, site.name()).isEmpty()) {
-            report.throwIfErrors();
-        }
-        List<String> warnings = report.findings().stream()
-                .map(finding -> finding.withSeverity(Severity.WARNING).toString())
-                .toList();
         StateReader reader = new StateReader(site);
-        List<CapiObject> objects = GivenObjects.of(
-                manifests, home, object -> reader.resources(object).type().namespaced());
-        return new Target(site, ClusterChange.toApply(Goal.ofObjects(objects, fromBlueprint), options, warnings));
+List<CapiObject> given = GivenObjects.of(manifests, home, object -> reader.resources(object).type().namespaced());
+Neighbours neighbours = Neighbours.read(site);
+List<Finding> findings = Stream.concat(report.findings().stream(), SharedEndpoints.find(site, given, neighbours, judge).stream()).toList();
+// A cluster keeps its name and its endpoint for life, so one that exists is only warned about them.
+if (Report.of(findings).hasErrors() && site.find(Kind.CLUSTER, site.name()).isEmpty()) {
+Report.of(findings).throwIfErrors();
+}
+List<String> warnings = findings.stream().map(finding -> finding.withSeverity(Severity.WARNING).toString()).toList();
+List<CapiObject> objects = given.stream().map(object -> ObjectKey.of(object).is(Kind.MICROVM_CLUSTER) ? neighbours.withDrainedHosts(object) : object).toList();
+return new Target(site, ClusterChange.toApply(Goal.ofObjects(objects, blueprint.isPresent()), options, warnings));
     }
 
     /** Other providers add kinds to Cluster API's groups, which the validator cannot know. The dry run checks those. */
@@ -154,12 +167,22 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
     }
 
     @Override
-    public ClusterHandle named(String name) {
-        if (!isClusterName(name)) {
-            throw new IllegalArgumentException("No cluster can be named \"" + name + '"');
-        }
-        return new DefaultClusterHandle(api, namespace, name);
-    }
+public String allocateEndpoint(String cluster, String range) {
+requireNonNull(range, "range");
+return new EndpointLedger(new ClusterSite(api, ClusterSite.discoverLayout(api), namespace, requireClusterName(cluster))).allocate(range);
+}
+
+@Override
+public ClusterHandle named(String name) {
+return new DefaultClusterHandle(api, namespace, requireClusterName(name));
+}
+
+private static String requireClusterName(String name) {
+if (!isClusterName(name)) {
+throw new IllegalArgumentException("No cluster can be named \"" + name + '"');
+}
+return name;
+}
 
     @Override
     public Optional<ClusterHandle> find(String name) {

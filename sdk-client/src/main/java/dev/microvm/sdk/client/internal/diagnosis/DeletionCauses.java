@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
@@ -20,10 +22,16 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
     /** A drain has no limit, but one that takes longer than this is usually blocked. */
     private static final Duration USUAL_DELETION = Duration.ofMinutes(10);
 
-    void held() {
+    private static final Duration USUAL_ANSWER = Duration.ofMinutes(1);
+
+void held() {
         List<CapiObject> held = new ArrayList<>(facts.objects());
         held.removeIf(object -> !object.isDeleting() || object.finalizers().isEmpty());
-        // Owners wait for what they own, so the innermost objects tell most, and a drain comes before all of those.
+        if (held.stream().anyMatch(this::hasSilentHost)) {
+// All else that is held only waits for these.
+held.removeIf(object -> !hasSilentHost(object) && !Member.createWasAttempted(object) && !isDraining(object));
+}
+// Owners wait for what they own, so the innermost objects tell most, and a drain comes before all of those.
         Collections.reverse(held);
         held.sort(Comparator.comparing(object -> !isDraining(object)));
         String nextSteps = held.stream()
@@ -39,11 +47,20 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
                         : nextSteps);
     }
 
-    private Sign sign(CapiObject object) {
+    /** The provider changes the condition as soon as the host has answered its first call. */
+private boolean hasSilentHost(CapiObject object) {
+return object.is(Kind.MICROVM_MACHINE) && object.finalizers().contains(Keys.MICROVM_FINALIZER) && Member.hostOf(object).isPresent()
+ && !Condition.of(object, "MicrovmReady").hasReason("MicrovmDeleting");
+}
+
+private Sign sign(CapiObject object) {
         if (Member.createWasAttempted(object)) {
             return Inquiry.certain(object + " never got a microVM, and the provider then keeps its finalizer for ever");
         }
-        return inquiry.waiting(
+        if (hasSilentHost(object)) {
+return inquiry.waiting("The host " + Member.hostOf(object).orElseThrow() + " has not confirmed the deletion of " + object, object.deletingSince(), USUAL_ANSWER);
+}
+return inquiry.waiting(
                 object + " is held by " + String.join(", ", object.finalizers())
                         + stage(object).map(stage -> ": " + stage.explanation()).orElse(""),
                 object.deletingSince(),
@@ -69,7 +86,7 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
         }
         if (object.is(Kind.MICROVM_MACHINE)) {
             return Optional.of(
-                    "Check that the hosts can be reached. Removing the provider's finalizer leaves its microVM running.");
+                    Member.hostOf(object).map(host -> "Check that " + host + " can be reached. If it is gone for good, call hosts().abandon(\"" + host + "\").").orElse("Check that the hosts can be reached."));
         }
         if (!isDraining(object)) {
             return Optional.empty();

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import java.util.function.Supplier;
+
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.Unstructured;
@@ -29,7 +31,7 @@ public record Input(List<Item> items, List<Problem> problems, boolean whole) {
             int before = items.size();
             problems.addAll(SyntaxLayer.errorsOf(document));
             document.resource()
-                    .map(resource -> new Item(document, resource, document::lineOf))
+                    .map(resource -> Item.of(document, resource))
                     .ifPresent(item -> {
                         if (BlueprintDocument.is(item.resource())) {
                             render(item, version, items, problems);
@@ -42,14 +44,19 @@ public record Input(List<Item> items, List<Problem> problems, boolean whole) {
         return new Input(items, problems, whole);
     }
 
-    /** Returns the reasons why a blueprint that was made in code could not be rendered. */
-    public static List<Problem> problemsOf(ClusterBlueprint blueprint, InvalidException failure) {
-        Resource named =
-                Unstructured.fromTree(Tree.of("kind", BlueprintDocument.KIND)).withName(blueprint.name());
-        return problemsOf(new Item(Manifests.of(named).documents().get(0), named, field -> 0), failure);
-    }
+    public static Input of(ClusterBlueprint blueprint, ClusterApiVersion version) {
+Resource named = nameOf(blueprint);
+List<Item> items = new ArrayList<>();
+List<Problem> problems = new ArrayList<>();
+render(Item.of(Manifests.of(named).documents().get(0), named), () -> blueprint, version, items, problems);
+return new Input(items, problems, !items.isEmpty());
+}
 
-    private static List<Problem> problemsOf(Item blueprint, InvalidException failure) {
+private static Resource nameOf(ClusterBlueprint blueprint) {
+return Unstructured.fromTree(Tree.of("kind", BlueprintDocument.KIND, "metadata", Tree.of("name", blueprint.name(), "namespace", blueprint.namespace().orElse(""))));
+}
+
+private static List<Problem> problemsOf(Item blueprint, InvalidException failure) {
         List<Problem> problems = new ArrayList<>();
         for (Violation violation : failure.violations()) {
             RuleInfo rule = SchemaLayer.RULES.stream()
@@ -67,17 +74,22 @@ public record Input(List<Item> items, List<Problem> problems, boolean whole) {
             problems.addAll(variables);
             return;
         }
-        Document document = blueprint.document();
-        try {
-            for (Resource object : BlueprintFiles.render(Manifests.of(blueprint.resource()), version)
-                    .resources()) {
-                items.add(new Item(
-                        document,
-                        object,
-                        field -> document.lineOf(BlueprintOrigins.of(blueprint.tree(), object, field))));
-            }
-        } catch (InvalidException e) {
-            problems.addAll(problemsOf(blueprint, e));
-        }
+        render(blueprint, () -> BlueprintFiles.read(Manifests.of(blueprint.resource())), version, items, problems);
+}
+
+private static void render(Item source, Supplier<ClusterBlueprint> read, ClusterApiVersion version, List<Item> items, List<Problem> problems) {
+Document document = source.document();
+try {
+ ClusterBlueprint blueprint = read.get();
+ Resource named = nameOf(blueprint);
+ BlueprintOrigins origins = new BlueprintOrigins(blueprint, version);
+ for (Resource object : blueprint.render(version).resources()) {
+  items.add(new Item(document, object, field -> origins.of(object, field)
+    .map(origin -> new Problem.Place(named, origin, document.lineOf(origin)))
+    .orElseGet(() -> new Problem.Place(object, field, document.lineOf(origins.isExtra(object) ? "extraObjects" : "")))));
+ }
+} catch (InvalidException e) {
+ problems.addAll(problemsOf(source, e));
+}
     }
 }

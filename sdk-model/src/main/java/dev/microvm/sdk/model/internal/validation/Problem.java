@@ -15,11 +15,13 @@ public record Problem(
         RuleInfo rule,
         @Nullable Document document,
         @Nullable Resource resource,
-        int line,
-        String field,
+        String field, Place place,
         boolean certain,
         String message) {
-    Problem withNote(String note) {
-        return new Problem(rule, document, resource, line, field, certain, message + note);
+    /** Where the author finds the field. For a rendered object that is in its blueprint, if it has one source there. */
+public record Place(@Nullable Resource object, String field, int line) {}
+
+Problem withNote(String note) {
+        return new Problem(rule, document, resource, field, place, certain, message + note);
     }
 }

@@ -72,14 +72,12 @@ public final class Schemas {
                 .toList();
     }
 
-    /** Returns the oldest version in which Clusters are served, which is the one that a blueprint is judged in. */
-    public ClusterApiVersion clusterApiVersion() {
-        return ClusterApiVersion.known().stream()
-                .filter(version -> find(Kind.CLUSTER.apiVersion(Layout.of(version)), Kind.CLUSTER.kind())
-                        .isPresent())
-                .findFirst()
-                .orElse(ClusterApiVersion.V1BETA1);
-    }
+    /** Returns the versions in which Clusters are served, oldest first, and never none. */
+public List<ClusterApiVersion> clusterApiVersions() {
+List<String> served = versionsByKind(Kind.CLUSTER.group()).getOrDefault(Kind.CLUSTER.kind(), List.of());
+List<ClusterApiVersion> known = ClusterApiVersion.known().stream().filter(version -> served.contains(version.value())).toList();
+return known.isEmpty() ? List.of(ClusterApiVersion.V1BETA1) : known;
+}
 
     /** Returns the same kinds as a server without webhooks has them, so that the two can be compared. */
     public Schemas withoutWebhooks() {

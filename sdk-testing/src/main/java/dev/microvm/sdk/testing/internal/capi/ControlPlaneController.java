@@ -111,7 +111,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         List<CapiObject> outdated = machines.stream()
                 .filter(Predicate.not(new Freshness(api)::isUpToDate))
                 .toList();
-        long surge = controlPlane.controlPlaneSurge();
+        long surge = controlPlane.surge();
         long room = controlPlane.desiredReplicas() + (outdated.isEmpty() ? 0 : surge) - machines.size();
         List<String> blockers = List.of();
         if (room > 0) {

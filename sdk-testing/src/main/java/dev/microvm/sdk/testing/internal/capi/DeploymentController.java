@@ -138,7 +138,7 @@ return api.create(Kind.MACHINE_SET, name, set.tree().with("metadata", metadata),
         tally.reportRollout(draft, machines);
         int counted = api.layout() == Layout.V1BETA1 ? tally.nodesReady() : tally.replicas();
         String moving = counted < tally.desired() ? "ScalingUp" : "ScalingDown";
-        int spared = SetSizes.limits(pool).unavailable();
+        int spared = SetSizes.spared(pool);
         int needed = pool.desiredReplicas() - spared;
         draft.set(StatusField.PHASE, counted == tally.desired() ? "Running" : moving)
                 .set(StatusField.LEGACY_AVAILABLE_REPLICAS, tally.nodesReady())

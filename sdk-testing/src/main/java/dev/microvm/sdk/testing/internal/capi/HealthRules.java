@@ -71,7 +71,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
         Matcher range = RANGE.matcher(range().string());
         boolean ranged = range.matches();
         int least = ranged ? Integer.parseInt(range.group(1)) : 0;
-        int most = ranged ? Integer.parseInt(range.group(2)) : (int) SetSizes.amount(limit(), total, total);
+        int most = ranged ? Integer.parseInt(range.group(2)) : (int) CapiObject.amount(limit(), total, total);
         return unhealthy >= least && unhealthy <= most ? OptionalInt.of(most - unhealthy) : OptionalInt.empty();
     }
 

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
@@ -18,7 +20,7 @@ import java.util.stream.Collectors;
 record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject cluster) {
     static final String PRE_TERMINATE_HOOK = "pre-terminate.delete.hook.machine.cluster.x-k8s.io";
     private static final String PRE_DRAIN_HOOK = "pre-drain.delete.hook.machine.cluster.x-k8s.io";
-    private static final String NO_DRAIN = "machine.cluster.x-k8s.io/exclude-node-draining";
+    
 
     /** Returns the stage at which the deletion waits, as the Machine's {@code Deleting} condition, unless it is done. */
     Optional<ConditionValue> advance() {
@@ -58,7 +60,7 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
         CapiObject machine = draft.object();
         boolean drained =
                 Outcome.of(machine, "DrainingSucceeded").filter(Outcome::holds).isPresent();
-        if (!drained && !machine.hasAnnotation(NO_DRAIN)) {
+        if (!drained && !machine.hasAnnotation(Keys.SKIP_DRAIN)) {
             Instant start = Timestamps.parse(machine.string(StatusField.DRAIN_START))
                     .orElseGet(api::now);
             draft.set(StatusField.DRAIN_START, start.toString());

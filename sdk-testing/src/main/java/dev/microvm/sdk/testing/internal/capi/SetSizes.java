@@ -11,30 +11,25 @@ import java.util.List;
 
 /** Sizes a pool's MachineSets so that it stays within its surge and its allowance of unavailable machines. */
 record SetSizes(Api api, CapiObject pool, CapiObject current, List<CapiObject> old) {
-    record Limits(int surge, int unavailable) {}
+    
 
-    static Limits limits(CapiObject pool) {
+    /** Returns how many of the wanted machines may be unavailable. */
+static int spared(CapiObject pool) {
         int desired = pool.desiredReplicas();
-        int surge = (int) Math.ceil(amount(pool.field(GroupField.MAX_SURGE), desired, 1));
-        int unavailable = (int) Math.floor(amount(pool.field(GroupField.MAX_UNAVAILABLE), desired, 0));
+        int surge = pool.surge();
+        int unavailable = (int) Math.floor(CapiObject.amount(pool.field(GroupField.MAX_UNAVAILABLE), desired, 0));
         // With neither, no machine could ever move.
-        return new Limits(surge, Math.min(desired, surge == 0 && unavailable == 0 ? 1 : unavailable));
+        return Math.min(desired, surge == 0 && unavailable == 0 ? 1 : unavailable);
     }
 
-    /** Reads a number of machines, or a percentage of {@code desired}. */
-    static double amount(Field field, int desired, int otherwise) {
-        String text = field.string();
-        return text.matches("[0-9]{1,6}%")
-                ? desired * Integer.parseInt(text.substring(0, text.length() - 1)) / 100.0
-                : (double) field.integerOr(otherwise);
-    }
+    
 
     /** Returns how many machines the newest set may have now. */
     int sizeOfCurrent() {
         int others = old.stream()
                 .mapToInt(set -> Math.max(set.desiredReplicas(), machines(set).size()))
                 .sum();
-        int surge = pool.replacesOnlyOnDelete() ? 0 : limits(pool).surge();
+        int surge = pool.surge();
         int room = pool.desiredReplicas() + surge - others;
         return Math.min(pool.desiredReplicas(), Math.max(current.desiredReplicas(), room));
     }
@@ -44,7 +39,7 @@ record SetSizes(Api api, CapiObject pool, CapiObject current, List<CapiObject> o
             followDeletions();
             return;
         }
-        int needed = pool.desiredReplicas() - limits(pool).unavailable();
+        int needed = pool.desiredReplicas() - spared(pool);
         int ready = Math.min(available(current), pool.desiredReplicas());
         // A new machine that is not yet available spares no old one, even an old one that is itself unavailable.
         int spare = old.stream().mapToInt(CapiObject::desiredReplicas).sum() + ready - needed;

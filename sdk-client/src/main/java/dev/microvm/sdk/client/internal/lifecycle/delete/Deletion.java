@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.delete;
 
+import dev.microvm.sdk.client.internal.lifecycle.execute.EndpointLedger;
+
 import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Namespaces;
 import dev.microvm.sdk.client.internal.lifecycle.execute.StaleState;
@@ -118,7 +120,8 @@ public final class Deletion {
         if (removed.stream().map(ObjectKey::of).anyMatch(ObjectKey::makesMachines)) {
             Finalizers.releaseGroups(site);
         }
-        List<CapiObject> left = removed.stream().filter(this::lingers).toList();
+        new EndpointLedger(site).release(this::requireNoSuccessor);
+List<CapiObject> left = removed.stream().filter(this::lingers).toList();
         return left.isEmpty()
                 ? Namespaces.removeIfVacant(site, site.namespace()).stream().toList()
                 : left;

@@ -1,5 +1,8 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Restarts;
+
 import dev.microvm.sdk.client.cluster.ApplyOptions;
 import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.internal.lifecycle.plan.Upgrades;
@@ -21,7 +24,7 @@ import java.util.function.Function;
  */
 public record ClusterChange(Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptions options, List<String> warnings) {
     public static ClusterChange toApply(Goal goal, ApplyOptions options, List<String> warnings) {
-        return new ClusterChange(snapshot -> Optional.of(goal), options, warnings);
+        return new ClusterChange(snapshot -> Optional.of(goal.withRestartsOf(left(snapshot))), options, warnings);
     }
 
     public static ClusterChange toUpgrade(Upgrade upgrade) {
@@ -31,7 +34,11 @@ public record ClusterChange(Function<ClusterSnapshot, Optional<Goal>> goal, Appl
         });
     }
 
-    /** Asks for the next step of whatever the Cluster's note has left. */
+    public static ClusterChange toRestart(Function<ClusterSnapshot, List<Group>> groups) {
+return of(snapshot -> Optional.of(Restarts.goal(snapshot, snapshot.cluster().isEmpty() ? List.of() : groups.apply(snapshot), left(snapshot))));
+}
+
+/** Asks for the next step of whatever the Cluster's note has left. */
     public static ClusterChange toContinue() {
         return of(snapshot -> {
             String subject = "cluster " + snapshot.namespace() + "/" + snapshot.name();

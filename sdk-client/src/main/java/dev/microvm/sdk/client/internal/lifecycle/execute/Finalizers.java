@@ -63,7 +63,12 @@ public final class Finalizers {
         return released;
     }
 
-    /** Deletes this object, and not a later one of its name. */
+    /** Lets a MicrovmMachine that is being deleted go, whatever has become of its microVM. */
+public static void abandon(ClusterSite site, CapiObject microvm) {
+release(site.resources(Kind.MICROVM_MACHINE), microvm.name(), Keys.MICROVM_FINALIZER, latest -> latest.isDeleting() && latest.uid().equals(microvm.uid()) && latest.providerId().equals(microvm.providerId()));
+}
+
+/** Deletes this object, and not a later one of its name. */
     public static void deleteByUid(Resources<Unstructured> resources, CapiObject object) {
         try {
             resources.delete(

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
@@ -56,7 +58,10 @@ Kind.DEPLOYMENT, List.of(MachineField.FAILURE_DOMAIN));
                 .without("f:metadata", "f:ownerReferences")
                 .without("f:metadata", "f:finalizers");
         Tree object = remove(result.tree(), wanted, applied);
-        for (String[] path : goal.fromBlueprint() ? optionalInBlueprints(desired) : List.<String[]>of()) {
+        if (!desired.object().hasAnnotation(HostNotes.DRAINED)) {
+object = object.without("metadata", "annotations", HostNotes.DRAINED);
+}
+for (String[] path : goal.fromBlueprint() ? optionalInBlueprints(desired) : List.<String[]>of()) {
 object = wanted.at(path) == null ? object.without(path) : object;
 }
 return new CapiObject(object);

@@ -23,7 +23,9 @@ public final class DesiredObjects {
                 .map(object -> new Desired(object, state.find(ObjectKey.of(object)), false))
                 .toList();
         objects = Upgrades.layOver(objects, state, goal);
-        objects = TemplateReuse.keepEqualTemplates(objects, state);
+        objects = Restarts.layOver(objects, state, goal);
+objects = DrainedHosts.keepOut(objects, state);
+objects = TemplateReuse.keepEqualTemplates(objects, state);
         objects = RemovedHosts.of(state, objects).keepingTokens(objects);
         objects = objects.stream()
                 .map(desired -> desired.patches() ? desired : StoredSettings.keepIn(desired, state, goal))

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 
 import dev.microvm.sdk.client.internal.lifecycle.state.AppliedKinds;
@@ -24,8 +26,7 @@ import java.util.function.Predicate;
 
 /** Turns the manifests that a caller gives, which may be an export of a running cluster, into objects to apply. */
 public final class GivenObjects {
-    /** The label that has {@code clusterctl move} take an object which no Cluster owns. */
-    private static final String MOVE = "clusterctl.cluster.x-k8s.io/move";
+    
 
     /** What the server sets. An exported object has them, and would be refused for it. */
     private static final List<String> SERVER_METADATA =
@@ -99,7 +100,7 @@ public final class GivenObjects {
     }
 
     static Tree movable(Tree object) {
-        return object.withAt("", "metadata", "labels", MOVE);
+        return object.withAt("", "metadata", "labels", Keys.MOVE);
     }
 
     /** Each object finds what it refers to. The Cluster comes last, since nothing starts until it is there. */

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import java.util.HashSet;
+
 import dev.microvm.sdk.client.cluster.Change;
 import dev.microvm.sdk.client.cluster.ChangeAction;
 import dev.microvm.sdk.client.cluster.Disruption;
@@ -46,7 +48,8 @@ public final class Planner {
 
     private final List<Planned> planned = new ArrayList<>();
     private final List<Disruption> disruptions = new ArrayList<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<ObjectKey> rolling = new HashSet<>();
+private final Set<String> warnings = new LinkedHashSet<>();
 
     private Planner(ClusterState state, Goal goal, List<Desired> objects) {
         this.state = state;
@@ -79,7 +82,10 @@ public final class Planner {
                     .ifPresent(group -> planner.planMachines(Rollout.unchanged(group), List.of()));
         }
         Pruner.unwanted(state, goal, objects).forEach(planner::planRemoval);
-        return planner.step();
+        Capacity capacity = new Capacity(state, objects, planner.hosts.hosts().orElse(Map.of()));
+planner.warnings.addAll(capacity.shortages(goal, planner.rolling));
+capacity.quorumRisk().filter(unused -> goal.whole()).ifPresent(planner.warnings::add);
+return planner.step();
     }
 
     /** Returns the namespaces that must be created before the server can try the writes into them. */
@@ -122,7 +128,10 @@ public final class Planner {
                     Stream.concat(ofWrite.stream(), ofSuccessor).distinct().toList()));
         }
         rollout.disruption(ofControlPlane ? CONTROL_PLANE : poolName(key), neverStarted)
-                .ifPresent(disruptions::add);
+                .ifPresent(disruption -> {
+disruptions.add(disruption);
+if (disruption.machinesReplaced() > neverStarted.size()) { rolling.add(key); }
+});
     }
 
     private Write creation(Desired desired) {
@@ -185,7 +194,8 @@ public final class Planner {
             prerequisites.add(new Prerequisite(
                     Prerequisite.Type.POOL_NOT_DELETING, desired.key().name()));
         }
-        if (rollout.map(Rollout::addsMachines).orElse(true)) {
+        rollout.stream().flatMap(machines -> Restarts.before(machines, goal)).forEach(prerequisites::add);
+if (rollout.map(Rollout::addsMachines).orElse(true)) {
             hosts.beforeNewMachines(desired.key().isControlPlane()).forEach(prerequisites::add);
         }
         return prerequisites;
@@ -265,14 +275,15 @@ public final class Planner {
         if (!goal.whole() && during.exists() && !planned.isEmpty()) {
             during = pending(planned);
         }
-        List<ObjectKey> inventory = goal.whole()
-                ? objects.stream()
-                        .map(Desired::key)
-                        .filter(key -> !key.isTemplate())
-                        .toList()
-                : state.notes().inventory();
-        return new Step(plan, namespaces, now, during, after, inventory);
-    }
+        return new Step(plan, namespaces, now, during, after, goal.whole() ? inventory() : state.notes().inventory());
+}
+
+/** A Secret that an earlier apply gave and this one only names is still wanted. */
+private List<ObjectKey> inventory() {
+List<CapiObject> wanted = objects.stream().map(Desired::object).toList();
+Stream<ObjectKey> named = state.notes().inventory().stream().filter(key -> key.is(Kind.SECRET) && Pruner.isNamedBy(wanted, key));
+return Stream.concat(objects.stream().map(Desired::key).filter(key -> !key.isTemplate()), named).distinct().toList();
+}
 
     private Pending pending(List<Planned> deferred) {
         if (deferred.isEmpty()) {

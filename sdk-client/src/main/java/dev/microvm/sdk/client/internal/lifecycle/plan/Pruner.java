@@ -46,7 +46,7 @@ public final class Pruner {
     }
 
     /** Tells whether one of the objects refers to this one. A Secret or a ConfigMap is often named without its kind. */
-    static boolean isNamedBy(List<CapiObject> objects, ObjectKey key) {
+    public static boolean isNamedBy(List<CapiObject> objects, ObjectKey key) {
         return objects.stream().anyMatch(object -> mentions(object.tree().get("spec"), key));
     }
 

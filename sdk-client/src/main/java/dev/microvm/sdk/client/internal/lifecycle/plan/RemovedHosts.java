@@ -1,5 +1,8 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
+import java.util.Set;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
@@ -36,8 +39,8 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
     }
 
     List<String> warnings() {
-        return withMachines().stream()
-                .map(host -> "The host " + host + " is no longer listed but still has machines. Keep it reachable, with"
+        Set<String> drained = state.snapshot().infrastructure().map(found -> new HostNotes(found).drained()).orElse(Set.of());
+return withMachines().stream().filter(host -> !drained.contains(host)).map(host -> "The host " + host + " is no longer listed but still has machines. Keep it reachable, with"
                         + " the cluster's TLS identity and proxy, until they are replaced or deleted")
                 .toList();
     }

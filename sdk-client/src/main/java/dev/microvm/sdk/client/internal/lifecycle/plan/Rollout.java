@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Contents;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
@@ -47,10 +49,10 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         if (reasons().isEmpty()) {
             return stored.isOutdated(member);
         }
-        Instant created = member.set().orElse(member.machine()).created();
+        
         // What the controller has said of the machines is about the old spec.
         return kubeadmSpecChanges()
-                || after.rolloutAfter().filter(created::isBefore).isPresent()
+                || Group.isOlderThan(member, after.rolloutAfter())
                 || providerSpecChanges()
                 || new Group(new CapiObject(after.tree().without("status")), stored.members()).isOutdated(member);
     }

@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
@@ -20,8 +22,8 @@ import java.util.stream.Stream;
 /** What an applied control plane or pool takes from the stored one, whatever the goal says. */
 final class StoredSettings {
     private static final List<String> AUTOSCALER = List.of(
-            "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size",
-            "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size");
+            Keys.AUTOSCALER_MIN,
+            Keys.AUTOSCALER_MAX);
 
     
 

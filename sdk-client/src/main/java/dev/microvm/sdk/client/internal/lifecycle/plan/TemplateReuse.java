@@ -4,6 +4,7 @@ import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Contents;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.HashMap;
 import java.util.HashSet;

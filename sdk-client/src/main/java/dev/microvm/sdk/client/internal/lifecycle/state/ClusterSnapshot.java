@@ -128,7 +128,9 @@ public record ClusterSnapshot(
                 .toList();
     }
 
-    /** Returns the endpoints of the hosts that have, or are about to have, one of the microVMs. */
+    public Optional<Group> groupOf(Member member) { return groups().stream().filter(group -> group.members().contains(member)).findFirst(); }
+
+/** Returns the endpoints of the hosts that have, or are about to have, one of the microVMs. */
     public List<String> hostsInUse() {
         return machines().stream()
                 .flatMap(member -> member.host().stream())

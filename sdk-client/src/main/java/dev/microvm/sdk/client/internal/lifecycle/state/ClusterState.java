@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param marked the objects that carry this cluster's label, if the goal is whole
  * @param neighbours the MicrovmClusters of the namespace, if one of the marked objects is a Secret
  * @param generatedSecrets what a control plane of this name has written, if there is no Cluster
+ * @param foreignMicrovms the MicrovmMachines of other clusters, if a host declares its capacity
  * @param namespaceMissing whether the cluster's namespace is known not to exist
  */
 public record ClusterState(
@@ -21,7 +22,7 @@ public record ClusterState(
         Map<ObjectKey, CapiObject> stored,
         List<CapiObject> marked,
         List<CapiObject> neighbours,
-        List<CapiObject> generatedSecrets,
+        List<CapiObject> generatedSecrets, List<CapiObject> foreignMicrovms,
         boolean namespaceMissing) {
     public Ownership ownership() {
         return new Ownership(snapshot.namespace(), snapshot.name());

@@ -1,5 +1,8 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import java.time.Instant;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
+
 import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -22,6 +25,7 @@ import java.util.TreeMap;
  * @param removals the names of the MachineDeployments to delete, where the objects are not whole
  * @param sizesSeen the size that each group had when its change was deferred; another size is a later scale's, and stays
  * @param upgrade is laid over the objects, and over the stored groups that are not among them
+ * @param restarts for each group to restart, the time before which its machines are replaced; laid over them likewise
  */
 public record Goal(
         String id,
@@ -30,7 +34,7 @@ public record Goal(
         boolean fromBlueprint,
         List<String> removals,
         Map<ObjectKey, Integer> sizesSeen,
-        Optional<Upgrade> upgrade) {
+        Optional<Upgrade> upgrade, Map<ObjectKey, Instant> restarts) {
     static final int ID_BYTES = 8;
 
     public static Goal ofObjects(List<CapiObject> objects, boolean fromBlueprint) {
@@ -39,24 +43,34 @@ public record Goal(
                 .map(CapiObject::tree)
                 .toList();
         return new Goal(
-                ContentHash.of(open, ID_BYTES), objects, true, fromBlueprint, List.of(), Map.of(), Optional.empty());
+                ContentHash.of(open, ID_BYTES), objects, true, fromBlueprint, List.of(), Map.of(), Optional.empty(), Map.of());
     }
 
     /** Returns an upgrade that comes on top of what an earlier call has left for later. */
     public static Goal ofUpgrade(Upgrade upgrade, Optional<Goal> left) {
-        return new Goal(
-                ContentHash.of(toTree(upgrade), ID_BYTES),
-                left.map(Goal::objects).orElse(List.of()),
-                false,
-                left.map(Goal::fromBlueprint).orElse(false),
-                left.map(Goal::removals).orElse(List.of()),
-                left.map(Goal::sizesSeen).orElse(Map.of()),
-                Optional.of(upgrade));
-    }
+        return onTopOf(left, toTree(upgrade), Optional.of(upgrade), Map.of());
+}
+
+/** Returns a restart that comes on top of what an earlier call has left for later. */
+public static Goal ofRestart(Map<ObjectKey, Instant> restarts, Optional<Goal> left) {
+return onTopOf(left, toTree(restarts), left.flatMap(Goal::upgrade), restarts);
+}
+
+private static Goal onTopOf(Optional<Goal> left, Tree call, Optional<Upgrade> upgrade, Map<ObjectKey, Instant> restarts) {
+return new Goal(ContentHash.of(call, ID_BYTES), left.map(Goal::objects).orElse(List.of()), false, left.map(Goal::fromBlueprint).orElse(false),
+ left.map(Goal::removals).orElse(List.of()), left.map(Goal::sizesSeen).orElse(Map.of()), upgrade, restarts).withRestartsOf(left);
+}
+
+/** Carries on the restarts that an earlier call has left, which no later call cancels. */
+public Goal withRestartsOf(Optional<Goal> left) {
+Map<ObjectKey, Instant> all = new HashMap<>(left.map(Goal::restarts).orElse(Map.of()));
+all.putAll(restarts);
+return new Goal(id, objects, whole, fromBlueprint, removals, sizesSeen, upgrade, all);
+}
 
     /** Returns the part of this goal that is left for a later step. */
     public Goal rest(List<CapiObject> laterObjects, List<String> laterRemovals, Map<ObjectKey, Integer> sizes) {
-        return new Goal(id, laterObjects, false, fromBlueprint, laterRemovals, sizes, upgrade);
+        return new Goal(id, laterObjects, false, fromBlueprint, laterRemovals, sizes, upgrade, restarts);
     }
 
     Tree toTree() {
@@ -68,8 +82,7 @@ public record Goal(
                 .put("fromBlueprint", fromBlueprint)
                 .put("removals", removals)
                 .put("sizesSeen", Tree.from(sizes))
-                .putUnlessEmpty("upgrade", upgrade.map(Goal::toTree).orElse(null))
-                .build();
+                .putUnlessEmpty("upgrade", upgrade.map(Goal::toTree).orElse(null)).putUnlessEmpty("restarts", toTree(restarts)).build();
     }
 
     /** Takes only what a step can defer, so that the right to annotate a Cluster gives no right to other objects. */
@@ -80,7 +93,9 @@ public record Goal(
                 .forEach(key -> ObjectKey.decode(key)
                         .ifPresent(group ->
                                 sizes.put(group, (int) stored.integer(key).orElse(0))));
-        return new Goal(
+        Map<ObjectKey, Instant> restarts = new HashMap<>();
+tree.stringMap("restarts").forEach((key, time) -> ObjectKey.decode(key).ifPresent(group -> Timestamps.parse(time).ifPresent(at -> restarts.put(group, at))));
+return new Goal(
                 tree.string("id"),
                 tree.trees("objects").stream()
                         .map(CapiObject::new)
@@ -94,10 +109,16 @@ public record Goal(
                 Optional.of(tree.tree("upgrade"))
                         .filter(upgrade -> !upgrade.isEmpty())
                         .map(upgrade -> Upgrade.of(upgrade.string("version"), upgrade.string("rootImage"))
-                                .withPoolRootImages(upgrade.stringMap("poolRootImages"))));
+                                .withPoolRootImages(upgrade.stringMap("poolRootImages"))), restarts);
     }
 
-    private static Tree toTree(Upgrade upgrade) {
+    private static Tree toTree(Map<ObjectKey, Instant> restarts) {
+Map<String, String> times = new TreeMap<>();
+restarts.forEach((group, time) -> times.put(group.encode(), Timestamps.format(time)));
+return Tree.from(times);
+}
+
+private static Tree toTree(Upgrade upgrade) {
         return Tree.of(
                 "version", KubernetesVersion.withPrefix(upgrade.kubernetesVersion()),
                 "rootImage", upgrade.rootImage(),

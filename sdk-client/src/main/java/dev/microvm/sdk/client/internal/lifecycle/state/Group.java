@@ -120,7 +120,7 @@ public record Group(CapiObject owner, List<Member> members) {
     private boolean mustGrowFirst() {
         return owner.is(Kind.CONTROL_PLANE)
                 && members.size()
-                        < owner.desiredReplicas() + owner.controlPlaneSurge();
+                        < owner.desiredReplicas() + owner.surge();
     }
 
     /** Tells whether a machine is from an earlier version or template, or from before a rollout that is due. */
@@ -134,11 +134,17 @@ public record Group(CapiObject owner, List<Member> members) {
                         && member.set()
                                 .filter(set -> !recipeOf(set).equals(recipeOf(owner)))
                                 .isPresent())
-                || isDueForRollout(member)
+                || isOlderThan(member, owner.restartedAt())
+|| isDueForRollout(member)
                 || (isControlPlane() && isMarkedOutdated(member));
     }
 
-    /** This clock counts only until the controller says that it is done, so a wrong one cannot hold up a wait. */
+    /** A pool's machine is as old as its MachineSet. */
+public static boolean isOlderThan(Member member, Optional<Instant> time) {
+return time.filter(member.set().orElse(member.machine()).created()::isBefore).isPresent();
+}
+
+/** This clock counts only until the controller says that it is done, so a wrong one cannot hold up a wait. */
     private boolean isDueForRollout(Member member) {
         Instant created = member.set().orElse(member.machine()).created();
         return owner.rolloutAfter()

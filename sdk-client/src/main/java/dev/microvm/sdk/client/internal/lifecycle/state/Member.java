@@ -63,14 +63,13 @@ public record Member(
                 .or(() -> ProviderId.parse(machine.providerId()));
     }
 
-    /** Returns the host's endpoint. Release v0.4.0 of the provider keeps it in the MicrovmMachine's failure domain. */
-    public Optional<String> host() {
-        return Stream.of(
-                        providerId().map(ProviderId::endpoint).orElse(""),
-                        microvm.map(found -> found.string(ProviderField.FAILURE_DOMAIN))
-                                .orElse(""),
-                        machine.failureDomain())
-                .filter(endpoint -> !endpoint.isEmpty())
-                .findFirst();
-    }
+    /** Returns the host's endpoint. */
+public Optional<String> host() {
+return microvm.flatMap(Member::hostOf).or(() -> Stream.of(providerId().map(ProviderId::endpoint).orElse(""), machine.failureDomain()).filter(endpoint -> !endpoint.isEmpty()).findFirst());
+}
+
+/** Returns the host that a MicrovmMachine is on. Release v0.4.0 of the provider keeps it in the failure domain. */
+public static Optional<String> hostOf(CapiObject microvm) {
+return Stream.of(ProviderId.parse(microvm.providerId()).map(ProviderId::endpoint).orElse(""), microvm.string(ProviderField.FAILURE_DOMAIN)).filter(endpoint -> !endpoint.isEmpty()).findFirst();
+}
 }

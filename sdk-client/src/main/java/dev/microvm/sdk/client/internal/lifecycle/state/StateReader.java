@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
+
 import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 
 import dev.microvm.sdk.client.resource.Resources;
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
 /** Does the reads of an apply, an upgrade or a deletion. */
 public record StateReader(ClusterSite site) {
     /** Their lists are not needed for an apply, which never removes them and has no right to list templates. */
-    private static final Set<Kind> NEVER_PRUNED =
+    public static final Set<Kind> NEVER_PRUNED =
             Set.of(Kind.MICROVM_TEMPLATE, Kind.CONFIG_TEMPLATE, Kind.CONTROL_PLANE, Kind.MICROVM_CLUSTER);
 
     /** Reads what a goal needs beyond the snapshot. The Cluster was read first, so its notes are the oldest fact. */
@@ -69,11 +71,19 @@ public record StateReader(ClusterSite site) {
                 stored,
                 marked,
                 secretMayGo ? neighbours() : List.of(),
-                creates && !namespaceMissing ? generatedSecrets() : List.of(),
+                creates && !namespaceMissing ? generatedSecrets() : List.of(), foreignMicrovms(snapshot, goal),
                 namespaceMissing);
     }
 
-    /** Returns the state with those of these objects that it lacks and that exist. */
+    private List<CapiObject> foreignMicrovms(ClusterSnapshot snapshot, Goal goal) {
+boolean declaresCapacity = (goal.whole() ? goal.objects().stream() : snapshot.infrastructure().stream()).anyMatch(object -> object.hasAnnotation(HostNotes.CAPACITY));
+return declaresCapacity
+ ? site.visible().list(Kind.MICROVM_MACHINE, site.layout()).stream()
+   .filter(microvm -> !(microvm.namespace().equals(site.namespace()) && microvm.clusterName().equals(site.name()))).toList()
+ : List.of();
+}
+
+/** Returns the state with those of these objects that it lacks and that exist. */
     public ClusterState alsoRead(ClusterState state, List<ObjectKey> keys) {
         Map<ObjectKey, CapiObject> stored = new HashMap<>(state.stored());
         keys.stream()
@@ -84,7 +94,7 @@ public record StateReader(ClusterSite site) {
                 stored,
                 state.marked(),
                 state.neighbours(),
-                state.generatedSecrets(),
+                state.generatedSecrets(), state.foreignMicrovms(),
                 state.namespaceMissing());
     }
 

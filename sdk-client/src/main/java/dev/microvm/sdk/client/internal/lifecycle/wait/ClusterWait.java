@@ -51,7 +51,7 @@ public final class ClusterWait {
     private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
 
     /** How long past the deadline a step, a sweep and the closing diagnosis may go on, all together. */
-    private static final Duration GRACE = Duration.ofSeconds(5);
+    public static final Duration GRACE = Duration.ofSeconds(5);
 
     private final ClusterSite site;
     private final Supplier<PendingReleases> releases;

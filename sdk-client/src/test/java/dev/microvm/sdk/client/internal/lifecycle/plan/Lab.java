@@ -246,7 +246,7 @@ final class Lab {
                 .filter(object -> !object.is(Kind.CLUSTER))
                 .toList();
         ClusterState state = new ClusterState(
-                snapshot(), Map.copyOf(stored), marked, all(Kind.MICROVM_CLUSTER), all(Kind.SECRET), false);
+                snapshot(), Map.copyOf(stored), marked, all(Kind.MICROVM_CLUSTER), all(Kind.SECRET), List.of(), false);
         List<Desired> objects = DesiredObjects.of(state, goal);
         return new Planned(objects, Planner.plan(state, goal, objects, Applies.dryRuns(objects, state, goal)));
     }

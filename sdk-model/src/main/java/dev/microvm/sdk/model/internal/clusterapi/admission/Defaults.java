@@ -104,7 +104,7 @@ final class Defaults {
     /** What a MachineSet and a MachineDeployment share. */
     private void group(String nameLabel, String name) {
         labelWithCluster();
-        Autoscaling.replicas(request).ifPresent(replicas -> fill(request.at("spec.replicas"), replicas));
+        AutoscalerBounds.replicas(request).ifPresent(replicas -> fill(request.at("spec.replicas"), replicas));
         referenceNamespaces();
         prefixVersion(MachineField.VERSION.in(request.object()));
         if (Selectors.isEmpty(request.at("spec.selector"))) {

@@ -61,7 +61,7 @@ public final class Webhooks {
             .toList();
 
     public static final List<AdmissionRule> RULES = Stream.concat(
-                    Stream.of(READABLE, Autoscaling.RULE), VALIDATING.stream())
+                    Stream.of(READABLE, AutoscalerBounds.RULE), VALIDATING.stream())
             .toList();
 
     /** One error, and the rule that found it. */
@@ -79,7 +79,7 @@ public final class Webhooks {
         return request(object, old)
                 .filter(Webhooks::isMutated)
                 .flatMap(request -> firstError(READABLE, 400, "default", request)
-                        .or(() -> firstError(Autoscaling.RULE, 403, "default", request)));
+                        .or(() -> firstError(AutoscalerBounds.RULE, 403, "default", request)));
     }
 
     /**

@@ -186,9 +186,20 @@ public record CapiObject(Tree tree) {
         return time.isEmpty() ? Optional.empty() : Timestamps.parse(time);
     }
 
-    /** Returns how many machines a control plane may have beyond its size while it replaces them. */
-public long controlPlaneSurge() {
- return field(GroupField.MAX_SURGE).integerOr(1);
+    /** Returns how many machines a control plane or a pool may have beyond its size while it replaces them. */
+public int surge() {
+return replacesOnlyOnDelete() ? 0 : (int) Math.ceil(amount(field(GroupField.MAX_SURGE), desiredReplicas(), 1));
+}
+
+/** Reads a number of machines, or a percentage of {@code total}. */
+public static double amount(Field field, int total, int otherwise) {
+String text = field.string();
+return text.matches("[0-9]{1,6}%") ? total * (double) Integer.parseInt(text.substring(0, text.length() - 1)) / 100 : (double) field.integerOr(otherwise);
+}
+
+/** Returns the time of the last restart through the SDK, unless someone has set another {@code rolloutAfter}. */
+public Optional<Instant> restartedAt() {
+return rolloutAfter().filter(after -> annotation(Keys.RESTARTED_AT).equals(string(GroupField.ROLLOUT_AFTER)));
 }
 
 public boolean replacesOnlyOnDelete() {
@@ -286,6 +297,21 @@ public Field field(ApiField field) {
 
 public CapiObject with(ApiField field, @Nullable Object value) {
  return new CapiObject(tree.withAt(value, path(field)));
+}
+
+/** Sets a field unless the value is an empty string, map or list. */
+public CapiObject withUnlessEmpty(ApiField field, Object value) {
+ return Tree.builder().putUnlessEmpty("", value).build().isEmpty() ? this : with(field, value);
+}
+
+/** Adds items to the end of a list. */
+public CapiObject withAppended(ApiField field, List<?> items) {
+ return withUnlessEmpty(field, Stream.concat(tree.list(path(field)).stream(), items.stream()).toList());
+}
+
+/** Sets an annotation, or removes it if the value is empty. */
+public CapiObject withAnnotation(String key, String value) {
+ return new CapiObject(value.isEmpty() ? tree.without("metadata", "annotations", key) : tree.withAt(value, "metadata", "annotations", key));
 }
 
 public CapiObject without(ApiField field) {

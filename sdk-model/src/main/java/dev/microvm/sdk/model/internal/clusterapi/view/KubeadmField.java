@@ -31,6 +31,26 @@ public static final ApiField DNS = CLUSTER_CONFIGURATION.child("dns");
 public static final ApiField LOCAL_ETCD = CLUSTER_CONFIGURATION.child("etcd.local");
 public static final ApiField CERTIFICATE_DAYS = CLUSTER_CONFIGURATION.child("certificateValidityPeriodDays").onlyIn(Layout.V1BETA2);
 
+public static final ApiField CERT_SANS = CLUSTER_CONFIGURATION.child("apiServer.certSANs");
+public static final ApiField IMAGE_REPOSITORY = CLUSTER_CONFIGURATION.child("imageRepository");
+public static final ApiField ETCD_ARGUMENTS = LOCAL_ETCD.child("extraArgs");
+public static final ApiField EXTERNAL_ETCD = CLUSTER_CONFIGURATION.child("etcd.external");
+
+/** The static Pods that take arguments and mounts. */
+public enum Component {
+ API_SERVER("apiServer"), CONTROLLER_MANAGER("controllerManager"), SCHEDULER("scheduler");
+
+ private final String key;
+
+ Component(String key) { this.key = key; }
+
+ public String key() { return key; }
+
+ public ApiField arguments() { return CLUSTER_CONFIGURATION.child(key + ".extraArgs"); }
+
+ public ApiField mounts() { return CLUSTER_CONFIGURATION.child(key + ".extraVolumes"); }
+}
+
 /** The two ways in which kubeadm makes a node, each with its own settings. */
 public enum Step {
     INIT,

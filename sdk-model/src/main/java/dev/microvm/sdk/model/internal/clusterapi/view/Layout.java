@@ -1,5 +1,8 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
+import java.util.Map;
+import java.util.TreeMap;
+
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -84,15 +87,23 @@ public static Layout of(ClusterApiVersion version) {
         return this == V1BETA1 ? Tree.of("apiVersion", "v1", "kind", "Node", "name", name) : Tree.of("name", name);
     }
 
-    /** Returns a value for {@code extraArgs} or {@code kubeletExtraArgs} that holds one argument. */
-    public Object arguments(String name, String value) {
-        return this == V1BETA1 ? Tree.of(name, value) : List.of(Tree.of("name", name, "value", value));
-    }
+    /** Returns a value for {@code extraArgs} or {@code kubeletExtraArgs}, in the order that converting a map gives. */
+public Object arguments(Map<String, String> byName) {
+ Map<String, String> sorted = new TreeMap<>(byName);
+ return this == V1BETA1 ? Tree.from(sorted)
+   : sorted.entrySet().stream().map(entry -> Tree.of("name", entry.getKey(), "value", entry.getValue())).toList();
+}
+
+/** Reads what {@link #arguments} returns. */
+public Map<String, String> argumentsIn(Field arguments) {
+ Map<String, String> byName = new TreeMap<>(arguments.tree().stringMap());
+ arguments.items().forEach(item -> byName.put(item.child("name").string(), item.child("value").string()));
+ return byName;
+}
 
     /** Returns the value of a timeout field. */
     public Object timeout(long seconds) {
-        String text = seconds < 60 ? seconds + "s" : seconds / 60 + "m" + seconds % 60 + "s";
-        return this == V1BETA1 ? text : seconds;
+        return this == V1BETA1 ? GoDurations.format(Duration.ofSeconds(seconds)) : seconds;
     }
 
     public Optional<Duration> timeout(Field field) {

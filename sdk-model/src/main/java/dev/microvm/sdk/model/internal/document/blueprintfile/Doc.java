@@ -17,6 +17,9 @@ public @interface Doc {
     /** The only value that the field may have. */
     String constant() default "";
 
-    /** For a field that is passed on as it is, the provider's field that it becomes, as {@code plural/specField}. */
+    /** A regular expression that the whole text must match. */
+String pattern() default "";
+
+/** For a field that is passed on as it is, the provider's field that it becomes, as {@code plural/specField}. */
     String sameAs() default "";
 }

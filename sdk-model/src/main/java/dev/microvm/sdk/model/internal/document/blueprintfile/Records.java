@@ -41,13 +41,13 @@ public final class Records {
         return type.cast(record);
     }
 
-    /** Writes a record, leaving out optional fields that are null or empty. */
+    /** Writes a record, leaving out optional fields that are null, or an empty list or map. */
     public static Tree write(Record record) {
         Tree.Builder tree = Tree.builder();
         for (RecordComponent component : record.getClass().getRecordComponents()) {
             try {
                 Object value = plain(component.getAccessor().invoke(record));
-                if (component.getAnnotation(Doc.class).required()) {
+                if (component.getAnnotation(Doc.class).required() || value instanceof String) {
                     tree.put(component.getName(), value);
                 } else {
                     tree.putUnlessEmpty(component.getName(), value);
@@ -105,7 +105,10 @@ public final class Records {
         if (!doc.constant().isEmpty() && !doc.constant().equals(field.value())) {
             refuse(field, "invalid-value", "must be " + doc.constant() + ", the only one that this SDK reads");
         }
-        return value(field, component.getGenericType());
+        if (!doc.pattern().isEmpty() && field.value() instanceof String text && !text.matches(doc.pattern())) {
+refuse(field, "invalid-value", "has the wrong form. " + doc.value());
+}
+return value(field, component.getGenericType());
     }
 
     private @Nullable Object value(Field field, Type type) {

@@ -24,7 +24,8 @@ public final class ContentHash {
         }
     }
 
-    private static @Nullable Object sorted(@Nullable Object value) {
+    /** Returns the value with the keys of all its objects in order. */
+public static @Nullable Object sorted(@Nullable Object value) {
         if (value instanceof Tree tree) {
             Tree.Builder sorted = Tree.builder();
             tree.keySet().stream().sorted().forEach(key -> sorted.put(key, sorted(tree.get(key))));

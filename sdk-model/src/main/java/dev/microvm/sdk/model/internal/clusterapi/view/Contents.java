@@ -1,4 +1,4 @@
-package dev.microvm.sdk.client.internal.lifecycle.plan;
+package dev.microvm.sdk.model.internal.clusterapi.view;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Comparator;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares specs by their meaning, whichever tool or version of Cluster API wrote them. */
-final class Contents {
+public final class Contents {
     /** What one version's webhooks fill in and the other's do not. */
     private static final Map<String, String> DEFAULTS =
             Map.of("format", "cloud-config", "imagePullPolicy", "IfNotPresent");
@@ -19,13 +19,20 @@ final class Contents {
     private static final Pattern USER_MAP =
             Pattern.compile("kernelCmdline|labels|annotations|featureGates|.*[eE]xtraArgs");
 
-    private Contents() {}
+    private final boolean sortsArguments;
 
-    static boolean areEqual(Tree one, Tree other) {
-        return Objects.equals(meaning("", one), meaning("", other));
+private Contents(boolean sortsArguments) { this.sortsArguments = sortsArguments; }
+
+    public static boolean areEqual(Tree one, Tree other) {
+        return Objects.equals(new Contents(true).meaning("", one), new Contents(true).meaning("", other));
     }
 
-    private static @Nullable Object meaning(String key, @Nullable Object value) {
+    /** Compares two values of one field. The order of arguments counts, since a control plane goes by it. */
+public static boolean areSame(String key, @Nullable Object one, @Nullable Object other) {
+return Objects.equals(new Contents(false).meaning("", Tree.of(key, one)), new Contents(false).meaning("", Tree.of(key, other)));
+}
+
+private @Nullable Object meaning(String key, @Nullable Object value) {
         if (value instanceof Tree tree && !USER_MAP.matcher(key).matches()) {
             Tree.Builder kept = Tree.builder();
             tree.forEach((name, child) -> {
@@ -41,8 +48,7 @@ final class Contents {
         if (value instanceof List<?> items) {
             Stream<@Nullable Object> meanings = items.stream().map(item -> meaning("", item));
             // Converting from v1beta1's map puts the arguments in the order of their names.
-            return USER_MAP.matcher(key).matches()
-                    ? meanings.sorted(
+            return sortsArguments && USER_MAP.matcher(key).matches() ? meanings.sorted(
                                     Comparator.comparing(item -> item instanceof Tree tree ? tree.string("name") : ""))
                             .toList()
                     : meanings.toList();

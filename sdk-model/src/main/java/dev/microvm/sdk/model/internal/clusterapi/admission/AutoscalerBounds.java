@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
 
@@ -11,18 +13,17 @@ import java.util.Optional;
 import java.util.Set;
 
 /** How the autoscaler's annotations decide the size of a pool that gives no {@code replicas}. */
-final class Autoscaling {
-    private static final String MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
-    private static final String MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+final class AutoscalerBounds {
+    
 
     static final AdmissionRule RULE = new AdmissionRule(
             "autoscaler-bounds",
             "The autoscaler's bounds are whole numbers, where they decide `replicas`.",
             "write a whole number in quotes",
             Set.of(DEPLOYMENT, MACHINE_SET),
-            Autoscaling::check);
+            AutoscalerBounds::check);
 
-    private Autoscaling() {}
+    private AutoscalerBounds() {}
 
     /** With both bounds given, the count stays where it was, within them. It is empty if one cannot be read. */
     static Optional<Long> replicas(Request request) {
@@ -30,14 +31,14 @@ final class Autoscaling {
             return Optional.of(1L);
         }
         long before = request.old().at("spec.replicas").integerOr(Long.MIN_VALUE);
-        return bound(request, MIN)
-                .flatMap(min -> bound(request, MAX).map(max -> before < min ? min : Math.min(before, max)));
+        return bound(request, Keys.AUTOSCALER_MIN)
+                .flatMap(min -> bound(request, Keys.AUTOSCALER_MAX).map(max -> before < min ? min : Math.min(before, max)));
     }
 
     private static boolean decides(Request request) {
         return !request.at("spec.replicas").isPresent()
-                && request.annotation(MIN).isPresent()
-                && request.annotation(MAX).isPresent();
+                && request.annotation(Keys.AUTOSCALER_MIN).isPresent()
+                && request.annotation(Keys.AUTOSCALER_MAX).isPresent();
     }
 
     private static Optional<Long> bound(Request request, String name) {
@@ -48,7 +49,7 @@ final class Autoscaling {
     }
 
     private static void check(Request request, List<FieldError> errors) {
-        for (String name : List.of(MIN, MAX)) {
+        for (String name : List.of(Keys.AUTOSCALER_MIN, Keys.AUTOSCALER_MAX)) {
             Field annotation = request.annotation(name);
             if (decides(request) && bound(request, name).isEmpty()) {
                 // The misspelling is the webhook's.

@@ -1,0 +1,68 @@
+package dev.microvm.sdk.model.blueprint;
+
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Contents;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import java.util.LinkedHashSet;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+import java.util.Set;
+import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+
+/** Finds the patch that turns a rendered object into a stored one, leaving out what a server would fill in anyway. */
+final class ImportPatches {
+    private ImportPatches() {}
+
+    /** Returns an empty tree if the two mean the same. */
+    static Tree between(CapiObject rendered, CapiObject stored) {
+        boolean isTemplate = stored.is(Kind.MICROVM_TEMPLATE) || stored.is(Kind.CONFIG_TEMPLATE);
+        Tree wanted = comparable(stored);
+        Tree patch = between(rendered.tree(), comparable(rendered), stored.tree(), wanted);
+        // Only a template's content reaches its machines, and a stored one that has it is kept under its own name.
+        return isTemplate ? patch.without("metadata") : patch;
+    }
+
+    private static Tree comparable(CapiObject given) {
+        CapiObject object = given;
+        if (object.is(Kind.CLUSTER)) {
+            object = object.without(ClusterField.ENDPOINT).without(ClusterField.PAUSED).withAnnotation(ImportHints.ANNOTATION, "");
+        } else if (object.is(Kind.CONTROL_PLANE)) {
+            // Apply keeps this command in a control plane that has it, and adds it to no other.
+            object = object.with(KubeadmField.POST_COMMANDS, object.strings(KubeadmField.POST_COMMANDS).stream().filter(command -> !command.equals(SuperAdminSwitch.OFF)).toList());
+        } else if (object.is(Kind.MICROVM_CLUSTER)) {
+            // The blueprint has all of these, and a patch of the list would hide later changes to it.
+            object = object.without(ProviderField.HOSTS).withAnnotation(HostNotes.CAPACITY, "");
+        }
+        Tree tree = Webhooks.mutate(object.without(GroupField.ROLLOUT_AFTER).tree(), null);
+        for (Field reference : Layout.references(Field.root(tree))) {
+            tree = reference.setIn(tree, Tree.of("kind", reference.child("kind").string()));
+        }
+        return tree.without("apiVersion").without("metadata", "namespace").without("metadata", "labels", Keys.CLUSTER_NAME);
+    }
+
+    /** Compares the two comparable forms, and takes the values from the stored object itself. */
+    private static Tree between(Tree rendered, Tree from, Tree stored, Tree to) {
+        Tree.Builder patch = Tree.builder();
+        Set<String> keys = new LinkedHashSet<>(to.keySet());
+        keys.addAll(from.keySet());
+        for (String key : keys) {
+            if (Contents.areSame(key, from.get(key), to.get(key))) {
+                continue;
+            }
+            if (rendered.get(key) instanceof Tree child && to.get(key) instanceof Tree wanted) {
+                patch.putUnlessEmpty(key, between(child, from.tree(key), stored.tree(key), wanted));
+            } else {
+                patch.put(key, to.get(key) == null ? null : stored.getOrDefault(key, to.get(key)));
+            }
+        }
+        return patch.build();
+    }
+}
