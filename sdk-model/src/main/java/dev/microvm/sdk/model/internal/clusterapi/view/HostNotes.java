@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
+import dev.microvm.sdk.model.internal.document.tree.ContentHash;
+
 import java.util.ArrayList;
 import java.util.stream.Collectors;
 import java.util.Comparator;
@@ -33,7 +35,7 @@ public record HostNotes(CapiObject object) {
     }
 
     public CapiObject with(String annotation, Tree byEndpoint) {
-        return object.withAnnotation(annotation, byEndpoint.isEmpty() ? "" : Json.toText(byEndpoint.sorted()));
+        return object.withAnnotation(annotation, byEndpoint.isEmpty() ? "" : Json.toText(ContentHash.sorted(byEndpoint)));
     }
 
     public Set<String> drained() {
