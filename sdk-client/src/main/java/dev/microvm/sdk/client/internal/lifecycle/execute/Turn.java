@@ -1,5 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
+import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.internal.lifecycle.plan.Step;
@@ -44,7 +46,10 @@ import org.jspecify.annotations.Nullable;
  * that it has lost or fails its write's precondition.
  */
 final class Turn {
-    private final ClusterSite site;
+    /** A JSON patch's test compares text as it is encoded, and the server escapes more characters than this client does. */
+private static final Pattern SAME_IN_ALL_JSON = Pattern.compile("[\\n -~&&[^<>&]]*");
+
+private final ClusterSite site;
     private final StateReader reader;
 
     /** The objects on which no other call can have a write under way that would succeed. */
@@ -155,7 +160,7 @@ final class Turn {
     /** Tests the annotations and not the resource version, which the controllers change with every status. */
     private static Patch patchOf(CapiObject holder, Notes notes) {
         Tree annotations = holder.tree().tree("metadata", "annotations");
-        if (annotations.isEmpty()) {
+        if (annotations.isEmpty() || !annotations.stringMap().values().stream().allMatch(SAME_IN_ALL_JSON.asMatchPredicate())) {
             return Patch.merge(Writer.onlyOn(Optional.of(holder), notes.toPatch()));
         }
         Tree wanted = MergePatch.apply(annotations, notes.toPatch().tree("metadata", "annotations"));
