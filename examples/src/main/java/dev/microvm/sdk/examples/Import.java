@@ -1,18 +1,19 @@
 package dev.microvm.sdk.examples;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.blueprint.BlueprintFiles;
 import dev.microvm.sdk.model.blueprint.BlueprintImport;
-import java.util.concurrent.Callable;
-import dev.microvm.sdk.model.ClusterApiVersion;
 import java.io.PrintWriter;
-
-import picocli.CommandLine.Spec;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 /** Prints the blueprint of a cluster's manifests. */
-@Command(name = "import", description = "Prints the blueprint of one cluster's manifests, and on standard error what it leaves out.")
+@Command(
+        name = "import",
+        description = "Prints the blueprint of one cluster's manifests, and on standard error what it leaves out.")
 @SuppressWarnings("NullAway.Init")
 final class Import implements Callable<Integer> {
     @Spec

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.examples;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
@@ -41,6 +42,12 @@ final class Validate implements Callable<Integer> {
     @Option(names = "--release", paramLabel = "TAG", description = "The provider's release; v0.10.1 by default.")
     private ProviderRelease release = ProviderRelease.V0_10_1;
 
+    @Option(
+            names = "--cluster-api",
+            paramLabel = "VERSION",
+            description = "For blueprints: v1beta1 or v1beta2; both by default.")
+    private @Nullable ClusterApiVersion version;
+
     @Option(names = "--crds", paramLabel = "DIR", description = "CRDs that add to the bundled ones or replace them.")
     private List<Path> crds = new ArrayList<>();
 
@@ -70,7 +77,7 @@ final class Validate implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Validator validator = validator();
+        Validator validator = version == null ? validator() : validator().withClusterApi(version);
         Manifests before = previous.isEmpty() ? Manifests.of() : input.documents(previous);
         Report report = validator.validateUpdate(before, input.documents());
 

@@ -46,6 +46,16 @@ class ValidateAndRenderTest {
     }
 
     @Test
+    void importsWhatItRenders() throws IOException {
+        String rendered = run(0, "render", "lab.yaml", "--cluster-api", "v1beta2");
+        String imported = file("imported.yaml", run(0, "import", file("objects.yaml", rendered)));
+
+        assertThat(run(0, "render", imported, "--cluster-api", "v1beta2")).isEqualTo(rendered);
+        run(0, "validate", imported, "--cluster-api", "v1beta2");
+        Outcome.of("import", file("map.yaml", MAP.formatted("a", "b"))).assertRefused(1, "exactly one cluster");
+    }
+
+    @Test
     void substitutesOnlyInTemplates() throws IOException {
         assertThat(run(0, "render", file("plain.yaml", MAP.formatted("a", "$$ ${HOME}"))))
                 .contains("$$ ${HOME}");

@@ -1,10 +1,9 @@
 package dev.microvm.sdk.client;
 
-import dev.microvm.sdk.client.internal.host.DefaultHosts;
-
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.host.Hosts;
 import dev.microvm.sdk.client.internal.cluster.DefaultClusters;
+import dev.microvm.sdk.client.internal.host.DefaultHosts;
 import dev.microvm.sdk.client.internal.provider.DefaultProvider;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.provider.Provider;
@@ -32,9 +31,11 @@ final class DefaultMicrovmClient implements MicrovmClient {
     }
 
     @Override
-public Hosts hosts() { return new DefaultHosts(api); }
+    public Hosts hosts() {
+        return new DefaultHosts(api);
+    }
 
-@Override
+    @Override
     public Provider provider() {
         return new DefaultProvider(api);
     }

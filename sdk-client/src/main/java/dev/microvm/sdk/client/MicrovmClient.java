@@ -70,9 +70,11 @@ public interface MicrovmClient extends AutoCloseable {
     <T extends Resource> Resources<T> resources(ResourceType<T> type);
 
     /** Returns a handle on the hosts of all clusters, to see their load and to empty them. */
-default Hosts hosts() { throw new UnsupportedOperationException(); }
+    default Hosts hosts() {
+        throw new UnsupportedOperationException();
+    }
 
-/** Returns a handle that checks and installs the microVM provider. */
+    /** Returns a handle that checks and installs the microVM provider. */
     Provider provider();
 
     /** Returns a handle that asks the server what it serves. */

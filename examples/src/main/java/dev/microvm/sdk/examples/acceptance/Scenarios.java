@@ -39,12 +39,12 @@ final class Scenarios {
             new Scenario("failed-upgrade", ApplyScenarios::failedUpgrade),
             new Scenario("upgrade", ApplyScenarios::upgrade),
             new Scenario("delete", Testbed::deleteCluster),
-new Scenario("settings", SettingsScenario::run),
-new Scenario("import", DayTwoScenarios::importAgain),
-new Scenario("replace", DayTwoScenarios::replace),
-new Scenario("restart", DayTwoScenarios::restart),
-new Scenario("drain", DayTwoScenarios::drain),
-new Scenario("abandon", DayTwoScenarios::abandon));
+            new Scenario("settings", SettingsScenario::run),
+            new Scenario("import", DayTwoScenarios::importAgain),
+            new Scenario("replace", DayTwoScenarios::replace),
+            new Scenario("restart", DayTwoScenarios::restart),
+            new Scenario("drain", DayTwoScenarios::drain),
+            new Scenario("abandon", DayTwoScenarios::abandon));
 
     private Scenarios() {}
 

@@ -42,8 +42,8 @@ record Settings(
     static final String IN_GUEST = "inGuest";
     static final String CUT_LINK = "cutLink";
     static final String RESTORE_LINK = "restoreLink";
-static final String STOP_HOST = "stopHost";
-static final String START_HOST = "startHost";
+    static final String STOP_HOST = "stopHost";
+    static final String START_HOST = "startHost";
 
     private static final String KIND = "AcceptanceSettings";
     private static final Pattern RANGE = Pattern.compile("((?:\\d{1,3}\\.){3})(\\d{1,3}) *- *([\\d.]+)");
@@ -183,7 +183,9 @@ static final String START_HOST = "startHost";
 
     private static Map<String, GuestCommand> commands(Section all, Path directory) {
         Map<String, GuestCommand> commands = new HashMap<>();
-        for (String name : all.withKeys(IN_GUEST, CUT_LINK, RESTORE_LINK, STOP_HOST, START_HOST).map().keySet()) {
+        for (String name : all.withKeys(IN_GUEST, CUT_LINK, RESTORE_LINK, STOP_HOST, START_HOST)
+                .map()
+                .keySet()) {
             List<String> words =
                     all.get(name).items().stream().map(Section::text).toList();
             commands.put(name, new GuestCommand("commands." + name, words, directory));

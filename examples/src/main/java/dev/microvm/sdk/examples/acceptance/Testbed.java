@@ -1,19 +1,17 @@
 package dev.microvm.sdk.examples.acceptance;
 
-import dev.microvm.sdk.client.cluster.MachineDescription;
-import dev.microvm.sdk.flintlock.Microvm;
-import java.util.function.UnaryOperator;
-
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.client.cluster.MachineDescription;
 import dev.microvm.sdk.client.diagnosis.Cause;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.provider.ProviderStatus;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.flintlock.FlintlockFleet;
+import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
@@ -33,6 +31,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -146,22 +145,23 @@ final class Testbed {
     }
 
     /** Replaces the shared cluster with a ready one of one machine in each group, made from a changed blueprint. */
-ClusterHandle recreate(UnaryOperator<ClusterBlueprint> change) {
-if (cluster != null) {
-deleteCluster();
-}
-blueprint = change.apply(newBlueprint());
-ClusterHandle fresh = create(blueprint);
-awaitReady(fresh, 2, blueprint.kubernetesVersion());
-return fresh;
-}
+    ClusterHandle recreate(UnaryOperator<ClusterBlueprint> change) {
+        if (cluster != null) {
+            deleteCluster();
+        }
+        blueprint = change.apply(newBlueprint());
+        ClusterHandle fresh = create(blueprint);
+        awaitReady(fresh, 2, blueprint.kubernetesVersion());
+        return fresh;
+    }
 
-/** Returns the microVM behind a machine. */
-Microvm microvmOf(MachineDescription machine) {
-return fleet.client(machine.host().orElseThrow()).get(machine.microvmUid().orElseThrow());
-}
+    /** Returns the microVM behind a machine. */
+    Microvm microvmOf(MachineDescription machine) {
+        return fleet.client(machine.host().orElseThrow())
+                .get(machine.microvmUid().orElseThrow());
+    }
 
-/** Returns every cluster that the run began to create, whatever became of it. */
+    /** Returns every cluster that the run began to create, whatever became of it. */
     List<ClusterHandle> createdClusters() {
         return List.copyOf(created);
     }

@@ -1,14 +1,13 @@
 package dev.microvm.sdk.examples.acceptance;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.resource.Conditions;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -23,8 +22,8 @@ interface Workload {
 
     void deleteNode(String name);
 
-/** Returns a Node's labels as {@code key=value}, its taints as {@code key:effect}, and its capacity as {@code pods N}. */
-Set<String> factsOf(String node);
+    /** Returns a Node's labels as {@code key=value}, its taints as {@code key:effect}, and its capacity as {@code pods N}. */
+    Set<String> factsOf(String node);
 
     static String line(String name, Object kubeletVersion, boolean ready) {
         return name + " " + kubeletVersion + (ready ? " Ready" : " NotReady");
@@ -52,17 +51,21 @@ Set<String> factsOf(String node);
             }
 
             @Override
-public Set<String> factsOf(String name) {
-Unstructured node = call(client -> client.resources(NODE).get(name));
-Set<String> facts = new TreeSet<>(Set.of("pods " + node.get("status", "capacity", "pods").orElse("")));
-node.labels().forEach((key, value) -> facts.add(key + "=" + value));
-for (Object taint : node.get("spec", "taints").orElse("") instanceof List<?> taints ? taints : List.of()) {
- if (taint instanceof Map<?, ?> fields) { facts.add(fields.get("key") + ":" + fields.get("effect")); }
-}
-return facts;
-}
+            public Set<String> factsOf(String name) {
+                Unstructured node = call(client -> client.resources(NODE).get(name));
+                Set<String> facts = new TreeSet<>(
+                        Set.of("pods " + node.get("status", "capacity", "pods").orElse("")));
+                node.labels().forEach((key, value) -> facts.add(key + "=" + value));
+                for (Object taint :
+                        node.get("spec", "taints").orElse("") instanceof List<?> taints ? taints : List.of()) {
+                    if (taint instanceof Map<?, ?> fields) {
+                        facts.add(fields.get("key") + ":" + fields.get("effect"));
+                    }
+                }
+                return facts;
+            }
 
-/** The endpoint moves between machines, so each call has a connection of its own. */
+            /** The endpoint moves between machines, so each call has a connection of its own. */
             private <T> T call(Function<MicrovmClient, T> call) {
                 try (MicrovmClient client = MicrovmClient.builder()
                         .kubeconfigText(cluster.kubeconfig())

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.examples.acceptance;
 
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.microvm.sdk.client.cluster.ClusterHandle;
@@ -13,6 +11,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -112,9 +111,11 @@ class SuiteTest {
             }
 
             @Override
-public Set<String> factsOf(String node) { throw new AssertionError("No scenario of these tests reads a Node"); }
+            public Set<String> factsOf(String node) {
+                throw new AssertionError("No scenario of these tests reads a Node");
+            }
 
-@Override
+            @Override
             public void deleteNode(String name) {
                 throw new AssertionError("No scenario of these tests deletes a Node");
             }

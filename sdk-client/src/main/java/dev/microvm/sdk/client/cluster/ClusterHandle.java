@@ -1,8 +1,7 @@
 package dev.microvm.sdk.client.cluster;
 
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -114,41 +113,49 @@ public interface ClusterHandle {
     Plan upgrade(Upgrade upgrade);
 
     /**
- * Has one machine replaced, and returns without waiting. A group's only machine gets its successor first, and any other
- * is drained and deleted first. The name of a machine that has been replaced already draws only a warning.
- *
- * @param name that of the Machine, as {@link #describe()} gives it
- * @throws ConflictException if that could cost etcd its quorum, nothing would make a successor, or the cluster is paused
- * @throws NotFoundException if none of the cluster's machines has, or can have had, this name
- */
-default void replaceMachine(String name) { throw new UnsupportedOperationException(); }
+     * Has one machine replaced, and returns without waiting. A group's only machine gets its successor first, and any other
+     * is drained and deleted first. The name of a machine that has been replaced already draws only a warning.
+     *
+     * @param name that of the Machine, as {@link #describe()} gives it
+     * @throws ConflictException if that could cost etcd its quorum, nothing would make a successor, or the cluster is paused
+     * @throws NotFoundException if none of the cluster's machines has, or can have had, this name
+     */
+    default void replaceMachine(String name) {
+        throw new UnsupportedOperationException();
+    }
 
-/**
- * Takes the first step of replacing every machine in turn: the control plane's, and then the pools'. Wait on this handle
- * for the second, as after {@link #upgrade}. Calling it again while it is under way starts no further restart.
- *
- * @throws ConflictException if the cluster is paused or being deleted, or an apply is under way or was cut off
- * @throws InvalidException if the control plane is not kubeadm's, or a pool replaces machines only on deletion
- */
-default Plan restart() { throw new UnsupportedOperationException(); }
+    /**
+     * Takes the first step of replacing every machine in turn: the control plane's, and then the pools'. Wait on this handle
+     * for the second, as after {@link #upgrade}. Calling it again while it is under way starts no further restart.
+     *
+     * @throws ConflictException if the cluster is paused or being deleted, or an apply is under way or was cut off
+     * @throws InvalidException if the control plane is not kubeadm's, or a pool replaces machines only on deletion
+     */
+    default Plan restart() {
+        throw new UnsupportedOperationException();
+    }
 
-/**
- * Does {@link #restart()} for one pool.
- *
- * @throws NotFoundException if the cluster has no such pool
- */
-default Plan restart(String pool) { throw new UnsupportedOperationException(); }
+    /**
+     * Does {@link #restart()} for one pool.
+     *
+     * @throws NotFoundException if the cluster has no such pool
+     */
+    default Plan restart(String pool) {
+        throw new UnsupportedOperationException();
+    }
 
-/**
- * Reads the cluster back as a blueprint, whichever tool made it. Applying that replaces no machine, and changes nothing in
- * a cluster that a blueprint made. The client's warning listener hears of whatever it leaves out.
- *
- * @throws InvalidException if the cluster has a topology, or its control plane is not kubeadm's
- * @see BlueprintImport
- */
-default ClusterBlueprint blueprint() { throw new UnsupportedOperationException(); }
+    /**
+     * Reads the cluster back as a blueprint, whichever tool made it. Applying that replaces no machine, and changes nothing in
+     * a cluster that a blueprint made. The client's warning listener hears of whatever it leaves out.
+     *
+     * @throws InvalidException if the cluster has a topology, or its control plane is not kubeadm's
+     * @see BlueprintImport
+     */
+    default ClusterBlueprint blueprint() {
+        throw new UnsupportedOperationException();
+    }
 
-/** Makes the controllers leave the cluster alone. Its machines keep running, and later changes wait. */
+    /** Makes the controllers leave the cluster alone. Its machines keep running, and later changes wait. */
     void pause();
 
     /** Undoes {@link #pause()}. */

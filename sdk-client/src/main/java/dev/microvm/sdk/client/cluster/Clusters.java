@@ -79,20 +79,22 @@ public interface Clusters {
     Plan plan(Manifests manifests);
 
     /**
- * Returns a free address of a range for a cluster's endpoint, and the same one whenever it is asked again. Deleting the
- * cluster frees it, even if the cluster was never applied.
- *
- * <p>Addresses are recorded in a ConfigMap in the client's own namespace, so processes that share a range must share
- * that namespace. Those of existing clusters are passed over, as far as the caller may see them.
- *
- * @param range the first and the last address, as in {@code 192.0.2.20-192.0.2.40}
- * @throws ConflictException if none is free, or the cluster has an address outside the range
- * @throws IllegalArgumentException if the range is malformed, or no cluster could have this name
- */
-default String allocateEndpoint(String cluster, String range) { throw new UnsupportedOperationException(); }
+     * Returns a free address of a range for a cluster's endpoint, and the same one whenever it is asked again. Deleting the
+     * cluster frees it, even if the cluster was never applied.
+     *
+     * <p>Addresses are recorded in a ConfigMap in the client's own namespace, so processes that share a range must share
+     * that namespace. Those of existing clusters are passed over, as far as the caller may see them.
+     *
+     * @param range the first and the last address, as in {@code 192.0.2.20-192.0.2.40}
+     * @throws ConflictException if none is free, or the cluster has an address outside the range
+     * @throws IllegalArgumentException if the range is malformed, or no cluster could have this name
+     */
+    default String allocateEndpoint(String cluster, String range) {
+        throw new UnsupportedOperationException();
+    }
 
-/**
- * Returns a handle on the cluster of this name, without asking whether there is one. That is the way to finish a
+    /**
+     * Returns a handle on the cluster of this name, without asking whether there is one. That is the way to finish a
      * deletion once the Cluster object is gone.
      *
      * @throws IllegalArgumentException if no cluster could have this name

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.client.host;
 
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.microvm.sdk.model.error.WaitFailedException;
 import dev.microvm.sdk.model.error.WaitTimeoutException;
+import java.time.Duration;
+import java.util.function.Consumer;
 
 /**
  * A drain or an abandonment that has begun. It goes on only while someone waits on it or repeats the call that began it.

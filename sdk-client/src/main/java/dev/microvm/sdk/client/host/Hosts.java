@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.host;
 
 import dev.microvm.sdk.model.error.ConflictException;
-import java.util.List;
 import dev.microvm.sdk.model.error.NotFoundException;
+import java.util.List;
 
 /**
  * The hosts of the clusters in every namespace that the caller may read. It calls no host, and keeps all its state in

@@ -1,4 +1,4 @@
-/** 
+/**
  * Works on the flintlock hosts of all clusters, through the management cluster alone. Begin at {@link
  * dev.microvm.sdk.client.host.Hosts}.
  */

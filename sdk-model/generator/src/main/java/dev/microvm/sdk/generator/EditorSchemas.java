@@ -110,8 +110,10 @@ public final class EditorSchemas {
         if (!doc(field, "constant").isEmpty()) {
             schema.put("const", doc(field, "constant"));
         }
-        if (!doc(field, "pattern").isEmpty()) { schema.put("pattern", "^(" + doc(field, "pattern") + ")$"); }
-if (!item) {
+        if (!doc(field, "pattern").isEmpty()) {
+            schema.put("pattern", "^(" + doc(field, "pattern") + ")$");
+        }
+        if (!item) {
             schema.put("description", doc(field, "value"));
         }
     }

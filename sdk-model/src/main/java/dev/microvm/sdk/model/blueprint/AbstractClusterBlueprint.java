@@ -95,24 +95,28 @@ abstract class AbstractClusterBlueprint {
     }
 
     /** Returns what every node gets. */
-@Value.Default
-public NodeSettings node() { return NodeSettings.empty(); }
+    @Value.Default
+    public NodeSettings node() {
+        return NodeSettings.empty();
+    }
 
-/** Returns the control plane's own settings. */
-@Value.Default
-public ControlPlaneSettings controlPlane() { return ControlPlaneSettings.empty(); }
+    /** Returns the control plane's own settings. */
+    @Value.Default
+    public ControlPlaneSettings controlPlane() {
+        return ControlPlaneSettings.empty();
+    }
 
-/** Returns the pools of workers. */
+    /** Returns the pools of workers. */
     public abstract List<WorkerPool> workerPools();
 
     /** Returns what is applied to the cluster once its API answers. Nodes become Ready only if that includes a CNI. */
     public abstract List<Addon> addons();
 
     /** Returns the YAML of further objects for the management cluster, which are applied and pruned with the rest. */
-@Value.Redacted
-public abstract Optional<String> extraObjects();
+    @Value.Redacted
+    public abstract Optional<String> extraObjects();
 
-/** Returns changes to the rendered objects, in order, for what a blueprint cannot say. */
+    /** Returns changes to the rendered objects, in order, for what a blueprint cannot say. */
     public abstract List<ObjectPatch> patches();
 
     /**
@@ -128,15 +132,15 @@ public abstract Optional<String> extraObjects();
     }
 
     /**
- * Returns every image that the cluster needs, sorted, for filling a mirror: those of the microVMs, of Kubernetes
- * itself, of kube-vip and of the add-ons' containers. Where the SDK does not know which tag of etcd, CoreDNS or
- * pause this Kubernetes version takes, it gives the repository without a tag.
- */
-public List<String> images() {
- return BlueprintImages.of((ClusterBlueprint) this);
-}
+     * Returns every image that the cluster needs, sorted, for filling a mirror: those of the microVMs, of Kubernetes
+     * itself, of kube-vip and of the add-ons' containers. Where the SDK does not know which tag of etcd, CoreDNS or
+     * pause this Kubernetes version takes, it gives the repository without a tag.
+     */
+    public List<String> images() {
+        return BlueprintImages.of((ClusterBlueprint) this);
+    }
 
-@Value.Check
+    @Value.Check
     final void check() {
         BlueprintRules.require((ClusterBlueprint) this);
     }

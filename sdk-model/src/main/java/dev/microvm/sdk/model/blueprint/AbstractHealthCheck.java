@@ -1,24 +1,29 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
 import org.immutables.value.Value;
-import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 
 /** Has Cluster API replace the machines whose Nodes fail. {@link HealthCheck#empty()} has the defaults. */
 @Value.Immutable(singleton = true)
 @ValueStyle
 abstract class AbstractHealthCheck {
 
-/** Returns how long a new machine may be without a Node. The default is 20 minutes, and zero means for ever. */
-@Value.Default
-public Duration nodeStartupTimeout() { return Duration.ofMinutes(20); }
+    /** Returns how long a new machine may be without a Node. The default is 20 minutes, and zero means for ever. */
+    @Value.Default
+    public Duration nodeStartupTimeout() {
+        return Duration.ofMinutes(20);
+    }
 
-/** Returns how long a Node may be not Ready, or silent. The default is 5 minutes. */
-@Value.Default
-public Duration unhealthyTimeout() { return Duration.ofMinutes(5); }
+    /** Returns how long a Node may be not Ready, or silent. The default is 5 minutes. */
+    @Value.Default
+    public Duration unhealthyTimeout() {
+        return Duration.ofMinutes(5);
+    }
 
-/** Returns the share of unhealthy machines above which none is replaced. The default is 100. */
-@Value.Default
-public int maxUnhealthyPercent() { return 100; }
-
+    /** Returns the share of unhealthy machines above which none is replaced. The default is 100. */
+    @Value.Default
+    public int maxUnhealthyPercent() {
+        return 100;
+    }
 }

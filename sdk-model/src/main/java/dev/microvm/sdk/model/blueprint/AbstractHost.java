@@ -1,10 +1,9 @@
 package dev.microvm.sdk.model.blueprint;
 
-import java.util.OptionalInt;
-
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.immutables.value.Value;
 
 /** A machine that runs flintlock, and so can run a cluster's microVMs. */
@@ -36,9 +35,9 @@ abstract class AbstractHost {
      */
     public abstract Optional<HostAccess> access();
 
-/** Returns how many vCPUs the host has for microVMs. A plan that needs more draws a warning. */
-public abstract OptionalInt vcpu();
+    /** Returns how many vCPUs the host has for microVMs. A plan that needs more draws a warning. */
+    public abstract OptionalInt vcpu();
 
-/** Returns how many mebibytes of memory the host has for microVMs. A plan that needs more draws a warning. */
-public abstract OptionalInt memoryMb();
+    /** Returns how many mebibytes of memory the host has for microVMs. A plan that needs more draws a warning. */
+    public abstract OptionalInt memoryMb();
 }

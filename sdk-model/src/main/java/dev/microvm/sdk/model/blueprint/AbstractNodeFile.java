@@ -1,48 +1,49 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
 import org.immutables.value.Value;
-import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 
 /** A file that a machine gets at its first boot, with either its content or the Secret that has it. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractNodeFile {
 
-/** Returns a file with this text. */
-public static NodeFile of(String path, String content) {
- return NodeFile.builder().path(path).content(content).build();
-}
+    /** Returns a file with this text. */
+    public static NodeFile of(String path, String content) {
+        return NodeFile.builder().path(path).content(content).build();
+    }
 
-/** Returns a file with the value of one key of a Secret in the cluster's namespace. */
-public static NodeFile ofSecret(String path, String secret, String key) {
- return NodeFile.builder().path(path).secret(secret).key(key).build();
-}
+    /** Returns a file with the value of one key of a Secret in the cluster's namespace. */
+    public static NodeFile ofSecret(String path, String secret, String key) {
+        return NodeFile.builder().path(path).secret(secret).key(key).build();
+    }
 
-/** Returns the absolute path in the guest. */
-public abstract String path();
+    /** Returns the absolute path in the guest. */
+    public abstract String path();
 
-/** Returns the text, which arrives byte for byte. Whoever may read the cluster's objects can read it. */
-@Value.Redacted
-public abstract Optional<String> content();
+    /** Returns the text, which arrives byte for byte. Whoever may read the cluster's objects can read it. */
+    @Value.Redacted
+    public abstract Optional<String> content();
 
-/** Returns the name of the Secret that has the content. */
-public abstract Optional<String> secret();
+    /** Returns the name of the Secret that has the content. */
+    public abstract Optional<String> secret();
 
-/** Returns the key in that Secret. */
-public abstract Optional<String> key();
+    /** Returns the key in that Secret. */
+    public abstract Optional<String> key();
 
-/**
- * Tells whether the Secret's value is Base64 text that the guest decodes. The default is false. The SDK never sees
- * the value and so cannot quote it: use this for binary content, and for text that Jinja would expand.
- */
-@Value.Default
-public boolean base64() { return false; }
+    /**
+     * Tells whether the Secret's value is Base64 text that the guest decodes. The default is false. The SDK never sees
+     * the value and so cannot quote it: use this for binary content, and for text that Jinja would expand.
+     */
+    @Value.Default
+    public boolean base64() {
+        return false;
+    }
 
-/** Returns the user and group by name, as in {@code root:root}, which is the default. */
-public abstract Optional<String> owner();
+    /** Returns the user and group by name, as in {@code root:root}, which is the default. */
+    public abstract Optional<String> owner();
 
-/** Returns the mode in octal. The default is {@code 0644}, and {@code 0600} for a file from a Secret. */
-public abstract Optional<String> permissions();
-
+    /** Returns the mode in octal. The default is {@code 0644}, and {@code 0600} for a file from a Secret. */
+    public abstract Optional<String> permissions();
 }

@@ -25,13 +25,15 @@ abstract class AbstractWorkerPool {
     /** Returns the endpoint of the one host to run on. Without it, the provider picks by each machine's name. */
     public abstract Optional<String> host();
 
-/** Returns what its nodes get in addition to the blueprint's {@link ClusterBlueprint#node()}. */
-@Value.Default
-public NodeSettings node() { return NodeSettings.empty(); }
+    /** Returns what its nodes get in addition to the blueprint's {@link ClusterBlueprint#node()}. */
+    @Value.Default
+    public NodeSettings node() {
+        return NodeSettings.empty();
+    }
 
-/** Returns the bounds for an autoscaler. With them, {@link #replicas()} is only the size of a new pool. */
-public abstract Optional<Autoscaling> autoscaling();
+    /** Returns the bounds for an autoscaler. With them, {@link #replicas()} is only the size of a new pool. */
+    public abstract Optional<Autoscaling> autoscaling();
 
-/** Returns when a failed machine is replaced. Without it, none is. */
-public abstract Optional<HealthCheck> healthCheck();
+    /** Returns when a failed machine is replaced. Without it, none is. */
+    public abstract Optional<HealthCheck> healthCheck();
 }

@@ -91,10 +91,13 @@ public final class BlueprintFiles {
                 secrets.add(Violation.of("patches[" + i + "]", BlueprintRules.CODE, message));
             }
         }
-        if (blueprint.extraObjects().filter(yaml -> !Manifests.parse(yaml).all(ResourceTypes.SECRET).isEmpty()).isPresent()) {
-secrets.add(Violation.of("extraObjects", BlueprintRules.CODE, message));
-}
-if (!secrets.isEmpty()) {
+        if (blueprint
+                .extraObjects()
+                .filter(yaml -> !Manifests.parse(yaml).all(ResourceTypes.SECRET).isEmpty())
+                .isPresent()) {
+            secrets.add(Violation.of("extraObjects", BlueprintRules.CODE, message));
+        }
+        if (!secrets.isEmpty()) {
             throw BlueprintRules.invalid(blueprint, secrets);
         }
         return Yaml.write(Records.write(BlueprintMapping.toDocument(blueprint)));

@@ -1,8 +1,6 @@
 package dev.microvm.sdk.model.blueprint;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
-import java.util.OptionalInt;
-
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.infra.v1alpha1.ContainerFileSource;
 import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
@@ -14,16 +12,11 @@ import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument.H
 import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument.MachineEntry;
 import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument.PatchEntry;
 import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument.PoolEntry;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.NodeEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.ControlPlaneEntry;
 import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.AutoscalingEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.HealthCheckEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.TaintEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.FileEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.MountEntry;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +38,13 @@ final class BlueprintMapping {
                 blueprint.externalLoadBalancer(),
                 blueprint.kubeVipImage(),
                 blueprint.kubeVipInterface().orElse(null),
-                each(blueprint.hosts(), host -> new HostEntry(host.endpoint(), host.controlPlaneAllowed(), boxed(host.vcpu()), boxed(host.memoryMb()))),
+                each(
+                        blueprint.hosts(),
+                        host -> new HostEntry(
+                                host.endpoint(),
+                                host.controlPlaneAllowed(),
+                                boxed(host.vcpu()),
+                                boxed(host.memoryMb()))),
                 credentials.tokenSecret().orElse(null),
                 credentials.tlsSecret().orElse(null),
                 // The provider ignores a proxy's user and password, so nothing is lost with them.
@@ -57,10 +56,13 @@ final class BlueprintMapping {
                 blueprint.podCidrs(),
                 blueprint.serviceCidrs(),
                 toEntry(blueprint.machine()),
-                blueprint.controlPlaneReplicas(), SettingsMapping.toEntry(blueprint.node()), SettingsMapping.toEntry(blueprint.controlPlane()),
+                blueprint.controlPlaneReplicas(),
+                SettingsMapping.toEntry(blueprint.node()),
+                SettingsMapping.toEntry(blueprint.controlPlane()),
                 each(blueprint.workerPools(), BlueprintMapping::toEntry),
                 each(blueprint.addons(), addon -> new AddonEntry(addon.name(), addon.yaml())),
-                blueprint.extraObjects().orElse(null), each(blueprint.patches(), BlueprintMapping::toEntry));
+                blueprint.extraObjects().orElse(null),
+                each(blueprint.patches(), BlueprintMapping::toEntry));
     }
 
     static ClusterBlueprint toBlueprint(BlueprintDocument file) {
@@ -81,9 +83,10 @@ final class BlueprintMapping {
                                 .name(addon.name())
                                 .yaml(addon.yaml())
                                 .build()))
-                .patches(each(file.patches(), BlueprintMapping::toPatch)).node(SettingsMapping.toNode(file.node()));
-given(file.controlPlane(), entry -> blueprint.controlPlane(SettingsMapping.toControlPlane(entry)));
-given(file.extraObjects(), blueprint::extraObjects);
+                .patches(each(file.patches(), BlueprintMapping::toPatch))
+                .node(SettingsMapping.toNode(file.node()));
+        given(file.controlPlane(), entry -> blueprint.controlPlane(SettingsMapping.toControlPlane(entry)));
+        given(file.extraObjects(), blueprint::extraObjects);
         given(file.namespace(), blueprint::namespace);
         given(file.externalLoadBalancer(), blueprint::externalLoadBalancer);
         given(file.kubeVipImage(), blueprint::kubeVipImage);
@@ -99,31 +102,47 @@ given(file.extraObjects(), blueprint::extraObjects);
         Host.Builder host = Host.builder().endpoint(entry.endpoint());
         given(entry.controlPlaneAllowed(), host::controlPlaneAllowed);
         given(entry.vcpu(), host::vcpu);
-given(entry.memoryMb(), host::memoryMb);
-return host.build();
+        given(entry.memoryMb(), host::memoryMb);
+        return host.build();
     }
 
-static PatchEntry toEntry(ObjectPatch patch) {
-return new PatchEntry(patch.kind(), patch.name(), patch.clusterApi().map(ClusterApiVersion::value).orElse(null), Tree.from(patch.changes()));
-}
+    static PatchEntry toEntry(ObjectPatch patch) {
+        return new PatchEntry(
+                patch.kind(),
+                patch.name(),
+                patch.clusterApi().map(ClusterApiVersion::value).orElse(null),
+                Tree.from(patch.changes()));
+    }
 
-static ObjectPatch toPatch(PatchEntry entry) {
-ObjectPatch patch = ObjectPatch.of(entry.kind(), entry.name(), entry.changes());
-return Optional.ofNullable(entry.clusterApi()).map(ClusterApiVersion::of).map(patch::withClusterApi).orElse(patch);
-}
+    static ObjectPatch toPatch(PatchEntry entry) {
+        ObjectPatch patch = ObjectPatch.of(entry.kind(), entry.name(), entry.changes());
+        return Optional.ofNullable(entry.clusterApi())
+                .map(ClusterApiVersion::of)
+                .map(patch::withClusterApi)
+                .orElse(patch);
+    }
 
     private static PoolEntry toEntry(WorkerPool pool) {
         return new PoolEntry(
                 pool.name(),
                 pool.replicas(),
                 pool.machine().map(BlueprintMapping::toEntry).orElse(null),
-                pool.host().orElse(null), SettingsMapping.toEntry(pool.node()), pool.autoscaling().map(bounds -> new AutoscalingEntry(bounds.min(), bounds.max())).orElse(null), pool.healthCheck().map(SettingsMapping::toEntry).orElse(null));
+                pool.host().orElse(null),
+                SettingsMapping.toEntry(pool.node()),
+                pool.autoscaling()
+                        .map(bounds -> new AutoscalingEntry(bounds.min(), bounds.max()))
+                        .orElse(null),
+                pool.healthCheck().map(SettingsMapping::toEntry).orElse(null));
     }
 
     private static WorkerPool toPool(PoolEntry entry) {
         return WorkerPool.of(entry.name(), entry.replicas())
                 .withMachine(Optional.ofNullable(entry.machine()).map(BlueprintMapping::toProfile))
-                .withHost(Optional.ofNullable(entry.host())).withNode(SettingsMapping.toNode(entry.node())).withAutoscaling(Optional.ofNullable(entry.autoscaling()).map(bounds -> Autoscaling.of(bounds.min(), bounds.max()))).withHealthCheck(Optional.ofNullable(entry.healthCheck()).map(SettingsMapping::toHealthCheck));
+                .withHost(Optional.ofNullable(entry.host()))
+                .withNode(SettingsMapping.toNode(entry.node()))
+                .withAutoscaling(Optional.ofNullable(entry.autoscaling())
+                        .map(bounds -> Autoscaling.of(bounds.min(), bounds.max())))
+                .withHealthCheck(Optional.ofNullable(entry.healthCheck()).map(SettingsMapping::toHealthCheck));
     }
 
     private static MachineEntry toEntry(MachineProfile profile) {
@@ -155,9 +174,11 @@ return Optional.ofNullable(entry.clusterApi()).map(ClusterApiVersion::of).map(pa
         return profile.build();
     }
 
-    private static @Nullable Integer boxed(OptionalInt number) { return number.isPresent() ? number.getAsInt() : null; }
+    private static @Nullable Integer boxed(OptionalInt number) {
+        return number.isPresent() ? number.getAsInt() : null;
+    }
 
-static <A, B> List<B> each(List<A> items, Function<A, B> convert) {
+    static <A, B> List<B> each(List<A> items, Function<A, B> convert) {
         return items.stream().map(convert).toList();
     }
 

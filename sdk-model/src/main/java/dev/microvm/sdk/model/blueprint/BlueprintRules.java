@@ -1,25 +1,23 @@
 package dev.microvm.sdk.model.blueprint;
 
-import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.util.LinkedHashSet;
 import dev.microvm.sdk.model.Resource;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
-
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.internal.support.text.Summaries;
 import dev.microvm.sdk.model.manifest.Manifests;
-import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a blueprint must meet to be rendered at all. */
 final class BlueprintRules {
@@ -42,8 +40,8 @@ final class BlueprintRules {
         rules.checkCluster();
         rules.checkPools();
         rules.checkAddons();
-rules.checkSettings();
-blueprint.extraObjects().ifPresent(rules::checkExtraObjects);
+        rules.checkSettings();
+        blueprint.extraObjects().ifPresent(rules::checkExtraObjects);
         new Credentials(blueprint).check(rules::refuse);
         if (!rules.violations.isEmpty()) {
             throw invalid(blueprint, List.copyOf(rules.violations));
@@ -83,11 +81,15 @@ blueprint.extraObjects().ifPresent(rules::checkExtraObjects);
         if (blueprint.hosts().isEmpty()) {
             refuse("hosts", "add at least one host");
         }
-for (int i = 0; i < blueprint.hosts().size(); i++) {
- Host host = blueprint.hosts().get(i);
- if (host.vcpu().orElse(1) < 1) { refuse("hosts[" + i + "].vcpu", "must be at least 1"); }
- if (host.memoryMb().orElse(1) < 1) { refuse("hosts[" + i + "].memoryMb", "must be at least 1"); }
-}
+        for (int i = 0; i < blueprint.hosts().size(); i++) {
+            Host host = blueprint.hosts().get(i);
+            if (host.vcpu().orElse(1) < 1) {
+                refuse("hosts[" + i + "].vcpu", "must be at least 1");
+            }
+            if (host.memoryMb().orElse(1) < 1) {
+                refuse("hosts[" + i + "].memoryMb", "must be at least 1");
+            }
+        }
     }
 
     private void checkPools() {
@@ -107,41 +109,49 @@ for (int i = 0; i < blueprint.hosts().size(); i++) {
     }
 
     private void checkSettings() {
-SettingsRules settings = new SettingsRules(this::refuse);
-settings.node("node", blueprint.node());
-settings.controlPlane("controlPlane", blueprint.controlPlane());
-checkFiles(settings, "controlPlane.node", blueprint.controlPlane().node(),
-  blueprint.externalLoadBalancer() ? Set.of() : Set.of(SuperAdminSwitch.MANIFEST, KubeVip.HOSTS_FILE));
-for (int i = 0; i < blueprint.workerPools().size(); i++) {
- WorkerPool pool = blueprint.workerPools().get(i);
- String field = "workerPools[" + i + "]";
- settings.node(field + ".node", pool.node());
- checkFiles(settings, field + ".node", pool.node(), Set.of());
- pool.healthCheck().ifPresent(check -> settings.healthCheck(field + ".healthCheck", check));
- pool.autoscaling().ifPresent(bounds -> settings.autoscaling(field, pool.replicas(), bounds));
-}
-}
+        SettingsRules settings = new SettingsRules(this::refuse);
+        settings.node("node", blueprint.node());
+        settings.controlPlane("controlPlane", blueprint.controlPlane());
+        checkFiles(
+                settings,
+                "controlPlane.node",
+                blueprint.controlPlane().node(),
+                blueprint.externalLoadBalancer() ? Set.of() : Set.of(SuperAdminSwitch.MANIFEST, KubeVip.HOSTS_FILE));
+        for (int i = 0; i < blueprint.workerPools().size(); i++) {
+            WorkerPool pool = blueprint.workerPools().get(i);
+            String field = "workerPools[" + i + "]";
+            settings.node(field + ".node", pool.node());
+            checkFiles(settings, field + ".node", pool.node(), Set.of());
+            pool.healthCheck().ifPresent(check -> settings.healthCheck(field + ".healthCheck", check));
+            pool.autoscaling().ifPresent(bounds -> settings.autoscaling(field, pool.replicas(), bounds));
+        }
+    }
 
-private void checkFiles(SettingsRules settings, String field, NodeSettings own, Set<String> ofKubeVip) {
-Set<String> rendered = new HashSet<>(ofKubeVip);
-Stream.of(blueprint.node(), own).flatMap(node -> node.registryMirrors().keySet().stream()).map(RegistryMirrors::pathFor).forEach(rendered::add);
-settings.displacesNone("node", blueprint.node(), rendered);
-settings.displacesNone(field, own, rendered);
-}
+    private void checkFiles(SettingsRules settings, String field, NodeSettings own, Set<String> ofKubeVip) {
+        Set<String> rendered = new HashSet<>(ofKubeVip);
+        Stream.of(blueprint.node(), own)
+                .flatMap(node -> node.registryMirrors().keySet().stream())
+                .map(RegistryMirrors::pathFor)
+                .forEach(rendered::add);
+        settings.displacesNone("node", blueprint.node(), rendered);
+        settings.displacesNone(field, own, rendered);
+    }
 
-private void checkExtraObjects(String yaml) {
-try {
- for (Resource object : Manifests.parse(yaml).resources()) {
-  if (BlueprintDocument.is(object) || (object.apiVersion().startsWith(Kind.CLUSTER.group() + "/") && object.kind().equals(Kind.CLUSTER.kind()))) {
-   refuse("extraObjects", "a blueprint is one cluster, so it cannot hold a " + object.kind());
-  }
- }
-} catch (InvalidException e) {
- refuse("extraObjects", e.getMessage());
-}
-}
+    private void checkExtraObjects(String yaml) {
+        try {
+            for (Resource object : Manifests.parse(yaml).resources()) {
+                if (BlueprintDocument.is(object)
+                        || (object.apiVersion().startsWith(Kind.CLUSTER.group() + "/")
+                                && object.kind().equals(Kind.CLUSTER.kind()))) {
+                    refuse("extraObjects", "a blueprint is one cluster, so it cannot hold a " + object.kind());
+                }
+            }
+        } catch (InvalidException e) {
+            refuse("extraObjects", e.getMessage());
+        }
+    }
 
-private void checkAddons() {
+    private void checkAddons() {
         Set<String> names = new HashSet<>();
         for (int i = 0; i < blueprint.addons().size(); i++) {
             Addon addon = blueprint.addons().get(i);

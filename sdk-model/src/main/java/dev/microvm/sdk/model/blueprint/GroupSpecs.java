@@ -1,21 +1,20 @@
 package dev.microvm.sdk.model.blueprint;
 
-import java.util.ArrayList;
+import dev.microvm.sdk.model.internal.clusterapi.node.Jinja;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import java.util.stream.Collectors;
 import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
-import dev.microvm.sdk.model.internal.clusterapi.node.Jinja;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Component;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Component;
 
 /** Turns the settings of a control plane or a pool, other than those of its nodes, into Cluster API's fields. */
 final class GroupSpecs {
@@ -27,10 +26,13 @@ final class GroupSpecs {
         Layout layout = controlPlane.layout();
         CapiObject result = controlPlane
                 .withUnlessEmpty(KubeadmField.CERT_SANS, settings.certSans())
-                .withUnlessEmpty(KubeadmField.IMAGE_REPOSITORY, settings.imageRepository().orElse(""))
+                .withUnlessEmpty(
+                        KubeadmField.IMAGE_REPOSITORY,
+                        settings.imageRepository().orElse(""))
                 .withUnlessEmpty(KubeadmField.ETCD_ARGUMENTS, layout.arguments(Nodes.quoted(settings.etcdArgs())));
         for (Component component : Component.values()) {
-            result = result.withUnlessEmpty(component.arguments(), layout.arguments(Nodes.quoted(arguments(settings, component))))
+            result = result.withUnlessEmpty(
+                            component.arguments(), layout.arguments(Nodes.quoted(arguments(settings, component))))
                     .withUnlessEmpty(component.mounts(), mounts(settings.mounts(), component));
         }
         return result;
@@ -62,12 +64,17 @@ final class GroupSpecs {
     static CapiObject healthCheck(Layout layout, String cluster, Tree labels, HealthCheck check) {
         List<Tree> conditions = Stream.of("Unknown", "False")
                 .map(status -> Tree.of("type", "Ready", "status", status)
-                        .withAt(layout.timeout(check.unhealthyTimeout().toSeconds()), HealthCheckField.CONDITION_TIMEOUT.path(layout)))
+                        .withAt(
+                                layout.timeout(check.unhealthyTimeout().toSeconds()),
+                                HealthCheckField.CONDITION_TIMEOUT.path(layout)))
                 .toList();
-        return Kind.HEALTH_CHECK.blank(layout)
+        return Kind.HEALTH_CHECK
+                .blank(layout)
                 .with(ClusterField.NAME_IN_MEMBER, cluster)
                 .with(HealthCheckField.SELECTOR, Tree.of("matchLabels", labels))
-                .with(HealthCheckField.STARTUP_TIMEOUT, layout.timeout(check.nodeStartupTimeout().toSeconds()))
+                .with(
+                        HealthCheckField.STARTUP_TIMEOUT,
+                        layout.timeout(check.nodeStartupTimeout().toSeconds()))
                 .with(HealthCheckField.NODE_CONDITIONS, conditions)
                 .with(HealthCheckField.MAX_UNHEALTHY, check.maxUnhealthyPercent() + "%");
     }
@@ -79,7 +86,10 @@ final class GroupSpecs {
                 .withAnnotation(CAPACITY + "cpu", Integer.toString(profile.vcpu()))
                 .withAnnotation(CAPACITY + "memory", profile.memoryMb() + "Mi")
                 .withAnnotation(CAPACITY + "labels", Nodes.joined(node.labels()))
-                .withAnnotation(CAPACITY + "taints", node.taints().stream()
-                        .map(taint -> taint.key() + "=" + taint.value() + ":" + taint.effect()).collect(Collectors.joining(",")));
+                .withAnnotation(
+                        CAPACITY + "taints",
+                        node.taints().stream()
+                                .map(taint -> taint.key() + "=" + taint.value() + ":" + taint.effect())
+                                .collect(Collectors.joining(",")));
     }
 }

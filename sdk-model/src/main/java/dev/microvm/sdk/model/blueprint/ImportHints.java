@@ -1,24 +1,15 @@
 package dev.microvm.sdk.model.blueprint;
 
-import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.ClusterApiVersion;
-import dev.microvm.sdk.model.internal.document.tree.ContentHash;
 import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.util.List;
-import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
+import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
 import dev.microvm.sdk.model.internal.document.blueprintfile.Records;
-
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.NodeEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.ControlPlaneEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.AutoscalingEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.HealthCheckEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.TaintEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.FileEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.MountEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument.PatchEntry;
+import dev.microvm.sdk.model.internal.document.tree.ContentHash;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
+import java.util.List;
 
 /**
  * What a blueprint's objects do not show, noted on its Cluster for an import.
@@ -31,20 +22,31 @@ record ImportHints(NodeSettings node, List<ObjectPatch> patches) {
     private static final ImportHints NONE = new ImportHints(NodeSettings.empty(), List.of());
 
     static ImportHints of(ClusterBlueprint blueprint, ClusterApiVersion version) {
-        return new ImportHints(blueprint.node(), blueprint.patches().stream()
-                .filter(patch -> !patch.isFor(version) && !patch.kind().equals(Kind.SECRET.kind())).toList());
+        return new ImportHints(
+                blueprint.node(),
+                blueprint.patches().stream()
+                        .filter(patch -> !patch.isFor(version) && !patch.kind().equals(Kind.SECRET.kind()))
+                        .toList());
     }
 
     CapiObject noteOn(CapiObject cluster) {
-        return equals(NONE) ? cluster : cluster.withAnnotation(ANNOTATION, Json.toText(ContentHash.sorted(Records.write(
-                new BlueprintDocument.Hints(SettingsMapping.toEntry(node), BlueprintMapping.each(patches, BlueprintMapping::toEntry))))));
+        return equals(NONE)
+                ? cluster
+                : cluster.withAnnotation(
+                        ANNOTATION,
+                        Json.toText(ContentHash.sorted(Records.write(new BlueprintDocument.Hints(
+                                SettingsMapping.toEntry(node),
+                                BlueprintMapping.each(patches, BlueprintMapping::toEntry))))));
     }
 
     /** Takes a note that cannot be read for none, since the objects themselves still say what the cluster is. */
     static ImportHints on(CapiObject cluster) {
         try {
-            BlueprintDocument.Hints hints = Records.read(Json.readTree(cluster.annotation(ANNOTATION)), BlueprintDocument.Hints.class);
-            return new ImportHints(SettingsMapping.toNode(hints.node()), BlueprintMapping.each(hints.patches(), BlueprintMapping::toPatch));
+            BlueprintDocument.Hints hints =
+                    Records.read(Json.readTree(cluster.annotation(ANNOTATION)), BlueprintDocument.Hints.class);
+            return new ImportHints(
+                    SettingsMapping.toNode(hints.node()),
+                    BlueprintMapping.each(hints.patches(), BlueprintMapping::toPatch));
         } catch (MalformedJsonException | InvalidException e) {
             return NONE;
         }

@@ -1,21 +1,21 @@
 package dev.microvm.sdk.model.blueprint;
 
+import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Contents;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import java.util.LinkedHashSet;
 import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-import java.util.Set;
-import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
+import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /** Finds the patch that turns a rendered object into a stored one, leaving out what a server would fill in anyway. */
 final class ImportPatches {
@@ -33,10 +33,16 @@ final class ImportPatches {
     private static Tree comparable(CapiObject given) {
         CapiObject object = given;
         if (object.is(Kind.CLUSTER)) {
-            object = object.without(ClusterField.ENDPOINT).without(ClusterField.PAUSED).withAnnotation(ImportHints.ANNOTATION, "");
+            object = object.without(ClusterField.ENDPOINT)
+                    .without(ClusterField.PAUSED)
+                    .withAnnotation(ImportHints.ANNOTATION, "");
         } else if (object.is(Kind.CONTROL_PLANE)) {
             // Apply keeps this command in a control plane that has it, and adds it to no other.
-            object = object.with(KubeadmField.POST_COMMANDS, object.strings(KubeadmField.POST_COMMANDS).stream().filter(command -> !command.equals(SuperAdminSwitch.OFF)).toList());
+            object = object.with(
+                    KubeadmField.POST_COMMANDS,
+                    object.strings(KubeadmField.POST_COMMANDS).stream()
+                            .filter(command -> !command.equals(SuperAdminSwitch.OFF))
+                            .toList());
         } else if (object.is(Kind.MICROVM_CLUSTER)) {
             // The blueprint has all of these, and a patch of the list would hide later changes to it.
             object = object.without(ProviderField.HOSTS).withAnnotation(HostNotes.CAPACITY, "");
@@ -45,7 +51,9 @@ final class ImportPatches {
         for (Field reference : Layout.references(Field.root(tree))) {
             tree = reference.setIn(tree, Tree.of("kind", reference.child("kind").string()));
         }
-        return tree.without("apiVersion").without("metadata", "namespace").without("metadata", "labels", Keys.CLUSTER_NAME);
+        return tree.without("apiVersion")
+                .without("metadata", "namespace")
+                .without("metadata", "labels", Keys.CLUSTER_NAME);
     }
 
     /** Compares the two comparable forms, and takes the values from the stored object itself. */

@@ -1,27 +1,26 @@
 package dev.microvm.sdk.model.blueprint;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import java.util.ArrayList;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import java.util.function.Function;
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.node.Jinja;
+import dev.microvm.sdk.model.internal.clusterapi.node.NodeLabels;
+import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Component;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
+import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import dev.microvm.sdk.model.internal.clusterapi.node.NodeLabels;
 import java.util.Objects;
 import java.util.Optional;
-import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Component;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
+import java.util.stream.Stream;
 
 /**
  * Reads typed settings from a kubeadm spec. It takes a list only if rendering the settings gives that very list again,
@@ -31,10 +30,18 @@ import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
  */
 record NodeReader(CapiObject holder, boolean hasKubeVip) {
     NodeSettings node(CapiObject group) {
-        Map<String, String> machineLabels = new TreeMap<>(group.tree(GroupField.TEMPLATE_LABELS).stringMap());
+        Map<String, String> machineLabels =
+                new TreeMap<>(group.tree(GroupField.TEMPLATE_LABELS).stringMap());
         machineLabels.keySet().removeIf(key -> !NodeLabels.comesFromMachine(key));
         NodeSettings files = files();
-        return Stream.of(NodeSettings.empty().withLabels(machineLabels), arguments(), taints(), files, preCommands(files), postCommands(), ntp())
+        return Stream.of(
+                        NodeSettings.empty().withLabels(machineLabels),
+                        arguments(),
+                        taints(),
+                        files,
+                        preCommands(files),
+                        postCommands(),
+                        ntp())
                 .filter(NodeReader::isValid)
                 .reduce(NodeSettings.empty(), Nodes::sum);
     }
@@ -47,29 +54,42 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
         Map<String, String> arguments = unquoted(Step.JOIN.kubeletArguments());
         arguments.remove(Nodes.PROVIDER_ID);
         Map<String, String> labels = new TreeMap<>();
-        for (String label : Objects.toString(arguments.remove(Nodes.NODE_LABELS), "").split(",", -1)) {
+        for (String label :
+                Objects.toString(arguments.remove(Nodes.NODE_LABELS), "").split(",", -1)) {
             String[] parts = label.split("=", 2);
             if (parts.length == 2) {
                 labels.put(parts[0], parts[1]);
             }
         }
-        return ifItRenders(NodeSettings.builder().labels(labels).kubeletArgs(arguments).build(), Step::kubeletArguments);
+        return ifItRenders(
+                NodeSettings.builder().labels(labels).kubeletArgs(arguments).build(), Step::kubeletArguments);
     }
 
     private NodeSettings taints() {
-        return ifItRenders(NodeSettings.empty().withTaints(holder.trees(Step.JOIN.taints()).stream()
-                .map(taint -> NodeTaint.of(taint.string("key"), taint.string("value"), taint.string("effect")))
-                .filter(taint -> !taint.equals(Nodes.CONTROL_PLANE_TAINT)).toList()), Step::taints);
+        return ifItRenders(
+                NodeSettings.empty()
+                        .withTaints(holder.trees(Step.JOIN.taints()).stream()
+                                .map(taint -> NodeTaint.of(
+                                        taint.string("key"), taint.string("value"), taint.string("effect")))
+                                .filter(taint -> !taint.equals(Nodes.CONTROL_PLANE_TAINT))
+                                .toList()),
+                Step::taints);
     }
 
     private NodeSettings ifItRenders(NodeSettings node, Function<Step, ApiField> field) {
         CapiObject rendered = Nodes.withRegistration(holder, node);
-        return Stream.of(Step.values()).map(field).allMatch(each -> Objects.equals(rendered.field(each).value(), holder.field(each).value()))
-                ? node : NodeSettings.empty();
+        return Stream.of(Step.values())
+                        .map(field)
+                        .allMatch(each -> Objects.equals(
+                                rendered.field(each).value(), holder.field(each).value()))
+                ? node
+                : NodeSettings.empty();
     }
 
     private NodeSettings files() {
-        List<Tree> stored = holder.trees(KubeadmField.FILES).stream().skip(hasKubeVip ? 2 : 0).toList();
+        List<Tree> stored = holder.trees(KubeadmField.FILES).stream()
+                .skip(hasKubeVip ? 2 : 0)
+                .toList();
         List<NodeFile> files = new ArrayList<>(stored.stream().map(this::file).toList());
         if (!files.stream().map(Nodes::render).toList().equals(stored)) {
             return NodeSettings.empty();
@@ -91,10 +111,17 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
         boolean encoded = stored.string("encoding").equals("base64");
         String path = Jinja.unquote(stored.string("path"));
         NodeFile file = source.isEmpty()
-                ? NodeFile.of(path, encoded ? SecretData.read(Tree.of("data", stored), "content").orElse("") : stored.string("content"))
-                : NodeFile.ofSecret(path, source.string("name"), source.string("key")).withBase64(encoded);
+                ? NodeFile.of(
+                        path,
+                        encoded
+                                ? SecretData.read(Tree.of("data", stored), "content")
+                                        .orElse("")
+                                : stored.string("content"))
+                : NodeFile.ofSecret(path, source.string("name"), source.string("key"))
+                        .withBase64(encoded);
         return file.withOwner(text(stored.string("owner")))
-                .withPermissions(text(stored.string("permissions")).filter(mode -> source.isEmpty() || !mode.equals(Nodes.SECRET_MODE)));
+                .withPermissions(text(stored.string("permissions"))
+                        .filter(mode -> source.isEmpty() || !mode.equals(Nodes.SECRET_MODE)));
     }
 
     private NodeSettings preCommands(NodeSettings files) {
@@ -122,7 +149,9 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
     }
 
     private NodeSettings ntp() {
-        return NodeSettings.empty().withNtpServers(holder.isTrue(KubeadmField.NTP_ENABLED) ? holder.strings(KubeadmField.NTP_SERVERS) : List.of());
+        return NodeSettings.empty()
+                .withNtpServers(
+                        holder.isTrue(KubeadmField.NTP_ENABLED) ? holder.strings(KubeadmField.NTP_SERVERS) : List.of());
     }
 
     /** Returns the settings of a control plane, without those of its nodes and its health check. */
@@ -134,7 +163,9 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
                 settings -> settings.withControllerManagerArgs(literal(Component.CONTROLLER_MANAGER.arguments())),
                 settings -> settings.withSchedulerArgs(literal(Component.SCHEDULER.arguments())),
                 settings -> settings.withEtcdArgs(literal(KubeadmField.ETCD_ARGUMENTS)),
-                settings -> settings.withMounts(Stream.of(Component.values()).flatMap(component -> mounts(component).stream()).toList()));
+                settings -> settings.withMounts(Stream.of(Component.values())
+                        .flatMap(component -> mounts(component).stream())
+                        .toList()));
         ControlPlaneSettings result = ControlPlaneSettings.empty();
         for (UnaryOperator<ControlPlaneSettings> part : parts) {
             ControlPlaneSettings tried = part.apply(result);
@@ -147,7 +178,9 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
         List<Tree> stored = holder.trees(component.mounts());
         List<ComponentMount> mounts = stored.stream()
                 .map(mount -> ComponentMount.of(component.key(), Jinja.unquote(mount.string("hostPath")))
-                        .withMountPath(text(mount.string("mountPath")).filter(path -> !path.equals(mount.string("hostPath"))).map(Jinja::unquote))
+                        .withMountPath(text(mount.string("mountPath"))
+                                .filter(path -> !path.equals(mount.string("hostPath")))
+                                .map(Jinja::unquote))
                         .withReadOnly(mount.isTrue("readOnly")))
                 .toList();
         return GroupSpecs.mounts(mounts, component).equals(stored) ? mounts : List.of();
@@ -155,7 +188,11 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
 
     private Map<String, String> literal(ApiField field) {
         Map<String, String> arguments = unquoted(field);
-        return holder.layout().arguments(Nodes.quoted(arguments)).equals(holder.field(field).value()) ? arguments : Map.of();
+        return holder.layout()
+                        .arguments(Nodes.quoted(arguments))
+                        .equals(holder.field(field).value())
+                ? arguments
+                : Map.of();
     }
 
     private Map<String, String> unquoted(ApiField field) {
@@ -171,8 +208,12 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
                 .taints(subtract(all.taints(), shared.taints()))
                 .kubeletArgs(subtract(all.kubeletArgs(), shared.kubeletArgs()))
                 .files(subtract(all.files(), shared.files()))
-                .preCommands(all.preCommands().stream().skip(shared.preCommands().size()).toList())
-                .postCommands(all.postCommands().stream().skip(shared.postCommands().size()).toList())
+                .preCommands(all.preCommands().stream()
+                        .skip(shared.preCommands().size())
+                        .toList())
+                .postCommands(all.postCommands().stream()
+                        .skip(shared.postCommands().size())
+                        .toList())
                 .registryMirrors(subtract(all.registryMirrors(), shared.registryMirrors()))
                 .ntpServers(subtract(all.ntpServers(), shared.ntpServers()))
                 .build();

@@ -1,26 +1,26 @@
 package dev.microvm.sdk.model.blueprint;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.microvm.sdk.model.internal.clusterapi.node.Jinja;
+import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.node.NodeLabels;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.microvm.sdk.model.internal.clusterapi.node.NodeLabels;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Adds up {@link NodeSettings}, and puts them into the objects of a control plane or a pool. */
 final class Nodes {
@@ -40,8 +40,10 @@ final class Nodes {
                 .taints(sum(shared.taints(), own.taints(), Nodes::identity))
                 .kubeletArgs(sum(shared.kubeletArgs(), own.kubeletArgs()))
                 .files(sum(shared.files(), own.files(), NodeFile::path))
-                .preCommands(shared.preCommands()).addAllPreCommands(own.preCommands())
-                .postCommands(shared.postCommands()).addAllPostCommands(own.postCommands())
+                .preCommands(shared.preCommands())
+                .addAllPreCommands(own.preCommands())
+                .postCommands(shared.postCommands())
+                .addAllPostCommands(own.postCommands())
                 .registryMirrors(sum(shared.registryMirrors(), own.registryMirrors()))
                 .ntpServers(sum(shared.ntpServers(), own.ntpServers(), Function.identity()))
                 .build();
@@ -71,7 +73,9 @@ final class Nodes {
     }
 
     static String joined(Map<String, String> labels) {
-        return labels.entrySet().stream().map(label -> label.getKey() + "=" + label.getValue()).collect(Collectors.joining(","));
+        return labels.entrySet().stream()
+                .map(label -> label.getKey() + "=" + label.getValue())
+                .collect(Collectors.joining(","));
     }
 
     /** Sets the kubelet's arguments and the taints in a control plane or a KubeadmConfigTemplate. */
@@ -88,36 +92,55 @@ final class Nodes {
         List<Tree> taints = Stream.concat(
                         isControlPlane && !node.taints().isEmpty() ? Stream.of(CONTROL_PLANE_TAINT) : Stream.empty(),
                         node.taints().stream())
-                .map(taint -> Tree.builder().put("key", taint.key()).putUnlessEmpty("value", taint.value()).put("effect", taint.effect()).build())
+                .map(taint -> Tree.builder()
+                        .put("key", taint.key())
+                        .putUnlessEmpty("value", taint.value())
+                        .put("effect", taint.effect())
+                        .build())
                 .toList();
         CapiObject result = holder;
         for (Step step : isControlPlane ? List.of(Step.values()) : List.of(Step.JOIN)) {
-            result = result.with(step.kubeletArguments(), holder.layout().arguments(arguments)).withUnlessEmpty(step.taints(), taints);
+            result = result.with(step.kubeletArguments(), holder.layout().arguments(arguments))
+                    .withUnlessEmpty(step.taints(), taints);
         }
         return result;
     }
 
     /** Adds the files, commands and time servers, after those that are there. */
     static CapiObject withFirstBoot(CapiObject holder, NodeSettings node) {
-        List<String> pre = new ArrayList<>(node.registryMirrors().isEmpty() ? List.of() : List.of(RegistryMirrors.ENABLE));
+        List<String> pre =
+                new ArrayList<>(node.registryMirrors().isEmpty() ? List.of() : List.of(RegistryMirrors.ENABLE));
         pre.addAll(quoted(node.preCommands()));
-        CapiObject result = holder
-                .withAppended(KubeadmField.FILES, Stream.concat(RegistryMirrors.files(node.registryMirrors()), node.files().stream()).map(Nodes::render).toList())
+        CapiObject result = holder.withAppended(
+                        KubeadmField.FILES,
+                        Stream.concat(RegistryMirrors.files(node.registryMirrors()), node.files().stream())
+                                .map(Nodes::render)
+                                .toList())
                 .withAppended(KubeadmField.PRE_COMMANDS, pre)
                 .withAppended(KubeadmField.POST_COMMANDS, quoted(node.postCommands()));
-        return node.ntpServers().isEmpty() ? result : result.with(KubeadmField.NTP_ENABLED, true).with(KubeadmField.NTP_SERVERS, node.ntpServers());
+        return node.ntpServers().isEmpty()
+                ? result
+                : result.with(KubeadmField.NTP_ENABLED, true).with(KubeadmField.NTP_SERVERS, node.ntpServers());
     }
 
     static Tree render(NodeFile file) {
         String text = file.content().orElse("");
-        boolean encodes = !text.isEmpty() && (Jinja.isIn(text) || !PLAIN_TEXT.matcher(text).matches());
+        boolean encodes = !text.isEmpty()
+                && (Jinja.isIn(text) || !PLAIN_TEXT.matcher(text).matches());
         return Tree.builder()
                 .put("path", Jinja.quote(file.path()))
                 .putUnlessEmpty("owner", file.owner().orElse(""))
-                .putUnlessEmpty("permissions", file.permissions().orElse(file.secret().isPresent() ? SECRET_MODE : ""))
+                .putUnlessEmpty(
+                        "permissions", file.permissions().orElse(file.secret().isPresent() ? SECRET_MODE : ""))
                 .putUnlessEmpty("encoding", encodes || file.base64() ? "base64" : "")
                 .putUnlessEmpty("content", encodes ? Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) : text)
-                .putUnlessEmpty("contentFrom", file.secret().map(name -> Tree.of("secret", Tree.of("name", name, "key", file.key().orElseThrow()))).orElse(null))
+                .putUnlessEmpty(
+                        "contentFrom",
+                        file.secret()
+                                .map(name -> Tree.of(
+                                        "secret",
+                                        Tree.of("name", name, "key", file.key().orElseThrow())))
+                                .orElse(null))
                 .build();
     }
 

@@ -1,13 +1,12 @@
 package dev.microvm.sdk.model.blueprint;
 
-import dev.microvm.sdk.model.ClusterApiVersion;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +17,10 @@ public final class ObjectPatch {
     private final String kind;
     private final String name;
     private final Tree changes;
-private final @Nullable ClusterApiVersion clusterApi;
+    private final @Nullable ClusterApiVersion clusterApi;
 
     private ObjectPatch(String kind, String name, Tree changes, @Nullable ClusterApiVersion clusterApi) {
-this.clusterApi = clusterApi;
+        this.clusterApi = clusterApi;
         this.kind = requireNonNull(kind, "kind");
         this.name = requireNonNull(name, "name");
         this.changes = changes;
@@ -34,21 +33,22 @@ this.clusterApi = clusterApi;
      * @throws IllegalArgumentException if JSON cannot hold one of the changes
      */
     public static ObjectPatch of(String kind, String name, Map<String, ?> changes) {
-        return new ObjectPatch(kind, name, Tree.from(changes), null); }
+        return new ObjectPatch(kind, name, Tree.from(changes), null);
+    }
 
-/** Returns a copy that is applied only when the blueprint is rendered for this version of Cluster API. */
-public ObjectPatch withClusterApi(ClusterApiVersion version) {
- return new ObjectPatch(kind, name, changes, requireNonNull(version, "version"));
-}
+    /** Returns a copy that is applied only when the blueprint is rendered for this version of Cluster API. */
+    public ObjectPatch withClusterApi(ClusterApiVersion version) {
+        return new ObjectPatch(kind, name, changes, requireNonNull(version, "version"));
+    }
 
-/** Returns the one version of Cluster API that this is for. Without it, it is for all. */
-public Optional<ClusterApiVersion> clusterApi() {
- return Optional.ofNullable(clusterApi);
-}
+    /** Returns the one version of Cluster API that this is for. Without it, it is for all. */
+    public Optional<ClusterApiVersion> clusterApi() {
+        return Optional.ofNullable(clusterApi);
+    }
 
-boolean isFor(ClusterApiVersion version) {
- return clusterApi == null || clusterApi.equals(version);
-}
+    boolean isFor(ClusterApiVersion version) {
+        return clusterApi == null || clusterApi.equals(version);
+    }
 
     /** Returns the kind of the object, such as {@code KubeadmControlPlane}. */
     public String kind() {
@@ -70,7 +70,8 @@ boolean isFor(ClusterApiVersion version) {
         return other instanceof ObjectPatch that
                 && kind.equals(that.kind)
                 && name.equals(that.name)
-                && changes.equals(that.changes) && Objects.equals(clusterApi, that.clusterApi);
+                && changes.equals(that.changes)
+                && Objects.equals(clusterApi, that.clusterApi);
     }
 
     @Override

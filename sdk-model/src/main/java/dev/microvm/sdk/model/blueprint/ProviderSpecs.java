@@ -1,7 +1,5 @@
 package dev.microvm.sdk.model.blueprint;
 
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.infra.v1alpha1.ContainerFileSource;
 import dev.microvm.sdk.model.infra.v1alpha1.ControlPlaneEndpoint;
@@ -14,6 +12,7 @@ import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
 import dev.microvm.sdk.model.infra.v1alpha1.Placement;
 import dev.microvm.sdk.model.infra.v1alpha1.StaticPool;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.List;
 
@@ -49,33 +48,38 @@ final class ProviderSpecs {
     }
 
     static Tree capacities(ClusterBlueprint blueprint) {
-Tree.Builder all = Tree.builder();
-for (Host host : blueprint.hosts()) {
- Tree.Builder capacity = Tree.builder();
- host.vcpu().ifPresent(vcpu -> capacity.put("vcpu", vcpu));
- host.memoryMb().ifPresent(memory -> capacity.put("memoryMb", memory));
- all.putUnlessEmpty(host.endpoint(), capacity.build());
-}
-return all.build();
-}
+        Tree.Builder all = Tree.builder();
+        for (Host host : blueprint.hosts()) {
+            Tree.Builder capacity = Tree.builder();
+            host.vcpu().ifPresent(vcpu -> capacity.put("vcpu", vcpu));
+            host.memoryMb().ifPresent(memory -> capacity.put("memoryMb", memory));
+            all.putUnlessEmpty(host.endpoint(), capacity.build());
+        }
+        return all.build();
+    }
 
-/** Undoes {@link #machine}, as far as a profile has the fields. */
-static MachineProfile profile(MicrovmMachineSpec spec) {
-MachineProfile.Builder profile = MachineProfile.builder()
- .rootImage(spec.rootVolume().flatMap(Volume::image).orElse(""))
- .kernelImage(spec.kernel().flatMap(ContainerFileSource::image).orElse(""))
- .kernelCmdline(spec.kernelCmdline())
- .initrd(spec.initrd())
- .provider(spec.provider().filter(name -> !name.isEmpty()).map(VmProvider::of))
- .volumes(spec.volumes().stream().map(volume -> volume.withReadOnly(volume.readOnly().filter(is -> is))).toList())
- .networkInterfaces(spec.networkInterfaces().equals(List.of(DEFAULT_INTERFACE)) ? List.of() : spec.networkInterfaces());
-spec.kernel().flatMap(ContainerFileSource::filename).ifPresent(profile::kernelFile);
-spec.vcpu().ifPresent(vcpu -> profile.vcpu(vcpu.intValue()));
-spec.memoryMb().ifPresent(memory -> profile.memoryMb(memory.intValue()));
-return profile.build();
-}
+    /** Undoes {@link #machine}, as far as a profile has the fields. */
+    static MachineProfile profile(MicrovmMachineSpec spec) {
+        MachineProfile.Builder profile = MachineProfile.builder()
+                .rootImage(spec.rootVolume().flatMap(Volume::image).orElse(""))
+                .kernelImage(spec.kernel().flatMap(ContainerFileSource::image).orElse(""))
+                .kernelCmdline(spec.kernelCmdline())
+                .initrd(spec.initrd())
+                .provider(spec.provider().filter(name -> !name.isEmpty()).map(VmProvider::of))
+                .volumes(spec.volumes().stream()
+                        .map(volume -> volume.withReadOnly(volume.readOnly().filter(is -> is)))
+                        .toList())
+                .networkInterfaces(
+                        spec.networkInterfaces().equals(List.of(DEFAULT_INTERFACE))
+                                ? List.of()
+                                : spec.networkInterfaces());
+        spec.kernel().flatMap(ContainerFileSource::filename).ifPresent(profile::kernelFile);
+        spec.vcpu().ifPresent(vcpu -> profile.vcpu(vcpu.intValue()));
+        spec.memoryMb().ifPresent(memory -> profile.memoryMb(memory.intValue()));
+        return profile.build();
+    }
 
-static MicrovmMachineSpec machine(MachineProfile profile) {
+    static MicrovmMachineSpec machine(MachineProfile profile) {
         return MicrovmMachineSpec.builder()
                 .provider(profile.provider().map(VmProvider::value))
                 .vcpu(profile.vcpu())

@@ -1,10 +1,5 @@
 package dev.microvm.sdk.model.blueprint;
 
-import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
@@ -15,53 +10,57 @@ import dev.microvm.sdk.model.internal.document.tree.ContentHash;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.catalog.Kinds;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Collects the objects of one blueprint, giving each its metadata and its patches. */
 final class RenderedObjects {
     private static final int HASH_BYTES = 4;
 
-/** Clusters that other tools made have other names for these. */
-private static final Set<Kind> RENAMEABLE = Set.of(Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT);
+    /** Clusters that other tools made have other names for these. */
+    private static final Set<Kind> RENAMEABLE = Set.of(Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT);
 
     private final ClusterBlueprint blueprint;
     private final Layout layout;
     private final List<Resource> objects = new ArrayList<>();
     private final Set<String> patchable = new LinkedHashSet<>();
     /** The positions of the patches for this version, by their target. */
-private final Map<String, List<Integer>> patches = new LinkedHashMap<>();
+    private final Map<String, List<Integer>> patches = new LinkedHashMap<>();
 
-private final List<Violation> violations = new ArrayList<>();
+    private final List<Violation> violations = new ArrayList<>();
 
     RenderedObjects(ClusterBlueprint blueprint, Layout layout) {
         this.blueprint = blueprint;
         this.layout = layout;
-for (int i = 0; i < blueprint.patches().size(); i++) {
- ObjectPatch patch = blueprint.patches().get(i);
- if (patch.isFor(layout.version())) {
-  patches.computeIfAbsent(patch.kind() + " " + patch.name(), target -> new ArrayList<>()).add(i);
- }
-}
-}
+        for (int i = 0; i < blueprint.patches().size(); i++) {
+            ObjectPatch patch = blueprint.patches().get(i);
+            if (patch.isFor(layout.version())) {
+                patches.computeIfAbsent(patch.kind() + " " + patch.name(), target -> new ArrayList<>())
+                        .add(i);
+            }
+        }
+    }
 
-/** Returns the name that an object has once it is patched. */
-String patchedName(Kind kind, String name) {
-return patches.getOrDefault(kind.kind() + " " + name, List.of()).stream()
- .map(i -> Tree.from(blueprint.patches().get(i).changes()).string("metadata", "name"))
- .filter(other -> !other.isEmpty() && RENAMEABLE.contains(kind))
- .reduce(name, (earlier, later) -> later);
-}
+    /** Returns the name that an object has once it is patched. */
+    String patchedName(Kind kind, String name) {
+        return patches.getOrDefault(kind.kind() + " " + name, List.of()).stream()
+                .map(i -> Tree.from(blueprint.patches().get(i).changes()).string("metadata", "name"))
+                .filter(other -> !other.isEmpty() && RENAMEABLE.contains(kind))
+                .reduce(name, (earlier, later) -> later);
+    }
 
-    
-
-/** Adds an object, and returns a reference to it. */
+    /** Adds an object, and returns a reference to it. */
     Tree add(Kind kind, String name, Tree content) {
-        objects.add(Kinds.read(patched(kind, name, content))); return reference(kind, patchedName(kind, name));
+        objects.add(Kinds.read(patched(kind, name, content)));
+        return reference(kind, patchedName(kind, name));
     }
 
     /** Adds a template under a name that ends in a hash of its spec, and returns a reference to it. */
@@ -74,11 +73,12 @@ return patches.getOrDefault(kind.kind() + " " + name, List.of()).stream()
 
     Manifests finish() {
         patches.forEach((target, positions) -> {
-if (!patchable.contains(target)) {
- positions.forEach(i -> refuse(i, "there is no " + target + "; the objects are " + String.join(", ", patchable)));
-}
-});
-blueprint.extraObjects().ifPresent(this::addExtraObjects);
+            if (!patchable.contains(target)) {
+                positions.forEach(
+                        i -> refuse(i, "there is no " + target + "; the objects are " + String.join(", ", patchable)));
+            }
+        });
+        blueprint.extraObjects().ifPresent(this::addExtraObjects);
         if (!violations.isEmpty()) {
             throw BlueprintRules.invalid(blueprint, violations);
         }
@@ -86,34 +86,50 @@ blueprint.extraObjects().ifPresent(this::addExtraObjects);
     }
 
     /** They keep their own labels. A server ignores the namespace of a kind that has none. */
-private void addExtraObjects(String yaml) {
-Set<String> taken = objects.stream().map(RenderedObjects::address).collect(Collectors.toCollection(HashSet::new));
-for (Resource given : Manifests.parse(yaml).resources()) {
- Resource object = blueprint.namespace().filter(unused -> given.namespace().isEmpty())
-  .map(namespace -> Kinds.read(Tree.from(given.toTree()).withAt(namespace, "metadata", "namespace"))).orElse(given);
- if (!taken.add(address(object))) {
-  violations.add(Violation.of("extraObjects", BlueprintRules.CODE, "there is a " + object.kind() + " " + object.name() + " already; to change a rendered object, use a patch"));
- }
- objects.add(object);
-}
-}
+    private void addExtraObjects(String yaml) {
+        Set<String> taken =
+                objects.stream().map(RenderedObjects::address).collect(Collectors.toCollection(HashSet::new));
+        for (Resource given : Manifests.parse(yaml).resources()) {
+            Resource object = blueprint
+                    .namespace()
+                    .filter(unused -> given.namespace().isEmpty())
+                    .map(namespace -> Kinds.read(Tree.from(given.toTree()).withAt(namespace, "metadata", "namespace")))
+                    .orElse(given);
+            if (!taken.add(address(object))) {
+                violations.add(Violation.of(
+                        "extraObjects",
+                        BlueprintRules.CODE,
+                        "there is a " + object.kind() + " " + object.name()
+                                + " already; to change a rendered object, use a patch"));
+            }
+            objects.add(object);
+        }
+    }
 
-private static String address(Resource object) {
-return ApiVersions.group(object.apiVersion()) + " " + CapiObject.of(object);
-}
+    private static String address(Resource object) {
+        return ApiVersions.group(object.apiVersion()) + " " + CapiObject.of(object);
+    }
 
-private Tree patched(Kind kind, String name, Tree content) {
-        Tree head = Tree.of("apiVersion", kind.apiVersion(layout), "kind", kind.kind(), "metadata", metadata(patchedName(kind, name)));
+    private Tree patched(Kind kind, String name, Tree content) {
+        Tree head = Tree.of(
+                "apiVersion",
+                kind.apiVersion(layout),
+                "kind",
+                kind.kind(),
+                "metadata",
+                metadata(patchedName(kind, name)));
         Tree object = MergePatch.apply(head, content);
         String target = kind.kind() + " " + name;
         patchable.add(target);
         for (int i : patches.getOrDefault(target, List.of())) {
-Tree changed = MergePatch.apply(object, Tree.from(blueprint.patches().get(i).changes()));
-if (identity(changed).equals(identity(object))) {
- object = changed;
-} else {
- refuse(i, "a patch cannot change this object's type, name, namespace or cluster label");
-} }
+            Tree changed = MergePatch.apply(
+                    object, Tree.from(blueprint.patches().get(i).changes()));
+            if (identity(changed).equals(identity(object))) {
+                object = changed;
+            } else {
+                refuse(i, "a patch cannot change this object's type, name, namespace or cluster label");
+            }
+        }
         return object;
     }
 
@@ -139,8 +155,6 @@ if (identity(changed).equals(identity(object))) {
         CapiObject object = new CapiObject(tree);
         return List.of(tree.string("apiVersion"), object.toString(), object.label(Keys.CLUSTER_NAME));
     }
-
-    
 
     private void refuse(int patch, String message) {
         violations.add(Violation.of("patches[" + patch + "]", BlueprintRules.CODE, message));

@@ -1,16 +1,13 @@
 package dev.microvm.sdk.model.validation;
 
-import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
-import dev.microvm.sdk.model.ClusterApiVersion;
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.text.Spelling;
 import dev.microvm.sdk.model.internal.validation.Input;
@@ -32,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +48,9 @@ public final class Validator {
     private final Schemas schemas;
 
     private Validator(Builder settings, Schemas schemas) {
-this.settings = settings;
-this.schemas = schemas;
-}
+        this.settings = settings;
+        this.schemas = schemas;
+    }
 
     /** Returns a validator for provider release v0.10.1 that knows nothing of the hosts. */
     public static Validator create() {
@@ -70,26 +68,26 @@ this.schemas = schemas;
     }
 
     /** Returns a validator that judges blueprints for this version of Cluster API alone. It shares this one's schemas. */
-public Validator withClusterApi(ClusterApiVersion version) {
-Builder copy = settings.copy();
-copy.clusterApi = requireNonNull(version, "version");
-return new Validator(copy, schemas);
-}
+    public Validator withClusterApi(ClusterApiVersion version) {
+        Builder copy = settings.copy();
+        copy.clusterApi = requireNonNull(version, "version");
+        return new Validator(copy, schemas);
+    }
 
-/** Judges one object. What it refers to is not there, which gives warnings. */
+    /** Judges one object. What it refers to is not there, which gives warnings. */
     public Report validate(Resource resource) {
         return validate(Manifests.of(resource));
     }
 
     /**
      * Judges the objects of a blueprint. Where a finding has its source in one of the blueprint's fields, it names that.
- *
- * <p>Without {@link #withClusterApi}, it judges them for both versions, and a finding that holds for only one says
- * so. One that holds only for v1beta2 is then a warning.
- */
-public Report validate(ClusterBlueprint blueprint) {
-return inEachVersion(true, version -> judge(Input.of(NONE, version), Input.of(blueprint, version), NONE));
-}
+     *
+     * <p>Without {@link #withClusterApi}, it judges them for both versions, and a finding that holds for only one says
+     * so. One that holds only for v1beta2 is then a warning.
+     */
+    public Report validate(ClusterBlueprint blueprint) {
+        return inEachVersion(true, version -> judge(Input.of(NONE, version), Input.of(blueprint, version), NONE));
+    }
 
     /**
      * Judges documents as one set that is to be created. A CRD among them also judges its own objects, and a blueprint
@@ -109,18 +107,25 @@ return inEachVersion(true, version -> judge(Input.of(NONE, version), Input.of(bl
      * in both is an update; one only in {@code previous} counts as removed.
      */
     public Report validateUpdate(Manifests previous, Manifests current) {
-        boolean hasBlueprint = current.documents().stream().flatMap(document -> document.resource().stream()).anyMatch(BlueprintDocument::is);
-return inEachVersion(hasBlueprint, version -> judge(Input.of(previous, version), Input.of(current, version), current));
-}
+        boolean hasBlueprint = current.documents().stream()
+                .flatMap(document -> document.resource().stream())
+                .anyMatch(BlueprintDocument::is);
+        return inEachVersion(
+                hasBlueprint, version -> judge(Input.of(previous, version), Input.of(current, version), current));
+    }
 
-private Report inEachVersion(boolean hasBlueprint, Function<ClusterApiVersion, List<Finding>> judge) {
-List<ClusterApiVersion> versions = settings.clusterApi == null ? schemas.clusterApiVersions() : List.of(settings.clusterApi);
-List<Finding> first = judge.apply(versions.get(0));
-return Report.of(hasBlueprint && versions.size() > 1 ? VersionFindings.merge(versions.get(0), first, versions.get(1), judge.apply(versions.get(1))) : first);
-}
+    private Report inEachVersion(boolean hasBlueprint, Function<ClusterApiVersion, List<Finding>> judge) {
+        List<ClusterApiVersion> versions =
+                settings.clusterApi == null ? schemas.clusterApiVersions() : List.of(settings.clusterApi);
+        List<Finding> first = judge.apply(versions.get(0));
+        return Report.of(
+                hasBlueprint && versions.size() > 1
+                        ? VersionFindings.merge(versions.get(0), first, versions.get(1), judge.apply(versions.get(1)))
+                        : first);
+    }
 
-private List<Finding> judge(Input before, Input now, Manifests current) {
-Problems problems = new Problems(this::isWanted);
+    private List<Finding> judge(Input before, Input now, Manifests current) {
+        Problems problems = new Problems(this::isWanted);
         Run.judge(schemas, Optional.ofNullable(settings.hostProvider), before, now, problems);
         Manifests readable =
                 Manifests.of(now.items().stream().map(Item::resource).toList());
@@ -137,7 +142,8 @@ Problems problems = new Problems(this::isWanted);
                 .sorted(Comparator.comparing((Problem problem) -> order.getOrDefault(problem.document(), order.size()))
                         .thenComparing(problem -> problem.place().line()))
                 .map(Validator::toFinding)
-                .distinct().toList();
+                .distinct()
+                .toList();
     }
 
     private boolean isWanted(Problem problem) {
@@ -151,7 +157,8 @@ Problems problems = new Problems(this::isWanted);
 
     private static Finding toFinding(Problem problem) {
         Finding.Builder finding = Finding.builder()
-                .line(problem.place().line()).field(problem.place().field())
+                .line(problem.place().line())
+                .field(problem.place().field())
                 .severity(problem.certain() ? Severity.ERROR : Severity.WARNING)
                 .layer(Layer.of(problem.rule().layer()))
                 .rule(problem.rule().id())
@@ -174,7 +181,7 @@ Problems problems = new Problems(this::isWanted);
         private final Set<String> disabled = new HashSet<>();
         private ProviderRelease release = ProviderRelease.V0_10_1;
         private @Nullable VmProvider hostProvider;
-private @Nullable ClusterApiVersion clusterApi;
+        private @Nullable ClusterApiVersion clusterApi;
 
         private Builder() {}
 
@@ -248,7 +255,7 @@ private @Nullable ClusterApiVersion clusterApi;
             copy.disabled.addAll(disabled);
             copy.release = release;
             copy.hostProvider = hostProvider;
-copy.clusterApi = clusterApi;
+            copy.clusterApi = clusterApi;
             return copy;
         }
     }

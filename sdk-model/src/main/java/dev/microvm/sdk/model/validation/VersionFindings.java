@@ -1,9 +1,9 @@
 package dev.microvm.sdk.model.validation;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Joins what was found in a blueprint for two versions of Cluster API. */
@@ -11,12 +11,18 @@ final class VersionFindings {
     private VersionFindings() {}
 
     /** The newer version's own findings are warnings, since a blueprint need not be ready for a server that it has yet to meet. */
-    static List<Finding> merge(ClusterApiVersion older, List<Finding> ofOlder, ClusterApiVersion newer, List<Finding> ofNewer) {
-        Set<List<Object>> inOlder = ofOlder.stream().map(VersionFindings::identity).collect(Collectors.toSet());
-        Set<List<Object>> inNewer = ofNewer.stream().map(VersionFindings::identity).collect(Collectors.toSet());
+    static List<Finding> merge(
+            ClusterApiVersion older, List<Finding> ofOlder, ClusterApiVersion newer, List<Finding> ofNewer) {
+        Set<List<Object>> inOlder =
+                ofOlder.stream().map(VersionFindings::identity).collect(Collectors.toSet());
+        Set<List<Object>> inNewer =
+                ofNewer.stream().map(VersionFindings::identity).collect(Collectors.toSet());
         return Stream.concat(
-                        ofOlder.stream().map(finding -> inNewer.contains(identity(finding)) ? finding : only(finding, older)),
-                        ofNewer.stream().filter(finding -> !inOlder.contains(identity(finding))).map(finding -> only(finding, newer).withSeverity(Severity.WARNING)))
+                        ofOlder.stream()
+                                .map(finding -> inNewer.contains(identity(finding)) ? finding : only(finding, older)),
+                        ofNewer.stream()
+                                .filter(finding -> !inOlder.contains(identity(finding)))
+                                .map(finding -> only(finding, newer).withSeverity(Severity.WARNING)))
                 .toList();
     }
 

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.model.blueprint;
 
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -18,6 +16,7 @@ import dev.microvm.sdk.model.infra.v1alpha1.InterfaceType;
 import dev.microvm.sdk.model.infra.v1alpha1.NetworkInterface;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
 import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
+import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
@@ -99,9 +98,12 @@ class BlueprintFilesTest {
 
     @Test
     void theFileHasAFieldForEachOfTheBlueprints() {
-        assertThat(attributes(AbstractClusterBlueprint.class)).filteredOn(name -> !name.equals("images")).isSubsetOf(fields(BlueprintDocument.class));
-assertThat(fields(SettingsEntries.NodeEntry.class)).hasSameElementsAs(attributes(AbstractNodeSettings.class));
-assertThat(fields(SettingsEntries.ControlPlaneEntry.class)).hasSameElementsAs(attributes(AbstractControlPlaneSettings.class));
+        assertThat(attributes(AbstractClusterBlueprint.class))
+                .filteredOn(name -> !name.equals("images"))
+                .isSubsetOf(fields(BlueprintDocument.class));
+        assertThat(fields(SettingsEntries.NodeEntry.class)).hasSameElementsAs(attributes(AbstractNodeSettings.class));
+        assertThat(fields(SettingsEntries.ControlPlaneEntry.class))
+                .hasSameElementsAs(attributes(AbstractControlPlaneSettings.class));
         assertThat(fields(BlueprintDocument.MachineEntry.class))
                 .hasSameElementsAs(attributes(AbstractMachineProfile.class));
         assertThat(fields(BlueprintDocument.PoolEntry.class)).hasSameElementsAs(attributes(AbstractWorkerPool.class));

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.testing.client;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,7 +18,7 @@ import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.Labs;
 import java.time.Duration;

@@ -21,10 +21,11 @@ final class Crashes {
 
     /** Counts the operation's writes in {@code writes}, and tells whether it got as far as that of this number. */
     static boolean isKilledAfterWrite(int number, AtomicInteger writes, Rig lab, Consumer<Clusters> operation) {
-return isClientKilledAfterWrite(number, writes, lab, client -> operation.accept(client.clusters()));
-}
+        return isClientKilledAfterWrite(number, writes, lab, client -> operation.accept(client.clusters()));
+    }
 
-static boolean isClientKilledAfterWrite(int number, AtomicInteger writes, Rig lab, Consumer<MicrovmClient> operation) {
+    static boolean isClientKilledAfterWrite(
+            int number, AtomicInteger writes, Rig lab, Consumer<MicrovmClient> operation) {
         OkHttpClient http = new OkHttpClient.Builder()
                 .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
                 .addInterceptor(chain -> {
@@ -42,7 +43,8 @@ static boolean isClientKilledAfterWrite(int number, AtomicInteger writes, Rig la
                 .build();
         ApiClient api = new ApiClient(http).setBasePath(lab.server.url().toString());
         try (MicrovmClient client = MicrovmClient.builder().apiClient(api).build()) {
-            operation.accept(client); return false;
+            operation.accept(client);
+            return false;
         } catch (Killed expected) {
             return true;
         } finally {

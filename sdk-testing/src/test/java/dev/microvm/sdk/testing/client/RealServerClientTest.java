@@ -23,6 +23,7 @@ import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.NodeSettings;
 import dev.microvm.sdk.model.call.Call;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.NotFoundException;
@@ -121,7 +122,10 @@ class RealServerClientTest {
 
     @Test
     void applyConvergesAndDeleteTakesItsNamespace() {
-        ClusterBlueprint first = withTokens(LAB, "!", "host-a").withNamespace("edge");
+        // The server escapes these characters in the Cluster's annotations, and the client does not.
+        ClusterBlueprint first = withTokens(LAB, "!", "host-a")
+                .withNamespace("edge")
+                .withNode(NodeSettings.empty().withPreCommands("true && echo >/dev/null"));
         ClusterBlueprint second = at("v1.34.1", withTokens(first, "?", "host-a"));
         try (MicrovmClient client = connect().build();
                 FakeHosts hosts = FakeHosts.create();

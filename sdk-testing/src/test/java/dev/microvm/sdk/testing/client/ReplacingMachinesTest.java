@@ -1,29 +1,27 @@
 package dev.microvm.sdk.testing.client;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import dev.microvm.sdk.client.cluster.Change;
-import dev.microvm.sdk.model.ClusterApiVersion;
-import dev.microvm.sdk.client.cluster.ClusterHandle;
-import dev.microvm.sdk.model.error.ConflictException;
-import java.time.Duration;
-import dev.microvm.sdk.testing.Eventually;
-import dev.microvm.sdk.model.blueprint.HealthCheck;
-import dev.microvm.sdk.testing.Labs;
-import java.util.List;
-import dev.microvm.sdk.client.cluster.MachineDescription;
-import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.client.cluster.Plan;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.model.blueprint.WorkerPool;
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
+import static dev.microvm.sdk.testing.client.Blueprints.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.microvm.sdk.testing.Labs.PATIENCE;
-
-import static dev.microvm.sdk.testing.client.Blueprints.LAB;
-
+import dev.microvm.sdk.client.cluster.Change;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.MachineDescription;
+import dev.microvm.sdk.client.cluster.Plan;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.blueprint.HealthCheck;
+import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.testing.Eventually;
+import dev.microvm.sdk.testing.Labs;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 class ReplacingMachinesTest {
     @AutoClose
@@ -71,12 +69,16 @@ class ReplacingMachinesTest {
     @Test
     void aHealthyMemberOfEtcdStaysWhileAnotherIsDown() {
         ClusterHandle cluster = lab.running(LAB.withControlPlaneReplicas(3));
-        List<MachineDescription> leaders = cluster.describe().controlPlane().orElseThrow().machines();
+        List<MachineDescription> leaders =
+                cluster.describe().controlPlane().orElseThrow().machines();
         lab.hosts.host(leaders.get(0).host().orElseThrow()).takeDown();
-        Eventually.eventually(() -> assertThat(cluster.status().controlPlane().ready()).isEqualTo(2));
+        Eventually.eventually(
+                () -> assertThat(cluster.status().controlPlane().ready()).isEqualTo(2));
         lab.simulation.awaitIdle(PATIENCE);
 
-        assertThatThrownBy(() -> cluster.replaceMachine(leaders.get(1).name())).isInstanceOf(ConflictException.class).hasMessageContaining("quorum");
+        assertThatThrownBy(() -> cluster.replaceMachine(leaders.get(1).name()))
+                .isInstanceOf(ConflictException.class)
+                .hasMessageContaining("quorum");
     }
 
     @Test
@@ -116,12 +118,15 @@ class ReplacingMachinesTest {
         assertThat(leaders()).isEqualTo(leaders);
 
         cluster.pause();
-        assertThatThrownBy(cluster::restart).isInstanceOf(ConflictException.class).hasMessageContaining("paused");
+        assertThatThrownBy(cluster::restart)
+                .isInstanceOf(ConflictException.class)
+                .hasMessageContaining("paused");
     }
 
     @Test
     void aBlueprintsHealthCheckHasAFailedWorkerReplaced() {
-        ClusterHandle cluster = lab.running(LAB.withWorkerPools(WorkerPool.of("general", 2).withHealthCheck(HealthCheck.empty().withUnhealthyTimeout(Duration.ZERO))));
+        ClusterHandle cluster = lab.running(LAB.withWorkerPools(
+                WorkerPool.of("general", 2).withHealthCheck(HealthCheck.empty().withUnhealthyTimeout(Duration.ZERO))));
         String broken = workers().get(0);
 
         lab.simulation.makeNodeNotReady("default", broken);

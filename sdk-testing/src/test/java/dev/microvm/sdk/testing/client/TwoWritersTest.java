@@ -1,8 +1,5 @@
 package dev.microvm.sdk.testing.client;
 
-import dev.microvm.sdk.model.blueprint.Host;
-import dev.microvm.sdk.testing.Labs;
-
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.Labs.image;
@@ -14,8 +11,8 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
 import dev.microvm.sdk.client.cluster.Clusters;
-import dev.microvm.sdk.client.host.Hosts;
 import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.client.host.Hosts;
 import dev.microvm.sdk.client.internal.lifecycle.state.AppliedKinds;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.resource.Resources;
@@ -24,6 +21,7 @@ import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.Host;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.NotFoundException;
@@ -33,6 +31,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.validation.Validator;
+import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.client.Interleavings.Access;
 import io.kubernetes.client.openapi.ApiClient;
@@ -72,10 +71,11 @@ class TwoWritersTest {
     private static final Integer ASKED_INTERRUPTIONS = Integer.getInteger("microvm.interruptions");
     private static final int INTERRUPTIONS = ASKED_INTERRUPTIONS == null ? 1 : ASKED_INTERRUPTIONS;
     private static final String LEADER = "lab-control-plane-a";
-private static final boolean CUT_OFF = Boolean.getBoolean("microvm.cutOff");
+    private static final boolean CUT_OFF = Boolean.getBoolean("microvm.cutOff");
 
     private static final ClusterBlueprint BOTH = SMALL.withNamespace(Optional.empty())
-            .withAddons().withHosts(Host.of(Labs.HOST_A), Host.of(Labs.HOST_B))
+            .withAddons()
+            .withHosts(Host.of(Labs.HOST_A), Host.of(Labs.HOST_B))
             .withWorkerPools(WorkerPool.of("w", 1), WorkerPool.of("x", 1));
     private static final ClusterBlueprint ONLY_W = BOTH.withWorkerPools(WorkerPool.of("w", 2));
     private static final ClusterBlueprint ONLY_X = BOTH.withWorkerPools(WorkerPool.of("x", 1));
@@ -90,10 +90,14 @@ private static final boolean CUT_OFF = Boolean.getBoolean("microvm.cutOff");
 
     private record Caller(Clusters clusters, Hosts hosts) {}
 
-/** What there is before the two calls. */
-private enum Start { NOTHING, CLUSTER, DRAINED }
+    /** What there is before the two calls. */
+    private enum Start {
+        NOTHING,
+        CLUSTER,
+        DRAINED
+    }
 
-private static final Validator VALIDATOR = Validator.create();
+    private static final Validator VALIDATOR = Validator.create();
 
     private static final Call KEEP_W = apply("keep w", ONLY_W);
     private static final Call KEEP_X = apply("keep x", ONLY_X);
@@ -104,14 +108,19 @@ private static final Validator VALIDATOR = Validator.create();
     private static final Call UPGRADE = upgrade("v1.34.1");
     private static final Call SCALE =
             call("scale", caller -> caller.clusters().named("lab").scale("w", 3));
-private static final Call MORE_HOSTS = apply("add a host", ONLY_W.toBuilder().addHost(Labs.HOST_C).build());
-private static final Call RESTART = call("restart", caller -> caller.clusters().named("lab").restart());
-private static final Call REPLACE = call("replace", caller -> caller.clusters().named("lab").replaceMachine(LEADER));
-private static final Call DRAIN = call("drain", caller -> caller.hosts().drain(Labs.HOST_B));
-private static final Call ABANDON = call("abandon", caller -> caller.hosts().abandon(Labs.HOST_B));
-private static final Call RESTORE = call("restore", caller -> caller.hosts().restore(Labs.HOST_B));
-private static final Call ALLOCATE = call("allocate", caller -> caller.clusters().allocateEndpoint("lab", "192.0.2.25-192.0.2.26"));
-    private static final Call DELETE = new Call("delete", (caller, controllers) -> { ClusterHandle cluster = caller.clusters().named("lab");
+    private static final Call MORE_HOSTS =
+            apply("add a host", ONLY_W.toBuilder().addHost(Labs.HOST_C).build());
+    private static final Call RESTART =
+            call("restart", caller -> caller.clusters().named("lab").restart());
+    private static final Call REPLACE =
+            call("replace", caller -> caller.clusters().named("lab").replaceMachine(LEADER));
+    private static final Call DRAIN = call("drain", caller -> caller.hosts().drain(Labs.HOST_B));
+    private static final Call ABANDON = call("abandon", caller -> caller.hosts().abandon(Labs.HOST_B));
+    private static final Call RESTORE = call("restore", caller -> caller.hosts().restore(Labs.HOST_B));
+    private static final Call ALLOCATE =
+            call("allocate", caller -> caller.clusters().allocateEndpoint("lab", "192.0.2.25-192.0.2.26"));
+    private static final Call DELETE = new Call("delete", (caller, controllers) -> {
+        ClusterHandle cluster = caller.clusters().named("lab");
         if (!cluster.delete()) {
             controllers.run();
             try {
@@ -154,7 +163,7 @@ private static final Call ALLOCATE = call("allocate", caller -> caller.clusters(
     private int setUps;
     private String namespace;
     private Clusters clusters;
-private Caller caller;
+    private Caller caller;
 
     static Stream<Arguments> pairs() {
         return Stream.of(
@@ -171,20 +180,31 @@ private Caller caller;
                         Arguments.of(Start.CLUSTER, SCALE, SCALE),
                         Arguments.of(Start.CLUSTER, SCALE, DELETE),
                         Arguments.of(Start.CLUSTER, DELETE, DELETE),
-                        Arguments.of(Start.CLUSTER, RESTART, KEEP_W), Arguments.of(Start.CLUSTER, REPLACE, KEEP_W), Arguments.of(Start.CLUSTER, DRAIN, MORE_HOSTS), Arguments.of(Start.CLUSTER, DRAIN, ADD), Arguments.of(Start.CLUSTER, ABANDON, MORE_HOSTS),
-Arguments.of(Start.DRAINED, RESTORE, MORE_HOSTS), Arguments.of(Start.NOTHING, ALLOCATE, KEEP_X), Arguments.of(Start.NOTHING, KEEP_W, KEEP_X),
+                        Arguments.of(Start.CLUSTER, RESTART, KEEP_W),
+                        Arguments.of(Start.CLUSTER, REPLACE, KEEP_W),
+                        Arguments.of(Start.CLUSTER, DRAIN, MORE_HOSTS),
+                        Arguments.of(Start.CLUSTER, DRAIN, ADD),
+                        Arguments.of(Start.CLUSTER, ABANDON, MORE_HOSTS),
+                        Arguments.of(Start.DRAINED, RESTORE, MORE_HOSTS),
+                        Arguments.of(Start.NOTHING, ALLOCATE, KEEP_X),
+                        Arguments.of(Start.NOTHING, KEEP_W, KEEP_X),
                         Arguments.of(Start.NOTHING, KEEP_X, KEEP_X),
                         Arguments.of(Start.NOTHING, KEEP_X, DELETE))
                 .limit(ASKED_INTERRUPTIONS == null ? 1 : Long.MAX_VALUE);
     }
 
     private static Call apply(String name, ClusterBlueprint blueprint) {
-        return call(name, caller -> caller.clusters().apply(blueprint)); }
+        return call(name, caller -> caller.clusters().apply(blueprint));
+    }
 
-private static Call call(String name, Consumer<Caller> body) { return new Call(name, (caller, controllers) -> body.accept(caller)); }
+    private static Call call(String name, Consumer<Caller> body) {
+        return new Call(name, (caller, controllers) -> body.accept(caller));
+    }
 
     private static Call upgrade(String version) {
-        return call("upgrade to " + version, caller -> caller.clusters().named("lab").upgrade(Upgrade.of(version, image(version))));
+        return call(
+                "upgrade to " + version,
+                caller -> caller.clusters().named("lab").upgrade(Upgrade.of(version, image(version))));
     }
 
     @ParameterizedTest(name = "{1} and {2}, from {0}")
@@ -274,18 +294,20 @@ private static Call call(String name, Consumer<Caller> body) { return new Call(n
             return response;
         });
         return catchThrowable(() -> call.body()
-                .accept(new Caller(gated.clusters().inNamespace(namespace).withValidator(VALIDATOR), gated.hosts()), () -> {
-                    gate.accept(new Access("", "", true));
-                    finishDeletion();
-                }));
+                .accept(
+                        new Caller(gated.clusters().inNamespace(namespace).withValidator(VALIDATOR), gated.hosts()),
+                        () -> {
+                            gate.accept(new Access("", "", true));
+                            finishDeletion();
+                        }));
     }
 
     /** Returns nothing for discovery and for the CRDs, which no writer changes. */
     private static Optional<Access> accessOf(Request request) {
         List<String> path = request.url().pathSegments();
         int version = path.get(0).equals("api") ? 1 : 2;
-int kind = version + (path.contains("namespaces") ? 3 : 1);
-if (kind >= path.size()) {
+        int kind = version + (path.contains("namespaces") ? 3 : 1);
+        if (kind >= path.size()) {
             return Optional.empty();
         }
         boolean writes = !request.method().equals("GET") && request.url().queryParameter("dryRun") == null;
@@ -295,22 +317,26 @@ if (kind >= path.size()) {
     /** No controller runs. A finalizer and one old control-plane machine stand for what they would have made. */
     private void setUp(Start start) {
         // Calls look into other namespaces, so the last run's objects must go.
-for (Kind kind : namespace == null ? List.<Kind>of() : List.of(Kind.CLUSTER, Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT)) {
- for (Unstructured object : all(kind).list()) {
-  all(kind).edit(object.name(), stored -> stored.without("metadata", "finalizers"));
-  all(kind).delete(object.name());
- }
-}
-client.resources(ResourceTypes.CONFIG_MAP).delete("microvm-endpoints");
-namespace = "run-" + setUps++;
+        for (Kind kind : namespace == null
+                ? List.<Kind>of()
+                : List.of(Kind.CLUSTER, Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT)) {
+            for (Unstructured object : all(kind).list()) {
+                all(kind).edit(object.name(), stored -> stored.without("metadata", "finalizers"));
+                all(kind).delete(object.name());
+            }
+        }
+        client.resources(ResourceTypes.CONFIG_MAP).delete("microvm-endpoints");
+        namespace = "run-" + setUps++;
         client.resources(ResourceTypes.NAMESPACE).create(Unstructured.of(ResourceTypes.NAMESPACE, namespace));
         clusters = client.clusters().inNamespace(namespace).withValidator(VALIDATOR);
         caller = new Caller(clusters, client.hosts());
-if (start == Start.NOTHING) {
+        if (start == Start.NOTHING) {
             return;
         }
         clusters.apply(BOTH);
-if (start == Start.DRAINED) { client.hosts().drain(Labs.HOST_B); }
+        if (start == Start.DRAINED) {
+            client.hosts().drain(Labs.HOST_B);
+        }
         all(Kind.CLUSTER)
                 .edit(
                         "lab",
@@ -346,7 +372,10 @@ if (start == Start.DRAINED) { client.hosts().drain(Labs.HOST_B); }
     private List<String> finalState() {
         all(Kind.MACHINE).delete(LEADER);
         clusters.find("lab").ifPresent(ClusterHandle::continueSteps);
-        List<CapiObject> objects = Stream.concat(client.resources(ResourceTypes.CONFIG_MAP).list().stream(), Stream.concat(Stream.of(Kind.CLUSTER), AppliedKinds.USUAL.stream()).flatMap(kind -> all(kind).list().stream()))
+        List<CapiObject> objects = Stream.concat(
+                        client.resources(ResourceTypes.CONFIG_MAP).list().stream(),
+                        Stream.concat(Stream.of(Kind.CLUSTER), AppliedKinds.USUAL.stream())
+                                .flatMap(kind -> all(kind).list().stream()))
                 .map(CapiObject::of)
                 .toList();
         boolean hasCluster = objects.stream().anyMatch(object -> object.is(Kind.CLUSTER));

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.testing.diagnosis;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-
 import static dev.microvm.sdk.testing.Labs.SMALL;
 import static dev.microvm.sdk.testing.Labs.settle;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +17,7 @@ import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.Addon;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetView;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;

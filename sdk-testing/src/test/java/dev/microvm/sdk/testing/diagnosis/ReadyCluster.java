@@ -1,7 +1,5 @@
 package dev.microvm.sdk.testing.diagnosis;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -13,9 +11,9 @@ import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.FakeEnvironment;

@@ -1,9 +1,5 @@
 package dev.microvm.sdk.testing.diagnosis;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
-
 import static dev.microvm.sdk.testing.Labs.HOST_A;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.settle;
@@ -19,12 +15,14 @@ import dev.microvm.sdk.client.internal.lifecycle.wait.Progress;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.Labs;

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.testing.simulation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import static dev.microvm.sdk.testing.Labs.HOST_A;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.SMALL;
@@ -22,8 +20,8 @@ import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import java.time.Duration;
 import java.util.List;

@@ -1,11 +1,5 @@
 package dev.microvm.sdk.client.internal.cluster;
 
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.client.internal.lifecycle.execute.MachineReplacement;
-import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.cluster.ClusterDescription;
@@ -16,10 +10,12 @@ import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
 import dev.microvm.sdk.client.internal.lifecycle.delete.Deletion;
+import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
-import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
+import dev.microvm.sdk.client.internal.lifecycle.execute.MachineReplacement;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Scaling;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
@@ -30,11 +26,13 @@ import dev.microvm.sdk.client.internal.lifecycle.wait.ClusterWait;
 import dev.microvm.sdk.client.internal.lifecycle.wait.PendingReleases;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -211,32 +209,39 @@ final class DefaultClusterHandle implements ClusterHandle {
     }
 
     @Override
-public void replaceMachine(String machine) {
-ClusterSnapshot snapshot = site().read();
-Replacements.find(snapshot, requireNonNull(machine, "name")).ifPresentOrElse(
- member -> MachineReplacement.begin(site(), snapshot, member).ifPresent(lastStep::set),
- () -> api.warnings().accept("There is no machine " + machine + " in " + site() + ", so it is taken to have been replaced"));
-}
+    public void replaceMachine(String machine) {
+        ClusterSnapshot snapshot = site().read();
+        Replacements.find(snapshot, requireNonNull(machine, "name"))
+                .ifPresentOrElse(
+                        member -> MachineReplacement.begin(site(), snapshot, member)
+                                .ifPresent(lastStep::set),
+                        () -> api.warnings()
+                                .accept("There is no machine " + machine + " in " + site()
+                                        + ", so it is taken to have been replaced"));
+    }
 
-@Override
-public Plan restart() {
-return takeStep(ClusterChange.toRestart(snapshot -> snapshot.groups().stream().filter(group -> !group.owner().isDeleting()).toList()));
-}
+    @Override
+    public Plan restart() {
+        return takeStep(ClusterChange.toRestart(snapshot -> snapshot.groups().stream()
+                .filter(group -> !group.owner().isDeleting())
+                .toList()));
+    }
 
-@Override
-public Plan restart(String pool) {
-requireNonNull(pool, "pool");
-return takeStep(ClusterChange.toRestart(snapshot -> List.of(snapshot.requirePool(pool))));
-}
+    @Override
+    public Plan restart(String pool) {
+        requireNonNull(pool, "pool");
+        return takeStep(ClusterChange.toRestart(snapshot -> List.of(snapshot.requirePool(pool))));
+    }
 
-@Override
-public ClusterBlueprint blueprint() {
-return new StoredBlueprint(site()).read();
-}
+    @Override
+    public ClusterBlueprint blueprint() {
+        return new StoredBlueprint(site()).read();
+    }
 
-@Override
+    @Override
     public void pause() {
-        site().resources(Kind.CLUSTER).patch(name, Patch.merge(Tree.EMPTY.withAt(true, ClusterField.PAUSED.path(site().layout()))));
+        site().resources(Kind.CLUSTER)
+                .patch(name, Patch.merge(Tree.EMPTY.withAt(true, ClusterField.PAUSED.path(site().layout()))));
     }
 
     @Override

@@ -1,21 +1,19 @@
 package dev.microvm.sdk.client.internal.cluster;
 
-import dev.microvm.sdk.client.internal.lifecycle.execute.EndpointLedger;
-import dev.microvm.sdk.client.internal.lifecycle.state.Neighbours;
-import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.cluster.ApplyOptions;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.cluster.Plan;
-import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
 import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
+import dev.microvm.sdk.client.internal.lifecycle.execute.EndpointLedger;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
 import dev.microvm.sdk.client.internal.lifecycle.plan.GivenObjects;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Neighbours;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
 import dev.microvm.sdk.client.internal.lifecycle.state.Validators;
 import dev.microvm.sdk.client.internal.rest.Api;
@@ -38,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The handle on the clusters of a namespace.
@@ -107,22 +106,25 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
     }
 
     private Target target(ClusterBlueprint blueprint, ApplyOptions options) {
-return target(layout -> blueprint.render(layout.version()), Optional.of(blueprint), options);
-}
+        return target(layout -> blueprint.render(layout.version()), Optional.of(blueprint), options);
+    }
 
-private Target target(Manifests manifests, ApplyOptions options) {
-return target(layout -> manifests, Optional.empty(), options);
-}
+    private Target target(Manifests manifests, ApplyOptions options) {
+        return target(layout -> manifests, Optional.empty(), options);
+    }
 
-private Target target(Function<Layout, Manifests> source, Optional<ClusterBlueprint> blueprint, ApplyOptions options) {
+    private Target target(
+            Function<Layout, Manifests> source, Optional<ClusterBlueprint> blueprint, ApplyOptions options) {
         requireNonNull(options, "options");
         Layout layout = ClusterSite.discoverLayout(api);
         Manifests manifests = source.apply(layout);
         manifests.documents().stream()
                 .flatMap(document -> document.resource().stream())
                 .forEach(object -> GivenObjects.requireNoTopology(CapiObject.of(object)));
-        Validator judge = validator.orElseGet(() -> Validators.forInstalledProvider(api)).withClusterApi(layout.version());
-Report report = Report.of(blueprint.map(judge::validate).orElseGet(() -> judge.validate(manifests)).findings().stream()
+        Validator judge =
+                validator.orElseGet(() -> Validators.forInstalledProvider(api)).withClusterApi(layout.version());
+        Report report =
+                Report.of(blueprint.map(judge::validate).orElseGet(() -> judge.validate(manifests)).findings().stream()
                         .filter(finding -> !deniesServedKind(finding, manifests))
                         .toList());
         if (!report.errors().stream().allMatch(DefaultClusters::isAboutHostnames)) {
@@ -136,16 +138,26 @@ Report report = Report.of(blueprint.map(judge::validate).orElseGet(() -> judge.v
         }
         ClusterSite site = new ClusterSite(api, layout, home, cluster.name());
         StateReader reader = new StateReader(site);
-List<CapiObject> given = GivenObjects.of(manifests, home, object -> reader.resources(object).type().namespaced());
-Neighbours neighbours = Neighbours.read(site);
-List<Finding> findings = Stream.concat(report.findings().stream(), SharedEndpoints.find(site, given, neighbours, judge).stream()).toList();
-// A cluster keeps its name and its endpoint for life, so one that exists is only warned about them.
-if (Report.of(findings).hasErrors() && site.find(Kind.CLUSTER, site.name()).isEmpty()) {
-Report.of(findings).throwIfErrors();
-}
-List<String> warnings = findings.stream().map(finding -> finding.withSeverity(Severity.WARNING).toString()).toList();
-List<CapiObject> objects = given.stream().map(object -> ObjectKey.of(object).is(Kind.MICROVM_CLUSTER) ? neighbours.withDrainedHosts(object) : object).toList();
-return new Target(site, ClusterChange.toApply(Goal.ofObjects(objects, blueprint.isPresent()), options, warnings));
+        List<CapiObject> given = GivenObjects.of(
+                manifests, home, object -> reader.resources(object).type().namespaced());
+        Neighbours neighbours = Neighbours.read(site);
+        List<Finding> findings = Stream.concat(
+                        report.findings().stream(), SharedEndpoints.find(site, given, neighbours, judge).stream())
+                .toList();
+        // A cluster keeps its name and its endpoint for life, so one that exists is only warned about them.
+        if (Report.of(findings).hasErrors()
+                && site.find(Kind.CLUSTER, site.name()).isEmpty()) {
+            Report.of(findings).throwIfErrors();
+        }
+        List<String> warnings = findings.stream()
+                .map(finding -> finding.withSeverity(Severity.WARNING).toString())
+                .toList();
+        List<CapiObject> objects = given.stream()
+                .map(object ->
+                        ObjectKey.of(object).is(Kind.MICROVM_CLUSTER) ? neighbours.withDrainedHosts(object) : object)
+                .toList();
+        return new Target(
+                site, ClusterChange.toApply(Goal.ofObjects(objects, blueprint.isPresent()), options, warnings));
     }
 
     /** Other providers add kinds to Cluster API's groups, which the validator cannot know. The dry run checks those. */
@@ -167,22 +179,24 @@ return new Target(site, ClusterChange.toApply(Goal.ofObjects(objects, blueprint.
     }
 
     @Override
-public String allocateEndpoint(String cluster, String range) {
-requireNonNull(range, "range");
-return new EndpointLedger(new ClusterSite(api, ClusterSite.discoverLayout(api), namespace, requireClusterName(cluster))).allocate(range);
-}
+    public String allocateEndpoint(String cluster, String range) {
+        requireNonNull(range, "range");
+        return new EndpointLedger(
+                        new ClusterSite(api, ClusterSite.discoverLayout(api), namespace, requireClusterName(cluster)))
+                .allocate(range);
+    }
 
-@Override
-public ClusterHandle named(String name) {
-return new DefaultClusterHandle(api, namespace, requireClusterName(name));
-}
+    @Override
+    public ClusterHandle named(String name) {
+        return new DefaultClusterHandle(api, namespace, requireClusterName(name));
+    }
 
-private static String requireClusterName(String name) {
-if (!isClusterName(name)) {
-throw new IllegalArgumentException("No cluster can be named \"" + name + '"');
-}
-return name;
-}
+    private static String requireClusterName(String name) {
+        if (!isClusterName(name)) {
+            throw new IllegalArgumentException("No cluster can be named \"" + name + '"');
+        }
+        return name;
+    }
 
     @Override
     public Optional<ClusterHandle> find(String name) {

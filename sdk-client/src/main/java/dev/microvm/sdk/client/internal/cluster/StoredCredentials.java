@@ -1,15 +1,13 @@
 package dev.microvm.sdk.client.internal.cluster;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
-
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
 import java.util.List;
 import java.util.Optional;
@@ -24,16 +22,14 @@ record StoredCredentials(ClusterSite site) {
     /** Resolves each host as the provider does. */
     List<HostAccess> hosts() {
         ClusterSnapshot snapshot = site.read();
-        MicrovmClusterView infrastructure = snapshot.infrastructure().map(MicrovmClusterView::new)
+        MicrovmClusterView infrastructure = snapshot.infrastructure()
+                .map(MicrovmClusterView::new)
                 .orElseThrow(() -> snapshot.cluster().isEmpty()
                         ? site.absent()
-                        : new NotFoundException("There is no MicrovmCluster for " + site))
-                ;
+                        : new NotFoundException("There is no MicrovmCluster for " + site));
         Optional<CapiObject> tokens = named(infrastructure.tokenSecret(), "its hosts' tokens");
         Optional<CapiObject> tls = named(infrastructure.tlsSecret(), "its TLS identity");
-        return Stream.concat(
-                        infrastructure.hosts().keySet().stream(),
-                        snapshot.hostsInUse().stream())
+        return Stream.concat(infrastructure.hosts().keySet().stream(), snapshot.hostsInUse().stream())
                 .distinct()
                 .map(endpoint -> HostAccess.builder()
                         .endpoint(endpoint)
@@ -42,8 +38,7 @@ record StoredCredentials(ClusterSite site) {
                         .caCertificate(tls.map(secret -> required(secret, HostSecrets.CA_CERTIFICATE)))
                         .clientCertificate(tls.map(secret -> required(secret, HostSecrets.CLIENT_CERTIFICATE)))
                         .clientKey(tls.map(secret -> required(secret, HostSecrets.CLIENT_KEY)))
-                        .proxy(infrastructure.proxy()
-                                .filter(url -> !url.isEmpty()))
+                        .proxy(infrastructure.proxy().filter(url -> !url.isEmpty()))
                         .build())
                 .toList();
     }

@@ -1,12 +1,11 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.MachineView;
 import java.time.Duration;
@@ -24,14 +23,15 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
 
     private static final Duration USUAL_ANSWER = Duration.ofMinutes(1);
 
-void held() {
+    void held() {
         List<CapiObject> held = new ArrayList<>(facts.objects());
         held.removeIf(object -> !object.isDeleting() || object.finalizers().isEmpty());
         if (held.stream().anyMatch(this::hasSilentHost)) {
-// All else that is held only waits for these.
-held.removeIf(object -> !hasSilentHost(object) && !Member.createWasAttempted(object) && !isDraining(object));
-}
-// Owners wait for what they own, so the innermost objects tell most, and a drain comes before all of those.
+            // All else that is held only waits for these.
+            held.removeIf(
+                    object -> !hasSilentHost(object) && !Member.createWasAttempted(object) && !isDraining(object));
+        }
+        // Owners wait for what they own, so the innermost objects tell most, and a drain comes before all of those.
         Collections.reverse(held);
         held.sort(Comparator.comparing(object -> !isDraining(object)));
         String nextSteps = held.stream()
@@ -48,19 +48,24 @@ held.removeIf(object -> !hasSilentHost(object) && !Member.createWasAttempted(obj
     }
 
     /** The provider changes the condition as soon as the host has answered its first call. */
-private boolean hasSilentHost(CapiObject object) {
-return object.is(Kind.MICROVM_MACHINE) && object.finalizers().contains(Keys.MICROVM_FINALIZER) && Member.hostOf(object).isPresent()
- && !Condition.of(object, "MicrovmReady").hasReason("MicrovmDeleting");
-}
+    private boolean hasSilentHost(CapiObject object) {
+        return object.is(Kind.MICROVM_MACHINE)
+                && object.finalizers().contains(Keys.MICROVM_FINALIZER)
+                && Member.hostOf(object).isPresent()
+                && !Condition.of(object, "MicrovmReady").hasReason("MicrovmDeleting");
+    }
 
-private Sign sign(CapiObject object) {
+    private Sign sign(CapiObject object) {
         if (Member.createWasAttempted(object)) {
             return Inquiry.certain(object + " never got a microVM, and the provider then keeps its finalizer for ever");
         }
         if (hasSilentHost(object)) {
-return inquiry.waiting("The host " + Member.hostOf(object).orElseThrow() + " has not confirmed the deletion of " + object, object.deletingSince(), USUAL_ANSWER);
-}
-return inquiry.waiting(
+            return inquiry.waiting(
+                    "The host " + Member.hostOf(object).orElseThrow() + " has not confirmed the deletion of " + object,
+                    object.deletingSince(),
+                    USUAL_ANSWER);
+        }
+        return inquiry.waiting(
                 object + " is held by " + String.join(", ", object.finalizers())
                         + stage(object).map(stage -> ": " + stage.explanation()).orElse(""),
                 object.deletingSince(),
@@ -85,8 +90,10 @@ return inquiry.waiting(
             return Optional.of("Call releaseMachinesWithoutMicrovm(), which lets just those machines go.");
         }
         if (object.is(Kind.MICROVM_MACHINE)) {
-            return Optional.of(
-                    Member.hostOf(object).map(host -> "Check that " + host + " can be reached. If it is gone for good, call hosts().abandon(\"" + host + "\").").orElse("Check that the hosts can be reached."));
+            return Optional.of(Member.hostOf(object)
+                    .map(host -> "Check that " + host
+                            + " can be reached. If it is gone for good, call hosts().abandon(\"" + host + "\").")
+                    .orElse("Check that the hosts can be reached."));
         }
         if (!isDraining(object)) {
             return Optional.empty();

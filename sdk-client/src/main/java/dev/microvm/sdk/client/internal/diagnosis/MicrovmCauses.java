@@ -1,7 +1,5 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
@@ -10,6 +8,7 @@ import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.flintlock.HostProblem;
 import dev.microvm.sdk.model.internal.flintlock.HostRule;

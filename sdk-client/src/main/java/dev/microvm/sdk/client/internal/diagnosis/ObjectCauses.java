@@ -1,25 +1,24 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
-import java.util.Set;
-
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -159,7 +158,10 @@ record ObjectCauses(Inquiry inquiry, ClusterFacts facts) {
         List<SecretUse> uses = new ArrayList<>();
         snapshot.infrastructure().ifPresent(infrastructure -> {
             MicrovmClusterView view = new MicrovmClusterView(infrastructure);
-            uses.add(new SecretUse(infrastructure, view.tokenSecret(), tokenKeysInDoubt(view.hosts().keySet())));
+            uses.add(new SecretUse(
+                    infrastructure,
+                    view.tokenSecret(),
+                    tokenKeysInDoubt(view.hosts().keySet())));
             uses.add(new SecretUse(infrastructure, view.tlsSecret(), TLS_KEYS));
         });
         for (Group group : facts.isDeleting() ? List.<Group>of() : snapshot.groups()) {

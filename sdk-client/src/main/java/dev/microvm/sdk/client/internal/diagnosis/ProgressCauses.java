@@ -1,7 +1,5 @@
 package dev.microvm.sdk.client.internal.diagnosis;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.internal.diagnosis.Inquiry.Sign;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
@@ -13,6 +11,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import java.time.Duration;
@@ -77,10 +76,10 @@ record ProgressCauses(Inquiry inquiry, ClusterFacts facts) {
                 signs.add(Inquiry.certain("Neither " + cluster + " nor " + infrastructure
                         + " has a controlPlaneEndpoint with host and port"));
             } else if (!cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)) {
-                String waitsFor = infrastructure.owner(Kind.CLUSTER).isEmpty()
-                                || infrastructure.isTrue(ProviderField.READY)
-                        ? "Cluster API's own controller"
-                        : "the provider's controller";
+                String waitsFor =
+                        infrastructure.owner(Kind.CLUSTER).isEmpty() || infrastructure.isTrue(ProviderField.READY)
+                                ? "Cluster API's own controller"
+                                : "the provider's controller";
                 signs.add(inquiry.waiting(
                         infrastructure + " waits for " + waitsFor, infrastructure.created(), USUAL_RECONCILE));
             }

@@ -1,28 +1,35 @@
 package dev.microvm.sdk.client.internal.host;
 
-import dev.microvm.sdk.client.internal.rest.Api;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.client.internal.http.Listing;
+import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.HashMap;
+import dev.microvm.sdk.client.internal.lifecycle.state.Visible;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.watch.Waiter;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import java.util.List;
-import dev.microvm.sdk.client.internal.http.Listing;
-import java.util.Map;
-import dev.microvm.sdk.client.internal.http.Scope;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.client.internal.lifecycle.state.Visible;
-import dev.microvm.sdk.client.internal.watch.Waiter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads or watches every microVM cluster that the caller may see, with one list of each kind. */
 record AllClusters(Api api, Layout layout, List<String> namespaces) {
-    private static final List<Kind> KINDS = List.of(Kind.CLUSTER, Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE, Kind.MICROVM_MACHINE);
+    private static final List<Kind> KINDS = List.of(
+            Kind.CLUSTER,
+            Kind.MICROVM_CLUSTER,
+            Kind.CONTROL_PLANE,
+            Kind.DEPLOYMENT,
+            Kind.MACHINE_SET,
+            Kind.MACHINE,
+            Kind.MICROVM_MACHINE);
 
     static AllClusters discover(Api api) {
         Layout layout = ClusterSite.discoverLayout(api);
@@ -38,33 +45,50 @@ record AllClusters(Api api, Layout layout, List<String> namespaces) {
     }
 
     List<ClusterSnapshot> read() {
-        return assemble(scopes().flatMap(scope -> Listing.all(api.transport(), scope, api.warnings()).items().stream()));
+        return assemble(
+                scopes().flatMap(scope -> Listing.all(api.transport(), scope, api.warnings()).items().stream()));
     }
 
     /** Returns a way to look at the clusters during a wait. */
     Supplier<List<ClusterSnapshot>> follow(Waiter waiter) {
-        List<Waiter.View> views = scopes().map(scope -> waiter.view(scope, scope, object -> true)).toList();
+        List<Waiter.View> views =
+                scopes().map(scope -> waiter.view(scope, scope, object -> true)).toList();
         return () -> assemble(views.stream().flatMap(view -> view.objects().stream()));
     }
 
     private Stream<Scope> scopes() {
-        return KINDS.stream().flatMap(kind -> namespaces.stream().map(namespace -> new Scope(kind.type(layout), namespace, "", "")));
+        return KINDS.stream()
+                .flatMap(kind -> namespaces.stream().map(namespace -> new Scope(kind.type(layout), namespace, "", "")));
     }
 
     /** A cluster whose Cluster is gone is still there for as long as it has a MicrovmMachine. */
     private static List<ClusterSnapshot> assemble(Stream<Tree> trees) {
         List<CapiObject> objects = trees.map(CapiObject::new).toList();
         Map<List<String>, String> referrers = new HashMap<>();
-        for (CapiObject cluster : objects.stream().filter(object -> object.is(Kind.CLUSTER)).toList()) {
-            Stream.of(ClusterField.INFRASTRUCTURE_REF, ClusterField.CONTROL_PLANE_REF).map(cluster::tree)
-                    .forEach(reference -> referrers.put(List.of(cluster.namespace(), reference.string("kind"), reference.string("name")), cluster.name()));
+        for (CapiObject cluster :
+                objects.stream().filter(object -> object.is(Kind.CLUSTER)).toList()) {
+            Stream.of(ClusterField.INFRASTRUCTURE_REF, ClusterField.CONTROL_PLANE_REF)
+                    .map(cluster::tree)
+                    .forEach(reference -> referrers.put(
+                            List.of(cluster.namespace(), reference.string("kind"), reference.string("name")),
+                            cluster.name()));
         }
-        Map<List<String>, List<CapiObject>> byCluster = objects.stream().collect(Collectors.groupingBy(object ->
-                List.of(object.namespace(), referrers.getOrDefault(List.of(object.namespace(), object.kind(), object.name()), object.clusterName()))));
+        Map<List<String>, List<CapiObject>> byCluster = objects.stream()
+                .collect(Collectors.groupingBy(object -> List.of(
+                        object.namespace(),
+                        referrers.getOrDefault(
+                                List.of(object.namespace(), object.kind(), object.name()), object.clusterName()))));
         return byCluster.entrySet().stream()
-                .map(cluster -> ClusterSnapshot.of(cluster.getKey().get(0), cluster.getKey().get(1),
-                        kind -> cluster.getValue().stream().filter(object -> object.is(kind)).map(CapiObject::tree).toList()))
-                .filter(snapshot -> !snapshot.name().isEmpty() && (snapshot.infrastructure().isPresent() || !snapshot.microvms().isEmpty()))
+                .map(cluster -> ClusterSnapshot.of(
+                        cluster.getKey().get(0),
+                        cluster.getKey().get(1),
+                        kind -> cluster.getValue().stream()
+                                .filter(object -> object.is(kind))
+                                .map(CapiObject::tree)
+                                .toList()))
+                .filter(snapshot -> !snapshot.name().isEmpty()
+                        && (snapshot.infrastructure().isPresent()
+                                || !snapshot.microvms().isEmpty()))
                 .sorted(Comparator.comparing(AllClusters::nameOf))
                 .toList();
     }

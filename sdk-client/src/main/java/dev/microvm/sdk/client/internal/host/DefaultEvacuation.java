@@ -1,41 +1,42 @@
 package dev.microvm.sdk.client.internal.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.microvm.sdk.client.host.AbandonedMicrovm;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.microvm.sdk.model.internal.support.time.Backoff;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.client.host.Evacuation;
+import dev.microvm.sdk.client.host.EvacuationStatus;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
+import dev.microvm.sdk.client.internal.lifecycle.execute.MachineReplacement;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Evacuations;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.wait.ClusterWait;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.microvm.sdk.client.internal.watch.Waiter;
+import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ConflictException;
-import java.util.function.Consumer;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.time.Duration;
-import dev.microvm.sdk.client.host.Evacuation;
-import dev.microvm.sdk.client.host.EvacuationStatus;
-import dev.microvm.sdk.client.internal.lifecycle.plan.Evacuations;
-import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.util.List;
-import dev.microvm.sdk.client.internal.lifecycle.execute.MachineReplacement;
-import dev.microvm.sdk.model.error.NotFoundException;
-import java.util.Optional;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import dev.microvm.sdk.client.resource.Patch;
-import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.error.WaitFailedException;
-import dev.microvm.sdk.client.internal.watch.Waiter;
-import static java.util.Objects.requireNonNull;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Takes the steps that {@link Evacuations} decides on. What it remembers only makes its status fuller. */
 final class DefaultEvacuation implements Evacuation {
@@ -75,7 +76,11 @@ final class DefaultEvacuation implements Evacuation {
 
     static Stream<AbandonedMicrovm> abandoned(Evacuations evacuation) {
         return evacuation.abandoned().stringMap().entrySet().stream()
-                .map(microvm -> AbandonedMicrovm.builder().namespace(evacuation.snapshot().namespace()).id(microvm.getValue()).uid(microvm.getKey()).build());
+                .map(microvm -> AbandonedMicrovm.builder()
+                        .namespace(evacuation.snapshot().namespace())
+                        .id(microvm.getValue())
+                        .uid(microvm.getKey())
+                        .build());
     }
 
     /** Decides on a fresh reading, since a watch may lag behind the last write. Tells whether it wrote. */
@@ -96,10 +101,17 @@ final class DefaultEvacuation implements Evacuation {
     }
 
     private void requireNotRestored(ClusterSnapshot cluster) {
-        if (new Evacuations(cluster, host, hostIsGone).isListed() && cluster.infrastructure().map(CapiObject::uid).filter(withdrawnFrom::contains).isPresent()) {
-            throw new WaitFailedException("Stopped moving machines off " + host + ": it is back in the list of cluster " + AllClusters.nameOf(cluster));
+        if (new Evacuations(cluster, host, hostIsGone).isListed()
+                && cluster.infrastructure()
+                        .map(CapiObject::uid)
+                        .filter(withdrawnFrom::contains)
+                        .isPresent()) {
+            throw new WaitFailedException("Stopped moving machines off " + host + ": it is back in the list of cluster "
+                    + AllClusters.nameOf(cluster));
         }
-        cluster.infrastructure().filter(found -> new HostNotes(found).drained().contains(host)).ifPresent(found -> withdrawnFrom.add(found.uid()));
+        cluster.infrastructure()
+                .filter(found -> new HostNotes(found).drained().contains(host))
+                .ifPresent(found -> withdrawnFrom.add(found.uid()));
     }
 
     private void write(ClusterSite site, ClusterSnapshot cluster, Evacuations.Need need, CapiObject object) {
@@ -113,11 +125,17 @@ final class DefaultEvacuation implements Evacuation {
             case RELEASE -> Finalizers.abandon(site, object);
             case DISCARD -> {
                 // No Pod can be evicted from a dead Node, and a disruption budget would hold the drain for ever.
-                Tree skips = Tree.of("uid", object.uid(), "annotations", Tree.of(Keys.SKIP_DRAIN, "true", Keys.SKIP_VOLUME_DETACH, "true"));
+                Tree skips = Tree.of(
+                        "uid",
+                        object.uid(),
+                        "annotations",
+                        Tree.of(Keys.SKIP_DRAIN, "true", Keys.SKIP_VOLUME_DETACH, "true"));
                 site.resources(Kind.MACHINE).patch(object.name(), Patch.merge(Tree.of("metadata", skips)));
                 Finalizers.deleteByUid(site.resources(Kind.MACHINE), object);
             }
-            default -> MachineReplacement.begin(site, cluster, Replacements.find(cluster, object.name()).orElseThrow());
+            default ->
+                MachineReplacement.begin(
+                        site, cluster, Replacements.find(cluster, object.name()).orElseThrow());
         }
     }
 
@@ -129,8 +147,12 @@ final class DefaultEvacuation implements Evacuation {
     private EvacuationStatus statusOf(List<ClusterSnapshot> clusters) {
         EvacuationStatus.Builder status = EvacuationStatus.builder().host(host);
         for (ClusterSnapshot cluster : clusters) {
-            new Evacuations(cluster, host, hostIsGone).machines().stream()
-                    .map(member -> cluster.namespace() + "/" + member.machine().name()).sorted().forEach(status::addMachine);
+            new Evacuations(cluster, host, hostIsGone)
+                    .machines().stream()
+                            .map(member ->
+                                    cluster.namespace() + "/" + member.machine().name())
+                            .sorted()
+                            .forEach(status::addMachine);
             Evacuations.Next next = next(cluster);
             if (next.need() == Evacuations.Need.HELP) {
                 status.putRefused(AllClusters.nameOf(cluster), next.reason());
@@ -138,7 +160,10 @@ final class DefaultEvacuation implements Evacuation {
                 status.putWaiting(AllClusters.nameOf(cluster), next.reason());
             }
         }
-        return status.abandonedMicrovms(abandoned.stream().sorted(Comparator.comparing(AbandonedMicrovm::uid)).toList()).build();
+        return status.abandonedMicrovms(abandoned.stream()
+                        .sorted(Comparator.comparing(AbandonedMicrovm::uid))
+                        .toList())
+                .build();
     }
 
     @Override
@@ -151,45 +176,53 @@ final class DefaultEvacuation implements Evacuation {
         requireNonNull(progress, "progress");
         Deadline deadline = Deadline.after(timeout);
         String activity = "waiting for " + host + " to be " + (hostIsGone ? "abandoned" : "drained");
-        AtomicReference<EvacuationStatus> latest = new AtomicReference<>(EvacuationStatus.builder().host("").build());
+        AtomicReference<EvacuationStatus> latest =
+                new AtomicReference<>(EvacuationStatus.builder().host("").build());
         String setback = "";
         while (true) {
-List<ClusterSnapshot> due;
-// Each new waiter begins with a fresh reading, which has this call's own writes.
-try (Waiter waiter = new Waiter(all.api().informers(), deadline, activity)) {
- Supplier<List<ClusterSnapshot>> clusters = all.follow(waiter);
- Optional<List<ClusterSnapshot>> seen = waiter.until(() -> look(clusters.get(), latest, progress));
- // The watches of several kinds are not in step, so they alone may not end the wait.
- Optional<EvacuationStatus> end = seen.filter(List::isEmpty).flatMap(none -> confirmedEnd(activity));
- if (end.isPresent()) {
-  return end.get();
- }
- if (seen.isEmpty() || deadline.hasPassed()) {
-  throw waiter.timedOut(latest.get() + setback);
- }
- due = seen.get();
-}
-boolean wrote = false;
-for (ClusterSnapshot cluster : due) {
- try {
-  wrote |= step(all.siteOf(cluster).endingAt(Deadline.after(deadline.remaining().plus(ClusterWait.GRACE))));
- } catch (UnavailableException | OutcomeUnknownException | ConflictException | NotFoundException e) {
-  setback = ". " + e.getMessage();
- }
-}
-if (!wrote) {
- Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, activity);
-}
-}
-}
+            List<ClusterSnapshot> due;
+            // Each new waiter begins with a fresh reading, which has this call's own writes.
+            try (Waiter waiter = new Waiter(all.api().informers(), deadline, activity)) {
+                Supplier<List<ClusterSnapshot>> clusters = all.follow(waiter);
+                Optional<List<ClusterSnapshot>> seen = waiter.until(() -> look(clusters.get(), latest, progress));
+                // The watches of several kinds are not in step, so they alone may not end the wait.
+                Optional<EvacuationStatus> end = seen.filter(List::isEmpty).flatMap(none -> confirmedEnd(activity));
+                if (end.isPresent()) {
+                    return end.get();
+                }
+                if (seen.isEmpty() || deadline.hasPassed()) {
+                    throw waiter.timedOut(latest.get() + setback);
+                }
+                due = seen.get();
+            }
+            boolean wrote = false;
+            for (ClusterSnapshot cluster : due) {
+                try {
+                    wrote |= step(all.siteOf(cluster)
+                            .endingAt(Deadline.after(deadline.remaining().plus(ClusterWait.GRACE))));
+                } catch (UnavailableException | OutcomeUnknownException | ConflictException | NotFoundException e) {
+                    setback = ". " + e.getMessage();
+                }
+            }
+            if (!wrote) {
+                Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, activity);
+            }
+        }
+    }
 
-/** Returns the clusters that need a write, which are none at the end, or nothing if all that is left is to wait. */
-    private Optional<List<ClusterSnapshot>> look(List<ClusterSnapshot> clusters, AtomicReference<EvacuationStatus> latest, Consumer<? super EvacuationStatus> progress) {
+    /** Returns the clusters that need a write, which are none at the end, or nothing if all that is left is to wait. */
+    private Optional<List<ClusterSnapshot>> look(
+            List<ClusterSnapshot> clusters,
+            AtomicReference<EvacuationStatus> latest,
+            Consumer<? super EvacuationStatus> progress) {
         EvacuationStatus status = statusOf(clusters);
         if (!status.equals(latest.getAndSet(status))) {
             progress.accept(status);
         }
-        return Optional.of(clusters.stream().filter(cluster -> next(cluster).writes()).toList()).filter(due -> !due.isEmpty() || status.waiting().isEmpty());
+        return Optional.of(clusters.stream()
+                        .filter(cluster -> next(cluster).writes())
+                        .toList())
+                .filter(due -> !due.isEmpty() || status.waiting().isEmpty());
     }
 
     private Optional<EvacuationStatus> confirmedEnd(String activity) {

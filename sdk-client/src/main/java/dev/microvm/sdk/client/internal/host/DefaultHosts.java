@@ -1,34 +1,33 @@
 package dev.microvm.sdk.client.internal.host;
 
 import dev.microvm.sdk.client.host.AbandonedMicrovm;
-import dev.microvm.sdk.client.internal.rest.Api;
-import java.util.ArrayList;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.client.host.Evacuation;
+import dev.microvm.sdk.client.host.HostUsage;
+import dev.microvm.sdk.client.host.Hosts;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Evacuations;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ConflictException;
-import dev.microvm.sdk.model.internal.support.net.Endpoint;
-import dev.microvm.sdk.client.host.Evacuation;
-import dev.microvm.sdk.client.internal.lifecycle.plan.Evacuations;
-import java.util.function.Function;
-import java.util.HashSet;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
-import dev.microvm.sdk.client.host.HostUsage;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmView;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import dev.microvm.sdk.model.internal.support.text.Spelling;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.microvm.sdk.client.internal.lifecycle.state.Member;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmView;
-import dev.microvm.sdk.model.error.NotFoundException;
 import java.util.Optional;
 import java.util.Set;
-import dev.microvm.sdk.model.internal.support.text.Spelling;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.support.text.Summaries;
 import java.util.TreeMap;
-import dev.microvm.sdk.model.Unstructured;
-
-import dev.microvm.sdk.client.host.Hosts;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The handle on all hosts. */
 public record DefaultHosts(Api api) implements Hosts {
@@ -41,24 +40,40 @@ public record DefaultHosts(Api api) implements Hosts {
         Map<String, List<ClusterSnapshot>> users = new TreeMap<>();
         for (ClusterSnapshot cluster : clusters) {
             Stream.of(
-                            cluster.infrastructure().stream().flatMap(found -> new HostNotes(found).allHosts().stream()).map(HostNotes::endpointOf),
+                            cluster.infrastructure().stream()
+                                    .flatMap(found -> new HostNotes(found).allHosts().stream())
+                                    .map(HostNotes::endpointOf),
                             cluster.hostsInUse().stream(),
                             cluster.microvms().stream().flatMap(microvm -> Member.hostOf(microvm).stream()))
-                    .flatMap(Function.identity()).distinct()
-                    .forEach(host -> users.computeIfAbsent(host, unused -> new ArrayList<>()).add(cluster));
+                    .flatMap(Function.identity())
+                    .distinct()
+                    .forEach(host -> users.computeIfAbsent(host, unused -> new ArrayList<>())
+                            .add(cluster));
         }
-        return users.entrySet().stream().map(host -> usage(host.getKey(), host.getValue())).toList();
+        return users.entrySet().stream()
+                .map(host -> usage(host.getKey(), host.getValue()))
+                .toList();
     }
 
     private static HostUsage usage(String host, List<ClusterSnapshot> clusters) {
-        List<MicrovmView> microvms = clusters.stream().flatMap(cluster -> new Evacuations(cluster, host, false).microvms().stream()).map(MicrovmView::new).toList();
+        List<MicrovmView> microvms = clusters.stream()
+                .flatMap(cluster -> new Evacuations(cluster, host, false).microvms().stream())
+                .map(MicrovmView::new)
+                .toList();
         return HostUsage.builder()
                 .endpoint(host)
                 .clusters(clusters.stream().map(AllClusters::nameOf).toList())
-                .machines(microvms.stream().map(MicrovmView::object).map(microvm -> microvm.namespace() + "/" + microvm.owner(Kind.MACHINE).orElse(microvm.name())).sorted().toList())
+                .machines(microvms.stream()
+                        .map(MicrovmView::object)
+                        .map(microvm -> microvm.namespace() + "/"
+                                + microvm.owner(Kind.MACHINE).orElse(microvm.name()))
+                        .sorted()
+                        .toList())
                 .vcpu(microvms.stream().mapToLong(MicrovmView::vcpu).sum())
                 .memoryMb(microvms.stream().mapToLong(MicrovmView::memoryMb).sum())
-                .drained(clusters.stream().flatMap(cluster -> cluster.infrastructure().stream()).anyMatch(found -> new HostNotes(found).drained().contains(host)))
+                .drained(clusters.stream()
+                        .flatMap(cluster -> cluster.infrastructure().stream())
+                        .anyMatch(found -> new HostNotes(found).drained().contains(host)))
                 .build();
     }
 
@@ -71,7 +86,9 @@ public record DefaultHosts(Api api) implements Hosts {
             throw new NotFoundException(message);
         });
         List<String> refusals = clusters.stream()
-                .flatMap(cluster -> new Evacuations(cluster, endpoint, false).refusal().map(why -> AllClusters.nameOf(cluster) + ": " + why).stream()).toList();
+                .flatMap(cluster -> new Evacuations(cluster, endpoint, false)
+                        .refusal().map(why -> AllClusters.nameOf(cluster) + ": " + why).stream())
+                .toList();
         if (!refusals.isEmpty()) {
             throw new ConflictException(Summaries.of("Cannot drain " + endpoint, refusals));
         }
@@ -93,21 +110,31 @@ public record DefaultHosts(Api api) implements Hosts {
         requireEndpoint(endpoint);
         AllClusters all = AllClusters.discover(api);
         List<ClusterSnapshot> clusters = all.read();
-        List<AbandonedMicrovm> left = clusters.stream().flatMap(cluster -> DefaultEvacuation.abandoned(new Evacuations(cluster, endpoint, false))).toList();
+        List<AbandonedMicrovm> left = clusters.stream()
+                .flatMap(cluster -> DefaultEvacuation.abandoned(new Evacuations(cluster, endpoint, false)))
+                .toList();
         unknown(endpoint, clusters).filter(unused -> left.isEmpty()).ifPresent(message -> {
             throw new NotFoundException(message);
         });
         // The notes go with this call, and its caller may not live to hear the result.
-        left.forEach(microvm -> api.warnings().accept("The microVM " + microvm.namespace() + "/" + microvm.id() + " with the uid " + microvm.uid() + " was left on " + endpoint + "; delete it there"));
+        left.forEach(microvm -> api.warnings()
+                .accept("The microVM " + microvm.namespace() + "/" + microvm.id() + " with the uid " + microvm.uid()
+                        + " was left on " + endpoint + "; delete it there"));
         for (ClusterSnapshot cluster : clusters) {
-            cluster.infrastructure().filter(found -> !restored(found, endpoint).equals(found)).ifPresent(found -> restore(all.siteOf(cluster), found.name(), endpoint));
+            cluster.infrastructure()
+                    .filter(found -> !restored(found, endpoint).equals(found))
+                    .ifPresent(found -> restore(all.siteOf(cluster), found.name(), endpoint));
         }
         return left;
     }
 
     private static void restore(ClusterSite site, String infrastructure, String host) {
         try {
-            site.resources(Kind.MICROVM_CLUSTER).edit(infrastructure, stored -> Unstructured.fromTree(restored(CapiObject.of(stored), host).tree()));
+            site.resources(Kind.MICROVM_CLUSTER)
+                    .edit(
+                            infrastructure,
+                            stored -> Unstructured.fromTree(
+                                    restored(CapiObject.of(stored), host).tree()));
         } catch (NotFoundException e) {
             // The cluster has just been deleted.
         }
@@ -117,7 +144,8 @@ public record DefaultHosts(Api api) implements Hosts {
         HostNotes notes = new HostNotes(infrastructure);
         Set<String> drained = new HashSet<>(notes.drained());
         CapiObject listed = drained.remove(host) ? notes.withDrained(drained) : infrastructure;
-        return new HostNotes(listed).with(HostNotes.ABANDONED, notes.read(HostNotes.ABANDONED).without(host));
+        return new HostNotes(listed)
+                .with(HostNotes.ABANDONED, notes.read(HostNotes.ABANDONED).without(host));
     }
 
     private static void requireEndpoint(String endpoint) {
@@ -128,7 +156,10 @@ public record DefaultHosts(Api api) implements Hosts {
 
     private static Optional<String> unknown(String endpoint, List<ClusterSnapshot> clusters) {
         List<String> known = usage(clusters).stream().map(HostUsage::endpoint).toList();
-        return known.contains(endpoint) ? Optional.empty() : Optional.of("No cluster that you may read has the host " + endpoint + Spelling.suggestion(endpoint, known));
+        return known.contains(endpoint)
+                ? Optional.empty()
+                : Optional.of(
+                        "No cluster that you may read has the host " + endpoint + Spelling.suggestion(endpoint, known));
     }
 
     @Override

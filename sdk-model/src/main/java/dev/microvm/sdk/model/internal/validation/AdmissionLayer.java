@@ -1,9 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.internal.clusterapi.admission.AdmissionRule;
 import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 

@@ -1,35 +1,35 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import java.util.function.BiFunction;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import java.util.HashMap;
-import dev.microvm.sdk.model.internal.clusterapi.node.Jinja;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-import dev.microvm.sdk.model.manifest.Manifests;
-import java.util.Map;
-import java.util.regex.Matcher;
 import dev.microvm.sdk.model.blueprint.NodeFile;
 import dev.microvm.sdk.model.blueprint.NodeSettings;
 import dev.microvm.sdk.model.blueprint.ObjectPatch;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
-import java.util.Set;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.internal.clusterapi.node.Jinja;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.manifest.Manifests;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Leads from a field of a rendered object back to the field of the blueprint that it came from. */
 final class BlueprintOrigins {
@@ -79,8 +79,10 @@ final class BlueprintOrigins {
         for (int i = 0; i < blueprint.workerPools().size(); i++) {
             pools.put(blueprint.name() + "-" + blueprint.workerPools().get(i).name(), i);
         }
-        extraObjects = blueprint.extraObjects().stream().flatMap(yaml -> Manifests.parse(yaml).resources().stream())
-                .map(object -> object.kind() + " " + object.name()).collect(Collectors.toSet());
+        extraObjects = blueprint.extraObjects().stream()
+                .flatMap(yaml -> Manifests.parse(yaml).resources().stream())
+                .map(object -> object.kind() + " " + object.name())
+                .collect(Collectors.toSet());
     }
 
     private static Source whole(Kind kind, ApiField field, String origin) {
@@ -105,24 +107,34 @@ final class BlueprintOrigins {
             return Optional.empty();
         }
         CapiObject object = CapiObject.of(rendered);
-        String name = rendered.kind().endsWith("Template") ? rendered.name().substring(0, rendered.name().lastIndexOf('-')) : rendered.name();
+        String name = rendered.kind().endsWith("Template")
+                ? rendered.name().substring(0, rendered.name().lastIndexOf('-'))
+                : rendered.name();
         Optional<Integer> index = Optional.ofNullable(pools.get(name));
         Optional<WorkerPool> pool = index.map(blueprint.workerPools()::get);
         String group = index.map(i -> "workerPools[" + i + "]").orElse("controlPlane");
-        NodeSettings own = pool.map(WorkerPool::node).orElse(blueprint.controlPlane().node());
+        NodeSettings own =
+                pool.map(WorkerPool::node).orElse(blueprint.controlPlane().node());
         return inPatch(rendered.kind(), name, field)
                 .or(() -> inMetadata(object, field))
                 .or(() -> inSources(object, field))
-                .or(() -> object.is(Kind.CONTROL_PLANE) || object.is(Kind.CONFIG_TEMPLATE) ? inKubeadmSpec(object, field, own) : Optional.empty())
+                .or(() -> object.is(Kind.CONTROL_PLANE) || object.is(Kind.CONFIG_TEMPLATE)
+                        ? inKubeadmSpec(object, field, own)
+                        : Optional.empty())
                 .or(() -> Optional.of("GROUP.healthCheck").filter(unused -> object.is(Kind.HEALTH_CHECK)))
-                .map(origin -> origin.replaceFirst("^MACHINE", pool.flatMap(WorkerPool::machine).isPresent() ? "GROUP.machine" : "machine").replaceFirst("^GROUP", group));
+                .map(origin -> origin.replaceFirst(
+                                "^MACHINE", pool.flatMap(WorkerPool::machine).isPresent() ? "GROUP.machine" : "machine")
+                        .replaceFirst("^GROUP", group));
     }
 
     /** Finds the last patch that sets or removes the field, or a list or a value above it. */
     private Optional<String> inPatch(String kind, String name, String field) {
         for (int i = blueprint.patches().size() - 1; i >= 0; i--) {
             ObjectPatch patch = blueprint.patches().get(i);
-            if (patch.kind().equals(kind) && patch.name().equals(name) && patch.clusterApi().orElse(version).equals(version) && touches(Tree.from(patch.changes()), field)) {
+            if (patch.kind().equals(kind)
+                    && patch.name().equals(name)
+                    && patch.clusterApi().orElse(version).equals(version)
+                    && touches(Tree.from(patch.changes()), field)) {
                 return Optional.of("patches[" + i + "].changes." + field);
             }
         }
@@ -130,27 +142,38 @@ final class BlueprintOrigins {
     }
 
     private static boolean touches(Tree changes, String field) {
-        return changes.keySet().stream().anyMatch(key -> below(key, field)
-                .filter(rest -> !rest.startsWith(".") || !(changes.get(key) instanceof Tree child) || touches(child, rest.substring(1)))
-                .isPresent());
+        return changes.keySet().stream()
+                .anyMatch(key -> below(key, field)
+                        .filter(rest -> !rest.startsWith(".")
+                                || !(changes.get(key) instanceof Tree child)
+                                || touches(child, rest.substring(1)))
+                        .isPresent());
     }
 
     /** Returns what follows a prefix in a path, if that is the prefix or lies below it. */
     private static Optional<String> below(String prefix, String field) {
-        return Optional.of(field).filter(path -> path.startsWith(prefix)).map(path -> path.substring(prefix.length()))
+        return Optional.of(field)
+                .filter(path -> path.startsWith(prefix))
+                .map(path -> path.substring(prefix.length()))
                 .filter(rest -> rest.isEmpty() || rest.startsWith(".") || rest.startsWith("["));
     }
 
     private Optional<String> inMetadata(CapiObject object, String field) {
         if (field.equals("metadata.name")) {
-            return Optional.of(pools.containsKey(object.name()) && !blueprint.name().contains(".") ? "GROUP.name" : "name");
+            return Optional.of(
+                    pools.containsKey(object.name()) && !blueprint.name().contains(".") ? "GROUP.name" : "name");
         }
-        return below("metadata.labels", field).filter(unused -> !blueprint.labels().isEmpty()).map(rest -> "labels" + rest);
+        return below("metadata.labels", field)
+                .filter(unused -> !blueprint.labels().isEmpty())
+                .map(rest -> "labels" + rest);
     }
 
     private static Optional<String> inSources(CapiObject object, String field) {
-        return SOURCES.stream().filter(source -> object.is(source.kind()))
-                .flatMap(source -> below(object.field(source.field()).path() + source.below(), field).map(rest -> source.origin() + (source.keepsRest() ? rest : "")).stream())
+        return SOURCES.stream()
+                .filter(source -> object.is(source.kind()))
+                .flatMap(source -> below(object.field(source.field()).path() + source.below(), field)
+                        .map(rest -> source.origin() + (source.keepsRest() ? rest : ""))
+                        .stream())
                 .findFirst();
     }
 
@@ -170,14 +193,21 @@ final class BlueprintOrigins {
         origins.put(KubeadmField.PRE_COMMANDS, level.apply("preCommands", NodeSettings::preCommands));
         origins.put(KubeadmField.POST_COMMANDS, level.apply("postCommands", NodeSettings::postCommands));
         origins.put(KubeadmField.NTP_SERVERS, level.apply("ntpServers", NodeSettings::ntpServers));
-        return inFiles(object, field, own).or(() -> origins.keySet().stream()
-                .filter(rendered -> below(object.field(rendered).path().toString(), field).isPresent()).findFirst().map(origins::get));
+        return inFiles(object, field, own)
+                .or(() -> origins.keySet().stream()
+                        .filter(rendered -> below(object.field(rendered).path().toString(), field)
+                                .isPresent())
+                        .findFirst()
+                        .map(origins::get));
     }
 
     private Optional<String> inFiles(CapiObject object, String field, NodeSettings own) {
         List<Tree> files = object.trees(KubeadmField.FILES);
         return below(object.field(KubeadmField.FILES).path().toString(), field)
-                .map(LIST_ITEM::matcher).filter(Matcher::matches).map(item -> Integer.valueOf(item.group(1))).filter(i -> i < files.size())
+                .map(LIST_ITEM::matcher)
+                .filter(Matcher::matches)
+                .map(item -> Integer.valueOf(item.group(1)))
+                .filter(i -> i < files.size())
                 .map(i -> Jinja.unquote(files.get(i).string("path")))
                 .flatMap(path -> fileAt("GROUP.node", own, path).or(() -> fileAt("node", blueprint.node(), path)));
     }

@@ -2,7 +2,6 @@ package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -32,8 +31,8 @@ final class ChangeChecks {
         Field spec = template.at(GroupField.TEMPLATE).child("spec");
         scope.run()
                 .earlier(template)
-                .filter(old ->
-                        !Objects.equals(meaningOf(old.at(GroupField.TEMPLATE).child("spec").value()), meaningOf(spec.value())))
+                .filter(old -> !Objects.equals(
+                        meaningOf(old.at(GroupField.TEMPLATE).child("spec").value()), meaningOf(spec.value())))
                 .ifPresent(old -> scope.warning(
                         template,
                         spec,

@@ -1,9 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachineSpec;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.flintlock.HostProblem;

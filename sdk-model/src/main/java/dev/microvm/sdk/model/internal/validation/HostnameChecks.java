@@ -1,13 +1,11 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.HashMap;
 import java.util.List;
@@ -57,8 +55,7 @@ final class HostnameChecks {
 
     /** Follows the naming template up to its random part. A dot before that cuts the random part off. */
     private static void generatedNames(Subject owner, Check.Scope scope) {
-        Field template = owner.at(
-                GroupField.NAMING_TEMPLATE);
+        Field template = owner.at(GroupField.NAMING_TEMPLATE);
         Matcher parts = PART.matcher(template.string().isEmpty() ? "{{ .owner.name }}" : template.string());
         StringBuilder name = new StringBuilder();
         while (parts.find()) {

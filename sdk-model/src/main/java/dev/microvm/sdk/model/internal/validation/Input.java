@@ -1,7 +1,5 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import java.util.function.Supplier;
-
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.Unstructured;
@@ -15,6 +13,7 @@ import dev.microvm.sdk.model.manifest.Document;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The objects of some manifests, with each blueprint among them rendered.
@@ -30,33 +29,39 @@ public record Input(List<Item> items, List<Problem> problems, boolean whole) {
         for (Document document : manifests.documents()) {
             int before = items.size();
             problems.addAll(SyntaxLayer.errorsOf(document));
-            document.resource()
-                    .map(resource -> Item.of(document, resource))
-                    .ifPresent(item -> {
-                        if (BlueprintDocument.is(item.resource())) {
-                            render(item, version, items, problems);
-                        } else {
-                            items.add(item);
-                        }
-                    });
+            document.resource().map(resource -> Item.of(document, resource)).ifPresent(item -> {
+                if (BlueprintDocument.is(item.resource())) {
+                    render(item, version, items, problems);
+                } else {
+                    items.add(item);
+                }
+            });
             whole &= items.size() > before;
         }
         return new Input(items, problems, whole);
     }
 
     public static Input of(ClusterBlueprint blueprint, ClusterApiVersion version) {
-Resource named = nameOf(blueprint);
-List<Item> items = new ArrayList<>();
-List<Problem> problems = new ArrayList<>();
-render(Item.of(Manifests.of(named).documents().get(0), named), () -> blueprint, version, items, problems);
-return new Input(items, problems, !items.isEmpty());
-}
+        Resource named = nameOf(blueprint);
+        List<Item> items = new ArrayList<>();
+        List<Problem> problems = new ArrayList<>();
+        render(Item.of(Manifests.of(named).documents().get(0), named), () -> blueprint, version, items, problems);
+        return new Input(items, problems, !items.isEmpty());
+    }
 
-private static Resource nameOf(ClusterBlueprint blueprint) {
-return Unstructured.fromTree(Tree.of("kind", BlueprintDocument.KIND, "metadata", Tree.of("name", blueprint.name(), "namespace", blueprint.namespace().orElse(""))));
-}
+    private static Resource nameOf(ClusterBlueprint blueprint) {
+        return Unstructured.fromTree(Tree.of(
+                "kind",
+                BlueprintDocument.KIND,
+                "metadata",
+                Tree.of(
+                        "name",
+                        blueprint.name(),
+                        "namespace",
+                        blueprint.namespace().orElse(""))));
+    }
 
-private static List<Problem> problemsOf(Item blueprint, InvalidException failure) {
+    private static List<Problem> problemsOf(Item blueprint, InvalidException failure) {
         List<Problem> problems = new ArrayList<>();
         for (Violation violation : failure.violations()) {
             RuleInfo rule = SchemaLayer.RULES.stream()
@@ -75,21 +80,32 @@ private static List<Problem> problemsOf(Item blueprint, InvalidException failure
             return;
         }
         render(blueprint, () -> BlueprintFiles.read(Manifests.of(blueprint.resource())), version, items, problems);
-}
+    }
 
-private static void render(Item source, Supplier<ClusterBlueprint> read, ClusterApiVersion version, List<Item> items, List<Problem> problems) {
-Document document = source.document();
-try {
- ClusterBlueprint blueprint = read.get();
- Resource named = nameOf(blueprint);
- BlueprintOrigins origins = new BlueprintOrigins(blueprint, version);
- for (Resource object : blueprint.render(version).resources()) {
-  items.add(new Item(document, object, field -> origins.of(object, field)
-    .map(origin -> new Problem.Place(named, origin, document.lineOf(origin)))
-    .orElseGet(() -> new Problem.Place(object, field, document.lineOf(origins.isExtra(object) ? "extraObjects" : "")))));
- }
-} catch (InvalidException e) {
- problems.addAll(problemsOf(source, e));
-}
+    private static void render(
+            Item source,
+            Supplier<ClusterBlueprint> read,
+            ClusterApiVersion version,
+            List<Item> items,
+            List<Problem> problems) {
+        Document document = source.document();
+        try {
+            ClusterBlueprint blueprint = read.get();
+            Resource named = nameOf(blueprint);
+            BlueprintOrigins origins = new BlueprintOrigins(blueprint, version);
+            for (Resource object : blueprint.render(version).resources()) {
+                items.add(new Item(
+                        document,
+                        object,
+                        field -> origins.of(object, field)
+                                .map(origin -> new Problem.Place(named, origin, document.lineOf(origin)))
+                                .orElseGet(() -> new Problem.Place(
+                                        object,
+                                        field,
+                                        document.lineOf(origins.isExtra(object) ? "extraObjects" : "")))));
+            }
+        } catch (InvalidException e) {
+            problems.addAll(problemsOf(source, e));
+        }
     }
 }

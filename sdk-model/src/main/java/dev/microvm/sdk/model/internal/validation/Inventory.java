@@ -1,10 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.ArrayList;
 import java.util.HashMap;

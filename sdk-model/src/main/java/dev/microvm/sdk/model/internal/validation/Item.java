@@ -1,9 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.manifest.Document;
-import java.util.function.Function;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.manifest.Document;
+import java.util.function.Function;
 
 /**
  * One object, and the document that it was read or rendered from.

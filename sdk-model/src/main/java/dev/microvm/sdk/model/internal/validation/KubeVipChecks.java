@@ -1,11 +1,10 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.support.net.IpAddress;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.List;

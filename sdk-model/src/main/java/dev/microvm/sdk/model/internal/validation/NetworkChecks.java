@@ -1,7 +1,6 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.support.net.Cidr;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
 
 /** The rules for a cluster's endpoint and its address ranges. */
 final class NetworkChecks {
-    
 
     /** More than any network has, and few enough to compare in pairs. */
     private static final int MOST_RANGES = 100;
@@ -92,7 +90,8 @@ final class NetworkChecks {
             scope.error(subject, hostOf(subject), "must be an address or a DNS name, with no scheme and no port");
         }
         if (hasEndpoint(subject) && (portOf(subject) < 1 || portOf(subject) > 65_535)) {
-            scope.error(subject, subject.at(ClusterField.ENDPOINT_PORT), "must be from 1 to 65535; the usual port is 6443");
+            scope.error(
+                    subject, subject.at(ClusterField.ENDPOINT_PORT), "must be from 1 to 65535; the usual port is 6443");
         }
     }
 
@@ -135,8 +134,8 @@ final class NetworkChecks {
     private static List<Range> rangesOf(Subject cluster) {
         List<Range> ranges = new ArrayList<>();
         for (String use : List.of("pod", "service")) {
-            for (Field block :
-                    cluster.at(use.equals("pod") ? ClusterField.POD_CIDRS : ClusterField.SERVICE_CIDRS).items()) {
+            for (Field block : cluster.at(use.equals("pod") ? ClusterField.POD_CIDRS : ClusterField.SERVICE_CIDRS)
+                    .items()) {
                 Cidr.parse(block.string()).ifPresent(cidr -> ranges.add(new Range(block, cidr, use)));
             }
         }

@@ -1,15 +1,13 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmMachine;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +44,8 @@ final class NodeChecks {
     private NodeChecks() {}
 
     static boolean runsOnMicrovms(Subject owner) {
-        return MachineField.INFRASTRUCTURE_REF.in(owner.root())
+        return MachineField.INFRASTRUCTURE_REF
+                .in(owner.root())
                 .child("kind")
                 .string()
                 .startsWith(Kind.MICROVM_MACHINE.kind());
@@ -56,7 +55,11 @@ final class NodeChecks {
         Inventory objects = scope.objects();
         objects.all(Kind.CONTROL_PLANE).filter(NodeChecks::runsOnMicrovms).forEach(controlPlane -> {
             providerId(controlPlane, Step.INIT, true, scope);
-            providerId(controlPlane, Step.JOIN, controlPlane.at(GroupField.REPLICAS).integerOr(1) > 1, scope);
+            providerId(
+                    controlPlane,
+                    Step.JOIN,
+                    controlPlane.at(GroupField.REPLICAS).integerOr(1) > 1,
+                    scope);
         });
         Stream.concat(objects.all(Kind.CONFIG_TEMPLATE), objects.all(Kind.CONFIG))
                 .filter(config -> objects.referrersOf(config).stream().anyMatch(NodeChecks::runsOnMicrovms))

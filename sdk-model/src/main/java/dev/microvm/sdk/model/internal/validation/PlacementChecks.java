@@ -1,10 +1,8 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.internal.support.net.ProxyUrl;

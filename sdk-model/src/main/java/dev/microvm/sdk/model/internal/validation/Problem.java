@@ -15,13 +15,14 @@ public record Problem(
         RuleInfo rule,
         @Nullable Document document,
         @Nullable Resource resource,
-        String field, Place place,
+        String field,
+        Place place,
         boolean certain,
         String message) {
     /** Where the author finds the field. For a rendered object that is in its blueprint, if it has one source there. */
-public record Place(@Nullable Resource object, String field, int line) {}
+    public record Place(@Nullable Resource object, String field, int line) {}
 
-Problem withNote(String note) {
+    Problem withNote(String note) {
         return new Problem(rule, document, resource, field, place, certain, message + note);
     }
 }

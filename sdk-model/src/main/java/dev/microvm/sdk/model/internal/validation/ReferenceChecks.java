@@ -1,14 +1,13 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
-
 import dev.microvm.sdk.model.internal.clusterapi.node.Cni;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.support.text.Spelling;
 import java.util.HashMap;

@@ -5,7 +5,6 @@ import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.catalog.BundledCrds;
 import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
@@ -73,11 +72,13 @@ public final class Schemas {
     }
 
     /** Returns the versions in which Clusters are served, oldest first, and never none. */
-public List<ClusterApiVersion> clusterApiVersions() {
-List<String> served = versionsByKind(Kind.CLUSTER.group()).getOrDefault(Kind.CLUSTER.kind(), List.of());
-List<ClusterApiVersion> known = ClusterApiVersion.known().stream().filter(version -> served.contains(version.value())).toList();
-return known.isEmpty() ? List.of(ClusterApiVersion.V1BETA1) : known;
-}
+    public List<ClusterApiVersion> clusterApiVersions() {
+        List<String> served = versionsByKind(Kind.CLUSTER.group()).getOrDefault(Kind.CLUSTER.kind(), List.of());
+        List<ClusterApiVersion> known = ClusterApiVersion.known().stream()
+                .filter(version -> served.contains(version.value()))
+                .toList();
+        return known.isEmpty() ? List.of(ClusterApiVersion.V1BETA1) : known;
+    }
 
     /** Returns the same kinds as a server without webhooks has them, so that the two can be compared. */
     public Schemas withoutWebhooks() {

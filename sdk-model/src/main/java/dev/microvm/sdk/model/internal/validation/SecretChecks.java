@@ -1,10 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.path.FieldPath;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
 /** The rules for the Secrets that a cluster names. No message quotes their data. */
 final class SecretChecks {
     private static final List<Kind> POOLS = List.of(Kind.MICROVM_CLUSTER);
-    
 
     static final List<Check> ALL = List.of(
             Check.of(

@@ -1,12 +1,11 @@
 package dev.microvm.sdk.model.internal.validation;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.clusterapi.admission.Webhooks;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
@@ -124,9 +123,11 @@ final class Subject {
         return root().at(keys);
     }
 
-    Field at(ApiField field) { return field.in(defaulted); }
+    Field at(ApiField field) {
+        return field.in(defaulted);
+    }
 
-KubeadmSpec kubeadm() {
+    KubeadmSpec kubeadm() {
         return KubeadmSpec.of(defaulted);
     }
 

@@ -28,13 +28,27 @@ final class SyntaxLayer {
     private SyntaxLayer() {}
 
     static Problem noDocuments() {
-        return new Problem(EMPTY, null, null, "", new Problem.Place(null, "", 0), true, "the input has no documents; check the file or the path");
+        return new Problem(
+                EMPTY,
+                null,
+                null,
+                "",
+                new Problem.Place(null, "", 0),
+                true,
+                "the input has no documents; check the file or the path");
     }
 
     static List<Problem> errorsOf(Document document) {
         Resource resource = document.resource().orElse(null);
         return document.errors().stream()
-                .map(e -> new Problem(rule(e.rule()), document, resource, e.field(), new Problem.Place(resource, e.field(), e.line()), true, e.message()))
+                .map(e -> new Problem(
+                        rule(e.rule()),
+                        document,
+                        resource,
+                        e.field(),
+                        new Problem.Place(resource, e.field(), e.line()),
+                        true,
+                        e.message()))
                 .toList();
     }
 

@@ -1,11 +1,10 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
@@ -96,7 +95,8 @@ record ClusterConditions(Api api, Draft draft, Optional<CapiObject> infrastructu
         if (cluster.isDeleting()) {
             parts.put(
                     "Deleting",
-                    ConditionValue.isFalse("Deleting", cluster.condition("Deleting").string("message")));
+                    ConditionValue.isFalse(
+                            "Deleting", cluster.condition("Deleting").string("message")));
         }
         parts.putAll(ConditionSummaries.parts(
                 cluster, "RemoteConnectionProbe", "InfrastructureReady", "ControlPlaneAvailable", "WorkersAvailable"));

@@ -1,12 +1,11 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
@@ -103,7 +102,9 @@ record ClusterController(Api api, Workloads workloads) implements Controller {
         Optional<ConditionValue> stage = deleteWorkers(cluster)
                 .or(() -> deletePart(controlPlaneOf(cluster), "ControlPlane"))
                 .or(() -> deletePart(infrastructureOf(cluster), "Infrastructure"));
-        draft.set(StatusField.PHASE, "Deleting").observed().condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED));
+        draft.set(StatusField.PHASE, "Deleting")
+                .observed()
+                .condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED));
         summarize(draft);
         if (stage.isEmpty()) {
             draft.release(FINALIZER);

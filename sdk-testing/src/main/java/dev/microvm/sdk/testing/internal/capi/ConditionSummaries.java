@@ -17,7 +17,8 @@ final class ConditionSummaries {
     /** How many names, and how many different messages, a message shows. */
     private static final int SHOWN = 3;
 
-    private static final ConditionValue NOT_REPORTED = ConditionValue.unknown("NotYetReported", "Condition not yet reported");
+    private static final ConditionValue NOT_REPORTED =
+            ConditionValue.unknown("NotYetReported", "Condition not yet reported");
 
     private ConditionSummaries() {}
 

@@ -1,9 +1,8 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
@@ -70,14 +69,17 @@ record ConfigController(Api api) implements Controller {
                         ConditionValue.whether(outcome.holds(), "Available").withMessage(message));
         draft.condition(
                 "Ready",
-                ConditionSummaries.of("Ready", ConditionSummaries.parts(draft.object(), "DataSecretAvailable", "CertificatesAvailable")));
+                ConditionSummaries.of(
+                        "Ready",
+                        ConditionSummaries.parts(draft.object(), "DataSecretAvailable", "CertificatesAvailable")));
     }
 
     /** Has the config's own files and commands, but no kubeadm run, certificates or join token. */
     private String userData(Draft draft) {
         CapiObject config = draft.object();
-        List<Tree> files =
-                config.trees(KubeadmField.FILES).stream().map(file -> resolved(file, draft)).toList();
+        List<Tree> files = config.trees(KubeadmField.FILES).stream()
+                .map(file -> resolved(file, draft))
+                .toList();
         for (Tree user : config.trees(KubeadmField.USERS)) {
             Tree source = user.tree(KubeadmField.USER_SECRET.path(api.layout()));
             if (!source.isEmpty()) {

@@ -1,14 +1,12 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.ContentHash;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -150,12 +148,21 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
                 "annotations",
                 Tree.of(CLEANUP_HOOK, "", Freshness.KUBEADM_SPEC_HASH, Freshness.kubeadmSpecHash(controlPlane)));
         CapiObject machine = factory.newMachine(MergePatch.apply(controlPlane.tree(GroupField.TEMPLATE_METADATA), own))
- .with(MachineField.CLUSTER_NAME, controlPlane.clusterName())
- .with(MachineField.VERSION, controlPlane.version());
-machine = host.isPresent() ? machine.with(MachineField.FAILURE_DOMAIN, host.get()) : machine;
-// Only a config that joins the control plane has this field, which is how the two sorts are told apart.
-CapiObject config = first ? controlPlane.without(KubeadmField.JOIN)
-  : controlPlane.without(KubeadmField.INIT).with(KubeadmField.JOIN_CONTROL_PLANE, controlPlane.tree(KubeadmField.JOIN_CONTROL_PLANE));
-factory.create(controlPlane, Timeouts.copy(controlPlane, machine), template, Optional.of(Tree.builder().putUnlessEmpty("spec", config.tree(KubeadmField.SPEC)).build()));
+                .with(MachineField.CLUSTER_NAME, controlPlane.clusterName())
+                .with(MachineField.VERSION, controlPlane.version());
+        machine = host.isPresent() ? machine.with(MachineField.FAILURE_DOMAIN, host.get()) : machine;
+        // Only a config that joins the control plane has this field, which is how the two sorts are told apart.
+        CapiObject config = first
+                ? controlPlane.without(KubeadmField.JOIN)
+                : controlPlane
+                        .without(KubeadmField.INIT)
+                        .with(KubeadmField.JOIN_CONTROL_PLANE, controlPlane.tree(KubeadmField.JOIN_CONTROL_PLANE));
+        factory.create(
+                controlPlane,
+                Timeouts.copy(controlPlane, machine),
+                template,
+                Optional.of(Tree.builder()
+                        .putUnlessEmpty("spec", config.tree(KubeadmField.SPEC))
+                        .build()));
     }
 }

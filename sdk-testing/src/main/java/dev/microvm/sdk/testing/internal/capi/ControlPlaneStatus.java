@@ -43,8 +43,10 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
             draft.set(StatusField.INITIALIZED, true);
         }
         if (StatusField.CONTROL_PLANE_READY.existsIn(api.layout())) {
-// Cluster API never takes this back.
-            draft.set(StatusField.CONTROL_PLANE_READY, tally.nodesReady() > 0 || controlPlane.isTrue(StatusField.CONTROL_PLANE_READY));
+            // Cluster API never takes this back.
+            draft.set(
+                    StatusField.CONTROL_PLANE_READY,
+                    tally.nodesReady() > 0 || controlPlane.isTrue(StatusField.CONTROL_PLANE_READY));
         }
         if (ClusterSecrets.hasCertificates(api, controlPlane)) {
             draft.condition("CertificatesAvailable", ConditionValue.isTrue("Available"))

@@ -1,14 +1,12 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
@@ -84,13 +82,14 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
         draft.annotate(REVISION, revision);
 
         SetSizes rollout = new SetSizes(api, pool, current, old);
-        Draft edit = api.edit(current)
-                .annotate(REVISION, revision)
-                .set(GroupField.REPLICAS, rollout.sizeOfCurrent());
+        Draft edit = api.edit(current).annotate(REVISION, revision).set(GroupField.REPLICAS, rollout.sizeOfCurrent());
         if (!held) {
-            edit.set(GroupField.TEMPLATE_METADATA, MergePatch.apply(current.tree(GroupField.TEMPLATE_METADATA), pool.tree(GroupField.TEMPLATE_METADATA))); }
-        edit.removeAnnotation(MachineSetController.NO_NEW_MACHINES)
-                .save();
+            edit.set(
+                    GroupField.TEMPLATE_METADATA,
+                    MergePatch.apply(
+                            current.tree(GroupField.TEMPLATE_METADATA), pool.tree(GroupField.TEMPLATE_METADATA)));
+        }
+        edit.removeAnnotation(MachineSetController.NO_NEW_MACHINES).save();
         if (!held) {
             rollout.shrinkOld();
             removeEmptied(pool, old);
@@ -102,22 +101,26 @@ record DeploymentController(Api api, MachineFactory factory) implements Controll
         String hash = Integer.toUnsignedString(Freshness.revisionOf(pool).hashCode()) + "-"
                 + name.substring(name.length() - MachineFactory.SUFFIX_LENGTH);
         Tree own = selector(pool).with(TEMPLATE_HASH, hash);
-        Tree template =
-                MergePatch.apply(pool.tree(GroupField.TEMPLATE), Tree.EMPTY.withAt(own, "metadata", "labels"));
-        
+        Tree template = MergePatch.apply(pool.tree(GroupField.TEMPLATE), Tree.EMPTY.withAt(own, "metadata", "labels"));
+
         Tree metadata = Tree.of(
                 "labels", template.tree("metadata", "labels"),
                 "annotations", Tree.of(REVISION, Long.toString(revision)),
                 "finalizers", List.of(Keys.SET_FINALIZER));
-        CapiObject set = Kind.MACHINE_SET.blank(api.layout())
-.with(ClusterField.NAME_IN_MEMBER, pool.clusterName()).with(GroupField.REPLICAS, 0).with(GroupField.SELECTOR, own).with(GroupField.TEMPLATE, template);
-String order = pool.string(GroupField.DELETION_ORDER);
-set = order.isEmpty() ? set : set.with(GroupField.DELETION_ORDER, order);
-return api.create(Kind.MACHINE_SET, name, set.tree().with("metadata", metadata), pool, OwnerRole.CONTROLLER);
+        CapiObject set = Kind.MACHINE_SET
+                .blank(api.layout())
+                .with(ClusterField.NAME_IN_MEMBER, pool.clusterName())
+                .with(GroupField.REPLICAS, 0)
+                .with(GroupField.SELECTOR, own)
+                .with(GroupField.TEMPLATE, template);
+        String order = pool.string(GroupField.DELETION_ORDER);
+        set = order.isEmpty() ? set : set.with(GroupField.DELETION_ORDER, order);
+        return api.create(Kind.MACHINE_SET, name, set.tree().with("metadata", metadata), pool, OwnerRole.CONTROLLER);
     }
 
     private void removeEmptied(CapiObject pool, List<CapiObject> old) {
-        long kept = GroupField.REVISION_HISTORY_LIMIT.existsIn(api.layout()) ? pool.field(GroupField.REVISION_HISTORY_LIMIT).integerOr(1)
+        long kept = GroupField.REVISION_HISTORY_LIMIT.existsIn(api.layout())
+                ? pool.field(GroupField.REVISION_HISTORY_LIMIT).integerOr(1)
                 : 0;
         old.stream()
                 .limit(Math.max(0, old.size() - kept))

@@ -1,13 +1,10 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.document.tree.ContentHash;
-import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,11 +21,7 @@ record Freshness(Api api) {
 
     /** Returns the parts of a pool's template, or of a Machine's, whose change replaces machines. */
     static List<String> revisionOf(CapiObject pool) {
-        return List.of(
-                pool.version(),
-                pool.infrastructureName(),
-                pool.bootstrapName(),
-                pool.failureDomain());
+        return List.of(pool.version(), pool.infrastructureName(), pool.bootstrapName(), pool.failureDomain());
     }
 
     boolean isUpToDate(CapiObject machine) {

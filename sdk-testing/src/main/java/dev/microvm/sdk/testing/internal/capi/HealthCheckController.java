@@ -1,9 +1,8 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.ConditionValue;
@@ -19,7 +18,6 @@ import java.util.OptionalInt;
 /** Marks the machines that fail a MachineHealthCheck, and hands them to their owners to be replaced. */
 record HealthCheckController(Api api, Workloads workloads) implements Controller {
     static final String SUCCEEDED = "HealthCheckSucceeded";
-    
 
     @Override
     public void reconcile(Draft draft) {
@@ -64,7 +62,9 @@ record HealthCheckController(Api api, Workloads workloads) implements Controller
         if (targets.isEmpty()) {
             draft.remove(HealthCheckField.TARGETS);
         } else {
-            draft.set(HealthCheckField.TARGETS, targets.stream().map(CapiObject::name).toList());
+            draft.set(
+                    HealthCheckField.TARGETS,
+                    targets.stream().map(CapiObject::name).toList());
         }
     }
 

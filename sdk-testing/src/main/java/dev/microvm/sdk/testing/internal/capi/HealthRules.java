@@ -1,8 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
@@ -51,8 +50,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
         for (Field rule : check.field(HealthCheckField.MACHINE_CONDITIONS).items()) {
             match(rule, machine, rule.child("type").string(), "Machine", matches);
         }
-        for (Field rule :
-                check.field(HealthCheckField.NODE_CONDITIONS).items()) {
+        for (Field rule : check.field(HealthCheckField.NODE_CONDITIONS).items()) {
             if (rule.child("type").string().equals("Ready")
                     && !machine.nodeName().isEmpty()) {
                 match(rule, machine, "NodeReady", "Node", matches);

@@ -1,14 +1,13 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.flintlock.ProviderId;
-import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.controller.ObjectCache;
+import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

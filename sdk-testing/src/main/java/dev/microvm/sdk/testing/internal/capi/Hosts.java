@@ -1,19 +1,17 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
-
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.internal.support.net.ProxyUrl;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
-import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.controller.ObjectCache;
+import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.provider.UncheckedCalls;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,10 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.ConditionValue;
@@ -62,10 +61,10 @@ record MachineController(Api api, Workloads workloads) implements Controller {
 
     private static void copyResults(Draft draft, Optional<CapiObject> config, Optional<CapiObject> microvm) {
         config.filter(found -> found.isTrue(StatusField.DATA_SECRET_CREATED))
-                .ifPresent(found -> draft.set(
-                        MachineField.BOOTSTRAP_SECRET, found.string(StatusField.DATA_SECRET_NAME)));
-        microvm.filter(found -> found.isTrue(ProviderField.READY)
-                        && !found.providerId().isEmpty())
+                .ifPresent(
+                        found -> draft.set(MachineField.BOOTSTRAP_SECRET, found.string(StatusField.DATA_SECRET_NAME)));
+        microvm.filter(found ->
+                        found.isTrue(ProviderField.READY) && !found.providerId().isEmpty())
                 .ifPresent(found -> draft.set(MachineField.PROVIDER_ID, found.providerId()));
         draft.saveSpec();
     }

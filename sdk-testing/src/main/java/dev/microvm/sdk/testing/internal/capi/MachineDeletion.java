@@ -1,11 +1,9 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.ConditionValue;
@@ -20,7 +18,6 @@ import java.util.stream.Collectors;
 record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject cluster) {
     static final String PRE_TERMINATE_HOOK = "pre-terminate.delete.hook.machine.cluster.x-k8s.io";
     private static final String PRE_DRAIN_HOOK = "pre-drain.delete.hook.machine.cluster.x-k8s.io";
-    
 
     /** Returns the stage at which the deletion waits, as the Machine's {@code Deleting} condition, unless it is done. */
     Optional<ConditionValue> advance() {
@@ -61,8 +58,8 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
         boolean drained =
                 Outcome.of(machine, "DrainingSucceeded").filter(Outcome::holds).isPresent();
         if (!drained && !machine.hasAnnotation(Keys.SKIP_DRAIN)) {
-            Instant start = Timestamps.parse(machine.string(StatusField.DRAIN_START))
-                    .orElseGet(api::now);
+            Instant start =
+                    Timestamps.parse(machine.string(StatusField.DRAIN_START)).orElseGet(api::now);
             draft.set(StatusField.DRAIN_START, start.toString());
             if (!hasTimedOut(machine, start)) {
                 Optional<ConditionValue> held = evictPods(machine, start);
@@ -103,8 +100,7 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
     }
 
     private boolean hasTimedOut(CapiObject machine, Instant start) {
-        return Timeouts
-                .ofDrain(machine)
+        return Timeouts.ofDrain(machine)
                 .filter(limit -> api.timers().hasCome(start.plus(limit), machine))
                 .isPresent();
     }

@@ -1,12 +1,11 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
@@ -66,11 +65,11 @@ final class MachineFactory {
     }
 
     CapiObject newMachine(Tree metadata) {
-return new CapiObject(Kind.MACHINE.blank(api.layout()).tree().with("metadata", metadata));
-}
+        return new CapiObject(Kind.MACHINE.blank(api.layout()).tree().with("metadata", metadata));
+    }
 
-/**
- * Creates one machine, and takes its parts back if that fails halfway.
+    /**
+     * Creates one machine, and takes its parts back if that fails halfway.
      *
      * @param machine the Machine's metadata, which its parts get too, and its spec
      * @param config the content of its KubeadmConfig, unless its spec names a bootstrap Secret instead
@@ -78,7 +77,8 @@ return new CapiObject(Kind.MACHINE.blank(api.layout()).tree().with("metadata", m
     void create(CapiObject owner, CapiObject machine, CapiObject infrastructureTemplate, Optional<Tree> config) {
         String name = newName(Kind.MACHINE, owner);
         Tree shared = Tree.of("metadata", Tree.of("labels", machine.labels()));
-        CapiObject content = new CapiObject(machine.tree().withAt(List.of(MachineController.FINALIZER), "metadata", "finalizers"));
+        CapiObject content =
+                new CapiObject(machine.tree().withAt(List.of(MachineController.FINALIZER), "metadata", "finalizers"));
         List<CapiObject> parts = new ArrayList<>();
         try {
             parts.add(api.create(
@@ -91,7 +91,8 @@ return new CapiObject(Kind.MACHINE.blank(api.layout()).tree().with("metadata", m
             if (config.isPresent()) {
                 parts.add(
                         api.create(Kind.CONFIG, name, MergePatch.apply(config.get(), shared), owner, OwnerRole.PLAIN));
-                content = content.without(MachineField.BOOTSTRAP_SECRET).with(MachineField.BOOTSTRAP_REF, Kind.CONFIG.reference(api.layout(), name));
+                content = content.without(MachineField.BOOTSTRAP_SECRET)
+                        .with(MachineField.BOOTSTRAP_REF, Kind.CONFIG.reference(api.layout(), name));
             }
             api.create(Kind.MACHINE, name, content.tree(), owner, OwnerRole.CONTROLLER);
         } catch (MicrovmException e) {
@@ -109,10 +110,12 @@ return new CapiObject(Kind.MACHINE.blank(api.layout()).tree().with("metadata", m
 
     /** Copies a template's labels, annotations and timeouts to machines that exist, which replaces none of them. */
     void passOn(CapiObject owner, List<CapiObject> machines) {
-Tree metadata = Tree.of("metadata", owner.tree(GroupField.TEMPLATE_METADATA));
-for (CapiObject machine : machines) {
-CapiObject wanted = Timeouts.copy(owner, new CapiObject(MergePatch.apply(machine.tree(), metadata)));
-if (!wanted.equals(machine)) {
-api.edit(machine).change(unused -> wanted).save();
-} } }
+        Tree metadata = Tree.of("metadata", owner.tree(GroupField.TEMPLATE_METADATA));
+        for (CapiObject machine : machines) {
+            CapiObject wanted = Timeouts.copy(owner, new CapiObject(MergePatch.apply(machine.tree(), metadata)));
+            if (!wanted.equals(machine)) {
+                api.edit(machine).change(unused -> wanted).save();
+            }
+        }
+    }
 }

@@ -1,13 +1,11 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
@@ -86,7 +84,9 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
         Optional<Tree> config = Optional.of(set.bootstrapName())
                 .filter(name -> !name.isEmpty())
                 .map(name -> MachineFactory.cloneOf(factory.adoptTemplate(Kind.CONFIG_TEMPLATE, name, cluster)));
-        CapiObject machine = factory.newMachine(MergePatch.apply(set.tree(GroupField.TEMPLATE_METADATA), Tree.of("labels", selector(set)))).with(MachineField.SPEC, set.tree(MachineField.SPEC));
+        CapiObject machine = factory.newMachine(
+                        MergePatch.apply(set.tree(GroupField.TEMPLATE_METADATA), Tree.of("labels", selector(set))))
+                .with(MachineField.SPEC, set.tree(MachineField.SPEC));
         for (int i = 0; i < missing; i++) {
             factory.create(set, machine, infrastructure, config);
         }

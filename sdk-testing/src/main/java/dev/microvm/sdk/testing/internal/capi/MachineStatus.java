@@ -1,14 +1,12 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.ConditionValue;
 import dev.microvm.sdk.testing.internal.controller.Draft;
@@ -23,8 +21,7 @@ import java.util.stream.Stream;
 record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional<CapiObject> microvm) {
     void report() {
         CapiObject machine = draft.object();
-        boolean hasData =
-                !machine.string(MachineField.BOOTSTRAP_SECRET).isEmpty();
+        boolean hasData = !machine.string(MachineField.BOOTSTRAP_SECRET).isEmpty();
         boolean provisioned = machine.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)
                 || microvm.filter(found -> found.isTrue(ProviderField.READY)
                                 && found.providerId().equals(machine.providerId()))
@@ -38,7 +35,8 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
         copyFailure(provisioned);
         String phase = phase(draft.object(), hasData, provisioned);
         if (!phase.equals(machine.phase())) {
-            draft.set(StatusField.PHASE, phase).set(StatusField.LAST_UPDATED, api.now().toString());
+            draft.set(StatusField.PHASE, phase)
+                    .set(StatusField.LAST_UPDATED, api.now().toString());
         }
         conditions(hasData, provisioned);
         legacyConditions(hasData);
@@ -47,11 +45,17 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
 
     private void copyFailure(boolean provisioned) {
         if (microvm.isEmpty() && provisioned && !draft.object().isDeleting()) {
-draft.set(StatusField.FAILURE_REASON, "InvalidConfiguration").set(StatusField.FAILURE_MESSAGE, "Machine infrastructure resource has been deleted after being ready");
-}
-for (ApiField field : List.of(StatusField.FAILURE_REASON, StatusField.FAILURE_MESSAGE)) {
-microvm.map(found -> found.string(field)).filter(text -> !text.isEmpty()).ifPresent(text -> draft.set(field, text));
-} }
+            draft.set(StatusField.FAILURE_REASON, "InvalidConfiguration")
+                    .set(
+                            StatusField.FAILURE_MESSAGE,
+                            "Machine infrastructure resource has been deleted after being ready");
+        }
+        for (ApiField field : List.of(StatusField.FAILURE_REASON, StatusField.FAILURE_MESSAGE)) {
+            microvm.map(found -> found.string(field))
+                    .filter(text -> !text.isEmpty())
+                    .ifPresent(text -> draft.set(field, text));
+        }
+    }
 
     private String phase(CapiObject machine, boolean hasData, boolean provisioned) {
         if (machine.isDeleting()) {
@@ -80,7 +84,8 @@ microvm.map(found -> found.string(field)).filter(text -> !text.isEmpty()).ifPres
         ConditionValue ready = ConditionSummaries.of("Ready", partsOfReady());
         draft.condition("Ready", ready)
                 .condition(
-                        "Available", ready.holds() ? ConditionValue.isTrue("Available") : ConditionValue.isFalse("NotReady", ""));
+                        "Available",
+                        ready.holds() ? ConditionValue.isTrue("Available") : ConditionValue.isFalse("NotReady", ""));
         if (machine.owner(Kind.CONTROL_PLANE)
                 .or(() -> machine.owner(Kind.MACHINE_SET))
                 .isPresent()) {

@@ -1,11 +1,10 @@
 package dev.microvm.sdk.testing.internal.capi;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import dev.microvm.sdk.testing.internal.controller.Controller;
@@ -33,7 +32,10 @@ record MicrovmClusterController(Api api, Workloads workloads) implements Control
             throw new ReconcileException("controlPlaneEndpoint is set on neither the Cluster nor the MicrovmCluster");
         }
         Tree.Builder domains = Tree.builder();
-        new MicrovmClusterView(infrastructure).hosts().forEach((host, takesControlPlane) -> domains.put(host, takesControlPlane ? Tree.of("controlPlane", true) : Tree.EMPTY));
+        new MicrovmClusterView(infrastructure)
+                .hosts()
+                .forEach((host, takesControlPlane) ->
+                        domains.put(host, takesControlPlane ? Tree.of("controlPlane", true) : Tree.EMPTY));
         if (!domains.build().isEmpty()) {
             draft.set(StatusField.FAILURE_DOMAINS, domains.build());
         }

@@ -1,9 +1,5 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-
 import dev.microvm.sdk.flintlock.MicrovmState;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -14,8 +10,11 @@ import dev.microvm.sdk.model.infra.v1alpha1.VmState;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.flintlock.MachineSpecs;
 import dev.microvm.sdk.model.internal.flintlock.ProviderId;
 import dev.microvm.sdk.testing.internal.controller.Api;
@@ -92,7 +91,8 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
         if (isFirstRelease()) {
             draft.set(ProviderField.FAILURE_DOMAIN, pass.endpoint());
         }
-        draft.set(MachineField.PROVIDER_ID, new ProviderId(isFirstRelease() ? "" : pass.endpoint(), vm.uid()).toString());
+        draft.set(
+                MachineField.PROVIDER_ID, new ProviderId(isFirstRelease() ? "" : pass.endpoint(), vm.uid()).toString());
         if (vm.state().equals(MicrovmState.CREATED)) {
             report(draft, VmState.RUNNING, Outcome.FINE);
         } else if (vm.state().equals(MicrovmState.PENDING)) {
@@ -109,7 +109,9 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
 
     private static void report(Draft draft, VmState state, Outcome outcome) {
         ProviderConventions.report(
-                draft.set(ProviderField.READY, outcome.holds()).set(ProviderField.VM_STATE, state.value()), CONDITION, outcome);
+                draft.set(ProviderField.READY, outcome.holds()).set(ProviderField.VM_STATE, state.value()),
+                CONDITION,
+                outcome);
         if (!outcome.message().isEmpty()) {
             throw new ReconcileException(outcome.message());
         }
@@ -131,7 +133,11 @@ record MicrovmMachineController(Api api, Hosts hosts, ProviderRelease release) i
         UncheckedCalls.Seen vm =
                 call(pass, "creating microvm", () -> pass.host().create(spec));
         if (!microvm.spec().labels().isEmpty()) {
-            pass.draft().set(ProviderField.LABELS, Tree.from(microvm.spec().labels()).with("cluster-name", pass.machine().clusterName()));
+            pass.draft()
+                    .set(
+                            ProviderField.LABELS,
+                            Tree.from(microvm.spec().labels())
+                                    .with("cluster-name", pass.machine().clusterName()));
         }
         return vm;
     }

@@ -68,7 +68,8 @@ record NodeConditions(Api api, Draft draft, CapiObject cluster) {
                 draft.condition(
                                 "NodeHealthy",
                                 ConditionValue.unknown("NodeHealthyUnknown", "* Node.AllConditions: " + NO_REPORTS))
-                        .condition("NodeReady", ConditionValue.unknown("NodeReadyUnknown", "* Node.Ready: " + NO_REPORTS));
+                        .condition(
+                                "NodeReady", ConditionValue.unknown("NodeReadyUnknown", "* Node.Ready: " + NO_REPORTS));
             case DELETED ->
                 setBoth(ConditionValue.isFalse(
                         "NodeDeleted",

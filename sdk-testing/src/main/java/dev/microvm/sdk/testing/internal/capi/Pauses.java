@@ -1,8 +1,7 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.testing.internal.controller.Draft;
 
 /** Stops a controller while its object or the whole cluster is paused. Deletion stops too. */

@@ -1,11 +1,10 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.testing.internal.controller.ObjectCache;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +27,8 @@ final class Preflight {
         Optional<CapiObject> controlPlane = store.find(Kind.CONTROL_PLANE, cluster, name);
         Optional<KubernetesVersion> wanted =
                 controlPlane.map(CapiObject::version).flatMap(KubernetesVersion::parse);
-        Optional<KubernetesVersion> running = controlPlane
-                .map(found -> found.string(StatusField.VERSION))
-                .flatMap(KubernetesVersion::parse);
+        Optional<KubernetesVersion> running =
+                controlPlane.map(found -> found.string(StatusField.VERSION)).flatMap(KubernetesVersion::parse);
         String subject = "KubeadmControlPlane " + cluster.namespace() + "/" + name;
         Map<String, String> failed = new LinkedHashMap<>();
         if (wanted.isEmpty() || running.isEmpty()) {

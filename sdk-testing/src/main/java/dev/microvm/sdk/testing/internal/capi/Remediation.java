@@ -37,7 +37,9 @@ record Remediation(Api api) {
 
     /** Says on a machine why it stays. */
     void decline(CapiObject machine, String reason, String message) {
-        api.edit(machine).condition(TYPE, ConditionValue.isFalse(reason, message)).save();
+        api.edit(machine)
+                .condition(TYPE, ConditionValue.isFalse(reason, message))
+                .save();
     }
 
     private static boolean isHandedOver(CapiObject machine) {

@@ -1,11 +1,10 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
-
 import dev.microvm.sdk.model.internal.clusterapi.node.Cni;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetField;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;

@@ -1,28 +1,22 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.testing.internal.controller.Api;
 import java.util.List;
 
 /** Sizes a pool's MachineSets so that it stays within its surge and its allowance of unavailable machines. */
 record SetSizes(Api api, CapiObject pool, CapiObject current, List<CapiObject> old) {
-    
 
     /** Returns how many of the wanted machines may be unavailable. */
-static int spared(CapiObject pool) {
+    static int spared(CapiObject pool) {
         int desired = pool.desiredReplicas();
         int surge = pool.surge();
         int unavailable = (int) Math.floor(CapiObject.amount(pool.field(GroupField.MAX_UNAVAILABLE), desired, 0));
         // With neither, no machine could ever move.
         return Math.min(desired, surge == 0 && unavailable == 0 ? 1 : unavailable);
     }
-
-    
 
     /** Returns how many machines the newest set may have now. */
     int sizeOfCurrent() {
@@ -68,8 +62,6 @@ static int spared(CapiObject pool) {
                     .save();
         }
     }
-
-    
 
     private int available(CapiObject set) {
         long count = machines(set).stream()

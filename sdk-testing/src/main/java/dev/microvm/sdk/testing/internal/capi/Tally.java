@@ -1,7 +1,6 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.testing.internal.controller.ConditionValue;
@@ -68,7 +67,8 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
     /** Writes the status. {@code blockers} says why no machine is being added or removed. */
     void report(Draft draft, Map<String, ?> selector, List<CapiObject> machines, List<String> blockers) {
         draft.set(StatusField.REPLICAS, replicas)
-                .set(StatusField.SELECTOR,
+                .set(
+                        StatusField.SELECTOR,
                         new TreeMap<>(selector)
                                 .entrySet().stream()
                                         .map(term -> term.getKey() + "=" + term.getValue())
@@ -131,8 +131,6 @@ record Tally(int desired, int replicas, int nodesReady, int ready, int available
                 ? ConditionValue.isTrue(during).withMessage("Deleting " + ConditionSummaries.count(replicas, "Machine"))
                 : ConditionValue.isTrue(after).withMessage("Deletion completed");
     }
-
-    
 
     static int sum(List<CapiObject> groups, ApiField field) {
         return sum(groups, group -> group.count(field));

@@ -38,11 +38,13 @@ record WorkloadConnection(boolean up, Optional<Instant> lostAt) {
         String awaited = cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)
                 ? "control plane to be initialized"
                 : "status.infrastructureReady to be true";
-        ConditionValue unseen = lostAt.map(since -> ConditionValue.unknown("ConnectionDown", "Last successful probe at " + since))
+        ConditionValue unseen = lostAt.map(
+                        since -> ConditionValue.unknown("ConnectionDown", "Last successful probe at " + since))
                 .orElseGet(() -> ConditionValue.unknown("InspectionFailed", "Waiting for Cluster " + awaited));
         boolean keepsOld = isLost() && !hasBeenLostFor(GRACE_PERIOD, api, cluster);
         for (String type : types) {
-            draft.condition(type, keepsOld ? ConditionValue.of(draft.object(), type).orElse(unseen) : unseen);
+            draft.condition(
+                    type, keepsOld ? ConditionValue.of(draft.object(), type).orElse(unseen) : unseen);
         }
     }
 }

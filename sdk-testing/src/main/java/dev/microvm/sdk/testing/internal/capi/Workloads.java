@@ -1,15 +1,14 @@
 package dev.microvm.sdk.testing.internal.capi;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
 import dev.microvm.sdk.model.internal.flintlock.ProviderId;
 import dev.microvm.sdk.model.internal.support.net.Cidr;
@@ -128,7 +127,8 @@ final class Workloads {
                         .filter(found -> found.isTrue(StatusField.INITIALIZED))
                         .isPresent();
         return initialized
-                ? new WorkloadConnection(false, Optional.of(lostAt.computeIfAbsent(Key.of(cluster), unused -> api.now())))
+                ? new WorkloadConnection(
+                        false, Optional.of(lostAt.computeIfAbsent(Key.of(cluster), unused -> api.now())))
                 : WorkloadConnection.NOT_YET;
     }
 
@@ -213,7 +213,10 @@ final class Workloads {
     }
 
     private Optional<CapiObject> controlPlaneOf(CapiObject cluster) {
-        return store.find(Kind.CONTROL_PLANE, cluster, cluster.tree(ClusterField.CONTROL_PLANE_REF).string("name"));
+        return store.find(
+                Kind.CONTROL_PLANE,
+                cluster,
+                cluster.tree(ClusterField.CONTROL_PLANE_REF).string("name"));
     }
 
     private static boolean rangesCollide(CapiObject cluster) {
@@ -225,7 +228,8 @@ final class Workloads {
                         .anyMatch(range -> endpoint.filter(range::contains).isPresent());
     }
 
-    private static List<Cidr> ranges(CapiObject cluster, ApiField field) { return cluster.strings(field).stream()
+    private static List<Cidr> ranges(CapiObject cluster, ApiField field) {
+        return cluster.strings(field).stream()
                 .flatMap(text -> Cidr.parse(text).stream())
                 .toList();
     }

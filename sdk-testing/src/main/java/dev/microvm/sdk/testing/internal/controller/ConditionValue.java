@@ -32,7 +32,8 @@ public record ConditionValue(String status, String reason, String message) {
         Tree found = object.condition(type);
         return found.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new ConditionValue(found.string("status"), found.string("reason"), found.string("message")));
+                : Optional.of(
+                        new ConditionValue(found.string("status"), found.string("reason"), found.string("message")));
     }
 
     /** Tells whether an object has a condition, and it is False. */

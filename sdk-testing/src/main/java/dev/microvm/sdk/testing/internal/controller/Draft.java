@@ -1,8 +1,6 @@
 package dev.microvm.sdk.testing.internal.controller;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import java.util.function.UnaryOperator;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
@@ -10,6 +8,7 @@ import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** An edit of one object. Saving sends a merge patch of just what differs, and nothing if nothing does. */
 public final class Draft {
@@ -29,39 +28,39 @@ public final class Draft {
     }
 
     public Draft set(ApiField field, Object value) {
-return setAt(value, field.path(tree));
-}
+        return setAt(value, field.path(tree));
+    }
 
-public Draft remove(ApiField field) {
-tree = tree.without(field.path(tree));
-return this;
-}
+    public Draft remove(ApiField field) {
+        tree = tree.without(field.path(tree));
+        return this;
+    }
 
-public Draft change(UnaryOperator<CapiObject> change) {
-tree = change.apply(object()).tree();
-return this;
-}
+    public Draft change(UnaryOperator<CapiObject> change) {
+        tree = change.apply(object()).tree();
+        return this;
+    }
 
-private Draft setAt(Object value, String... path) {
-tree = tree.withAt(value, path);
-return this;
-}
+    private Draft setAt(Object value, String... path) {
+        tree = tree.withAt(value, path);
+        return this;
+    }
 
-public Draft annotate(String key, String value) {
-return setAt(value, "metadata", "annotations", key);
-}
+    public Draft annotate(String key, String value) {
+        return setAt(value, "metadata", "annotations", key);
+    }
 
-public Draft removeAnnotation(String key) {
-tree = tree.without("metadata", "annotations", key);
-return this;
-}
+    public Draft removeAnnotation(String key) {
+        tree = tree.without("metadata", "annotations", key);
+        return this;
+    }
 
-public Draft disown() {
-tree = tree.without("metadata", "ownerReferences");
-return this;
-}
+    public Draft disown() {
+        tree = tree.without("metadata", "ownerReferences");
+        return this;
+    }
 
-public Draft label(String key, String value) {
+    public Draft label(String key, String value) {
         return setAt(value, "metadata", "labels", key);
     }
 

@@ -1,7 +1,6 @@
 package dev.microvm.sdk.client.internal.lifecycle.delete;
 
 import dev.microvm.sdk.client.internal.lifecycle.execute.EndpointLedger;
-
 import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Namespaces;
 import dev.microvm.sdk.client.internal.lifecycle.execute.StaleState;
@@ -121,7 +120,7 @@ public final class Deletion {
             Finalizers.releaseGroups(site);
         }
         new EndpointLedger(site).release(this::requireNoSuccessor);
-List<CapiObject> left = removed.stream().filter(this::lingers).toList();
+        List<CapiObject> left = removed.stream().filter(this::lingers).toList();
         return left.isEmpty()
                 ? Namespaces.removeIfVacant(site, site.namespace()).stream().toList()
                 : left;

@@ -1,13 +1,12 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
-import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.client.internal.lifecycle.plan.Restarts;
-
 import dev.microvm.sdk.client.cluster.ApplyOptions;
 import dev.microvm.sdk.client.cluster.Upgrade;
+import dev.microvm.sdk.client.internal.lifecycle.plan.Restarts;
 import dev.microvm.sdk.client.internal.lifecycle.plan.Upgrades;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
+import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
 import dev.microvm.sdk.model.error.ConflictException;
@@ -22,7 +21,8 @@ import java.util.function.Function;
  * @param goal gives the goal for the cluster as it is now, or nothing if there is nothing to do
  * @param warnings what validation has said
  */
-public record ClusterChange(Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptions options, List<String> warnings) {
+public record ClusterChange(
+        Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptions options, List<String> warnings) {
     public static ClusterChange toApply(Goal goal, ApplyOptions options, List<String> warnings) {
         return new ClusterChange(snapshot -> Optional.of(goal.withRestartsOf(left(snapshot))), options, warnings);
     }
@@ -35,10 +35,11 @@ public record ClusterChange(Function<ClusterSnapshot, Optional<Goal>> goal, Appl
     }
 
     public static ClusterChange toRestart(Function<ClusterSnapshot, List<Group>> groups) {
-return of(snapshot -> Optional.of(Restarts.goal(snapshot, snapshot.cluster().isEmpty() ? List.of() : groups.apply(snapshot), left(snapshot))));
-}
+        return of(snapshot -> Optional.of(Restarts.goal(
+                snapshot, snapshot.cluster().isEmpty() ? List.of() : groups.apply(snapshot), left(snapshot))));
+    }
 
-/** Asks for the next step of whatever the Cluster's note has left. */
+    /** Asks for the next step of whatever the Cluster's note has left. */
     public static ClusterChange toContinue() {
         return of(snapshot -> {
             String subject = "cluster " + snapshot.namespace() + "/" + snapshot.name();

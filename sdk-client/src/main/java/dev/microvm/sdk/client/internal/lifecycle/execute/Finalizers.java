@@ -64,11 +64,17 @@ public final class Finalizers {
     }
 
     /** Lets a MicrovmMachine that is being deleted go, whatever has become of its microVM. */
-public static void abandon(ClusterSite site, CapiObject microvm) {
-release(site.resources(Kind.MICROVM_MACHINE), microvm.name(), Keys.MICROVM_FINALIZER, latest -> latest.isDeleting() && latest.uid().equals(microvm.uid()) && latest.providerId().equals(microvm.providerId()));
-}
+    public static void abandon(ClusterSite site, CapiObject microvm) {
+        release(
+                site.resources(Kind.MICROVM_MACHINE),
+                microvm.name(),
+                Keys.MICROVM_FINALIZER,
+                latest -> latest.isDeleting()
+                        && latest.uid().equals(microvm.uid())
+                        && latest.providerId().equals(microvm.providerId()));
+    }
 
-/** Deletes this object, and not a later one of its name. */
+    /** Deletes this object, and not a later one of its name. */
     public static void deleteByUid(Resources<Unstructured> resources, CapiObject object) {
         try {
             resources.delete(

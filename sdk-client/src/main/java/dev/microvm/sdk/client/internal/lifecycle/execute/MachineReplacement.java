@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
+import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.Optional;
-import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
 
 /** Has one machine replaced. */
 public final class MachineReplacement {
@@ -21,9 +21,14 @@ public final class MachineReplacement {
         }
         // A restart that is under way may have been cut off before it had ended its turn.
         Optional<Group> group = snapshot.groupOf(member)
-                .filter(found -> way == Replacements.Way.RESTART_GROUP || (way == Replacements.Way.NOTHING && Group.isOlderThan(member, found.owner().restartedAt())
-                        && !Notes.on(snapshot.cluster()).turn().isEmpty()));
-        return group.map(found -> Executor.run(site, ClusterChange.toRestart(now -> now.groups().stream()
-                .filter(each -> each.owner().uid().equals(found.owner().uid())).toList())));
+                .filter(found -> way == Replacements.Way.RESTART_GROUP
+                        || (way == Replacements.Way.NOTHING
+                                && Group.isOlderThan(member, found.owner().restartedAt())
+                                && !Notes.on(snapshot.cluster()).turn().isEmpty()));
+        return group.map(found -> Executor.run(
+                site,
+                ClusterChange.toRestart(now -> now.groups().stream()
+                        .filter(each -> each.owner().uid().equals(found.owner().uid()))
+                        .toList())));
     }
 }

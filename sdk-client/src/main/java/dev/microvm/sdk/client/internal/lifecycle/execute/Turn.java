@@ -1,7 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
 
-import java.util.regex.Pattern;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.internal.lifecycle.plan.Step;
@@ -34,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,9 +46,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Turn {
     /** A JSON patch's test compares text as it is encoded, and the server escapes more characters than this client does. */
-private static final Pattern SAME_IN_ALL_JSON = Pattern.compile("[\\n -~&&[^<>&]]*");
+    private static final Pattern SAME_IN_ALL_JSON = Pattern.compile("[\\n -~&&[^<>&]]*");
 
-private final ClusterSite site;
+    private final ClusterSite site;
     private final StateReader reader;
 
     /** The objects on which no other call can have a write under way that would succeed. */
@@ -160,7 +159,8 @@ private final ClusterSite site;
     /** Tests the annotations and not the resource version, which the controllers change with every status. */
     private static Patch patchOf(CapiObject holder, Notes notes) {
         Tree annotations = holder.tree().tree("metadata", "annotations");
-        if (annotations.isEmpty() || !annotations.stringMap().values().stream().allMatch(SAME_IN_ALL_JSON.asMatchPredicate())) {
+        if (annotations.isEmpty()
+                || !annotations.stringMap().values().stream().allMatch(SAME_IN_ALL_JSON.asMatchPredicate())) {
             return Patch.merge(Writer.onlyOn(Optional.of(holder), notes.toPatch()));
         }
         Tree wanted = MergePatch.apply(annotations, notes.toPatch().tree("metadata", "annotations"));

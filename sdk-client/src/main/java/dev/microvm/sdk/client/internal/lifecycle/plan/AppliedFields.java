@@ -1,17 +1,14 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.client.internal.lifecycle.state.Ownership;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
@@ -28,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 public record AppliedFields(Tree fields) {
     /** What a blueprint can speak of and renders only when it is set, by kind. */
     private static final Map<Kind, List<ApiField>> OPTIONAL_IN_BLUEPRINTS = Map.of(
-Kind.MICROVM_CLUSTER, List.of(ProviderField.SSH_KEYS, ProviderField.TLS_SECRET, ProviderField.PROXY, ProviderField.TOKEN_SECRET),
-Kind.DEPLOYMENT, List.of(MachineField.FAILURE_DOMAIN));
+            Kind.MICROVM_CLUSTER,
+                    List.of(
+                            ProviderField.SSH_KEYS,
+                            ProviderField.TLS_SECRET,
+                            ProviderField.PROXY,
+                            ProviderField.TOKEN_SECRET),
+            Kind.DEPLOYMENT, List.of(MachineField.FAILURE_DOMAIN));
 
     static AppliedFields of(Desired desired, Ownership ownership) {
         String manager = ownership.fieldManager(desired.object(), desired.stored());
@@ -59,24 +61,24 @@ Kind.DEPLOYMENT, List.of(MachineField.FAILURE_DOMAIN));
                 .without("f:metadata", "f:finalizers");
         Tree object = remove(result.tree(), wanted, applied);
         if (!desired.object().hasAnnotation(HostNotes.DRAINED)) {
-object = object.without("metadata", "annotations", HostNotes.DRAINED);
-}
-for (String[] path : goal.fromBlueprint() ? optionalInBlueprints(desired) : List.<String[]>of()) {
-object = wanted.at(path) == null ? object.without(path) : object;
-}
-return new CapiObject(object);
-}
+            object = object.without("metadata", "annotations", HostNotes.DRAINED);
+        }
+        for (String[] path : goal.fromBlueprint() ? optionalInBlueprints(desired) : List.<String[]>of()) {
+            object = wanted.at(path) == null ? object.without(path) : object;
+        }
+        return new CapiObject(object);
+    }
 
-private static List<String[]> optionalInBlueprints(Desired desired) {
-if (desired.key().is(Kind.CONTROL_PLANE)) {
- return List.<String[]>of(new String[] {"metadata", "annotations", Keys.EXTERNAL_LOAD_BALANCER});
-}
-return OPTIONAL_IN_BLUEPRINTS.entrySet().stream()
- .filter(optional -> desired.key().is(optional.getKey()))
- .flatMap(optional -> optional.getValue().stream())
- .map(field -> field.path(desired.object().tree()))
- .toList();
-}
+    private static List<String[]> optionalInBlueprints(Desired desired) {
+        if (desired.key().is(Kind.CONTROL_PLANE)) {
+            return List.<String[]>of(new String[] {"metadata", "annotations", Keys.EXTERNAL_LOAD_BALANCER});
+        }
+        return OPTIONAL_IN_BLUEPRINTS.entrySet().stream()
+                .filter(optional -> desired.key().is(optional.getKey()))
+                .flatMap(optional -> optional.getValue().stream())
+                .map(field -> field.path(desired.object().tree()))
+                .toList();
+    }
 
     private static Tree remove(Tree result, Tree wanted, Tree applied) {
         Tree.Builder kept = Tree.builder();

@@ -1,23 +1,22 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import java.util.function.ToLongFunction;
-
-import java.util.ArrayList;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
-import java.util.HashMap;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmView;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.microvm.sdk.client.internal.lifecycle.state.Member;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmView;
-import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import java.util.Optional;
 import java.util.Set;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.function.ToLongFunction;
 
 /**
  * Warns of a cluster that its hosts cannot carry. The provider spreads machines evenly and looks at no host's size, so
@@ -29,29 +28,42 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
     /** One of the two things that a host may declare. */
     private record Measure(String key, String unit, ToLongFunction<MicrovmView> size) {}
 
-    private static final List<Measure> MEASURES = List.of(new Measure("vcpu", "vCPUs", MicrovmView::vcpu), new Measure("memoryMb", "MB of memory", MicrovmView::memoryMb));
+    private static final List<Measure> MEASURES = List.of(
+            new Measure("vcpu", "vCPUs", MicrovmView::vcpu),
+            new Measure("memoryMb", "MB of memory", MicrovmView::memoryMb));
 
     /** Takes the groups that the plan rolls out, each of which has its surge beyond its size for a while. */
     List<String> shortages(Goal goal, Set<ObjectKey> rolling) {
-        Tree declared = Desired.first(Kind.MICROVM_CLUSTER, objects).map(Desired::object).or(state.snapshot()::infrastructure)
-                .map(found -> new HostNotes(found).read(HostNotes.CAPACITY)).orElse(Tree.EMPTY);
+        Tree declared = Desired.first(Kind.MICROVM_CLUSTER, objects)
+                .map(Desired::object)
+                .or(state.snapshot()::infrastructure)
+                .map(found -> new HostNotes(found).read(HostNotes.CAPACITY))
+                .orElse(Tree.EMPTY);
         if (declared.isEmpty()) {
             return List.of();
         }
         Map<ObjectKey, CapiObject> known = new HashMap<>(state.stored());
-        known.keySet().removeIf(key -> key.makesMachines() && (goal.whole() || goal.removals().contains(key.name())));
+        known.keySet()
+                .removeIf(key ->
+                        key.makesMachines() && (goal.whole() || goal.removals().contains(key.name())));
         objects.forEach(desired -> known.put(desired.key(), desired.object()));
         List<String> warnings = new ArrayList<>();
         for (Measure measure : MEASURES) {
             Map<String, Long> foreign = new HashMap<>();
-            state.foreignMicrovms().forEach(microvm -> Member.hostOf(microvm).ifPresent(host -> foreign.merge(host, measure.size().applyAsLong(new MicrovmView(microvm)), Long::sum)));
+            state.foreignMicrovms()
+                    .forEach(microvm -> Member.hostOf(microvm)
+                            .ifPresent(host -> foreign.merge(
+                                    host, measure.size().applyAsLong(new MicrovmView(microvm)), Long::sum)));
             Map<String, Long> own = need(known, rolling, measure);
             for (String host : hosts.keySet()) {
                 long need = own.getOrDefault(host, 0L);
                 long taken = foreign.getOrDefault(host, 0L);
-                declared.integer(host, measure.key()).stream().filter(has -> need > 0 && need + taken > has).forEach(has -> warnings.add(
-                        "The host " + host + " has " + has + " " + measure.unit() + ", but its share of this cluster is " + need
-                                + (rolling.isEmpty() ? "" : " during the rollout") + (taken == 0 ? "" : ", and other clusters use " + taken)));
+                declared.integer(host, measure.key()).stream()
+                        .filter(has -> need > 0 && need + taken > has)
+                        .forEach(has -> warnings.add("The host " + host + " has " + has + " " + measure.unit()
+                                + ", but its share of this cluster is " + need
+                                + (rolling.isEmpty() ? "" : " during the rollout")
+                                + (taken == 0 ? "" : ", and other clusters use " + taken)));
             }
         }
         return warnings;
@@ -62,7 +74,9 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
         Map<String, Double> shares = new HashMap<>();
         Map<String, Long> need = new HashMap<>();
         known.forEach((key, group) -> {
-            CapiObject template = key.makesMachines() ? known.get(ObjectKey.of(Kind.MICROVM_TEMPLATE, key.namespace(), group.infrastructureName())) : null;
+            CapiObject template = key.makesMachines()
+                    ? known.get(ObjectKey.of(Kind.MICROVM_TEMPLATE, key.namespace(), group.infrastructureName()))
+                    : null;
             if (template == null || group.desiredReplicas() == 0) {
                 return;
             }
@@ -82,18 +96,25 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
         if (group.is(Kind.DEPLOYMENT)) {
             return group.failureDomain().isEmpty() ? List.copyOf(hosts.keySet()) : List.of(group.failureDomain());
         }
-        return hosts.keySet().stream().filter(host -> hosts.getOrDefault(host, false) || !hosts.containsValue(true)).toList();
+        return hosts.keySet().stream()
+                .filter(host -> hosts.getOrDefault(host, false) || !hosts.containsValue(true))
+                .toList();
     }
 
     /** A control plane of one machine is not meant to outlast its host. */
     Optional<String> quorumRisk() {
-        return Desired.first(Kind.CONTROL_PLANE, objects).map(Desired::object)
-                .filter(controlPlane -> controlPlane.desiredReplicas() > 1 && !controlPlane.has(KubeadmField.EXTERNAL_ETCD) && !hosts.isEmpty())
+        return Desired.first(Kind.CONTROL_PLANE, objects)
+                .map(Desired::object)
+                .filter(controlPlane -> controlPlane.desiredReplicas() > 1
+                        && !controlPlane.has(KubeadmField.EXTERNAL_ETCD)
+                        && !hosts.isEmpty())
                 .flatMap(controlPlane -> {
                     int machines = controlPlane.desiredReplicas();
                     int places = hostsOf(controlPlane).size();
                     int together = (machines + places - 1) / places;
-                    return Optional.of("One host gets " + together + " of the " + machines + " control-plane machines, so losing it would cost etcd its quorum. Allow the control plane on at least 3 hosts")
+                    return Optional.of(
+                                    "One host gets " + together + " of the " + machines
+                                            + " control-plane machines, so losing it would cost etcd its quorum. Allow the control plane on at least 3 hosts")
                             .filter(unused -> 2 * together >= machines);
                 });
     }

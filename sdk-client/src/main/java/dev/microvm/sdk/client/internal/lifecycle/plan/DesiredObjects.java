@@ -24,8 +24,8 @@ public final class DesiredObjects {
                 .toList();
         objects = Upgrades.layOver(objects, state, goal);
         objects = Restarts.layOver(objects, state, goal);
-objects = DrainedHosts.keepOut(objects, state);
-objects = TemplateReuse.keepEqualTemplates(objects, state);
+        objects = DrainedHosts.keepOut(objects, state);
+        objects = TemplateReuse.keepEqualTemplates(objects, state);
         objects = RemovedHosts.of(state, objects).keepingTokens(objects);
         objects = objects.stream()
                 .map(desired -> desired.patches() ? desired : StoredSettings.keepIn(desired, state, goal))

@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.model.error.ConflictException;
-import java.util.HashSet;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.util.List;
 import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -16,14 +16,27 @@ final class DrainedHosts {
     private DrainedHosts() {}
 
     static List<Desired> keepOut(List<Desired> objects, ClusterState state) {
-        List<Desired> result = objects.stream().map(desired -> desired.key().is(Kind.MICROVM_CLUSTER) ? keepOut(desired, state) : desired).toList();
-        Set<String> drained = Desired.first(Kind.MICROVM_CLUSTER, result).map(found -> new HostNotes(found.object()).drained()).orElse(Set.of());
+        List<Desired> result = objects.stream()
+                .map(desired -> desired.key().is(Kind.MICROVM_CLUSTER) ? keepOut(desired, state) : desired)
+                .toList();
+        Set<String> drained = Desired.first(Kind.MICROVM_CLUSTER, result)
+                .map(found -> new HostNotes(found.object()).drained())
+                .orElse(Set.of());
         for (Desired desired : result) {
             CapiObject pool = desired.object();
             // One that is bound to it already stays as it is, so that the rest of the cluster can still be changed.
-            boolean isAsStored = desired.live().filter(stored -> stored.failureDomain().equals(pool.failureDomain()) && stored.desiredReplicas() >= pool.desiredReplicas()).isPresent();
-            if (desired.key().is(Kind.DEPLOYMENT) && drained.contains(pool.failureDomain()) && pool.desiredReplicas() > 0 && !isAsStored) {
-                throw refusal(state, "the pool " + state.snapshot().poolName(pool.name()) + " is bound to " + pool.failureDomain() + ", which is drained");
+            boolean isAsStored = desired.live()
+                    .filter(stored -> stored.failureDomain().equals(pool.failureDomain())
+                            && stored.desiredReplicas() >= pool.desiredReplicas())
+                    .isPresent();
+            if (desired.key().is(Kind.DEPLOYMENT)
+                    && drained.contains(pool.failureDomain())
+                    && pool.desiredReplicas() > 0
+                    && !isAsStored) {
+                throw refusal(
+                        state,
+                        "the pool " + state.snapshot().poolName(pool.name()) + " is bound to " + pool.failureDomain()
+                                + ", which is drained");
             }
         }
         return result;
@@ -48,6 +61,7 @@ final class DrainedHosts {
     }
 
     private static ConflictException refusal(ClusterState state, String why) {
-        return new ConflictException("Cannot change " + state.subject() + ": " + why + ". Give it another host, or call hosts().restore");
+        return new ConflictException(
+                "Cannot change " + state.subject() + ": " + why + ". Give it another host, or call hosts().restore");
     }
 }

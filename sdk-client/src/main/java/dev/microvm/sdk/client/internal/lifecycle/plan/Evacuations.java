@@ -1,24 +1,24 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
-import java.util.Comparator;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import java.util.HashSet;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.flintlock.ProviderId;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.microvm.sdk.client.internal.lifecycle.state.Member;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import java.util.Optional;
-import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
-import dev.microvm.sdk.model.internal.flintlock.ProviderId;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 
 /** Decides the next step of moving one cluster's machines off a host. It goes by the cluster's objects alone. */
 public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsGone) {
@@ -49,24 +49,34 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
     private static final Next DONE = new Next(Need.NOTHING, List.of(), "");
 
     public List<Member> machines() {
-        return snapshot.machines().stream().filter(member -> member.host().equals(Optional.of(host))).toList();
+        return snapshot.machines().stream()
+                .filter(member -> member.host().equals(Optional.of(host)))
+                .toList();
     }
 
     /** Returns the MicrovmMachines on the host, with or without a Machine. */
     public List<CapiObject> microvms() {
         return Stream.concat(
-                        snapshot.microvms().stream().filter(microvm -> Member.hostOf(microvm).equals(Optional.of(host))),
+                        snapshot.microvms().stream()
+                                .filter(microvm -> Member.hostOf(microvm).equals(Optional.of(host))),
                         machines().stream().flatMap(member -> member.microvm().stream()))
-                .distinct().toList();
+                .distinct()
+                .toList();
     }
 
     public boolean isListed() {
-        return snapshot.infrastructure().filter(found -> new MicrovmClusterView(found).hosts().containsKey(host)).isPresent();
+        return snapshot.infrastructure()
+                .filter(found -> new MicrovmClusterView(found).hosts().containsKey(host))
+                .isPresent();
     }
 
     /** Returns the ids of the microVMs that are, or are about to be, left on the host, by their uids. */
     public Tree abandoned() {
-        Tree.Builder all = snapshot.infrastructure().map(found -> new HostNotes(found).read(HostNotes.ABANDONED).tree(host)).orElse(Tree.EMPTY).toBuilder();
+        Tree.Builder all = snapshot
+                .infrastructure()
+                .map(found -> new HostNotes(found).read(HostNotes.ABANDONED).tree(host))
+                .orElse(Tree.EMPTY)
+                .toBuilder();
         for (CapiObject microvm : hostIsGone ? microvms() : List.<CapiObject>of()) {
             ProviderId.parse(microvm.providerId()).ifPresent(id -> all.put(id.uid(), microvm.name()));
         }
@@ -86,7 +96,9 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
             return Optional.of("it is paused; resume it first");
         }
         return (hostIsGone ? lostQuorum() : unmovable())
-                .or(() -> snapshot.infrastructure().flatMap(found -> shortage(found, withdrawn(found))).map(why -> why + "; add another host first"));
+                .or(() -> snapshot.infrastructure()
+                        .flatMap(found -> shortage(found, withdrawn(found)))
+                        .map(why -> why + "; add another host first"));
     }
 
     /** Says what a cluster would lack with the second list of hosts in place of the first. */
@@ -96,34 +108,53 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
             return Optional.of("it would have no host left");
         }
         return Optional.of("it would have no host left for its control plane")
-                .filter(unused -> !left.containsValue(true) && new MicrovmClusterView(before).hosts().containsValue(true));
+                .filter(unused -> !left.containsValue(true)
+                        && new MicrovmClusterView(before).hosts().containsValue(true));
     }
 
     private Optional<String> lostQuorum() {
-        List<Member> joined = snapshot.controlPlane().stream().flatMap(group -> group.members().stream()).filter(NeverStartedMachines::mayHaveJoined).toList();
+        List<Member> joined = snapshot.controlPlane().stream()
+                .flatMap(group -> group.members().stream())
+                .filter(NeverStartedMachines::mayHaveJoined)
+                .toList();
         List<Member> there = machines();
-        long alive = joined.stream().filter(member -> !there.contains(member) && !member.hasFailed()).count();
-        boolean needsMajority = snapshot.controlPlane().filter(group -> group.owner().has(KubeadmField.EXTERNAL_ETCD)).isEmpty();
-        return Optional.of("its etcd has lost its quorum, with " + alive + " of " + joined.size() + " members left; bring the host back, or delete the cluster and call abandon again")
-                .filter(unused -> joined.stream().anyMatch(there::contains) && (needsMajority ? 2 * alive <= joined.size() : alive == 0));
+        long alive = joined.stream()
+                .filter(member -> !there.contains(member) && !member.hasFailed())
+                .count();
+        boolean needsMajority = snapshot.controlPlane()
+                .filter(group -> group.owner().has(KubeadmField.EXTERNAL_ETCD))
+                .isEmpty();
+        return Optional.of("its etcd has lost its quorum, with " + alive + " of " + joined.size()
+                        + " members left; bring the host back, or delete the cluster and call abandon again")
+                .filter(unused -> joined.stream().anyMatch(there::contains)
+                        && (needsMajority ? 2 * alive <= joined.size() : alive == 0));
     }
 
     /** Says why a machine on the host would get no successor elsewhere. */
     private Optional<String> unmovable() {
-        Stream<String> pinned = snapshot.pools().stream().filter(this::isPinned)
-                .map(pool -> "its pool " + snapshot.poolName(pool) + " is bound to this host; give the pool another host first");
-        Stream<String> unowned = machines().stream().filter(member -> !member.machine().isDeleting() && !hasKnownOwner(member))
-                .map(member -> "neither a KubeadmControlPlane nor a pool owns its machine " + member.machine().name() + "; delete that yourself");
+        Stream<String> pinned = snapshot.pools().stream()
+                .filter(this::isPinned)
+                .map(pool -> "its pool " + snapshot.poolName(pool)
+                        + " is bound to this host; give the pool another host first");
+        Stream<String> unowned = machines().stream()
+                .filter(member -> !member.machine().isDeleting() && !hasKnownOwner(member))
+                .map(member -> "neither a KubeadmControlPlane nor a pool owns its machine "
+                        + member.machine().name() + "; delete that yourself");
         return Stream.concat(pinned, unowned).findFirst();
     }
 
     private boolean isPinned(Group group) {
         CapiObject owner = group.owner();
-        return owner.is(Kind.DEPLOYMENT) && !owner.isDeleting() && owner.desiredReplicas() > 0 && owner.failureDomain().equals(host);
+        return owner.is(Kind.DEPLOYMENT)
+                && !owner.isDeleting()
+                && owner.desiredReplicas() > 0
+                && owner.failureDomain().equals(host);
     }
 
     private boolean hasKnownOwner(Member member) {
-        return snapshot.groupOf(member).filter(group -> group.owner().contract().isEmpty()).isPresent();
+        return snapshot.groupOf(member)
+                .filter(group -> group.owner().contract().isEmpty())
+                .isPresent();
     }
 
     private CapiObject withdrawn(CapiObject infrastructure) {
@@ -131,7 +162,12 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
         Set<String> drained = new HashSet<>(notes.drained());
         drained.add(host);
         CapiObject result = isListed() && !isDeleting() ? notes.withDrained(drained) : infrastructure;
-        return abandoned().isEmpty() ? result : new HostNotes(result).with(HostNotes.ABANDONED, notes.read(HostNotes.ABANDONED).with(host, abandoned()));
+        return abandoned().isEmpty()
+                ? result
+                : new HostNotes(result)
+                        .with(
+                                HostNotes.ABANDONED,
+                                notes.read(HostNotes.ABANDONED).with(host, abandoned()));
     }
 
     /** Takes whether the cluster is known to have had machines on the host, whose successors are then waited for. */
@@ -140,11 +176,14 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
         if (refusal.isPresent()) {
             return new Next(Need.HELP, List.of(), refusal.get());
         }
-        Optional<CapiObject> changed = snapshot.infrastructure().flatMap(found -> Optional.of(withdrawn(found)).filter(wanted -> !wanted.equals(found)));
+        Optional<CapiObject> changed = snapshot.infrastructure()
+                .flatMap(found -> Optional.of(withdrawn(found)).filter(wanted -> !wanted.equals(found)));
         if (changed.isPresent()) {
             return new Next(Need.WITHDRAW, List.of(changed.get()), "the host is being taken off its list");
         }
-        List<CapiObject> held = microvms().stream().filter(microvm -> microvm.isDeleting() && microvm.finalizers().contains(Keys.MICROVM_FINALIZER)).toList();
+        List<CapiObject> held = microvms().stream()
+                .filter(microvm -> microvm.isDeleting() && microvm.finalizers().contains(Keys.MICROVM_FINALIZER))
+                .toList();
         if (hostIsGone && !held.isEmpty()) {
             return new Next(Need.RELEASE, held, "its machines are being released");
         }
@@ -168,21 +207,39 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
             return waitFor("its API server does not answer");
         }
         List<Member> movable = machines().stream()
-                .filter(member -> member.machine().isDeleting() || (hasKnownOwner(member) && snapshot.groupOf(member).filter(this::isPinned).isEmpty())).toList();
-        boolean etcdIsBusy = snapshot.machines().stream().map(Member::machine).anyMatch(machine -> machine.isControlPlaneMachine() && machine.isDeleting());
+                .filter(member -> member.machine().isDeleting()
+                        || (hasKnownOwner(member)
+                                && snapshot.groupOf(member)
+                                        .filter(this::isPinned)
+                                        .isEmpty()))
+                .toList();
+        boolean etcdIsBusy = snapshot.machines().stream()
+                .map(Member::machine)
+                .anyMatch(machine -> machine.isControlPlaneMachine() && machine.isDeleting());
         List<CapiObject> all = movable.stream().map(Member::machine).toList();
         List<CapiObject> due = Stream.concat(
-                        all.stream().filter(machine -> machine.isDeleting() ? !machine.hasAnnotation(Keys.SKIP_DRAIN) : !machine.isControlPlaneMachine()),
-                        all.stream().filter(machine -> machine.isControlPlaneMachine() && !etcdIsBusy).sorted(Comparator.comparing(CapiObject::name)).limit(1))
+                        all.stream()
+                                .filter(machine -> machine.isDeleting()
+                                        ? !machine.hasAnnotation(Keys.SKIP_DRAIN)
+                                        : !machine.isControlPlaneMachine()),
+                        all.stream()
+                                .filter(machine -> machine.isControlPlaneMachine() && !etcdIsBusy)
+                                .sorted(Comparator.comparing(CapiObject::name))
+                                .limit(1))
                 .toList();
         if (!due.isEmpty()) {
             return new Next(Need.DISCARD, due, "its machines are being deleted");
         }
-        return unmovable().filter(unused -> movable.isEmpty()).map(why -> new Next(Need.HELP, List.of(), why)).orElseGet(() -> waitFor("its machines are being deleted"));
+        return unmovable()
+                .filter(unused -> movable.isEmpty())
+                .map(why -> new Next(Need.HELP, List.of(), why))
+                .orElseGet(() -> waitFor("its machines are being deleted"));
     }
 
     private Next replaceOne() {
-        Optional<Member> leaving = snapshot.machines().stream().filter(member -> member.machine().isDeleting()).findFirst();
+        Optional<Member> leaving = snapshot.machines().stream()
+                .filter(member -> member.machine().isDeleting())
+                .findFirst();
         if (leaving.isPresent()) {
             return waitFor("its machine " + leaving.get().machine().name() + " is being deleted");
         }
@@ -191,12 +248,18 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
         }
         // Every process picks the same machine.
         Optional<Member> chosen = machines().stream()
-                .min(Comparator.comparing((Member member) -> !isBroken(member)).thenComparing(member -> !member.machine().isControlPlaneMachine()).thenComparing(member -> member.machine().name()));
+                .min(Comparator.comparing((Member member) -> !isBroken(member))
+                        .thenComparing(member -> !member.machine().isControlPlaneMachine())
+                        .thenComparing(member -> member.machine().name()));
         if (chosen.isEmpty() || !(isBroken(chosen.get()) || isSteady(chosen.get()))) {
             return waitFor("not all of its machines are up to date and ready");
         }
-        return Replacements.obstacle(snapshot, chosen.get()).map(Evacuations::waitFor)
-                .orElseGet(() -> new Next(Need.REPLACE, List.of(chosen.get().machine()), "its machine " + chosen.get().machine().name() + " is being replaced"));
+        return Replacements.obstacle(snapshot, chosen.get())
+                .map(Evacuations::waitFor)
+                .orElseGet(() -> new Next(
+                        Need.REPLACE,
+                        List.of(chosen.get().machine()),
+                        "its machine " + chosen.get().machine().name() + " is being replaced"));
     }
 
     private static boolean isBroken(Member member) {
@@ -205,7 +268,12 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
 
     /** A cluster without a CNI has no Ready Node, and no Pod to lose. */
     private boolean isSteady(Member chosen) {
-        return snapshot.isRunning() && snapshot.isReachable() && (!chosen.isReady() || snapshot.machines().stream().allMatch(member -> member.isReady() || member.host().equals(Optional.of(host))));
+        return snapshot.isRunning()
+                && snapshot.isReachable()
+                && (!chosen.isReady()
+                        || snapshot.machines().stream()
+                                .allMatch(member ->
+                                        member.isReady() || member.host().equals(Optional.of(host))));
     }
 
     private static Next waitFor(String reason) {

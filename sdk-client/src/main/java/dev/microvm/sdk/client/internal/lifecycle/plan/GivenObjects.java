@@ -1,9 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-
 import dev.microvm.sdk.client.internal.lifecycle.state.AppliedKinds;
 import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
@@ -12,6 +8,8 @@ import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.SecretData;
 import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
@@ -26,7 +24,6 @@ import java.util.function.Predicate;
 
 /** Turns the manifests that a caller gives, which may be an export of a running cluster, into objects to apply. */
 public final class GivenObjects {
-    
 
     /** What the server sets. An exported object has them, and would be refused for it. */
     private static final List<String> SERVER_METADATA =

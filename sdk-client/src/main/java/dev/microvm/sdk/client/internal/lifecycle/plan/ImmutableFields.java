@@ -1,15 +1,14 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-import dev.microvm.sdk.model.internal.document.path.FieldPath;
-
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.List;
@@ -27,7 +26,8 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
 
     private void check(List<Desired> objects) {
         ClusterSnapshot snapshot = state.snapshot();
-        checkReference(ClusterField.INFRASTRUCTURE_REF, snapshot.infrastructure().isPresent());
+        checkReference(
+                ClusterField.INFRASTRUCTURE_REF, snapshot.infrastructure().isPresent());
         checkReference(ClusterField.CONTROL_PLANE_REF, snapshot.controlPlane().isPresent());
         checkEndpoint(after.hasEndpoint() ? Optional.of(after) : changedInfrastructure(objects));
         if (!snapshot.machines().isEmpty()) {
@@ -44,7 +44,8 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
         if (!from.isEmpty()
                 && !to.isEmpty()
                 && (otherKind || (inUse && !target(from).equals(target(to))))) {
-            throw refusal(before.field(field).path(), target(from), target(to), "what the old one runs would be left behind");
+            throw refusal(
+                    before.field(field).path(), target(from), target(to), "what the old one runs would be left behind");
         }
     }
 
@@ -60,7 +61,11 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
         Endpoint from = before.endpoint();
         Endpoint to = source.map(CapiObject::endpoint).orElse(from);
         if (before.hasEndpoint() && !from.equals(to)) {
-            throw refusal(before.field(ClusterField.ENDPOINT).path(), from, to, "its nodes and its kubeconfig keep the first one");
+            throw refusal(
+                    before.field(ClusterField.ENDPOINT).path(),
+                    from,
+                    to,
+                    "its nodes and its kubeconfig keep the first one");
         }
     }
 
@@ -68,7 +73,11 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
         List<String> from = before.strings(ranges);
         List<String> to = after.strings(ranges);
         if (!from.isEmpty() && !to.isEmpty() && !from.equals(to)) {
-            throw refusal(before.field(ranges).path().withParents().get(1), from, to, "kubeadm reads it only for the first node");
+            throw refusal(
+                    before.field(ranges).path().withParents().get(1),
+                    from,
+                    to,
+                    "kubeadm reads it only for the first node");
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import java.util.HashSet;
-
 import dev.microvm.sdk.client.cluster.Change;
 import dev.microvm.sdk.client.cluster.ChangeAction;
 import dev.microvm.sdk.client.cluster.Disruption;
@@ -9,7 +7,6 @@ import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
@@ -18,11 +15,13 @@ import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,7 +48,7 @@ public final class Planner {
     private final List<Planned> planned = new ArrayList<>();
     private final List<Disruption> disruptions = new ArrayList<>();
     private final Set<ObjectKey> rolling = new HashSet<>();
-private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
 
     private Planner(ClusterState state, Goal goal, List<Desired> objects) {
         this.state = state;
@@ -83,9 +82,9 @@ private final Set<String> warnings = new LinkedHashSet<>();
         }
         Pruner.unwanted(state, goal, objects).forEach(planner::planRemoval);
         Capacity capacity = new Capacity(state, objects, planner.hosts.hosts().orElse(Map.of()));
-planner.warnings.addAll(capacity.shortages(goal, planner.rolling));
-capacity.quorumRisk().filter(unused -> goal.whole()).ifPresent(planner.warnings::add);
-return planner.step();
+        planner.warnings.addAll(capacity.shortages(goal, planner.rolling));
+        capacity.quorumRisk().filter(unused -> goal.whole()).ifPresent(planner.warnings::add);
+        return planner.step();
     }
 
     /** Returns the namespaces that must be created before the server can try the writes into them. */
@@ -129,9 +128,11 @@ return planner.step();
         }
         rollout.disruption(ofControlPlane ? CONTROL_PLANE : poolName(key), neverStarted)
                 .ifPresent(disruption -> {
-disruptions.add(disruption);
-if (disruption.machinesReplaced() > neverStarted.size()) { rolling.add(key); }
-});
+                    disruptions.add(disruption);
+                    if (disruption.machinesReplaced() > neverStarted.size()) {
+                        rolling.add(key);
+                    }
+                });
     }
 
     private Write creation(Desired desired) {
@@ -195,7 +196,7 @@ if (disruption.machinesReplaced() > neverStarted.size()) { rolling.add(key); }
                     Prerequisite.Type.POOL_NOT_DELETING, desired.key().name()));
         }
         rollout.stream().flatMap(machines -> Restarts.before(machines, goal)).forEach(prerequisites::add);
-if (rollout.map(Rollout::addsMachines).orElse(true)) {
+        if (rollout.map(Rollout::addsMachines).orElse(true)) {
             hosts.beforeNewMachines(desired.key().isControlPlane()).forEach(prerequisites::add);
         }
         return prerequisites;
@@ -275,15 +276,24 @@ if (rollout.map(Rollout::addsMachines).orElse(true)) {
         if (!goal.whole() && during.exists() && !planned.isEmpty()) {
             during = pending(planned);
         }
-        return new Step(plan, namespaces, now, during, after, goal.whole() ? inventory() : state.notes().inventory());
-}
+        return new Step(
+                plan,
+                namespaces,
+                now,
+                during,
+                after,
+                goal.whole() ? inventory() : state.notes().inventory());
+    }
 
-/** A Secret that an earlier apply gave and this one only names is still wanted. */
-private List<ObjectKey> inventory() {
-List<CapiObject> wanted = objects.stream().map(Desired::object).toList();
-Stream<ObjectKey> named = state.notes().inventory().stream().filter(key -> key.is(Kind.SECRET) && Pruner.isNamedBy(wanted, key));
-return Stream.concat(objects.stream().map(Desired::key).filter(key -> !key.isTemplate()), named).distinct().toList();
-}
+    /** A Secret that an earlier apply gave and this one only names is still wanted. */
+    private List<ObjectKey> inventory() {
+        List<CapiObject> wanted = objects.stream().map(Desired::object).toList();
+        Stream<ObjectKey> named =
+                state.notes().inventory().stream().filter(key -> key.is(Kind.SECRET) && Pruner.isNamedBy(wanted, key));
+        return Stream.concat(objects.stream().map(Desired::key).filter(key -> !key.isTemplate()), named)
+                .distinct()
+                .toList();
+    }
 
     private Pending pending(List<Planned> deferred) {
         if (deferred.isEmpty()) {

@@ -1,20 +1,18 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
-import java.util.Set;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.client.internal.lifecycle.state.Prerequisite;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.flintlock.HostSecrets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -39,8 +37,13 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
     }
 
     List<String> warnings() {
-        Set<String> drained = state.snapshot().infrastructure().map(found -> new HostNotes(found).drained()).orElse(Set.of());
-return withMachines().stream().filter(host -> !drained.contains(host)).map(host -> "The host " + host + " is no longer listed but still has machines. Keep it reachable, with"
+        Set<String> drained = state.snapshot()
+                .infrastructure()
+                .map(found -> new HostNotes(found).drained())
+                .orElse(Set.of());
+        return withMachines().stream()
+                .filter(host -> !drained.contains(host))
+                .map(host -> "The host " + host + " is no longer listed but still has machines. Keep it reachable, with"
                         + " the cluster's TLS identity and proxy, until they are replaced or deleted")
                 .toList();
     }
@@ -81,7 +84,9 @@ return withMachines().stream().filter(host -> !drained.contains(host)).map(host 
                 .map(desired -> {
                     Tree object = desired.object().tree();
                     if (name.get().isEmpty() && desired.key().is(Kind.MICROVM_CLUSTER)) {
-                        return desired.with(desired.object().with(ProviderField.TOKEN_SECRET, storedName).tree());
+                        return desired.with(desired.object()
+                                .with(ProviderField.TOKEN_SECRET, storedName)
+                                .tree());
                     }
                     return desired.key().is(Kind.SECRET) && desired.key().name().equals(name.get())
                             ? desired.with(object.with(

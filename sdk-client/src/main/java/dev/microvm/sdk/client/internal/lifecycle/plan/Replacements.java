@@ -1,16 +1,16 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
-import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
-import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.util.List;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.NotFoundException;
-import java.util.Optional;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Condition;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.support.text.Spelling;
+import java.util.List;
+import java.util.Optional;
 
 /** Decides how one machine can be replaced without costing etcd its quorum. */
 public final class Replacements {
@@ -30,17 +30,27 @@ public final class Replacements {
         String subject = "cluster " + snapshot.namespace() + "/" + snapshot.name();
         CapiObject cluster = snapshot.cluster().orElseThrow(() -> new NotFoundException("There is no " + subject));
         if (cluster.isDeleting() || cluster.isPaused()) {
-            throw new ConflictException("Cannot replace machines of " + subject + ": it is " + (cluster.isDeleting() ? "being deleted" : "paused; resume it first"));
+            throw new ConflictException("Cannot replace machines of " + subject + ": it is "
+                    + (cluster.isDeleting() ? "being deleted" : "paused; resume it first"));
         }
     }
 
     /** Returns the machine of this name, or nothing if it may be one that has been replaced already. */
     public static Optional<Member> find(ClusterSnapshot snapshot, String name) {
         requireActive(snapshot);
-        Optional<Member> found = snapshot.machines().stream().filter(member -> member.machine().name().equals(name)).findFirst();
-        if (found.isEmpty() && snapshot.groups().stream().noneMatch(group -> name.startsWith(group.owner().name() + "-"))) {
-            throw new NotFoundException("Cluster " + snapshot.namespace() + "/" + snapshot.name() + " has no machine \"" + name + '"'
-                    + Spelling.suggestion(name, snapshot.machines().stream().map(member -> member.machine().name()).toList()));
+        Optional<Member> found = snapshot.machines().stream()
+                .filter(member -> member.machine().name().equals(name))
+                .findFirst();
+        if (found.isEmpty()
+                && snapshot.groups().stream()
+                        .noneMatch(group -> name.startsWith(group.owner().name() + "-"))) {
+            throw new NotFoundException(
+                    "Cluster " + snapshot.namespace() + "/" + snapshot.name() + " has no machine \"" + name + '"'
+                            + Spelling.suggestion(
+                                    name,
+                                    snapshot.machines().stream()
+                                            .map(member -> member.machine().name())
+                                            .toList()));
         }
         return found;
     }
@@ -55,14 +65,20 @@ public final class Replacements {
             return Way.NOTHING;
         }
         CapiObject owner = group.get().owner();
-        // A pool's rollout ends only when the new Node is Ready, which it cannot be expected to be if the old one is not.
-        boolean addsFirst = group.get().members().size() == 1 && owner.surge() > 0 && (owner.is(Kind.DEPLOYMENT) ? member.isReady() : member.isRunning());
+        // A pool's rollout ends only when the new Node is Ready, which it cannot be expected to be if the old one is
+        // not.
+        boolean addsFirst = group.get().members().size() == 1
+                && owner.surge() > 0
+                && (owner.is(Kind.DEPLOYMENT) ? member.isReady() : member.isRunning());
         return addsFirst ? Way.RESTART_GROUP : Way.DELETE;
     }
 
     private static boolean isOnItsWay(Group group, Member member) {
         return member.machine().isDeleting()
-                || (group.owner().desiredReplicas() == 1 && member.isRunning() && group.isOutdated(member) && !group.owner().replacesOnlyOnDelete());
+                || (group.owner().desiredReplicas() == 1
+                        && member.isRunning()
+                        && group.isOutdated(member)
+                        && !group.owner().replacesOnlyOnDelete());
     }
 
     /** Returns why the machine cannot be replaced now. */
@@ -72,28 +88,37 @@ public final class Replacements {
             return Optional.empty();
         }
         if (group.isEmpty() || group.get().owner().contract().isPresent()) {
-            return Optional.of("neither a KubeadmControlPlane nor a pool owns it, so it is not known to be safe to delete");
+            return Optional.of(
+                    "neither a KubeadmControlPlane nor a pool owns it, so it is not known to be safe to delete");
         }
         if (group.get().owner().is(Kind.DEPLOYMENT) || isOnItsWay(group.get(), member)) {
             return Optional.empty();
         }
-        List<Member> others = group.get().members().stream().filter(other -> !other.equals(member)).toList();
+        List<Member> others = group.get().members().stream()
+                .filter(other -> !other.equals(member))
+                .toList();
         if (others.stream().anyMatch(other -> other.machine().isDeleting())) {
             return Optional.of("another control-plane machine is being deleted");
         }
         if (others.isEmpty()) {
             return Optional.of("it is the only control-plane machine and is not healthy, so no other could join it")
-                    .filter(unused -> !NeverStartedMachines.holdsNoData(member, snapshot) && !(isHealthy(member) && group.get().owner().surge() > 0));
+                    .filter(unused -> !NeverStartedMachines.holdsNoData(member, snapshot)
+                            && !(isHealthy(member) && group.get().owner().surge() > 0));
         }
-        long joined = others.stream().filter(NeverStartedMachines::mayHaveJoined).count();
+        long joined =
+                others.stream().filter(NeverStartedMachines::mayHaveJoined).count();
         long healthy = others.stream().filter(Replacements::isHealthy).count();
-        return Optional.of("only " + healthy + " of the other " + others.size() + " control-plane machines are healthy, so etcd could lose its quorum")
+        return Optional.of("only " + healthy + " of the other " + others.size()
+                        + " control-plane machines are healthy, so etcd could lose its quorum")
                 .filter(unused -> 2 * healthy <= joined);
     }
 
     /** The kubelet must answer, though it need not be Ready: that takes a CNI, and etcd needs none. */
     private static boolean isHealthy(Member member) {
         Condition etcd = Condition.of(member.machine(), "EtcdMemberHealthy");
-        return member.reachable() && member.isRunning() && (member.isReady() || member.view().nodeReportsNotReady()) && (etcd.isTrue() || !etcd.exists());
+        return member.reachable()
+                && member.isRunning()
+                && (member.isReady() || member.view().nodeReportsNotReady())
+                && (etcd.isTrue() || !etcd.exists());
     }
 }

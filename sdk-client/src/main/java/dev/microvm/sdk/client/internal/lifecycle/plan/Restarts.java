@@ -1,27 +1,27 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.function.Function;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import java.time.Instant;
-import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.util.List;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
-import java.util.Optional;
 import dev.microvm.sdk.client.internal.lifecycle.state.Prerequisite;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
+import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Has the controllers replace all machines of some groups, by a {@code rolloutAfter} that is later than any of them. */
 public final class Restarts {
@@ -32,20 +32,32 @@ public final class Restarts {
         Replacements.requireActive(snapshot);
         groups.forEach(group -> requireRolling(group.owner()));
         Set<Optional<Instant>> times = groups.stream()
-                .map(group -> left.map(goal -> goal.restarts().get(ObjectKey.of(group.owner()))).or(group.owner()::restartedAt))
+                .map(group -> left.map(goal -> goal.restarts().get(ObjectKey.of(group.owner())))
+                        .or(group.owner()::restartedAt))
                 .collect(Collectors.toSet());
         Instant time = times.stream()
-                .filter(common -> times.size() == 1 && groups.stream().flatMap(group -> group.members().stream()).anyMatch(member -> Group.isOlderThan(member, common)))
+                .filter(common -> times.size() == 1
+                        && groups.stream()
+                                .flatMap(group -> group.members().stream())
+                                .anyMatch(member -> Group.isOlderThan(member, common)))
                 .flatMap(Optional::stream)
                 .findFirst()
                 .orElseGet(() -> afterAllMachines(snapshot));
-        return Goal.ofRestart(groups.stream().collect(Collectors.toMap(group -> ObjectKey.of(group.owner()), group -> time)), left);
+        return Goal.ofRestart(
+                groups.stream().collect(Collectors.toMap(group -> ObjectKey.of(group.owner()), group -> time)), left);
     }
 
     /** It comes from the server's own timestamps, since this machine's clock may be wrong. */
     private static Instant afterAllMachines(ClusterSnapshot snapshot) {
-        return Stream.of(snapshot.cluster().stream(), snapshot.machineSets().stream(), snapshot.machines().stream().map(Member::machine))
-                .flatMap(Function.identity()).map(CapiObject::created).max(Comparator.naturalOrder()).orElseThrow().plusSeconds(1);
+        return Stream.of(
+                        snapshot.cluster().stream(),
+                        snapshot.machineSets().stream(),
+                        snapshot.machines().stream().map(Member::machine))
+                .flatMap(Function.identity())
+                .map(CapiObject::created)
+                .max(Comparator.naturalOrder())
+                .orElseThrow()
+                .plusSeconds(1);
     }
 
     private static void requireRolling(CapiObject owner) {
@@ -53,17 +65,22 @@ public final class Restarts {
             String why = owner.contract().isPresent()
                     ? "Cluster API's contract has no way to ask this kind for a rollout"
                     : "its strategy is OnDelete, so call replaceMachine for each machine";
-            throw new InvalidException("Cannot restart " + owner + ": " + why, List.of(Violation.of("spec", "restart", why)));
+            throw new InvalidException(
+                    "Cannot restart " + owner + ": " + why, List.of(Violation.of("spec", "restart", why)));
         }
     }
 
     static List<Desired> layOver(List<Desired> objects, ClusterState state, Goal goal) {
         Set<ObjectKey> given = objects.stream().map(Desired::key).collect(Collectors.toSet());
-        Stream<Desired> others = state.snapshot().groups().stream().map(Group::owner)
-                .filter(owner -> !goal.whole() && !owner.isDeleting() && !goal.removals().contains(owner.name()))
+        Stream<Desired> others = state.snapshot().groups().stream()
+                .map(Group::owner)
+                .filter(owner ->
+                        !goal.whole() && !owner.isDeleting() && !goal.removals().contains(owner.name()))
                 .map(owner -> new Desired(owner, Optional.of(owner), true))
                 .filter(group -> goal.restarts().containsKey(group.key()) && !given.contains(group.key()));
-        return Stream.concat(objects.stream(), others).map(desired -> withTime(desired, goal)).toList();
+        return Stream.concat(objects.stream(), others)
+                .map(desired -> withTime(desired, goal))
+                .toList();
     }
 
     /** An apply keeps the time of the last restart, since taking it away would stop that half-way. */
@@ -71,18 +88,24 @@ public final class Restarts {
         CapiObject object = desired.object();
         return desired.live()
                 .filter(unused -> desired.key().makesMachines())
-                .flatMap(stored -> Optional.ofNullable(goal.restarts().get(desired.key())).or(stored::restartedAt))
-                .filter(time -> object.rolloutAfter().filter(time::isBefore).isEmpty() || goal.restarts().containsKey(desired.key()))
+                .flatMap(stored ->
+                        Optional.ofNullable(goal.restarts().get(desired.key())).or(stored::restartedAt))
+                .filter(time -> object.rolloutAfter().filter(time::isBefore).isEmpty()
+                        || goal.restarts().containsKey(desired.key()))
                 .map(Timestamps::format)
-                .map(time -> desired.with(object.with(GroupField.ROLLOUT_AFTER, time).withAnnotation(Keys.RESTARTED_AT, time).tree()))
+                .map(time -> desired.with(object.with(GroupField.ROLLOUT_AFTER, time)
+                        .withAnnotation(Keys.RESTARTED_AT, time)
+                        .tree()))
                 .orElse(desired);
     }
 
     /** The control plane goes first. */
     static Stream<Prerequisite> before(Rollout rollout, Goal goal) {
-        boolean restartsPool = rollout.after().is(Kind.DEPLOYMENT) && !rollout.after().restartedAt().equals(rollout.before().restartedAt());
+        boolean restartsPool = rollout.after().is(Kind.DEPLOYMENT)
+                && !rollout.after().restartedAt().equals(rollout.before().restartedAt());
         return goal.restarts().entrySet().stream()
                 .filter(restart -> restartsPool && restart.getKey().isControlPlane())
-                .map(restart -> new Prerequisite(Prerequisite.Type.CONTROL_PLANE_RESTARTED, Timestamps.format(restart.getValue())));
+                .map(restart -> new Prerequisite(
+                        Prerequisite.Type.CONTROL_PLANE_RESTARTED, Timestamps.format(restart.getValue())));
     }
 }

@@ -1,20 +1,15 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Contents;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-
 import dev.microvm.sdk.client.cluster.Disruption;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Contents;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +22,11 @@ import java.util.function.Function;
  */
 record Rollout(Group stored, CapiObject before, CapiObject after) {
     /** The parts of a kubeadm spec that a control plane changes without replacing a machine. */
-    private static final List<ApiField> CHANGED_IN_PLACE = List.of(KubeadmField.DNS, KubeadmField.DISCOVERY, KubeadmField.Step.INIT.healthCheckSeconds(), KubeadmField.Step.JOIN.healthCheckSeconds());
+    private static final List<ApiField> CHANGED_IN_PLACE = List.of(
+            KubeadmField.DNS,
+            KubeadmField.DISCOVERY,
+            KubeadmField.Step.INIT.healthCheckSeconds(),
+            KubeadmField.Step.JOIN.healthCheckSeconds());
 
     static Rollout unchanged(Group group) {
         return new Rollout(group, group.owner(), group.owner());
@@ -49,7 +48,7 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         if (reasons().isEmpty()) {
             return stored.isOutdated(member);
         }
-        
+
         // What the controller has said of the machines is about the old spec.
         return kubeadmSpecChanges()
                 || Group.isOlderThan(member, after.rolloutAfter())
@@ -111,8 +110,6 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         return reasons;
     }
 
-    
-
     private boolean kubeadmSpecChanges() {
         return after.is(Kind.CONTROL_PLANE) && !Contents.areEqual(kubeadmSpec(before), kubeadmSpec(after));
     }
@@ -124,15 +121,17 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         }
         Function<CapiObject, Tree> rest = owner -> owner.withVersion("any")
                 .withInfrastructureName("any")
-                .without(GroupField.REPLICAS).tree().tree("spec");
+                .without(GroupField.REPLICAS)
+                .tree()
+                .tree("spec");
         return !Contents.areEqual(rest.apply(before), rest.apply(after));
     }
 
     private static Tree kubeadmSpec(CapiObject controlPlane) {
         CapiObject rest = controlPlane;
-for (ApiField field : CHANGED_IN_PLACE) {
- rest = rest.without(field);
-}
-return rest.tree(KubeadmField.SPEC);
+        for (ApiField field : CHANGED_IN_PLACE) {
+            rest = rest.without(field);
+        }
+        return rest.tree(KubeadmField.SPEC);
     }
 }

@@ -1,31 +1,24 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-import java.util.Optional;
-
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.model.internal.clusterapi.node.SuperAdminSwitch;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What an applied control plane or pool takes from the stored one, whatever the goal says. */
 final class StoredSettings {
-    private static final List<String> AUTOSCALER = List.of(
-            Keys.AUTOSCALER_MIN,
-            Keys.AUTOSCALER_MAX);
-
-    
+    private static final List<String> AUTOSCALER = List.of(Keys.AUTOSCALER_MIN, Keys.AUTOSCALER_MAX);
 
     private StoredSettings() {}
 
@@ -35,13 +28,15 @@ final class StoredSettings {
         }
         AppliedFields applied = AppliedFields.of(desired, state.ownership());
         CapiObject object = desired.object();
-if (keepsSize(desired, applied, goal)) {
-object = object.with(GroupField.REPLICAS, desired.live().orElseThrow().desiredReplicas());
-}
-if (desired.key().is(Kind.CONTROL_PLANE)) {
-object = withClusterConfiguration(withoutKubeVipRestart(object, desired.stored()), desired.stored(), applied);
-}
-return desired.with(object.tree());
+        if (keepsSize(desired, applied, goal)) {
+            object = object.with(
+                    GroupField.REPLICAS, desired.live().orElseThrow().desiredReplicas());
+        }
+        if (desired.key().is(Kind.CONTROL_PLANE)) {
+            object = withClusterConfiguration(
+                    withoutKubeVipRestart(object, desired.stored()), desired.stored(), applied);
+        }
+        return desired.with(object.tree());
     }
 
     /** The size is the autoscaler's, or that of a scale which came after this change was deferred. */
@@ -63,22 +58,37 @@ return desired.with(object.tree());
      * drop minutes later. A control plane that has it keeps it, since any change to the kubeadm spec replaces machines.
      */
     private static CapiObject withoutKubeVipRestart(CapiObject object, Optional<CapiObject> stored) {
-List<String> commands = object.strings(KubeadmField.POST_COMMANDS);
-if (!commands.contains(SuperAdminSwitch.OFF) || stored.filter(found -> found.strings(KubeadmField.POST_COMMANDS).contains(SuperAdminSwitch.OFF)).isPresent()) {
-return object; }
+        List<String> commands = object.strings(KubeadmField.POST_COMMANDS);
+        if (!commands.contains(SuperAdminSwitch.OFF)
+                || stored.filter(found ->
+                                found.strings(KubeadmField.POST_COMMANDS).contains(SuperAdminSwitch.OFF))
+                        .isPresent()) {
+            return object;
+        }
         List<String> others = commands.stream()
                 .filter(command -> !command.equals(SuperAdminSwitch.OFF))
                 .toList();
-        return others.isEmpty() ? object.without(KubeadmField.POST_COMMANDS) : object.with(KubeadmField.POST_COMMANDS, others);
+        return others.isEmpty()
+                ? object.without(KubeadmField.POST_COMMANDS)
+                : object.with(KubeadmField.POST_COMMANDS, others);
     }
 
     /** The webhook lets the fields in these objects go, but not the objects themselves. */
-    private static CapiObject withClusterConfiguration(CapiObject object, Optional<CapiObject> stored, AppliedFields applied) {
-Predicate<ApiField> wouldGo = field -> !object.has(field) && stored.filter(found -> found.has(field)).isPresent() && applied.has(field.path(object.tree()));
-if (KubeadmField.CERTIFICATE_DAYS.existsIn(object.layout())) {
-// The version that has this field refuses an empty object, so the field is given kubeadm's default.
-return wouldGo.test(KubeadmField.CLUSTER_CONFIGURATION) ? object.with(KubeadmField.CERTIFICATE_DAYS, 365) : object;
-}
-return Stream.of(KubeadmField.LOCAL_ETCD, KubeadmField.CLUSTER_CONFIGURATION).filter(wouldGo).findFirst().map(field -> object.with(field, Tree.EMPTY)).orElse(object);
+    private static CapiObject withClusterConfiguration(
+            CapiObject object, Optional<CapiObject> stored, AppliedFields applied) {
+        Predicate<ApiField> wouldGo = field -> !object.has(field)
+                && stored.filter(found -> found.has(field)).isPresent()
+                && applied.has(field.path(object.tree()));
+        if (KubeadmField.CERTIFICATE_DAYS.existsIn(object.layout())) {
+            // The version that has this field refuses an empty object, so the field is given kubeadm's default.
+            return wouldGo.test(KubeadmField.CLUSTER_CONFIGURATION)
+                    ? object.with(KubeadmField.CERTIFICATE_DAYS, 365)
+                    : object;
+        }
+        return Stream.of(KubeadmField.LOCAL_ETCD, KubeadmField.CLUSTER_CONFIGURATION)
+                .filter(wouldGo)
+                .findFirst()
+                .map(field -> object.with(field, Tree.EMPTY))
+                .orElse(object);
     }
 }

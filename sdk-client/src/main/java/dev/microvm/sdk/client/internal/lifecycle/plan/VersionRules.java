@@ -1,7 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterState;
 import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
@@ -12,6 +10,7 @@ import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -37,9 +37,11 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         return new ClusterSite(limited, layout, namespace, name);
     }
 
-    public Visible visible() { return new Visible(api, namespace); }
+    public Visible visible() {
+        return new Visible(api, namespace);
+    }
 
-public Resources<Unstructured> resources(Kind kind) {
+    public Resources<Unstructured> resources(Kind kind) {
         return api.resources(kind.type(layout)).inNamespace(namespace);
     }
 

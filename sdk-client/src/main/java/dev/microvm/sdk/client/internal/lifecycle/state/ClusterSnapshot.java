@@ -1,10 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
-
 import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -61,7 +60,10 @@ public record ClusterSnapshot(
         Optional<CapiObject> infrastructure =
                 referredTo(objects.apply(Kind.MICROVM_CLUSTER), cluster, ClusterField.INFRASTRUCTURE_REF, name);
         Optional<CapiObject> controlPlane = referredTo(
-                controlPlanes.apply(cluster).stream().map(CapiObject::new).toList(), cluster, ClusterField.CONTROL_PLANE_REF, name);
+                controlPlanes.apply(cluster).stream().map(CapiObject::new).toList(),
+                cluster,
+                ClusterField.CONTROL_PLANE_REF,
+                name);
         Map<String, CapiObject> pools = byName(objects.apply(Kind.DEPLOYMENT));
         Map<String, CapiObject> sets = byName(objects.apply(Kind.MACHINE_SET));
         List<CapiObject> machines = objects.apply(Kind.MACHINE);
@@ -128,9 +130,13 @@ public record ClusterSnapshot(
                 .toList();
     }
 
-    public Optional<Group> groupOf(Member member) { return groups().stream().filter(group -> group.members().contains(member)).findFirst(); }
+    public Optional<Group> groupOf(Member member) {
+        return groups().stream()
+                .filter(group -> group.members().contains(member))
+                .findFirst();
+    }
 
-/** Returns the endpoints of the hosts that have, or are about to have, one of the microVMs. */
+    /** Returns the endpoints of the hosts that have, or are about to have, one of the microVMs. */
     public List<String> hostsInUse() {
         return machines().stream()
                 .flatMap(member -> member.host().stream())

@@ -22,7 +22,8 @@ public record ClusterState(
         Map<ObjectKey, CapiObject> stored,
         List<CapiObject> marked,
         List<CapiObject> neighbours,
-        List<CapiObject> generatedSecrets, List<CapiObject> foreignMicrovms,
+        List<CapiObject> generatedSecrets,
+        List<CapiObject> foreignMicrovms,
         boolean namespaceMissing) {
     public Ownership ownership() {
         return new Ownership(snapshot.namespace(), snapshot.name());

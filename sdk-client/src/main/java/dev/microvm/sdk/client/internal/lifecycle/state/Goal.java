@@ -1,14 +1,13 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
-import java.time.Instant;
-import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
-
 import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.document.tree.ContentHash;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,8 @@ public record Goal(
         boolean fromBlueprint,
         List<String> removals,
         Map<ObjectKey, Integer> sizesSeen,
-        Optional<Upgrade> upgrade, Map<ObjectKey, Instant> restarts) {
+        Optional<Upgrade> upgrade,
+        Map<ObjectKey, Instant> restarts) {
     static final int ID_BYTES = 8;
 
     public static Goal ofObjects(List<CapiObject> objects, boolean fromBlueprint) {
@@ -43,30 +43,46 @@ public record Goal(
                 .map(CapiObject::tree)
                 .toList();
         return new Goal(
-                ContentHash.of(open, ID_BYTES), objects, true, fromBlueprint, List.of(), Map.of(), Optional.empty(), Map.of());
+                ContentHash.of(open, ID_BYTES),
+                objects,
+                true,
+                fromBlueprint,
+                List.of(),
+                Map.of(),
+                Optional.empty(),
+                Map.of());
     }
 
     /** Returns an upgrade that comes on top of what an earlier call has left for later. */
     public static Goal ofUpgrade(Upgrade upgrade, Optional<Goal> left) {
         return onTopOf(left, toTree(upgrade), Optional.of(upgrade), Map.of());
-}
+    }
 
-/** Returns a restart that comes on top of what an earlier call has left for later. */
-public static Goal ofRestart(Map<ObjectKey, Instant> restarts, Optional<Goal> left) {
-return onTopOf(left, toTree(restarts), left.flatMap(Goal::upgrade), restarts);
-}
+    /** Returns a restart that comes on top of what an earlier call has left for later. */
+    public static Goal ofRestart(Map<ObjectKey, Instant> restarts, Optional<Goal> left) {
+        return onTopOf(left, toTree(restarts), left.flatMap(Goal::upgrade), restarts);
+    }
 
-private static Goal onTopOf(Optional<Goal> left, Tree call, Optional<Upgrade> upgrade, Map<ObjectKey, Instant> restarts) {
-return new Goal(ContentHash.of(call, ID_BYTES), left.map(Goal::objects).orElse(List.of()), false, left.map(Goal::fromBlueprint).orElse(false),
- left.map(Goal::removals).orElse(List.of()), left.map(Goal::sizesSeen).orElse(Map.of()), upgrade, restarts).withRestartsOf(left);
-}
+    private static Goal onTopOf(
+            Optional<Goal> left, Tree call, Optional<Upgrade> upgrade, Map<ObjectKey, Instant> restarts) {
+        return new Goal(
+                        ContentHash.of(call, ID_BYTES),
+                        left.map(Goal::objects).orElse(List.of()),
+                        false,
+                        left.map(Goal::fromBlueprint).orElse(false),
+                        left.map(Goal::removals).orElse(List.of()),
+                        left.map(Goal::sizesSeen).orElse(Map.of()),
+                        upgrade,
+                        restarts)
+                .withRestartsOf(left);
+    }
 
-/** Carries on the restarts that an earlier call has left, which no later call cancels. */
-public Goal withRestartsOf(Optional<Goal> left) {
-Map<ObjectKey, Instant> all = new HashMap<>(left.map(Goal::restarts).orElse(Map.of()));
-all.putAll(restarts);
-return new Goal(id, objects, whole, fromBlueprint, removals, sizesSeen, upgrade, all);
-}
+    /** Carries on the restarts that an earlier call has left, which no later call cancels. */
+    public Goal withRestartsOf(Optional<Goal> left) {
+        Map<ObjectKey, Instant> all = new HashMap<>(left.map(Goal::restarts).orElse(Map.of()));
+        all.putAll(restarts);
+        return new Goal(id, objects, whole, fromBlueprint, removals, sizesSeen, upgrade, all);
+    }
 
     /** Returns the part of this goal that is left for a later step. */
     public Goal rest(List<CapiObject> laterObjects, List<String> laterRemovals, Map<ObjectKey, Integer> sizes) {
@@ -82,7 +98,9 @@ return new Goal(id, objects, whole, fromBlueprint, removals, sizesSeen, upgrade,
                 .put("fromBlueprint", fromBlueprint)
                 .put("removals", removals)
                 .put("sizesSeen", Tree.from(sizes))
-                .putUnlessEmpty("upgrade", upgrade.map(Goal::toTree).orElse(null)).putUnlessEmpty("restarts", toTree(restarts)).build();
+                .putUnlessEmpty("upgrade", upgrade.map(Goal::toTree).orElse(null))
+                .putUnlessEmpty("restarts", toTree(restarts))
+                .build();
     }
 
     /** Takes only what a step can defer, so that the right to annotate a Cluster gives no right to other objects. */
@@ -94,8 +112,10 @@ return new Goal(id, objects, whole, fromBlueprint, removals, sizesSeen, upgrade,
                         .ifPresent(group ->
                                 sizes.put(group, (int) stored.integer(key).orElse(0))));
         Map<ObjectKey, Instant> restarts = new HashMap<>();
-tree.stringMap("restarts").forEach((key, time) -> ObjectKey.decode(key).ifPresent(group -> Timestamps.parse(time).ifPresent(at -> restarts.put(group, at))));
-return new Goal(
+        tree.stringMap("restarts")
+                .forEach((key, time) -> ObjectKey.decode(key)
+                        .ifPresent(group -> Timestamps.parse(time).ifPresent(at -> restarts.put(group, at))));
+        return new Goal(
                 tree.string("id"),
                 tree.trees("objects").stream()
                         .map(CapiObject::new)
@@ -109,16 +129,17 @@ return new Goal(
                 Optional.of(tree.tree("upgrade"))
                         .filter(upgrade -> !upgrade.isEmpty())
                         .map(upgrade -> Upgrade.of(upgrade.string("version"), upgrade.string("rootImage"))
-                                .withPoolRootImages(upgrade.stringMap("poolRootImages"))), restarts);
+                                .withPoolRootImages(upgrade.stringMap("poolRootImages"))),
+                restarts);
     }
 
     private static Tree toTree(Map<ObjectKey, Instant> restarts) {
-Map<String, String> times = new TreeMap<>();
-restarts.forEach((group, time) -> times.put(group.encode(), Timestamps.format(time)));
-return Tree.from(times);
-}
+        Map<String, String> times = new TreeMap<>();
+        restarts.forEach((group, time) -> times.put(group.encode(), Timestamps.format(time)));
+        return Tree.from(times);
+    }
 
-private static Tree toTree(Upgrade upgrade) {
+    private static Tree toTree(Upgrade upgrade) {
         return Tree.of(
                 "version", KubernetesVersion.withPrefix(upgrade.kubernetesVersion()),
                 "rootImage", upgrade.rootImage(),

@@ -6,7 +6,6 @@ import dev.microvm.sdk.model.internal.clusterapi.view.ContractView;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.StatusField;
-import dev.microvm.sdk.model.internal.document.path.Field;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -118,9 +117,7 @@ public record Group(CapiObject owner, List<Member> members) {
 
     /** A control plane replaces a machine by first adding one, which it does not do while any is unhealthy. */
     private boolean mustGrowFirst() {
-        return owner.is(Kind.CONTROL_PLANE)
-                && members.size()
-                        < owner.desiredReplicas() + owner.surge();
+        return owner.is(Kind.CONTROL_PLANE) && members.size() < owner.desiredReplicas() + owner.surge();
     }
 
     /** Tells whether a machine is from an earlier version or template, or from before a rollout that is due. */
@@ -135,16 +132,17 @@ public record Group(CapiObject owner, List<Member> members) {
                                 .filter(set -> !recipeOf(set).equals(recipeOf(owner)))
                                 .isPresent())
                 || isOlderThan(member, owner.restartedAt())
-|| isDueForRollout(member)
+                || isDueForRollout(member)
                 || (isControlPlane() && isMarkedOutdated(member));
     }
 
     /** A pool's machine is as old as its MachineSet. */
-public static boolean isOlderThan(Member member, Optional<Instant> time) {
-return time.filter(member.set().orElse(member.machine()).created()::isBefore).isPresent();
-}
+    public static boolean isOlderThan(Member member, Optional<Instant> time) {
+        return time.filter(member.set().orElse(member.machine()).created()::isBefore)
+                .isPresent();
+    }
 
-/** This clock counts only until the controller says that it is done, so a wrong one cannot hold up a wait. */
+    /** This clock counts only until the controller says that it is done, so a wrong one cannot hold up a wait. */
     private boolean isDueForRollout(Member member) {
         Instant created = member.set().orElse(member.machine()).created();
         return owner.rolloutAfter()

@@ -1,11 +1,10 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.MachineView;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.flintlock.ProviderId;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -64,12 +63,21 @@ public record Member(
     }
 
     /** Returns the host's endpoint. */
-public Optional<String> host() {
-return microvm.flatMap(Member::hostOf).or(() -> Stream.of(providerId().map(ProviderId::endpoint).orElse(""), machine.failureDomain()).filter(endpoint -> !endpoint.isEmpty()).findFirst());
-}
+    public Optional<String> host() {
+        return microvm.flatMap(Member::hostOf)
+                .or(() -> Stream.of(providerId().map(ProviderId::endpoint).orElse(""), machine.failureDomain())
+                        .filter(endpoint -> !endpoint.isEmpty())
+                        .findFirst());
+    }
 
-/** Returns the host that a MicrovmMachine is on. Release v0.4.0 of the provider keeps it in the failure domain. */
-public static Optional<String> hostOf(CapiObject microvm) {
-return Stream.of(ProviderId.parse(microvm.providerId()).map(ProviderId::endpoint).orElse(""), microvm.string(ProviderField.FAILURE_DOMAIN)).filter(endpoint -> !endpoint.isEmpty()).findFirst();
-}
+    /** Returns the host that a MicrovmMachine is on. Release v0.4.0 of the provider keeps it in the failure domain. */
+    public static Optional<String> hostOf(CapiObject microvm) {
+        return Stream.of(
+                        ProviderId.parse(microvm.providerId())
+                                .map(ProviderId::endpoint)
+                                .orElse(""),
+                        microvm.string(ProviderField.FAILURE_DOMAIN))
+                .filter(endpoint -> !endpoint.isEmpty())
+                .findFirst();
+    }
 }

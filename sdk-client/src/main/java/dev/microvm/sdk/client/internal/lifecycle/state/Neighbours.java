@@ -1,31 +1,36 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import java.util.stream.Collectors;
-import dev.microvm.sdk.model.internal.support.net.Endpoint;
-import java.util.function.Function;
-import java.util.HashSet;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
+import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The Clusters and MicrovmClusters that the caller may see, in any namespace. */
 public record Neighbours(List<CapiObject> clusters, List<CapiObject> infrastructures) {
     public static Neighbours read(ClusterSite site) {
-        return new Neighbours(site.visible().list(Kind.CLUSTER, site.layout()), site.visible().list(Kind.MICROVM_CLUSTER, site.layout()));
+        return new Neighbours(
+                site.visible().list(Kind.CLUSTER, site.layout()),
+                site.visible().list(Kind.MICROVM_CLUSTER, site.layout()));
     }
 
     /** Returns the endpoint of each cluster that has one, by {@code namespace/name}. A new Cluster has yet to copy it. */
     public SortedMap<String, Endpoint> endpoints() {
-        Map<ObjectKey, CapiObject> byKey = infrastructures.stream().collect(Collectors.toMap(ObjectKey::of, Function.identity()));
+        Map<ObjectKey, CapiObject> byKey =
+                infrastructures.stream().collect(Collectors.toMap(ObjectKey::of, Function.identity()));
         SortedMap<String, Endpoint> endpoints = new TreeMap<>();
         for (CapiObject cluster : clusters) {
-            CapiObject holder = cluster.hasEndpoint() ? cluster : byKey.get(ObjectKey.of(Kind.MICROVM_CLUSTER, cluster.namespace(), cluster.infrastructureName()));
+            CapiObject holder = cluster.hasEndpoint()
+                    ? cluster
+                    : byKey.get(ObjectKey.of(Kind.MICROVM_CLUSTER, cluster.namespace(), cluster.infrastructureName()));
             if (holder != null && holder.hasEndpoint()) {
                 endpoints.put(cluster.namespace() + "/" + cluster.name(), holder.endpoint());
             }
@@ -40,7 +45,8 @@ public record Neighbours(List<CapiObject> clusters, List<CapiObject> infrastruct
                 .flatMap(other -> new HostNotes(other).drained().stream())
                 .collect(Collectors.toCollection(HashSet::new));
         HostNotes notes = new HostNotes(infrastructure);
-        boolean inherits = new MicrovmClusterView(infrastructure).hosts().keySet().stream().anyMatch(drained::contains);
+        boolean inherits =
+                new MicrovmClusterView(infrastructure).hosts().keySet().stream().anyMatch(drained::contains);
         drained.addAll(notes.drained());
         return inherits ? notes.withDrained(drained) : infrastructure;
     }

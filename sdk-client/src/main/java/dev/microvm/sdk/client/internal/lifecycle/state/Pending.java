@@ -1,8 +1,7 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
@@ -109,8 +108,8 @@ public record Pending(String id, List<String> steps, String encoded) {
     /** Tells whether one of the changes gives a group another Kubernetes version. */
     public boolean upgrades(Group group) {
         return stepFor(group)
-                .filter(step ->
-                        step.contains(group.owner().field(MachineField.VERSION).path().toString()))
+                .filter(step -> step.contains(
+                        group.owner().field(MachineField.VERSION).path().toString()))
                 .isPresent();
     }
 

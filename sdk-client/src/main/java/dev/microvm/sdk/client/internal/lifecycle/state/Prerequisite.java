@@ -1,9 +1,8 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
-import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,8 +20,8 @@ public record Prerequisite(Type type, String subject) {
         /** The control plane has exactly its wanted machines. There is no subject. */
         CONTROL_PLANE_SETTLED,
         /** The control plane has settled with no machine from before this time. */
-CONTROL_PLANE_RESTARTED,
-/** No control-plane machine is two minor versions behind this one. */
+        CONTROL_PLANE_RESTARTED,
+        /** No control-plane machine is two minor versions behind this one. */
         CONTROL_PLANE_NEAR,
         /** This MachineDeployment is not being deleted. */
         POOL_NOT_DELETING,
@@ -43,8 +42,11 @@ CONTROL_PLANE_RESTARTED,
         return switch (type) {
             case CONTROL_PLANE_AT -> controlPlane.allMatch(group -> group.isAt(subject));
             case CONTROL_PLANE_SETTLED -> controlPlane.allMatch(Group::isSettled);
-            case CONTROL_PLANE_RESTARTED -> controlPlane.allMatch(group -> group.isSettled() && group.members().stream().noneMatch(member -> Group.isOlderThan(member, Timestamps.parse(subject))));
-case CONTROL_PLANE_NEAR ->
+            case CONTROL_PLANE_RESTARTED ->
+                controlPlane.allMatch(group -> group.isSettled()
+                        && group.members().stream()
+                                .noneMatch(member -> Group.isOlderThan(member, Timestamps.parse(subject))));
+            case CONTROL_PLANE_NEAR ->
                 controlPlane.flatMap(Prerequisite::versions).allMatch(this::isNear);
             case POOL_NOT_DELETING -> pool.noneMatch(group -> group.owner().isDeleting());
             case POOL_RUNNING ->

@@ -1,9 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
-
-import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
-
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.ResourceTypes;
@@ -11,8 +7,10 @@ import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmClusterView;
 import dev.microvm.sdk.model.internal.kubernetes.catalog.Kinds;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,19 +69,23 @@ public record StateReader(ClusterSite site) {
                 stored,
                 marked,
                 secretMayGo ? neighbours() : List.of(),
-                creates && !namespaceMissing ? generatedSecrets() : List.of(), foreignMicrovms(snapshot, goal),
+                creates && !namespaceMissing ? generatedSecrets() : List.of(),
+                foreignMicrovms(snapshot, goal),
                 namespaceMissing);
     }
 
     private List<CapiObject> foreignMicrovms(ClusterSnapshot snapshot, Goal goal) {
-boolean declaresCapacity = (goal.whole() ? goal.objects().stream() : snapshot.infrastructure().stream()).anyMatch(object -> object.hasAnnotation(HostNotes.CAPACITY));
-return declaresCapacity
- ? site.visible().list(Kind.MICROVM_MACHINE, site.layout()).stream()
-   .filter(microvm -> !(microvm.namespace().equals(site.namespace()) && microvm.clusterName().equals(site.name()))).toList()
- : List.of();
-}
+        boolean declaresCapacity = (goal.whole() ? goal.objects().stream() : snapshot.infrastructure().stream())
+                .anyMatch(object -> object.hasAnnotation(HostNotes.CAPACITY));
+        return declaresCapacity
+                ? site.visible().list(Kind.MICROVM_MACHINE, site.layout()).stream()
+                        .filter(microvm -> !(microvm.namespace().equals(site.namespace())
+                                && microvm.clusterName().equals(site.name())))
+                        .toList()
+                : List.of();
+    }
 
-/** Returns the state with those of these objects that it lacks and that exist. */
+    /** Returns the state with those of these objects that it lacks and that exist. */
     public ClusterState alsoRead(ClusterState state, List<ObjectKey> keys) {
         Map<ObjectKey, CapiObject> stored = new HashMap<>(state.stored());
         keys.stream()
@@ -94,7 +96,8 @@ return declaresCapacity
                 stored,
                 state.marked(),
                 state.neighbours(),
-                state.generatedSecrets(), state.foreignMicrovms(),
+                state.generatedSecrets(),
+                state.foreignMicrovms(),
                 state.namespaceMissing());
     }
 

@@ -1,23 +1,25 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import dev.microvm.sdk.client.internal.http.Listing;
+import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.rest.Api;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import java.util.List;
-import dev.microvm.sdk.client.internal.http.Listing;
 import java.util.Optional;
-import dev.microvm.sdk.model.ResourceTypes;
-import dev.microvm.sdk.client.internal.http.Scope;
 import java.util.stream.Stream;
 
 /** Reads across namespaces, as far as the caller may. No call needs that right. */
 public record Visible(Api api, String home) {
     /** Lists in all namespaces or, without that right, in each that the caller can name and may read. */
     public List<CapiObject> list(Scope scope) {
-        return listIfAllowed(scope.in("")).orElseGet(() -> namespaces().stream()
-                .flatMap(namespace -> listIfAllowed(scope.in(namespace)).orElse(List.of()).stream()).toList());
+        return listIfAllowed(scope.in(""))
+                .orElseGet(() -> namespaces().stream()
+                        .flatMap(namespace -> listIfAllowed(scope.in(namespace)).orElse(List.of()).stream())
+                        .toList());
     }
 
     public List<CapiObject> list(Kind kind, Layout layout) {
@@ -30,7 +32,9 @@ public record Visible(Api api, String home) {
         if (listIfAllowed(clusters).isPresent()) {
             return List.of("");
         }
-        List<String> allowed = namespaces().stream().filter(namespace -> listIfAllowed(clusters.in(namespace)).isPresent()).toList();
+        List<String> allowed = namespaces().stream()
+                .filter(namespace -> listIfAllowed(clusters.in(namespace)).isPresent())
+                .toList();
         // With none, the next read tells the caller which right is missing.
         return allowed.isEmpty() ? List.of(home) : allowed;
     }
@@ -44,7 +48,9 @@ public record Visible(Api api, String home) {
 
     private Optional<List<CapiObject>> listIfAllowed(Scope scope) {
         try {
-            return Optional.of(Listing.all(api.transport(), scope, api.warnings()).items().stream().map(CapiObject::new).toList());
+            return Optional.of(Listing.all(api.transport(), scope, api.warnings()).items().stream()
+                    .map(CapiObject::new)
+                    .toList());
         } catch (ForbiddenException e) {
             return Optional.empty();
         }

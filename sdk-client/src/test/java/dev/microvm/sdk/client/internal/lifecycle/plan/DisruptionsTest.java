@@ -1,7 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.plan;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.BIGGER;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.HOST_B;
 import static dev.microvm.sdk.client.internal.lifecycle.plan.Blueprints.LAB;
@@ -26,7 +24,7 @@ import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE;
 import dev.microvm.sdk.client.cluster.ApplyOptions;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.blueprint.WorkerPool;
-import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
@@ -132,8 +130,7 @@ class DisruptionsTest extends Table {
                                 .change(
                                         DEPLOYMENT,
                                         POOL,
-                                        tree -> GroupField.STRATEGY.in(tree)
-                                                .setIn(tree, Tree.of("type", "OnDelete")))
+                                        tree -> GroupField.STRATEGY.in(tree).setIn(tree, Tree.of("type", "OnDelete")))
                                 .plan(bigger(2))
                                 .disruptions()),
                 row(
@@ -205,10 +202,7 @@ class DisruptionsTest extends Table {
 
     private static ClusterBlueprint rollout(Lab lab, String time) {
         return patched(
-                LAB,
-                DEPLOYMENT,
-                POOL,
-                Json.toText(Tree.EMPTY.withAt(time, GroupField.ROLLOUT_AFTER.path(lab.layout))));
+                LAB, DEPLOYMENT, POOL, Json.toText(Tree.EMPTY.withAt(time, GroupField.ROLLOUT_AFTER.path(lab.layout))));
     }
 
     private static ApplyOptions.Builder reviewed(Lab lab, ClusterBlueprint blueprint) {

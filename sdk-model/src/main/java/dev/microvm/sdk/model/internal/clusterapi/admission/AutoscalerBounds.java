@@ -1,10 +1,9 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
@@ -14,7 +13,6 @@ import java.util.Set;
 
 /** How the autoscaler's annotations decide the size of a pool that gives no {@code replicas}. */
 final class AutoscalerBounds {
-    
 
     static final AdmissionRule RULE = new AdmissionRule(
             "autoscaler-bounds",
@@ -32,7 +30,8 @@ final class AutoscalerBounds {
         }
         long before = request.old().at("spec.replicas").integerOr(Long.MIN_VALUE);
         return bound(request, Keys.AUTOSCALER_MIN)
-                .flatMap(min -> bound(request, Keys.AUTOSCALER_MAX).map(max -> before < min ? min : Math.min(before, max)));
+                .flatMap(min ->
+                        bound(request, Keys.AUTOSCALER_MAX).map(max -> before < min ? min : Math.min(before, max)));
     }
 
     private static boolean decides(Request request) {

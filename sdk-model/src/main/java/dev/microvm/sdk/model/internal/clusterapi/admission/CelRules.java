@@ -1,7 +1,6 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;

@@ -1,11 +1,10 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
@@ -96,8 +95,7 @@ final class ControlPlaneRules {
     }
 
     private static void surge(Request request, List<FieldError> errors) {
-        Field rollingUpdate =
-                GroupField.STRATEGY.in(request.object()).child("rollingUpdate");
+        Field rollingUpdate = GroupField.STRATEGY.in(request.object()).child("rollingUpdate");
         Field maxSurge = rollingUpdate.child("maxSurge");
         // Go reads text that is no number, a percentage included, as 0.
         long surge = maxSurge.string().matches("[-+]?\\d{1,18}")

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CLUSTER;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_TEMPLATE;
@@ -10,7 +8,7 @@ import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import java.util.List;

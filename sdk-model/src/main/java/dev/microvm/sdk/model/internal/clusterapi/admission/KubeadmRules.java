@@ -1,11 +1,10 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_TEMPLATE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.path.FieldPath;

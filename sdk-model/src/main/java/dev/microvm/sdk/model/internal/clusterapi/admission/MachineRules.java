@@ -1,9 +1,5 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
-import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.HEALTH_CHECK;
@@ -11,8 +7,11 @@ import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.RESOURCE_SET;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.GroupField;
+import dev.microvm.sdk.model.internal.clusterapi.view.HealthCheckField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
@@ -95,9 +94,7 @@ final class MachineRules {
 
     private static void version(Request request, List<FieldError> errors) {
         boolean controlPlane = request.kind() == CONTROL_PLANE;
-        Field version = controlPlane
-                ? request.at("spec.version")
-                : MachineField.VERSION.in(request.object());
+        Field version = controlPlane ? request.at("spec.version") : MachineField.VERSION.in(request.object());
         if ((controlPlane || version.isPresent())
                 && Versions.parse(request.layout(), version.string()).isEmpty()) {
             errors.add(FieldError.invalid(version.path(), version.string(), "must be a valid semantic version"));
@@ -155,8 +152,7 @@ final class MachineRules {
     }
 
     private static void rolloutBounds(Request request, List<FieldError> errors) {
-        Field rollingUpdate =
-                GroupField.STRATEGY.in(request.object()).child("rollingUpdate");
+        Field rollingUpdate = GroupField.STRATEGY.in(request.object()).child("rollingUpdate");
         List<Field> bounds = List.of(rollingUpdate.child("maxSurge"), rollingUpdate.child("maxUnavailable"));
         bounds.forEach(bound -> numberOrPercentage(bound, errors));
         if (request.is(Layout.V1BETA2) && bounds.stream().allMatch(bound -> bound.integerOr(1) == 0)) {

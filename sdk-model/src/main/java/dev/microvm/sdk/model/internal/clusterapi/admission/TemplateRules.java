@@ -1,14 +1,12 @@
 package dev.microvm.sdk.model.internal.clusterapi.admission;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
-
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONFIG_TEMPLATE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.CONTROL_PLANE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
 
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.MachineField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;

@@ -1,12 +1,12 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
-import java.util.ArrayList;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 
 /** The images that kubeadm pulls for a Kubernetes version. */
 public final class KubeadmImages {
@@ -22,7 +22,7 @@ public final class KubeadmImages {
             new Tags(30, 5, 14, "3.5.15-0", "v1.11.3", "3.9"),
             new Tags(31, 0, 0, "3.5.15-0", "v1.11.1", "3.10"),
             new Tags(31, 1, 13, "3.5.15-0", "v1.11.3", "3.10"),
-new Tags(31, 14, 14, "3.5.24-0", "v1.11.3", "3.10"),
+            new Tags(31, 14, 14, "3.5.24-0", "v1.11.3", "3.10"),
             new Tags(32, 0, 9, "3.5.16-0", "v1.11.3", "3.10"),
             new Tags(32, 10, 13, "3.5.24-0", "v1.11.3", "3.10"),
             new Tags(33, 0, 5, "3.5.21-0", "v1.12.0", "3.10"),
@@ -38,15 +38,24 @@ new Tags(31, 14, 14, "3.5.24-0", "v1.11.3", "3.10"),
     /** Returns those of a KubeadmControlPlane's cluster. One whose tag is not known has none. */
     public static List<String> of(CapiObject controlPlane) {
         String repository = or(controlPlane.string(KubeadmField.IMAGE_REPOSITORY), DEFAULT_REPOSITORY);
-        Optional<Tags> tags = KubernetesVersion.parse(controlPlane.version()).flatMap(version -> KNOWN.stream()
-                .filter(known -> known.minor() == version.minor() && version.patch() >= known.firstPatch() && version.patch() <= known.lastPatch()).findFirst());
+        Optional<Tags> tags = KubernetesVersion.parse(controlPlane.version())
+                .flatMap(version -> KNOWN.stream()
+                        .filter(known -> known.minor() == version.minor()
+                                && version.patch() >= known.firstPatch()
+                                && version.patch() <= known.lastPatch())
+                        .findFirst());
         List<String> images = new ArrayList<>();
         for (String component : List.of("apiserver", "controller-manager", "scheduler", "proxy")) {
-            images.add(repository + "/kube-" + component + ":" + controlPlane.version().replace('+', '_'));
+            images.add(repository + "/kube-" + component + ":"
+                    + controlPlane.version().replace('+', '_'));
         }
         images.add(image(Tree.EMPTY, repository, "pause", tags.map(Tags::pause)));
         // Only the default registry has CoreDNS in a folder of its own.
-        images.add(image(controlPlane.tree(KubeadmField.DNS), repository.equals(DEFAULT_REPOSITORY) ? repository + "/coredns" : repository, "coredns", tags.map(Tags::coreDns)));
+        images.add(image(
+                controlPlane.tree(KubeadmField.DNS),
+                repository.equals(DEFAULT_REPOSITORY) ? repository + "/coredns" : repository,
+                "coredns",
+                tags.map(Tags::coreDns)));
         if (!controlPlane.has(KubeadmField.EXTERNAL_ETCD)) {
             images.add(image(controlPlane.tree(KubeadmField.LOCAL_ETCD), repository, "etcd", tags.map(Tags::etcd)));
         }

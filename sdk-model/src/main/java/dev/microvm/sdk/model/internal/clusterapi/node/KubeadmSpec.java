@@ -1,13 +1,12 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-
+import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.IpAddress;
-import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,16 +29,17 @@ public record KubeadmSpec(Tree object) {
     private static final Pattern VIP = Pattern.compile(
             "(?:--(?:address|vip)[= ]++|name: \"?(?:vip_)?address\"?,?\\s++value: )[\"']?([\\p{XDigit}.:]++)");
 
-    
-
     /** An address that kube-vip announces, and the command or file that says so. */
     public record Announcement(Field source, String address) {}
 
     /** Returns the spec inside an object of one of the three kinds. */
     public static KubeadmSpec of(Tree object) {
-        return new KubeadmSpec(object); }
+        return new KubeadmSpec(object);
+    }
 
-public Field spec() { return KubeadmField.SPEC.in(object); }
+    public Field spec() {
+        return KubeadmField.SPEC.in(object);
+    }
 
     /** Returns the kubelet's argument that cloud-init turns into the provider's id. Only v0.4.0 leaves out the host. */
     public static String providerIdFor(boolean withHost) {
@@ -71,8 +71,7 @@ public Field spec() { return KubeadmField.SPEC.in(object); }
         return SETS_HOSTNAME.matcher(scripts()).find()
                 || (!runsKubeVip()
                         && DIFFERS_BY_MACHINE
-                                .matcher(KubeadmField.JOIN_NODE_NAME.in(object)
-                                        .string())
+                                .matcher(KubeadmField.JOIN_NODE_NAME.in(object).string())
                                 .find());
     }
 
@@ -130,7 +129,9 @@ public Field spec() { return KubeadmField.SPEC.in(object); }
     }
 
     private List<Field> scriptFields() {
-        Stream<Field> commands = Stream.of(KubeadmField.BOOT_COMMANDS, KubeadmField.PRE_COMMANDS, KubeadmField.POST_COMMANDS).flatMap(list -> list.in(object).items().stream());
+        Stream<Field> commands = Stream.of(
+                        KubeadmField.BOOT_COMMANDS, KubeadmField.PRE_COMMANDS, KubeadmField.POST_COMMANDS)
+                .flatMap(list -> list.in(object).items().stream());
         Stream<Field> files = KubeadmField.FILES.in(object).items().stream()
                 .flatMap(file -> Stream.of(file.child("path"), file.child("content")));
         return Stream.concat(commands, files).toList();

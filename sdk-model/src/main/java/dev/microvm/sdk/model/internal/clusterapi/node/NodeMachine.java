@@ -1,10 +1,8 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
-import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
-
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.Cidr;

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
 import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 
 /**
  * A field of Cluster API's kinds or the provider's, with its path in each kind that has it and in each version. The
@@ -49,7 +49,8 @@ public final class ApiField {
 
     /** Adds the places of a field of other kinds. A kind that neither names is read as the first place's. */
     ApiField or(ApiField other) {
-        return new ApiField(Stream.concat(places.stream(), other.places.stream()).toList(), layouts);
+        return new ApiField(
+                Stream.concat(places.stream(), other.places.stream()).toList(), layouts);
     }
 
     ApiField onlyIn(Layout layout) {
@@ -101,7 +102,8 @@ public final class ApiField {
 
     private String[] path(String kind, Layout layout) {
         int place = places.size() - 1;
-        while (place > 0 && !Kind.named(kind).map(places.get(place).kinds()::contains).orElse(false)) {
+        while (place > 0
+                && !Kind.named(kind).map(places.get(place).kinds()::contains).orElse(false)) {
             place--;
         }
         return keys[place][layout == Layout.V1BETA1 ? 0 : 1].clone();

@@ -1,10 +1,8 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-import dev.microvm.sdk.model.internal.document.path.FieldPath;
-import org.jspecify.annotations.Nullable;
-
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
@@ -15,6 +13,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads any object of a cluster, in either version of Cluster API. The provider's kinds are laid out as v1beta1's are.
@@ -187,26 +186,28 @@ public record CapiObject(Tree tree) {
     }
 
     /** Returns how many machines a control plane or a pool may have beyond its size while it replaces them. */
-public int surge() {
-return replacesOnlyOnDelete() ? 0 : (int) Math.ceil(amount(field(GroupField.MAX_SURGE), desiredReplicas(), 1));
-}
+    public int surge() {
+        return replacesOnlyOnDelete() ? 0 : (int) Math.ceil(amount(field(GroupField.MAX_SURGE), desiredReplicas(), 1));
+    }
 
-/** Reads a number of machines, or a percentage of {@code total}. */
-public static double amount(Field field, int total, int otherwise) {
-String text = field.string();
-return text.matches("[0-9]{1,6}%") ? total * (double) Integer.parseInt(text.substring(0, text.length() - 1)) / 100 : (double) field.integerOr(otherwise);
-}
+    /** Reads a number of machines, or a percentage of {@code total}. */
+    public static double amount(Field field, int total, int otherwise) {
+        String text = field.string();
+        return text.matches("[0-9]{1,6}%")
+                ? total * (double) Integer.parseInt(text.substring(0, text.length() - 1)) / 100
+                : (double) field.integerOr(otherwise);
+    }
 
-/** Returns the time of the last restart through the SDK, unless someone has set another {@code rolloutAfter}. */
-public Optional<Instant> restartedAt() {
-return rolloutAfter().filter(after -> annotation(Keys.RESTARTED_AT).equals(string(GroupField.ROLLOUT_AFTER)));
-}
+    /** Returns the time of the last restart through the SDK, unless someone has set another {@code rolloutAfter}. */
+    public Optional<Instant> restartedAt() {
+        return rolloutAfter().filter(after -> annotation(Keys.RESTARTED_AT).equals(string(GroupField.ROLLOUT_AFTER)));
+    }
 
-public boolean replacesOnlyOnDelete() {
- return string(GroupField.STRATEGY_TYPE).equals("OnDelete");
-}
+    public boolean replacesOnlyOnDelete() {
+        return string(GroupField.STRATEGY_TYPE).equals("OnDelete");
+    }
 
-/** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
+    /** Returns the wanted Kubernetes version of a control plane, a pool or a Machine, with its {@code v}. */
     public String version() {
         return KubernetesVersion.withPrefix(string(MachineField.VERSION));
     }
@@ -221,9 +222,7 @@ public boolean replacesOnlyOnDelete() {
     }
 
     private Field infrastructureRef() {
-        return contract()
-                .map(ContractView::infrastructureRef)
-                .orElseGet(() -> field(MachineField.INFRASTRUCTURE_REF));
+        return contract().map(ContractView::infrastructureRef).orElseGet(() -> field(MachineField.INFRASTRUCTURE_REF));
     }
 
     /** Returns a pool that makes its machines from another KubeadmConfigTemplate. */
@@ -243,7 +242,9 @@ public boolean replacesOnlyOnDelete() {
 
     /** Returns the name of the MicrovmCluster, MicrovmMachineTemplate or MicrovmMachine that this refers to. */
     public String infrastructureName() {
-        return contract().isPresent() ? infrastructureRef().child("name").string() : tree(MachineField.INFRASTRUCTURE_REF).string("name");
+        return contract().isPresent()
+                ? infrastructureRef().child("name").string()
+                : tree(MachineField.INFRASTRUCTURE_REF).string("name");
     }
 
     /** Tells whether a control plane, a pool or a Machine makes its Nodes with a provider other than kubeadm's. */
@@ -264,10 +265,12 @@ public boolean replacesOnlyOnDelete() {
 
     /** Returns the {@code name} and {@code key} of each Secret that the kubeadm spec takes a file or a password from. */
     public List<Tree> kubeadmSecrets() {
-        
+
         return Stream.concat(
-                        trees(KubeadmField.FILES).stream().map(file -> file.tree(KubeadmField.FILE_SECRET.path(layout()))),
-                        trees(KubeadmField.USERS).stream().map(user -> user.tree(KubeadmField.USER_SECRET.path(layout()))))
+                        trees(KubeadmField.FILES).stream()
+                                .map(file -> file.tree(KubeadmField.FILE_SECRET.path(layout()))),
+                        trees(KubeadmField.USERS).stream()
+                                .map(user -> user.tree(KubeadmField.USER_SECRET.path(layout()))))
                 .filter(source -> !source.isEmpty())
                 .toList();
     }
@@ -291,46 +294,51 @@ public boolean replacesOnlyOnDelete() {
     }
 
     /** Returns a field with its path. */
-public Field field(ApiField field) {
- return new Field(tree.at(path(field)), FieldPath.of(path(field)));
-}
+    public Field field(ApiField field) {
+        return new Field(tree.at(path(field)), FieldPath.of(path(field)));
+    }
 
-public CapiObject with(ApiField field, @Nullable Object value) {
- return new CapiObject(tree.withAt(value, path(field)));
-}
+    public CapiObject with(ApiField field, @Nullable Object value) {
+        return new CapiObject(tree.withAt(value, path(field)));
+    }
 
-/** Sets a field unless the value is an empty string, map or list. */
-public CapiObject withUnlessEmpty(ApiField field, Object value) {
- return Tree.builder().putUnlessEmpty("", value).build().isEmpty() ? this : with(field, value);
-}
+    /** Sets a field unless the value is an empty string, map or list. */
+    public CapiObject withUnlessEmpty(ApiField field, Object value) {
+        return Tree.builder().putUnlessEmpty("", value).build().isEmpty() ? this : with(field, value);
+    }
 
-/** Adds items to the end of a list. */
-public CapiObject withAppended(ApiField field, List<?> items) {
- return withUnlessEmpty(field, Stream.concat(tree.list(path(field)).stream(), items.stream()).toList());
-}
+    /** Adds items to the end of a list. */
+    public CapiObject withAppended(ApiField field, List<?> items) {
+        return withUnlessEmpty(
+                field,
+                Stream.concat(tree.list(path(field)).stream(), items.stream()).toList());
+    }
 
-/** Sets an annotation, or removes it if the value is empty. */
-public CapiObject withAnnotation(String key, String value) {
- return new CapiObject(value.isEmpty() ? tree.without("metadata", "annotations", key) : tree.withAt(value, "metadata", "annotations", key));
-}
+    /** Sets an annotation, or removes it if the value is empty. */
+    public CapiObject withAnnotation(String key, String value) {
+        return new CapiObject(
+                value.isEmpty()
+                        ? tree.without("metadata", "annotations", key)
+                        : tree.withAt(value, "metadata", "annotations", key));
+    }
 
-public CapiObject without(ApiField field) {
- return new CapiObject(tree.without(path(field)));
-}
+    public CapiObject without(ApiField field) {
+        return new CapiObject(tree.without(path(field)));
+    }
 
-public Tree tree(ApiField field) {
- return tree.tree(path(field));
-}
+    public Tree tree(ApiField field) {
+        return tree.tree(path(field));
+    }
 
-public List<Tree> trees(ApiField field) {
- return tree.trees(path(field));
-}
+    public List<Tree> trees(ApiField field) {
+        return tree.trees(path(field));
+    }
 
-public List<String> strings(ApiField field) {
- return tree.strings(path(field));
-}
+    public List<String> strings(ApiField field) {
+        return tree.strings(path(field));
+    }
 
-public boolean has(ApiField field) {
+    public boolean has(ApiField field) {
         return tree.at(path(field)) != null;
     }
 

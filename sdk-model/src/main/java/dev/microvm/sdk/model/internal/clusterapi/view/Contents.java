@@ -21,18 +21,22 @@ public final class Contents {
 
     private final boolean sortsArguments;
 
-private Contents(boolean sortsArguments) { this.sortsArguments = sortsArguments; }
+    private Contents(boolean sortsArguments) {
+        this.sortsArguments = sortsArguments;
+    }
 
     public static boolean areEqual(Tree one, Tree other) {
         return Objects.equals(new Contents(true).meaning("", one), new Contents(true).meaning("", other));
     }
 
     /** Compares two values of one field. The order of arguments counts, since a control plane goes by it. */
-public static boolean areSame(String key, @Nullable Object one, @Nullable Object other) {
-return Objects.equals(new Contents(false).meaning("", Tree.of(key, one)), new Contents(false).meaning("", Tree.of(key, other)));
-}
+    public static boolean areSame(String key, @Nullable Object one, @Nullable Object other) {
+        return Objects.equals(
+                new Contents(false).meaning("", Tree.of(key, one)),
+                new Contents(false).meaning("", Tree.of(key, other)));
+    }
 
-private @Nullable Object meaning(String key, @Nullable Object value) {
+    private @Nullable Object meaning(String key, @Nullable Object value) {
         if (value instanceof Tree tree && !USER_MAP.matcher(key).matches()) {
             Tree.Builder kept = Tree.builder();
             tree.forEach((name, child) -> {
@@ -48,7 +52,8 @@ private @Nullable Object meaning(String key, @Nullable Object value) {
         if (value instanceof List<?> items) {
             Stream<@Nullable Object> meanings = items.stream().map(item -> meaning("", item));
             // Converting from v1beta1's map puts the arguments in the order of their names.
-            return sortsArguments && USER_MAP.matcher(key).matches() ? meanings.sorted(
+            return sortsArguments && USER_MAP.matcher(key).matches()
+                    ? meanings.sorted(
                                     Comparator.comparing(item -> item instanceof Tree tree ? tree.string("name") : ""))
                             .toList()
                     : meanings.toList();

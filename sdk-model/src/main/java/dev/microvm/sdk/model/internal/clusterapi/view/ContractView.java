@@ -27,7 +27,7 @@ public record ContractView(CapiObject object) {
     /** Where both places are filled, the shorter path is another field's: {@code status.conditions} has either form. */
     String[] path(ApiField field) {
         String[] older = field.path(Kind.CONTROL_PLANE, Layout.V1BETA1);
-String[] newer = field.path(Kind.CONTROL_PLANE, Layout.V1BETA2);
+        String[] newer = field.path(Kind.CONTROL_PLANE, Layout.V1BETA2);
         String[] longer = older.length > newer.length ? older : newer;
         String[] shorter = older.length > newer.length ? newer : older;
         return object.tree().at(longer) == null ? shorter : longer;

@@ -1,7 +1,5 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-import dev.microvm.sdk.model.internal.document.path.Field;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.time.Duration;
 
 /** What a MachineHealthCheck does about a machine. */
@@ -19,7 +17,7 @@ public record HealthCheckView(CapiObject object) {
     }
 
     private boolean notices(MachineView machine) {
-        
+
         if (machine.hasLostNode()
                 || machine.object().phase().equals("Failed")
                 || !object.trees(HealthCheckField.MACHINE_CONDITIONS).isEmpty()) {
@@ -28,7 +26,8 @@ public record HealthCheckView(CapiObject object) {
         if (machine.hasNode()) {
             return !object.trees(HealthCheckField.NODE_CONDITIONS).isEmpty();
         }
-        return object.layout().timeout(HealthCheckField.STARTUP_TIMEOUT.in(object.tree()))
+        return object.layout()
+                .timeout(HealthCheckField.STARTUP_TIMEOUT.in(object.tree()))
                 .filter(Duration::isZero)
                 .isEmpty();
     }

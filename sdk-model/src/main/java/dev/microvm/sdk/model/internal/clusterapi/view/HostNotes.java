@@ -1,16 +1,15 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-import dev.microvm.sdk.model.internal.document.tree.ContentHash;
-
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.microvm.sdk.model.internal.document.tree.Json;
-import java.util.List;
-import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmHost;
-import java.util.Set;
+import dev.microvm.sdk.model.internal.document.tree.ContentHash;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the SDK notes about hosts in a MicrovmCluster's annotations, each as JSON by endpoint. One that cannot be read
@@ -35,7 +34,8 @@ public record HostNotes(CapiObject object) {
     }
 
     public CapiObject with(String annotation, Tree byEndpoint) {
-        return object.withAnnotation(annotation, byEndpoint.isEmpty() ? "" : Json.toText(ContentHash.sorted(byEndpoint)));
+        return object.withAnnotation(
+                annotation, byEndpoint.isEmpty() ? "" : Json.toText(ContentHash.sorted(byEndpoint)));
     }
 
     public Set<String> drained() {
@@ -52,7 +52,9 @@ public record HostNotes(CapiObject object) {
                 .filter(note -> !listed.contains(endpointOf(note.tree("entry"))))
                 .sorted(Comparator.comparingLong(note -> note.integer("index").orElse(0)))
                 .forEach(note -> hosts.add(
-                        (int) Math.max(0, Math.min(hosts.size(), note.integer("index").orElse(0))), note.tree("entry")));
+                        (int) Math.max(
+                                0, Math.min(hosts.size(), note.integer("index").orElse(0))),
+                        note.tree("entry")));
         return hosts;
     }
 
@@ -65,7 +67,9 @@ public record HostNotes(CapiObject object) {
                 notes.put(endpointOf(all.get(i)), Tree.of("index", i, "entry", all.get(i)));
             }
         }
-        List<Tree> listed = all.stream().filter(host -> !endpoints.contains(endpointOf(host))).toList();
+        List<Tree> listed = all.stream()
+                .filter(host -> !endpoints.contains(endpointOf(host)))
+                .toList();
         return all.isEmpty() ? object : with(DRAINED, notes.build()).with(ProviderField.HOSTS, listed);
     }
 

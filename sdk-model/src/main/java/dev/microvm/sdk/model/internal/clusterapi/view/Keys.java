@@ -14,17 +14,17 @@ public final class Keys {
     public static final String CLONED_FROM_NAME = "cluster.x-k8s.io/cloned-from-name";
 
     public static final String AUTOSCALER_MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
-public static final String AUTOSCALER_MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
-public static final String SKIP_DRAIN = "machine.cluster.x-k8s.io/exclude-node-draining";
-public static final String SKIP_VOLUME_DETACH = "machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach";
+    public static final String AUTOSCALER_MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+    public static final String SKIP_DRAIN = "machine.cluster.x-k8s.io/exclude-node-draining";
+    public static final String SKIP_VOLUME_DETACH = "machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach";
 
-/** The label that has {@code clusterctl move} take an object which no Cluster owns. */
-public static final String MOVE = "clusterctl.cluster.x-k8s.io/move";
+    /** The label that has {@code clusterctl move} take an object which no Cluster owns. */
+    public static final String MOVE = "clusterctl.cluster.x-k8s.io/move";
 
-/** The SDK's copy of a {@code rolloutAfter} that it has set, which it took from the server's clock. */
-public static final String RESTARTED_AT = "microvm.dev/restarted-at";
+    /** The SDK's copy of a {@code rolloutAfter} that it has set, which it took from the server's clock. */
+    public static final String RESTARTED_AT = "microvm.dev/restarted-at";
 
-/** The SDK's own mark on a control plane whose endpoint is served from outside, and so needs no kube-vip. */
+    /** The SDK's own mark on a control plane whose endpoint is served from outside, and so needs no kube-vip. */
     public static final String EXTERNAL_LOAD_BALANCER = "microvm.dev/external-load-balancer";
 
     public static final String CONTROL_PLANE_FINALIZER = "kubeadm.controlplane.cluster.x-k8s.io";

@@ -65,11 +65,11 @@ public enum Kind {
     }
 
     /** Returns an object that has nothing but its type. */
-public CapiObject blank(Layout layout) {
-return new CapiObject(Tree.of("apiVersion", apiVersion(layout), "kind", kind));
-}
+    public CapiObject blank(Layout layout) {
+        return new CapiObject(Tree.of("apiVersion", apiVersion(layout), "kind", kind));
+    }
 
-public ResourceType<Unstructured> type(Layout layout) {
+    public ResourceType<Unstructured> type(Layout layout) {
         return ResourceType.of(apiVersion(layout), kind, kind.toLowerCase(Locale.ROOT) + "s");
     }
 

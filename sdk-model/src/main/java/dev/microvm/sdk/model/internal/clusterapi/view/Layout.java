@@ -1,8 +1,5 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-import java.util.Map;
-import java.util.TreeMap;
-
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -12,7 +9,9 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -31,11 +30,11 @@ public enum Layout {
     }
 
     /** Returns the layout in which to read any object. The provider's kinds are laid out as v1beta1's are. */
-public static Layout ofObject(Tree object) {
- return object.string("apiVersion").endsWith("/v1beta2") ? V1BETA2 : V1BETA1;
-}
+    public static Layout ofObject(Tree object) {
+        return object.string("apiVersion").endsWith("/v1beta2") ? V1BETA2 : V1BETA1;
+    }
 
-public static Layout of(ClusterApiVersion version) {
+    public static Layout of(ClusterApiVersion version) {
         return version.equals(ClusterApiVersion.V1BETA1) ? V1BETA1 : V1BETA2;
     }
 
@@ -64,7 +63,8 @@ public static Layout of(ClusterApiVersion version) {
     /** Returns the references to other objects that an object's spec holds. */
     public static List<Field> references(Field object) {
         Stream<Field> candidates = switch (object.child("kind").string()) {
-            case "Cluster" -> Stream.of(ClusterField.INFRASTRUCTURE_REF.in(object), ClusterField.CONTROL_PLANE_REF.in(object));
+            case "Cluster" ->
+                Stream.of(ClusterField.INFRASTRUCTURE_REF.in(object), ClusterField.CONTROL_PLANE_REF.in(object));
             case "KubeadmControlPlane", "MachineDeployment", "MachineSet", "Machine" ->
                 Stream.of(MachineField.BOOTSTRAP_REF.in(object), MachineField.INFRASTRUCTURE_REF.in(object));
             default -> Stream.empty();
@@ -88,18 +88,24 @@ public static Layout of(ClusterApiVersion version) {
     }
 
     /** Returns a value for {@code extraArgs} or {@code kubeletExtraArgs}, in the order that converting a map gives. */
-public Object arguments(Map<String, String> byName) {
- Map<String, String> sorted = new TreeMap<>(byName);
- return this == V1BETA1 ? Tree.from(sorted)
-   : sorted.entrySet().stream().map(entry -> Tree.of("name", entry.getKey(), "value", entry.getValue())).toList();
-}
+    public Object arguments(Map<String, String> byName) {
+        Map<String, String> sorted = new TreeMap<>(byName);
+        return this == V1BETA1
+                ? Tree.from(sorted)
+                : sorted.entrySet().stream()
+                        .map(entry -> Tree.of("name", entry.getKey(), "value", entry.getValue()))
+                        .toList();
+    }
 
-/** Reads what {@link #arguments} returns. */
-public Map<String, String> argumentsIn(Field arguments) {
- Map<String, String> byName = new TreeMap<>(arguments.tree().stringMap());
- arguments.items().forEach(item -> byName.put(item.child("name").string(), item.child("value").string()));
- return byName;
-}
+    /** Reads what {@link #arguments} returns. */
+    public Map<String, String> argumentsIn(Field arguments) {
+        Map<String, String> byName = new TreeMap<>(arguments.tree().stringMap());
+        arguments
+                .items()
+                .forEach(item -> byName.put(
+                        item.child("name").string(), item.child("value").string()));
+        return byName;
+    }
 
     /** Returns the value of a timeout field. */
     public Object timeout(long seconds) {
@@ -113,11 +119,11 @@ public Map<String, String> argumentsIn(Field arguments) {
     }
 
     /** Tells whether a reference has a namespace, which a webhook adds if it is left out. */
-public boolean referencesHaveNamespace() {
- return this == V1BETA1;
-}
+    public boolean referencesHaveNamespace() {
+        return this == V1BETA1;
+    }
 
-/** Returns the key of a reference that holds its group. */
+    /** Returns the key of a reference that holds its group. */
     public String groupKey() {
         return this == V1BETA1 ? "apiVersion" : "apiGroup";
     }
@@ -137,6 +143,4 @@ public boolean referencesHaveNamespace() {
                         .map(item -> item.child("value"));
         return values.filter(Field::isPresent).findFirst().orElse(new Field(null, arguments.path()));
     }
-
-    
 }

@@ -1,10 +1,8 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-import dev.microvm.sdk.model.infra.v1alpha1.MicrovmCluster;
 import dev.microvm.sdk.model.infra.v1alpha1.MicrovmClusterSpec;
 import dev.microvm.sdk.model.infra.v1alpha1.Placement;
 import dev.microvm.sdk.model.infra.v1alpha1.StaticPool;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +12,10 @@ import java.util.stream.Collectors;
 
 /** A MicrovmCluster, read through its generated model. */
 public record MicrovmClusterView(CapiObject object) {
-    
 
-    public MicrovmClusterSpec spec() { return MicrovmClusterSpec.fromTree(object.tree().tree("spec")); }
+    public MicrovmClusterSpec spec() {
+        return MicrovmClusterSpec.fromTree(object.tree().tree("spec"));
+    }
 
     /** Returns each host's endpoint, with whether it takes control-plane machines. */
     public Map<String, Boolean> hosts() {
@@ -38,11 +37,11 @@ public record MicrovmClusterView(CapiObject object) {
     }
 
     /** Returns the URL of the proxy, which is empty if the proxy names none. */
-public Optional<String> proxy() {
- return spec().microvmProxy().map(proxy -> proxy.endpoint().orElse(""));
-}
+    public Optional<String> proxy() {
+        return spec().microvmProxy().map(proxy -> proxy.endpoint().orElse(""));
+    }
 
-/** Returns each user and SSH key that may log in. */
+    /** Returns each user and SSH key that may log in. */
     public Set<List<String>> logins() {
         return spec().sshPublicKeys().stream()
                 .flatMap(user -> user.authorizedKeys().stream()

@@ -1,14 +1,11 @@
 package dev.microvm.sdk.model.internal.document.blueprintfile;
 
 import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.NodeEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.ControlPlaneEntry;
 import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.AutoscalingEntry;
+import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.ControlPlaneEntry;
 import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.HealthCheckEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.TaintEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.FileEntry;
-import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.MountEntry;
+import dev.microvm.sdk.model.internal.document.blueprintfile.SettingsEntries.NodeEntry;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -69,14 +66,16 @@ public record BlueprintDocument(
         Integer controlPlaneReplicas,
 
         @Doc("What every node gets.") @Nullable NodeEntry node,
-@Doc("The control plane's own settings.") @Nullable ControlPlaneEntry controlPlane,
-@Doc("The pools of workers.") List<PoolEntry> workerPools,
+        @Doc("The control plane's own settings.") @Nullable ControlPlaneEntry controlPlane,
+        @Doc("The pools of workers.") List<PoolEntry> workerPools,
 
         @Doc("Manifests to apply inside the cluster, such as a CNI.")
         List<AddonEntry> addons,
 
-        @Doc("Further objects of the management cluster, as text.") @Nullable String extraObjects,
-@Doc("JSON merge patches for the rendered objects.") List<PatchEntry> patches) {
+        @Doc("Further objects of the management cluster, as text.") @Nullable
+        String extraObjects,
+
+        @Doc("JSON merge patches for the rendered objects.") List<PatchEntry> patches) {
     public static final String API_VERSION = "microvm.dev/v1";
     public static final String KIND = "ClusterBlueprint";
 
@@ -86,17 +85,23 @@ public record BlueprintDocument(
     }
 
     /** The parts of a blueprint that are noted on its Cluster. */
-public record Hints(@Doc("What every node gets.") @Nullable NodeEntry node, @Doc("The patches that were not applied.") List<PatchEntry> patches) {}
+    public record Hints(
+            @Doc("What every node gets.") @Nullable NodeEntry node,
+            @Doc("The patches that were not applied.") List<PatchEntry> patches) {}
 
-/** One flintlock host. */
+    /** One flintlock host. */
     public record HostEntry(
             @Doc(value = "Where flintlock listens, as host:port.", required = true)
             String endpoint,
 
             @Doc("Whether control-plane machines may run here; true by default.") @Nullable
             Boolean controlPlaneAllowed,
-@Doc("How many vCPUs it has for microVMs.") @Nullable Integer vcpu,
-@Doc("How many mebibytes of memory it has for microVMs.") @Nullable Integer memoryMb) {}
+
+            @Doc("How many vCPUs it has for microVMs.") @Nullable
+            Integer vcpu,
+
+            @Doc("How many mebibytes of memory it has for microVMs.") @Nullable
+            Integer memoryMb) {}
 
     /** What a microVM is made of. */
     public record MachineEntry(
@@ -142,9 +147,14 @@ public record Hints(@Doc("What every node gets.") @Nullable NodeEntry node, @Doc
 
             @Doc("The endpoint of the one host to run on.") @Nullable
             String host,
-@Doc("What its nodes get in addition to the cluster's node settings.") @Nullable NodeEntry node,
-@Doc("The bounds for an autoscaler.") @Nullable AutoscalingEntry autoscaling,
-@Doc("When a failed machine is replaced; {} gives the defaults.") @Nullable HealthCheckEntry healthCheck) {}
+
+            @Doc("What its nodes get in addition to the cluster's node settings.") @Nullable
+            NodeEntry node,
+
+            @Doc("The bounds for an autoscaler.") @Nullable AutoscalingEntry autoscaling,
+
+            @Doc("When a failed machine is replaced; {} gives the defaults.") @Nullable
+            HealthCheckEntry healthCheck) {}
 
     /** Manifests for the new cluster. */
     public record AddonEntry(
@@ -162,7 +172,10 @@ public record Hints(@Doc("What every node gets.") @Nullable NodeEntry node, @Doc
             @Doc(value = "The object's name, without a template's hash.", required = true)
             String name,
 
-            @Doc(value = "The one version of Cluster API that this is for: v1beta1 or v1beta2.", pattern = "v1beta[12]") @Nullable String clusterApi,
-@Doc(value = "The fields to merge in; null removes one.", required = true)
+            @Doc(value = "The one version of Cluster API that this is for: v1beta1 or v1beta2.", pattern = "v1beta[12]")
+            @Nullable
+            String clusterApi,
+
+            @Doc(value = "The fields to merge in; null removes one.", required = true)
             Tree changes) {}
 }

@@ -18,8 +18,8 @@ public @interface Doc {
     String constant() default "";
 
     /** A regular expression that the whole text must match. */
-String pattern() default "";
+    String pattern() default "";
 
-/** For a field that is passed on as it is, the provider's field that it becomes, as {@code plural/specField}. */
+    /** For a field that is passed on as it is, the provider's field that it becomes, as {@code plural/specField}. */
     String sameAs() default "";
 }

@@ -106,9 +106,9 @@ public final class Records {
             refuse(field, "invalid-value", "must be " + doc.constant() + ", the only one that this SDK reads");
         }
         if (!doc.pattern().isEmpty() && field.value() instanceof String text && !text.matches(doc.pattern())) {
-refuse(field, "invalid-value", "has the wrong form. " + doc.value());
-}
-return value(field, component.getGenericType());
+            refuse(field, "invalid-value", "has the wrong form. " + doc.value());
+        }
+        return value(field, component.getGenericType());
     }
 
     private @Nullable Object value(Field field, Type type) {

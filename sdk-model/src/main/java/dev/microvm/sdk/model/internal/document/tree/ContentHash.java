@@ -25,7 +25,7 @@ public final class ContentHash {
     }
 
     /** Returns the value with the keys of all its objects in order. */
-public static @Nullable Object sorted(@Nullable Object value) {
+    public static @Nullable Object sorted(@Nullable Object value) {
         if (value instanceof Tree tree) {
             Tree.Builder sorted = Tree.builder();
             tree.keySet().stream().sorted().forEach(key -> sorted.put(key, sorted(tree.get(key))));

@@ -58,12 +58,14 @@ public record Endpoint(String host, int port) {
     }
 
     /** Tells whether two endpoints are the same, however they are spelt. */
-public boolean isSameAs(Endpoint other) {
-return port == other.port && (host.equalsIgnoreCase(other.host) || (address().isPresent() && address().equals(other.address())));
-}
+    public boolean isSameAs(Endpoint other) {
+        return port == other.port
+                && (host.equalsIgnoreCase(other.host)
+                        || (address().isPresent() && address().equals(other.address())));
+    }
 
     /** Tells whether dialling this reaches the dialler's own machine. */
-public boolean isLoopback() {
+    public boolean isLoopback() {
         return host.equalsIgnoreCase("localhost")
                 || address().filter(ip -> ip.isLoopback() || ip.isUnspecified()).isPresent();
     }

@@ -1,13 +1,12 @@
 package dev.microvm.sdk.model.internal.support.net;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * An IPv4 or IPv6 address.
@@ -43,18 +42,19 @@ public record IpAddress(BigInteger value, int bits) {
     }
 
     public IpAddress next() {
-return new IpAddress(value.add(BigInteger.ONE), bits);
-}
+        return new IpAddress(value.add(BigInteger.ONE), bits);
+    }
 
-/** Returns the address in its usual notation, without shortening one of IPv6. */
-public String text() {
-int width = isV6() ? 16 : 8;
-return IntStream.iterate(bits - width, shift -> shift >= 0, shift -> shift - width)
- .mapToObj(shift -> Integer.toString(value.shiftRight(shift).intValue() & ((1 << width) - 1), isV6() ? 16 : 10))
- .collect(Collectors.joining(isV6() ? ":" : "."));
-}
+    /** Returns the address in its usual notation, without shortening one of IPv6. */
+    public String text() {
+        int width = isV6() ? 16 : 8;
+        return IntStream.iterate(bits - width, shift -> shift >= 0, shift -> shift - width)
+                .mapToObj(shift ->
+                        Integer.toString(value.shiftRight(shift).intValue() & ((1 << width) - 1), isV6() ? 16 : 10))
+                .collect(Collectors.joining(isV6() ? ":" : "."));
+    }
 
-public boolean isV6() {
+    public boolean isV6() {
         return bits == 128;
     }
 

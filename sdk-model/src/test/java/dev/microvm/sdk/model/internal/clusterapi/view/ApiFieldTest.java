@@ -1,19 +1,28 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-import java.util.ArrayList;
-import dev.microvm.sdk.model.internal.kubernetes.catalog.BundledCrds;
-import java.util.List;
-import java.lang.reflect.Method;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Named;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.microvm.sdk.model.ProviderRelease;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.kubernetes.catalog.BundledCrds;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class ApiFieldTest {
-    private static final List<Class<?>> TABLES = List.of(ClusterField.class, GroupField.class, MachineField.class, KubeadmField.class, HealthCheckField.class, ResourceSetField.class, ProviderField.class, StatusField.class);
+    private static final List<Class<?>> TABLES = List.of(
+            ClusterField.class,
+            GroupField.class,
+            MachineField.class,
+            KubeadmField.class,
+            HealthCheckField.class,
+            ResourceSetField.class,
+            ProviderField.class,
+            StatusField.class);
 
     static Stream<Named<ApiField>> fields() throws ReflectiveOperationException {
         List<Named<ApiField>> fields = new ArrayList<>();
@@ -23,7 +32,8 @@ class ApiFieldTest {
             }
             for (Class<?> family : table.getClasses()) {
                 for (Method method : family.getMethods()) {
-                    for (Object member : method.getReturnType() == ApiField.class ? family.getEnumConstants() : new Object[0]) {
+                    for (Object member :
+                            method.getReturnType() == ApiField.class ? family.getEnumConstants() : new Object[0]) {
                         fields.add(Named.of(member + "." + method.getName(), (ApiField) method.invoke(member)));
                     }
                 }
@@ -55,9 +65,11 @@ class ApiFieldTest {
 
     @Test
     void anObjectsKindAndVersionChooseThePath() {
-        assertThat(MachineField.DRAIN_TIMEOUT.path(Kind.CONTROL_PLANE.blank(Layout.V1BETA2).tree()))
+        assertThat(MachineField.DRAIN_TIMEOUT.path(
+                        Kind.CONTROL_PLANE.blank(Layout.V1BETA2).tree()))
                 .containsExactly("spec", "machineTemplate", "spec", "deletion", "nodeDrainTimeoutSeconds");
-        assertThat(MachineField.DRAIN_TIMEOUT.path(Kind.DEPLOYMENT.blank(Layout.V1BETA1).tree()))
+        assertThat(MachineField.DRAIN_TIMEOUT.path(
+                        Kind.DEPLOYMENT.blank(Layout.V1BETA1).tree()))
                 .containsExactly("spec", "template", "spec", "nodeDrainTimeout");
     }
 
@@ -67,6 +79,9 @@ class ApiFieldTest {
                         ProviderRelease.known().stream().flatMap(release -> BundledCrds.provider(release).stream()))
                 .filter(crd -> crd.string("spec", "names", "kind").equals(kind.kind()))
                 .map(crd -> crd.trees("spec", "versions").get(0).tree("schema", "openAPIV3Schema"))
-                .anyMatch(schema -> schema.at(("properties." + path.replace(".", ".properties.").replace("[]", ".items")).split("\\.", -1)) != null);
+                .anyMatch(schema -> schema.at(("properties."
+                                        + path.replace(".", ".properties.").replace("[]", ".items"))
+                                .split("\\.", -1))
+                        != null);
     }
 }

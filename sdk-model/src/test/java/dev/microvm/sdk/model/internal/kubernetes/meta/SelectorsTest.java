@@ -44,12 +44,12 @@ class SelectorsTest {
         assertThat(selector).isEqualTo(LabelSelector.parse("tier=gold,!spare"));
     }
 
-    
-
     @Property(seed = "1", tries = 500)
     void anyTextIsParsedOrRefusedWithAReason(@ForAll("selectorLike") String text) {
         Throwable failure = catchThrowable(() -> LabelSelector.parse(text));
-if (failure != null) { assertThat(failure).isExactlyInstanceOf(IllegalArgumentException.class); }
+        if (failure != null) {
+            assertThat(failure).isExactlyInstanceOf(IllegalArgumentException.class);
+        }
     }
 
     @Provide

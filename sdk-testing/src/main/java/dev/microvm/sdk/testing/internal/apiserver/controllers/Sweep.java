@@ -1,7 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.controllers;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.store.Scan;
@@ -12,6 +11,7 @@ import dev.microvm.sdk.testing.internal.apiserver.verbs.Deletion;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Metadata;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Selection;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Target;
+import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import java.util.List;
 
 /** Deletes everything of one kind, for a namespace or a CRD that is going. */

@@ -6,7 +6,6 @@ import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
 import dev.microvm.sdk.model.internal.kubernetes.meta.ObjectMetaRules;
 import dev.microvm.sdk.model.internal.kubernetes.schema.CustomSchema;
-import dev.microvm.sdk.testing.internal.apiserver.kinds.SchemaDefinitionRules;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

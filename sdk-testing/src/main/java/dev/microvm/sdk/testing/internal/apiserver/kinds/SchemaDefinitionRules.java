@@ -1,15 +1,14 @@
 package dev.microvm.sdk.testing.internal.apiserver.kinds;
 
-import dev.microvm.sdk.model.internal.kubernetes.schema.CelExpression;
-import dev.microvm.sdk.model.internal.kubernetes.schema.CustomDecoder;
-import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
-import dev.microvm.sdk.model.internal.kubernetes.schema.ValueValidator;
-
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CelExpression;
+import dev.microvm.sdk.model.internal.kubernetes.schema.CustomDecoder;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
+import dev.microvm.sdk.model.internal.kubernetes.schema.ValueValidator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -2,13 +2,13 @@ package dev.microvm.sdk.testing.internal.apiserver.rest;
 
 import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
-import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Selection;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Target;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Watch;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
+import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Query;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.microvm.sdk.testing.internal.apiserver.verbs;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
+import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
