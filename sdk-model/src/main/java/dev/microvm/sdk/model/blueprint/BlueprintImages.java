@@ -9,8 +9,8 @@ import dev.microvm.sdk.model.internal.clusterapi.view.MicrovmView;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class BlueprintImages {
     private BlueprintImages() {}
 
     static List<String> of(ClusterBlueprint blueprint) {
-        SortedSet<String> images = new TreeSet<>();
+        NavigableSet<String> images = new TreeSet<>();
         ClusterApiVersion.known().stream()
                 .flatMap(version -> blueprint.render(version).resources().stream())
                 .map(CapiObject::of)
