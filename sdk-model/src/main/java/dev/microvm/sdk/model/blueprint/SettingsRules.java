@@ -239,7 +239,7 @@ record SettingsRules(BiConsumer<String, String> refuse) {
     }
 
     private static boolean isWholeSeconds(Duration time) {
-        return !time.isNegative() && time.getNano() == 0 && time.toSeconds() <= Integer.MAX_VALUE;
+        return !time.isNegative() && time.toNanosPart() == 0 && time.toSeconds() <= Integer.MAX_VALUE;
     }
 
     void autoscaling(String pool, int replicas, Autoscaling bounds) {
