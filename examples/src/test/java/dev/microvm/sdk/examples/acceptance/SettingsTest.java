@@ -61,7 +61,7 @@ class SettingsTest {
         Settings settings = read(directory, page.split("```yaml", -1)[1].split("```", -1)[0]);
 
         assertThat(settings.hosts().get(0).clientKey()).contains("client.key");
-        assertThat(settings.commands()).hasSize(3);
+        assertThat(settings.commands()).containsOnlyKeys("inGuest", "cutLink", "restoreLink", "stopHost", "startHost");
     }
 
     @ParameterizedTest

@@ -149,7 +149,7 @@ public interface ClusterHandle {
      * a cluster that a blueprint made. The client's warning listener hears of whatever it leaves out.
      *
      * @throws InvalidException if the cluster has a topology, or its control plane is not kubeadm's
-     * @see BlueprintImport
+     * @see dev.microvm.sdk.model.blueprint.BlueprintImport
      */
     default ClusterBlueprint blueprint() {
         throw new UnsupportedOperationException();

@@ -236,7 +236,9 @@ class ApplyTest {
     void neverTakesAnotherClustersObject() {
         clusters.apply(LAB.withName("a").withWorkerPools(WorkerPool.of("b-c", 1)));
 
-        assertThatThrownBy(() -> clusters.apply(LAB.withName("a-b").withWorkerPools(WorkerPool.of("c", 1))))
+        assertThatThrownBy(() -> clusters.apply(LAB.withName("a-b")
+                        .withControlPlaneEndpoint("192.0.2.26")
+                        .withWorkerPools(WorkerPool.of("c", 1))))
                 .isInstanceOf(ConflictException.class)
                 .hasMessageContaining("belongs to the cluster a");
     }
@@ -274,7 +276,7 @@ class ApplyTest {
     @Test
     void findsAndListsByNamespace() {
         clusters.apply(LAB);
-        clusters.inNamespace("edge").apply(LAB.withName("far"));
+        clusters.inNamespace("edge").apply(LAB.withName("far").withControlPlaneEndpoint("192.0.2.26"));
 
         assertThat(clusters.list()).extracting(ClusterHandle::name).containsExactly("lab");
         assertThat(clusters.listInAllNamespaces())

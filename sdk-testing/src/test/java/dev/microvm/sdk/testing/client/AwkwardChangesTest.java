@@ -199,7 +199,8 @@ class AwkwardChangesTest {
     void secretThatAnotherClusterNamesGoesWithThatCluster() {
         lab.hosts.host(HOST_A).requireToken("host-a!");
         ClusterHandle first = lab.running(withTokens(SMALL, "!", "host-a").withTokenSecret("tokens"));
-        ClusterHandle second = lab.running(SMALL.withName("second").withTokenSecret("tokens"));
+        ClusterHandle second = lab.running(
+                SMALL.withName("second").withControlPlaneEndpoint("192.0.2.26").withTokenSecret("tokens"));
 
         first.delete();
         first.awaitDeleted(PATIENCE);

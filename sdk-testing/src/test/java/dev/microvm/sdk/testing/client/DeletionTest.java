@@ -27,10 +27,7 @@ import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,8 +103,10 @@ class DeletionTest {
                 Manifests.parse("{apiVersion: v1, kind: Secret, metadata: {name: shared}, stringData: {key: value}}");
         ClusterHandle one =
                 lab.clusters.apply(LAB.render(ClusterApiVersion.V1BETA1).and(shared));
-        ClusterHandle two = lab.clusters.apply(
-                LAB.withName("two").render(ClusterApiVersion.V1BETA1).and(shared));
+        ClusterHandle two = lab.clusters.apply(LAB.withName("two")
+                .withControlPlaneEndpoint("192.0.2.26")
+                .render(ClusterApiVersion.V1BETA1)
+                .and(shared));
         one.awaitRunning(PATIENCE);
         two.awaitRunning(PATIENCE);
 
@@ -139,11 +138,13 @@ class DeletionTest {
     @Test
     void namespaceGoesOnlyIfApplyMadeItAndItIsEmpty() {
         namespaces.create(Unstructured.of(ResourceTypes.NAMESPACE, "given"));
-        Map<String, ClusterHandle> clusters = Stream.of("given", "made", "used")
-                .collect(Collectors.toMap(name -> name, name -> lab.running(LAB.withNamespace(name))));
+        List<ClusterHandle> clusters = List.of(
+                lab.running(LAB.withNamespace("given")),
+                lab.running(LAB.withNamespace("made").withControlPlaneEndpoint("192.0.2.26")),
+                lab.running(LAB.withNamespace("used").withControlPlaneEndpoint("192.0.2.27")));
         lab.all(Kind.CONFIG_MAP).inNamespace("used").create(Unstructured.of(ResourceTypes.CONFIG_MAP, "notes"));
 
-        clusters.values().forEach(DeletionTest::remove);
+        clusters.forEach(DeletionTest::remove);
 
         assertThat(namespaces.list())
                 .extracting(Resource::name)

@@ -90,9 +90,10 @@ class GuaranteesTest {
     void clustersOfOneNameShareAnObjectUntilTheLastGoes() {
         Manifests shared =
                 Manifests.parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: shared, namespace: default}}");
-        List<ClusterHandle> clusters = Stream.of("team-a", "team-b")
-                .map(team -> lab.clusters.apply(
-                        SMALL.withNamespace(team).render(version).and(shared)))
+        List<ClusterHandle> clusters = Stream.of(
+                        SMALL.withNamespace("team-a"),
+                        SMALL.withNamespace("team-b").withControlPlaneEndpoint("192.0.2.26"))
+                .map(team -> lab.clusters.apply(team.render(version).and(shared)))
                 .toList();
         clusters.forEach(cluster -> cluster.awaitRunning(PATIENCE));
 

@@ -26,7 +26,6 @@ import dev.microvm.sdk.model.blueprint.WorkerPool;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.infra.v1alpha1.Volume;
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.testing.FakeEnvironment;
@@ -148,7 +147,7 @@ class DiagnosisTest {
                     resources(fake, Kind.CLUSTER).delete("lab");
                     settle(fake);
                 }),
-                fault(CauseCode.DELETION_HELD, Keys.MICROVM_FINALIZER, fake -> {
+                fault(CauseCode.DELETION_HELD, HOST_A + " has not confirmed the deletion", fake -> {
                     settle(fake, SMALL);
                     fake.hosts().host(HOST_A).takeDown();
                     resources(fake, Kind.CLUSTER).delete("lab");
