@@ -29,6 +29,7 @@ import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.testing.Eventually;
 import io.kubernetes.client.openapi.ApiClient;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import okhttp3.ConnectionSpec;
@@ -174,10 +175,12 @@ class HostsTest {
         assertThat(big.awaitReady(PATIENCE).controlPlane().ready()).isEqualTo(3);
         assertThat(edge.status().controlPlane().current()).isEqualTo(1);
 
+        lab.server.clock().set(Instant.now().minus(Duration.ofHours(1)));
         edge.delete();
         Eventually.eventually(() -> assertThat(edge.diagnose().toString())
                 .contains("The host " + host + " has not confirmed", "hosts().abandon(\"" + host + "\")")
                 .doesNotContain("is held by"));
+        lab.server.clock().set(Instant.now());
         EvacuationStatus end = hosts.abandon(host).await(PATIENCE);
         edge.awaitDeleted(PATIENCE);
 

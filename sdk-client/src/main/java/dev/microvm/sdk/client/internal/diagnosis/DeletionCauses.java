@@ -26,7 +26,7 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
     void held() {
         List<CapiObject> held = new ArrayList<>(facts.objects());
         held.removeIf(object -> !object.isDeleting() || object.finalizers().isEmpty());
-        if (held.stream().anyMatch(this::hasSilentHost)) {
+        if (held.stream().filter(this::hasSilentHost).map(this::sign).anyMatch(Sign::stuck)) {
             // All else that is held only waits for these.
             held.removeIf(
                     object -> !hasSilentHost(object) && !Member.createWasAttempted(object) && !isDraining(object));
