@@ -15,6 +15,7 @@ import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.host.Hosts;
 import dev.microvm.sdk.client.internal.lifecycle.state.AppliedKinds;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
@@ -94,6 +95,8 @@ class TwoWritersTest {
     private enum Start {
         NOTHING,
         CLUSTER,
+        /** Its only control-plane machine is Ready, so that it may be replaced. */
+        HEALTHY,
         DRAINED
     }
 
@@ -181,7 +184,7 @@ class TwoWritersTest {
                         Arguments.of(Start.CLUSTER, SCALE, DELETE),
                         Arguments.of(Start.CLUSTER, DELETE, DELETE),
                         Arguments.of(Start.CLUSTER, RESTART, KEEP_W),
-                        Arguments.of(Start.CLUSTER, REPLACE, KEEP_W),
+                        Arguments.of(Start.HEALTHY, REPLACE, KEEP_W),
                         Arguments.of(Start.CLUSTER, DRAIN, MORE_HOSTS),
                         Arguments.of(Start.CLUSTER, DRAIN, ADD),
                         Arguments.of(Start.CLUSTER, ABANDON, MORE_HOSTS),
@@ -351,10 +354,40 @@ class TwoWritersTest {
                 "infrastructureRef",
                 Kind.MICROVM_MACHINE.reference(Layout.V1BETA2, LEADER));
         Resources<Unstructured> machines = all(Kind.MACHINE);
-        Unstructured leader = machines.create(Unstructured.of(machines.type(), LEADER)
+        Unstructured leader = Unstructured.of(machines.type(), LEADER)
                 .withLabel(Keys.CONTROL_PLANE, "")
-                .with("spec", spec));
-        machines.status().update(leader.with("status", Tree.of("nodeRef", Tree.of("name", LEADER))));
+                .with("spec", spec);
+        Tree status = Tree.of("nodeRef", Tree.of("name", LEADER));
+        if (start == Start.HEALTHY) {
+            Unstructured owner = all(Kind.CONTROL_PLANE).get("lab-control-plane");
+            leader = leader.with(
+                    List.of("metadata", "ownerReferences"),
+                    List.of(Tree.of(
+                            "apiVersion",
+                            owner.apiVersion(),
+                            "kind",
+                            owner.kind(),
+                            "name",
+                            owner.name(),
+                            "uid",
+                            CapiObject.of(owner).uid(),
+                            "controller",
+                            true)));
+            status = status.with(
+                    "conditions",
+                    List.of(Tree.of(
+                            "type",
+                            "NodeReady",
+                            "status",
+                            "True",
+                            "reason",
+                            "NodeReady",
+                            "message",
+                            "",
+                            "lastTransitionTime",
+                            "2026-01-01T00:00:00Z")));
+        }
+        machines.status().update(machines.create(leader).with("status", status));
     }
 
     private void finishDeletion() {
@@ -390,7 +423,10 @@ class TwoWritersTest {
                     Tree metadata = object.tree().tree("metadata");
                     String text = object + " " + object.tree().tree("spec")
                             + object.tree().tree("data") + new TreeMap<>(metadata.stringMap("labels"))
-                            + new TreeMap<>(metadata.stringMap("annotations"));
+                            + new TreeMap<>(metadata.tree("annotations")
+                                    .without("microvm.dev/pending-id")
+                                    .without("microvm.dev/pending-goal"))
+                            + pendingGoal(object);
                     return ObjectKey.of(object).makesMachines()
                             ? text.replace(object.infrastructureName(), "")
                                     + templates.get(object.infrastructureName())
@@ -399,6 +435,21 @@ class TwoWritersTest {
                 })
                 .map(text -> text.replace(namespace, "").replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:]+Z", "a time"))
                 .toList();
+    }
+
+    /** A restart never ends here, so its goal stays. As it is stored, it depends on the namespace and the time. */
+    private String pendingGoal(CapiObject object) {
+        return Pending.on(Optional.of(object))
+                .rest(namespace)
+                .map(Pending.Rest::goal)
+                .map(goal -> goal.objects().stream()
+                                .map(wanted -> wanted + " " + wanted.tree().tree("spec"))
+                                .toList() + " "
+                        + goal.restarts().keySet().stream()
+                                .map(ObjectKey::name)
+                                .sorted()
+                                .toList())
+                .orElse("");
     }
 
     private Resources<Unstructured> all(Kind kind) {
