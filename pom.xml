@@ -44,6 +44,7 @@
     <immutables.version>2.12.2</immutables.version>
     <!-- For JVMs that end before the optimising compiler would pay. Only Linux knows the last option. -->
     <short.lived.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=192m -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</short.lived.jvm>
+    <test.heap>-Xmx4g</test.heap>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -55,6 +56,11 @@
         <version>2.22.4</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.networknt</groupId>
+        <artifactId>json-schema-validator</artifactId>
+        <version>2.0.8</version>
       </dependency>
       <dependency>
         <groupId>io.grpc</groupId>
@@ -319,7 +325,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-javaagent:"${org.mockito:mockito-core:jar}" -Xshare:off ${short.lived.jvm}</argLine>
+          <argLine>-javaagent:"${org.mockito:mockito-core:jar}" -Xshare:off ${test.heap} ${short.lived.jvm}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>

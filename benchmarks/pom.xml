@@ -52,7 +52,6 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.microvm.sdk.model</module.name>
+    <!-- Any input within the limits is read and judged in this much. -->
+    <test.heap>-Xmx256m</test.heap>
   </properties>
 
   <dependencies>

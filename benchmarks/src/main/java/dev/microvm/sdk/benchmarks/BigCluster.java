@@ -23,27 +23,28 @@ final class BigCluster {
         System.out.println(run(FreshJvm.scaled(Integer.parseInt(args[0]) - CONTROL_PLANE)));
     }
 
+    static ClusterBlueprint blueprint(int workers) {
+        return ClusterBlueprint.builder()
+                .name("lab")
+                .kubernetesVersion("v1.33.4")
+                .controlPlaneEndpoint("192.0.2.25")
+                .addHost("host-a.example:9090")
+                .addHost("host-b.example:9090")
+                .addHost("host-c.example:9090")
+                .machine(MachineProfile.builder()
+                        .rootImage("registry.example/node:1.33.4")
+                        .kernelImage("registry.example/kernel:6.1")
+                        .build())
+                .controlPlaneReplicas(CONTROL_PLANE)
+                .addWorkerPool("general", workers)
+                .build();
+    }
+
     /** Returns the nanoseconds until every machine was running. */
     static long run(int workers) {
         long start = System.nanoTime();
         try (FakeEnvironment fake = FakeEnvironment.start()) {
-            fake.client()
-                    .clusters()
-                    .apply(ClusterBlueprint.builder()
-                            .name("lab")
-                            .kubernetesVersion("v1.33.4")
-                            .controlPlaneEndpoint("192.0.2.25")
-                            .addHost("host-a.example:9090")
-                            .addHost("host-b.example:9090")
-                            .addHost("host-c.example:9090")
-                            .machine(MachineProfile.builder()
-                                    .rootImage("registry.example/node:1.33.4")
-                                    .kernelImage("registry.example/kernel:6.1")
-                                    .build())
-                            .controlPlaneReplicas(CONTROL_PLANE)
-                            .addWorkerPool("general", workers)
-                            .build())
-                    .awaitRunning(Duration.ofMinutes(10));
+            fake.client().clusters().apply(blueprint(workers)).awaitRunning(Duration.ofMinutes(10));
             long elapsed = System.nanoTime() - start;
             Checks.same(CONTROL_PLANE + workers, fake.hosts().microvms().size());
             return elapsed;

@@ -68,6 +68,13 @@ final class Rows {
                             .once(),
                     atMostTimes(12)),
             new Row(
+                    "repository",
+                    "Validate 10,000 files in 256 MB",
+                    FreshJvm.asReported(BigRepository.class, "10000").withHeap("256m"),
+                    "ours, 1,000 files",
+                    FreshJvm.asReported(BigRepository.class, "1000").withHeap("256m"),
+                    atMostTimes(12)),
+            new Row(
                     "codec",
                     CODEC,
                     new Jmh(Codec.class, "ours"),

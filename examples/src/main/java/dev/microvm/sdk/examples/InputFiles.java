@@ -4,6 +4,7 @@ import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.blueprint.BlueprintFiles;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.manifest.Template;
+import dev.microvm.sdk.model.validation.Repository;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +23,24 @@ final class InputFiles {
     @Option(names = "--env", paramLabel = "F", description = "A file of NAME=value lines for template variables.")
     private @Nullable Path env;
 
-    /** Returns the documents as written, broken ones and blueprints included, for a validator to judge. */
-    Manifests documents() {
-        return documents(files);
+    /** Returns the files for a validator, which picks the manifests among them. */
+    Repository repository() {
+        return repository(files);
     }
 
-    /** Reads other files with the same variables. */
-    Manifests documents(List<Path> paths) {
+    /** Returns other files with the same variables. */
+    Repository repository(List<Path> paths) {
+        Repository repository = Repository.of();
+        for (Path path : paths) {
+            repository = isStandardInput(path) ? repository.and(System.in, "-") : repository.and(path);
+        }
+        return env == null ? repository : repository.withVariables(env);
+    }
+
+    /** Returns the documents as written, broken ones and blueprints included. */
+    Manifests documents() {
         Template template =
-                paths.stream().map(InputFiles::read).reduce(Template::and).orElseThrow();
+                files.stream().map(InputFiles::read).reduce(Template::and).orElseThrow();
         if (env != null) {
             return template.render(env);
         }
@@ -45,6 +55,10 @@ final class InputFiles {
     }
 
     private static Template read(Path path) {
-        return path.toString().equals("-") ? Template.read(System.in, "-") : Template.read(path);
+        return isStandardInput(path) ? Template.read(System.in, "-") : Template.read(path);
+    }
+
+    private static boolean isStandardInput(Path path) {
+        return path.toString().equals("-");
     }
 }

@@ -9,7 +9,9 @@ import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Finding;
 import dev.microvm.sdk.model.validation.Report;
+import dev.microvm.sdk.model.validation.Repository;
 import dev.microvm.sdk.model.validation.Validator;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Judges files as one set, without any network. */
+/** Judges files, or a whole repository, without any network. */
 @Command(
         name = "validate",
         description = "Says what would go wrong with the files. Exits 1 if any finding is an error.")
@@ -33,11 +35,24 @@ final class Validate implements Callable<Integer> {
         warning
     }
 
+    private enum Format {
+        text,
+        json,
+        github,
+        sarif
+    }
+
     @Spec
     private CommandSpec program;
 
     @Mixin
     private InputFiles input;
+
+    @Option(names = "--recursive", description = "Read subfolders too, and judge each cluster by itself.")
+    private boolean recursive;
+
+    @Option(names = "--exclude", paramLabel = "GLOB", description = "Files or folders to leave out.")
+    private List<String> excludes = new ArrayList<>();
 
     @Option(names = "--release", paramLabel = "TAG", description = "The provider's release; v0.10.1 by default.")
     private ProviderRelease release = ProviderRelease.V0_10_1;
@@ -72,18 +87,51 @@ final class Validate implements Callable<Integer> {
             description = "What makes the exit status 1: error or warning.")
     private Threshold failOn = Threshold.error;
 
-    @Option(names = "--json", description = "Print the findings as one JSON array.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, json, github or sarif; text by default.")
+    private Format format = Format.text;
+
+    @Option(names = "--json", description = "The same as --format json.")
     private boolean json;
 
     @Override
     public Integer call() {
         Validator validator = version == null ? validator() : validator().withClusterApi(version);
-        Manifests before = previous.isEmpty() ? Manifests.of() : input.documents(previous);
-        Report report = validator.validateUpdate(before, input.documents());
+        Report report = validator.validateUpdate(narrowed(input.repository(previous)), narrowed(input.repository()));
 
-        program.commandLine().getOut().println(json ? report.toJson().strip() : report);
+        print(report, json ? Format.json : format);
         List<Finding> failures = failOn == Threshold.warning ? report.findings() : report.errors();
         return failures.isEmpty() ? 0 : 1;
+    }
+
+    private Repository narrowed(Repository all) {
+        Repository repository = recursive ? all.recursive() : all;
+        for (String glob : excludes) {
+            try {
+                repository = repository.exclude(glob);
+            } catch (IllegalArgumentException e) {
+                throw new ParameterException(program.commandLine(), "--exclude needs a glob: " + e.getMessage(), e);
+            }
+        }
+        return repository;
+    }
+
+    private void print(Report report, Format chosen) {
+        String text = switch (chosen) {
+            case text -> report.toString();
+            case json -> report.toJson();
+            case github -> report.toGithub();
+            case sarif -> report.toSarif();
+        };
+        PrintWriter out = program.commandLine().getOut();
+        out.println(text.stripTrailing());
+        boolean isData = chosen == Format.json || chosen == Format.sarif;
+        PrintWriter notes = isData ? program.commandLine().getErr() : out;
+        if (isData && !report.skipped().isEmpty()) {
+            notes.println(report.totals());
+        }
+        if (report.skipped().containsValue("subfolder")) {
+            notes.println("Subfolders were skipped; add --recursive to check them.");
+        }
     }
 
     private Validator validator() {

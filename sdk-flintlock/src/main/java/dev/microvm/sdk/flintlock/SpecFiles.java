@@ -8,6 +8,7 @@ import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Encodings;
+import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.model.internal.support.text.Summaries;
@@ -90,6 +91,7 @@ public final class SpecFiles {
         String prefix = path.stream().map(part -> part + ".").collect(Collectors.joining());
         json.keySet().stream()
                 .filter(name -> !name.equals(key) && !siblings.contains(name))
+                .limit(Limits.MAX_PROBLEMS)
                 .forEach(name ->
                         violations.add(Violation.of(prefix + name, "unknown-field", "cannot stand beside " + key)));
         path.add(key);

@@ -8,6 +8,8 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
+import dev.microvm.sdk.model.internal.document.yaml.Limits;
+import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.internal.support.text.Summaries;
@@ -17,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a blueprint must meet to be rendered at all. */
@@ -28,6 +31,9 @@ final class BlueprintRules {
     static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/@-]*");
     private static final Pattern DEVICE = Pattern.compile("[A-Za-z0-9._-]{1,15}");
 
+    private static final int MAX_POOLS = 1000;
+    private static final int MAX_PATCHES = 5 * MAX_POOLS;
+
     private final ClusterBlueprint blueprint;
     private final Set<Violation> violations = new LinkedHashSet<>();
 
@@ -36,6 +42,12 @@ final class BlueprintRules {
     }
 
     static void require(ClusterBlueprint blueprint) {
+        if (blueprint.workerPools().size() > MAX_POOLS) {
+            throw tooLarge(blueprint, "workerPools", "a blueprint has at most " + MAX_POOLS + " pools");
+        }
+        if (blueprint.patches().size() > MAX_PATCHES) {
+            throw tooLarge(blueprint, "patches", "a blueprint has at most " + MAX_PATCHES + " patches");
+        }
         BlueprintRules rules = new BlueprintRules(blueprint);
         rules.checkCluster();
         rules.checkPools();
@@ -54,6 +66,17 @@ final class BlueprintRules {
                         "The blueprint of " + blueprint.name() + " is invalid",
                         violations.stream().map(Violation::toString).toList()),
                 violations);
+    }
+
+    /** Counts an object that a blueprint renders or holds, and refuses more than one file could hold. */
+    static void count(ClusterBlueprint blueprint, Resource object, Limits limits) {
+        if (!limits.allows(object.toTree())) {
+            throw tooLarge(blueprint, "", Limits.rendersTooMuch().message());
+        }
+    }
+
+    private static InvalidException tooLarge(ClusterBlueprint blueprint, String field, String message) {
+        return invalid(blueprint, List.of(Violation.of(field, SyntaxProblem.Kind.LIMIT.ruleId(), message)));
     }
 
     private void checkCluster() {
@@ -94,7 +117,9 @@ final class BlueprintRules {
 
     private void checkPools() {
         Set<String> names = new HashSet<>(Set.of(Renderer.CONTROL_PLANE));
-        List<String> hosts = blueprint.hosts().stream().map(Host::endpoint).toList();
+        Set<String> hosts =
+                blueprint.hosts().stream().map(Host::endpoint).collect(Collectors.toCollection(LinkedHashSet::new));
+        String listed = Summaries.shorten(hosts.toString());
         for (int i = 0; i < blueprint.workerPools().size(); i++) {
             WorkerPool pool = blueprint.workerPools().get(i);
             String field = "workerPools[" + i + "]";
@@ -104,7 +129,7 @@ final class BlueprintRules {
             }
             pool.host()
                     .filter(host -> !hosts.contains(host))
-                    .ifPresent(host -> refuse(field + ".host", host + " is not one of the hosts " + hosts));
+                    .ifPresent(host -> refuse(field + ".host", host + " is not one of the hosts " + listed));
         }
     }
 
@@ -152,18 +177,23 @@ final class BlueprintRules {
     }
 
     private void checkAddons() {
+        Limits limits = new Limits();
         Set<String> names = new HashSet<>();
         for (int i = 0; i < blueprint.addons().size(); i++) {
             Addon addon = blueprint.addons().get(i);
             String field = "addons[" + i + "]";
             checkName(field, addon.name(), names);
+            List<Resource> objects;
             try {
-                if (Manifests.parse(addon.yaml()).resources().isEmpty()) {
-                    refuse(field + ".yaml", "there is no object in it");
-                }
+                objects = Manifests.parse(addon.yaml()).resources();
             } catch (InvalidException e) {
                 refuse(field + ".yaml", e.getMessage());
+                continue;
             }
+            if (objects.isEmpty()) {
+                refuse(field + ".yaml", "there is no object in it");
+            }
+            objects.forEach(object -> count(blueprint, object, limits));
         }
     }
 
@@ -181,6 +211,8 @@ final class BlueprintRules {
     }
 
     private void refuse(String field, String message) {
-        violations.add(Violation.of(field, CODE, message));
+        if (violations.size() < Limits.MAX_PROBLEMS) {
+            violations.add(Violation.of(field, CODE, message));
+        }
     }
 }

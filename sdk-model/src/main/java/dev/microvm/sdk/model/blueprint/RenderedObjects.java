@@ -9,8 +9,10 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.ContentHash;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import dev.microvm.sdk.model.internal.kubernetes.catalog.Kinds;
 import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
 import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,6 +37,7 @@ final class RenderedObjects {
     /** The positions of the patches for this version, by their target. */
     private final Map<String, List<Integer>> patches = new LinkedHashMap<>();
 
+    private final Limits limits = new Limits();
     private final List<Violation> violations = new ArrayList<>();
 
     RenderedObjects(ClusterBlueprint blueprint, Layout layout) {
@@ -59,7 +62,7 @@ final class RenderedObjects {
 
     /** Adds an object, and returns a reference to it. */
     Tree add(Kind kind, String name, Tree content) {
-        objects.add(Kinds.read(patched(kind, name, content)));
+        keep(Kinds.read(patched(kind, name, content)));
         return reference(kind, patchedName(kind, name));
     }
 
@@ -67,15 +70,20 @@ final class RenderedObjects {
     Tree addTemplate(Kind kind, String baseName, Map<String, ?> spec) {
         Tree template = patched(kind, baseName, Tree.EMPTY.withAt(spec, "spec", "template", "spec"));
         String name = baseName + "-" + ContentHash.of(template.get("spec"), HASH_BYTES);
-        objects.add(Kinds.read(template.withAt(name, "metadata", "name")));
+        keep(Kinds.read(template.withAt(name, "metadata", "name")));
         return reference(kind, name);
     }
 
+    private void keep(Resource object) {
+        BlueprintRules.count(blueprint, object, limits);
+        objects.add(object);
+    }
+
     Manifests finish() {
+        String known = Summaries.shorten(String.join(", ", patchable));
         patches.forEach((target, positions) -> {
             if (!patchable.contains(target)) {
-                positions.forEach(
-                        i -> refuse(i, "there is no " + target + "; the objects are " + String.join(", ", patchable)));
+                positions.forEach(i -> refuse(i, "there is no " + target + "; the objects are " + known));
             }
         });
         blueprint.extraObjects().ifPresent(this::addExtraObjects);
@@ -157,6 +165,8 @@ final class RenderedObjects {
     }
 
     private void refuse(int patch, String message) {
-        violations.add(Violation.of("patches[" + patch + "]", BlueprintRules.CODE, message));
+        if (violations.size() < Limits.MAX_PROBLEMS) {
+            violations.add(Violation.of("patches[" + patch + "]", BlueprintRules.CODE, message));
+        }
     }
 }

@@ -23,7 +23,6 @@ record SettingsRules(BiConsumer<String, String> refuse) {
     /** Cluster API's bound on a command and on a file's content. */
     private static final int LONGEST_TEXT = 10_240;
 
-    private static final List<String> EFFECTS = List.of("NoSchedule", "PreferNoSchedule", "NoExecute");
     private static final Map<String, String> RENDERED_ARGUMENTS = Map.of(
             Nodes.PROVIDER_ID,
             "the SDK sets it, so that each Machine finds its Node",
@@ -96,9 +95,7 @@ record SettingsRules(BiConsumer<String, String> refuse) {
     }
 
     private void label(String field, String key, String value) {
-        Stream.concat(Names.qualifiedName(key).stream(), Names.labelValue(value).stream())
-                .findFirst()
-                .ifPresent(problem -> refuse.accept(field, problem));
+        NodeLabels.problem(key, value).ifPresent(problem -> refuse.accept(field, problem));
         require(!key.equals(NodeLabels.CONTROL_PLANE_ROLE), field, "kubeadm sets this label itself; leave it out");
         require(
                 NodeLabels.comesFromMachine(key) || !NodeLabels.stopsKubelet(key),
@@ -113,7 +110,10 @@ record SettingsRules(BiConsumer<String, String> refuse) {
         Names.labelValue(taint.value()).stream()
                 .findFirst()
                 .ifPresent(problem -> refuse.accept(field + ".value", problem));
-        require(EFFECTS.contains(taint.effect()), field + ".effect", "use one of " + EFFECTS);
+        require(
+                NodeLabels.TAINT_EFFECTS.contains(taint.effect()),
+                field + ".effect",
+                "use one of " + NodeLabels.TAINT_EFFECTS);
         require(
                 !Nodes.identity(taint).equals(Nodes.identity(Nodes.CONTROL_PLANE_TAINT)),
                 field,

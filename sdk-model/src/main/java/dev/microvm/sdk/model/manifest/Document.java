@@ -3,6 +3,7 @@ package dev.microvm.sdk.model.manifest;
 import dev.microvm.sdk.model.Resource;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -13,18 +14,21 @@ public final class Document {
     private final @Nullable Resource resource;
     private final ToIntFunction<String> lines;
     private final List<SyntaxError> errors;
+    private final Set<String> escapedVariables;
 
     Document(
             String file,
             int index,
             @Nullable Resource resource,
             ToIntFunction<String> lines,
-            List<SyntaxError> errors) {
+            List<SyntaxError> errors,
+            Set<String> escapedVariables) {
         this.file = file;
         this.index = index;
         this.resource = resource;
         this.lines = lines;
         this.errors = List.copyOf(errors);
+        this.escapedVariables = escapedVariables;
     }
 
     /** Returns the name of the file, or an empty string if the document came from none. */
@@ -58,6 +62,14 @@ public final class Document {
     /** Returns what is wrong with the text. */
     public List<SyntaxError> errors() {
         return errors;
+    }
+
+    /**
+     * Returns the names that the file writes as <code>$${NAME}</code>. A {@link Template} renders those as
+     * <code>${NAME}</code> for a shell in the guest, so the validator does not take them for variables that were missed.
+     */
+    public Set<String> escapedVariables() {
+        return escapedVariables;
     }
 
     @Override

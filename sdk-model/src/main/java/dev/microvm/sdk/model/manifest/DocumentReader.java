@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.document.template.Expansion;
+import dev.microvm.sdk.model.internal.document.template.Placeholders;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import dev.microvm.sdk.model.internal.document.yaml.Lines;
@@ -12,12 +13,14 @@ import dev.microvm.sdk.model.internal.document.yaml.ParsedDocument;
 import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
 import dev.microvm.sdk.model.internal.kubernetes.catalog.Kinds;
+import dev.microvm.sdk.model.internal.kubernetes.meta.SecretFields;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,18 +28,21 @@ import org.jspecify.annotations.Nullable;
 final class DocumentReader {
     private final String file;
     private final IntUnaryOperator fileLines;
+    private final Set<String> escaped;
     private final List<Document> documents = new ArrayList<>();
 
-    private DocumentReader(String file, IntUnaryOperator fileLines) {
+    private DocumentReader(String file, String text, IntUnaryOperator fileLines) {
         this.file = file;
         this.fileLines = fileLines;
+        this.escaped = text.contains("$${") ? Placeholders.escapedIn(text) : Set.of();
     }
 
     static List<Document> read(Source source) {
         if (source.problem() != null) {
             return unreadable(source.name(), List.of(source.problem()));
         }
-        return new DocumentReader(source.name(), IntUnaryOperator.identity()).readAll(source.text(), List.of());
+        return new DocumentReader(source.name(), source.text(), IntUnaryOperator.identity())
+                .readAll(source.text(), List.of());
     }
 
     static List<Document> read(Source source, Map<String, String> variables) {
@@ -44,8 +50,8 @@ final class DocumentReader {
             return read(source);
         }
         try {
-            Expansion expansion = Expansion.of(source.text(), variables);
-            return new DocumentReader(source.name(), expansion.templateLines())
+            Expansion.Result expansion = Expansion.of(source.text(), variables);
+            return new DocumentReader(source.name(), source.text(), expansion.templateLines())
                     .readAll(expansion.text(), expansion.problems());
         } catch (MalformedYamlException e) {
             return unreadable(source.name(), List.of(e.problem()));
@@ -54,7 +60,7 @@ final class DocumentReader {
 
     /** Returns one document that stands for a whole file. */
     static List<Document> unreadable(String file, List<SyntaxProblem> problems) {
-        DocumentReader reader = new DocumentReader(file, IntUnaryOperator.identity());
+        DocumentReader reader = new DocumentReader(file, "", IntUnaryOperator.identity());
         reader.add(null, Lines.at(problems.get(0).line()), problems);
         return reader.documents;
     }
@@ -88,7 +94,10 @@ final class DocumentReader {
         } else {
             SyntaxProblem problem = whyNoResource(value, lines);
             if (problem == null && value instanceof Tree tree) {
-                add(Kinds.read(tree), lines, duplicates);
+                add(
+                        Kinds.read(tree),
+                        lines,
+                        duplicates.stream().map(each -> discreet(tree, each)).toList());
             } else {
                 add(null, lines, List.of(requireNonNull(problem)));
             }
@@ -115,6 +124,12 @@ final class DocumentReader {
                     .toList();
             unwrap(items.get(i), lines.item(i), inside);
         }
+    }
+
+    private static SyntaxProblem discreet(Tree object, SyntaxProblem problem) {
+        return SecretFields.quotesValue(object, problem.field())
+                ? new SyntaxProblem(problem.kind(), problem.line(), SecretFields.MESSAGE)
+                : problem;
     }
 
     private static boolean hasItems(Tree list) {
@@ -164,6 +179,6 @@ final class DocumentReader {
                 .map(problem -> new SyntaxError(problem, inFile.applyAsInt(problem.line())))
                 .toList();
         documents.add(new Document(
-                file, documents.size(), resource, field -> inFile.applyAsInt(lines.lineOf(field)), errors));
+                file, documents.size(), resource, field -> inFile.applyAsInt(lines.lineOf(field)), errors, escaped));
     }
 }

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,8 @@ public final class Manifests {
     public static Manifests of(List<? extends Resource> resources) {
         List<Document> documents = new ArrayList<>();
         for (Resource resource : resources) {
-            documents.add(new Document("", documents.size(), requireNonNull(resource), field -> 0, List.of()));
+            documents.add(
+                    new Document("", documents.size(), requireNonNull(resource), field -> 0, List.of(), Set.of()));
         }
         return new Manifests(documents);
     }
@@ -107,7 +109,7 @@ public final class Manifests {
                 .anyMatch(document -> document.errors().stream()
                                 .anyMatch(error -> error.rule().equals(unset))
                         || document.resource()
-                                .filter(resource -> !Placeholders.in(Tree.from(resource.toTree()))
+                                .filter(resource -> !Placeholders.in(Tree.from(resource.toTree()), Set.of())
                                         .isEmpty())
                                 .isPresent());
     }

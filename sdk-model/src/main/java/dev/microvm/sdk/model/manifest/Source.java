@@ -6,16 +6,12 @@ import dev.microvm.sdk.model.internal.document.yaml.Encodings;
 import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
 import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
+import dev.microvm.sdk.model.internal.document.yaml.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param problem why the bytes were not text, in which case the text is empty
  */
 record Source(String name, String text, @Nullable SyntaxProblem problem) {
-    private static final List<String> EXTENSIONS = List.of(".yaml", ".yml", ".json");
 
     static Source of(String text) {
         return text.length() > Limits.MAX_BYTES
@@ -38,41 +33,30 @@ record Source(String name, String text, @Nullable SyntaxProblem problem) {
         } catch (MalformedYamlException e) {
             return new Source(name, "", e.problem());
         } catch (IOException e) {
-            throw unreadable(name, e);
+            throw TextFiles.unreadable(name, e);
         }
     }
 
     static Source readFile(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            return read(in, file.toString());
-        } catch (IOException e) {
-            throw unreadable(file.toString(), e);
+        try {
+            return new Source(file.toString(), TextFiles.read(file), null);
+        } catch (MalformedYamlException e) {
+            return new Source(file.toString(), "", e.problem());
         }
     }
 
     static List<Source> readAll(Path path) {
-        if (!Files.isDirectory(path)) {
-            return List.of(readFile(path));
-        }
-        try (Stream<Path> entries = Files.list(path)) {
-            return entries.filter(Source::isManifest)
-                    .sorted()
-                    .map(Source::readFile)
-                    .toList();
-        } catch (IOException e) {
-            throw unreadable(path.toString(), e);
-        }
+        return Files.isDirectory(path)
+                ? TextFiles.list(path).stream()
+                        .filter(Source::isManifest)
+                        .map(Source::readFile)
+                        .toList()
+                : List.of(readFile(path));
     }
 
     private static boolean isManifest(Path file) {
-        String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
-        return !name.startsWith(".") && EXTENSIONS.stream().anyMatch(name::endsWith) && !Files.isDirectory(file);
-    }
-
-    private static UncheckedIOException unreadable(String name, IOException e) {
-        String why = e instanceof NoSuchFileException
-                ? "no such file"
-                : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
-        return new UncheckedIOException("Cannot read " + name + ": " + why, e);
+        return !file.getFileName().toString().startsWith(".")
+                && TextFiles.hasManifestExtension(file)
+                && !Files.isDirectory(file);
     }
 }

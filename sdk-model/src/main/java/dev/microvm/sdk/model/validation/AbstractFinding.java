@@ -67,10 +67,17 @@ abstract class AbstractFinding {
     @Override
     public String toString() {
         String place = file().isEmpty() ? "line " + line() : file() + ":" + line();
-        String object = (kind() + " " + (namespace().isEmpty() ? "" : namespace() + "/") + name()).strip();
-        return Stream.of(line() == 0 ? "" : place, severity().value(), object, field(), message())
+        return Stream.of(line() == 0 ? "" : place, severity().value(), withoutPlace())
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(": ", "", " [" + rule() + "]"))
                 .replaceAll("\\p{Cntrl}", " ");
+    }
+
+    /** Returns the object, the field and the message. */
+    String withoutPlace() {
+        String object = (kind() + " " + (namespace().isEmpty() ? "" : namespace() + "/") + name()).strip();
+        return Stream.of(object, field(), message())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(": "));
     }
 }

@@ -18,6 +18,9 @@ public final class Layer {
     /** A flintlock host cannot be reached, refuses the microVM, or fails to run it. */
     public static final Layer HOST = new Layer("host");
 
+    /** The microVM starts, but cloud-init, kubeadm, the kubelet or the control plane fails on its settings. */
+    public static final Layer GUEST = new Layer("guest");
+
     /** Each object is accepted, but together they make no working cluster. */
     public static final Layer CLUSTER = new Layer("cluster");
 

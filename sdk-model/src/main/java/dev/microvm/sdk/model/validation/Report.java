@@ -2,24 +2,41 @@ package dev.microvm.sdk.model.validation;
 
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
-import dev.microvm.sdk.model.internal.document.tree.Json;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.text.Summaries;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a {@link Validator} found, in the order of the documents and their lines. */
 public final class Report {
     private final List<Finding> findings;
+    private final Map<String, String> skipped;
 
-    private Report(List<Finding> findings) {
+    private Report(List<Finding> findings, Map<String, String> skipped) {
         this.findings = List.copyOf(findings);
+        this.skipped = Collections.unmodifiableMap(new TreeMap<>(skipped));
     }
 
     /** Returns a report with these findings, as a test of code that reads reports needs one. */
     public static Report of(List<Finding> findings) {
-        return new Report(findings);
+        return new Report(findings, Map.of());
+    }
+
+    /** Returns a copy with these {@link #skipped()} paths. */
+    public Report withSkipped(Map<String, String> reasonsByPath) {
+        return new Report(findings, reasonsByPath);
+    }
+
+    /**
+     * Returns the files and folders of a {@link Repository} that were not checked, in order, each with the reason:
+     * {@code kustomization}, {@code kustomize patch}, {@code Helm template}, {@code SOPS file}, {@code template without values},
+     * {@code not a manifest}, {@code excluded}, {@code hidden}, {@code linked folder} or {@code subfolder}. Later releases may add reasons.
+     */
+    public Map<String, String> skipped() {
+        return skipped;
     }
 
     /** Returns the errors and the warnings. */
@@ -62,25 +79,33 @@ public final class Report {
 
     /**
      * Returns one JSON array of objects with the keys {@code file}, {@code line}, {@code document}, {@code kind},
-     * {@code name}, {@code field}, {@code severity}, {@code layer}, {@code rule} and {@code message}.
+     * {@code namespace}, {@code name}, {@code field}, {@code severity}, {@code layer}, {@code rule} and {@code message}.
      */
     public String toJson() {
-        return Json.toPrettyText(findings.stream().map(Report::toTree).toList()) + "\n";
+        return ReportFormats.json(this);
     }
 
-    private static Tree toTree(Finding finding) {
-        return Tree.builder()
-                .put("file", finding.file())
-                .put("line", finding.line())
-                .put("document", finding.document())
-                .put("kind", finding.kind())
-                .put("name", finding.name())
-                .put("field", finding.field())
-                .put("severity", finding.severity().value())
-                .put("layer", finding.layer().value())
-                .put("rule", finding.rule())
-                .put("message", finding.message())
-                .build();
+    /** Returns the workflow commands with which GitHub Actions annotates each finding's line, and then the counts. */
+    public String toGithub() {
+        return ReportFormats.github(this);
+    }
+
+    /** Returns a SARIF 2.1.0 log, as code scanning tools read it. Its paths are relative where the files' names are. */
+    public String toSarif() {
+        return ReportFormats.sarif(this);
+    }
+
+    /** Returns the count of the findings, and that of the skipped paths by their reason. */
+    public String totals() {
+        String found = findings.isEmpty()
+                ? "No findings."
+                : Summaries.count(errors().size(), "error") + ", "
+                        + Summaries.count(warnings().size(), "warning") + ".";
+        Map<String, Long> reasons = skipped.values().stream()
+                .collect(Collectors.groupingBy(reason -> reason, TreeMap::new, Collectors.counting()));
+        return skipped.isEmpty()
+                ? found
+                : found + " Skipped " + Summaries.count(skipped.size(), "path") + ": " + Summaries.tally(reasons) + ".";
     }
 
     private List<Finding> having(Severity severity) {
@@ -91,7 +116,7 @@ public final class Report {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Report that && findings.equals(that.findings);
+        return other instanceof Report that && findings.equals(that.findings) && skipped.equals(that.skipped);
     }
 
     @Override
@@ -99,13 +124,9 @@ public final class Report {
         return findings.hashCode();
     }
 
-    /** Returns a line for each finding, and then their count. */
+    /** Returns a line for each finding, and then the {@link #totals()}. */
     @Override
     public String toString() {
-        String total = findings.isEmpty()
-                ? "No findings."
-                : Summaries.count(errors().size(), "error") + ", "
-                        + Summaries.count(warnings().size(), "warning") + ".";
-        return findings.stream().map(finding -> finding + "\n").collect(Collectors.joining("", "", total));
+        return findings.stream().map(finding -> finding + "\n").collect(Collectors.joining("", "", totals()));
     }
 }

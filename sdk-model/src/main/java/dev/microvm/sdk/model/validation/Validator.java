@@ -7,30 +7,27 @@ import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.host.VmProvider;
-import dev.microvm.sdk.model.internal.document.blueprintfile.BlueprintDocument;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.text.Spelling;
+import dev.microvm.sdk.model.internal.validation.FileSets;
+import dev.microvm.sdk.model.internal.validation.ForeignKinds;
 import dev.microvm.sdk.model.internal.validation.Input;
 import dev.microvm.sdk.model.internal.validation.Item;
-import dev.microvm.sdk.model.internal.validation.Problem;
 import dev.microvm.sdk.model.internal.validation.Problems;
 import dev.microvm.sdk.model.internal.validation.RuleInfo;
 import dev.microvm.sdk.model.internal.validation.Run;
 import dev.microvm.sdk.model.internal.validation.Schemas;
-import dev.microvm.sdk.model.manifest.Document;
 import dev.microvm.sdk.model.manifest.Manifests;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +94,33 @@ public final class Validator {
         return validateUpdate(NONE, manifests);
     }
 
+    /**
+     * Judges the manifests among some files and folders. Objects of kinds without a schema give one warning in all.
+     *
+     * @throws UncheckedIOException if a file or a folder cannot be opened
+     */
+    public Report validate(Repository repository) {
+        return validateUpdate(Repository.of(), repository);
+    }
+
+    /**
+     * Judges a repository as the next version of another. If both are {@linkplain Repository#recursive() recursive}, each
+     * cluster replaces the one with its name in the same subfolder.
+     *
+     * @throws IllegalArgumentException if only one of the two is recursive, and the previous one is not empty
+     * @throws UncheckedIOException if a file or a folder cannot be opened
+     */
+    public Report validateUpdate(Repository previous, Repository current) {
+        if (!previous.choice().roots().isEmpty()
+                && previous.choice().recursive() != current.choice().recursive()) {
+            throw new IllegalArgumentException("Either both repositories are recursive, or neither is");
+        }
+        FileSets before = FileSets.read(previous.choice(), schemas);
+        FileSets now = FileSets.read(current.choice(), schemas);
+        return inEachVersion(now.hasBlueprint(), version -> judge(before, now, version))
+                .withSkipped(now.skipped());
+    }
+
     /** Judges a change to one object. */
     public Report validateUpdate(Resource previous, Resource current) {
         return validateUpdate(Manifests.of(previous), Manifests.of(current));
@@ -107,11 +131,9 @@ public final class Validator {
      * in both is an update; one only in {@code previous} counts as removed.
      */
     public Report validateUpdate(Manifests previous, Manifests current) {
-        boolean hasBlueprint = current.documents().stream()
-                .flatMap(document -> document.resource().stream())
-                .anyMatch(BlueprintDocument::is);
         return inEachVersion(
-                hasBlueprint, version -> judge(Input.of(previous, version), Input.of(current, version), current));
+                Input.hasBlueprint(current),
+                version -> judge(Input.of(previous, version), Input.of(current, version), current));
     }
 
     private Report inEachVersion(boolean hasBlueprint, Function<ClusterApiVersion, List<Finding>> judge) {
@@ -125,53 +147,38 @@ public final class Validator {
     }
 
     private List<Finding> judge(Input before, Input now, Manifests current) {
-        Problems problems = new Problems(this::isWanted);
+        Problems problems = new Problems(Findings.wanted(settings.disabled));
+        judge(before, now, problems);
+        return Findings.inOrder(problems.all(), current.documents());
+    }
+
+    private List<Finding> judge(FileSets before, FileSets now, ClusterApiVersion version) {
+        ForeignKinds foreign = new ForeignKinds();
+        Set<Finding> seen = new HashSet<>();
+        // An object that several clusters use is in each of their sets.
+        Problems problems = new Problems(problem -> !foreign.absorbs(problem) && seen.add(Findings.of(problem)));
+        now.forEach(
+                before,
+                version,
+                set -> judge(
+                        set.previous(),
+                        set.current(),
+                        problems.only(Findings.wanted(settings.disabled)
+                                .and(problem -> set.reported().test(problem.document())))));
+        return Findings.inOrderOfFiles(
+                Stream.concat(problems.all().stream(), foreign.summary().stream())
+                        .map(Findings::of)
+                        .toList(),
+                now.names());
+    }
+
+    private void judge(Input before, Input now, Problems problems) {
         Run.judge(schemas, Optional.ofNullable(settings.hostProvider), before, now, problems);
         Manifests readable =
                 Manifests.of(now.items().stream().map(Item::resource).toList());
         for (Rule rule : settings.rules) {
             now.items().forEach(item -> rule.run(item, readable, problems));
         }
-        return report(problems.all(), current);
-    }
-
-    private static List<Finding> report(List<Problem> problems, Manifests current) {
-        Map<Document, Integer> order = new HashMap<>();
-        current.documents().forEach(document -> order.putIfAbsent(document, order.size()));
-        return problems.stream()
-                .sorted(Comparator.comparing((Problem problem) -> order.getOrDefault(problem.document(), order.size()))
-                        .thenComparing(problem -> problem.place().line()))
-                .map(Validator::toFinding)
-                .distinct()
-                .toList();
-    }
-
-    private boolean isWanted(Problem problem) {
-        String id = problem.rule().id();
-        String ignored = Optional.ofNullable(problem.resource())
-                .map(resource -> resource.annotations().get(IGNORE_ANNOTATION))
-                .orElse("");
-        return !settings.disabled.contains(id)
-                && !Arrays.asList(ignored.split("[,\\s]+", -1)).contains(id);
-    }
-
-    private static Finding toFinding(Problem problem) {
-        Finding.Builder finding = Finding.builder()
-                .line(problem.place().line())
-                .field(problem.place().field())
-                .severity(problem.certain() ? Severity.ERROR : Severity.WARNING)
-                .layer(Layer.of(problem.rule().layer()))
-                .rule(problem.rule().id())
-                .message(problem.message());
-        Document document = problem.document();
-        if (document != null) {
-            finding.file(document.file()).document(document.index());
-        }
-        Resource resource = problem.place().object();
-        if (resource != null) {
-            finding.kind(resource.kind()).namespace(resource.namespace()).name(resource.name());
-        }
-        return finding.build();
     }
 
     /** Collects a validator's settings. It is not safe to share between threads. */

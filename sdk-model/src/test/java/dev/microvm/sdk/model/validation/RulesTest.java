@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the cases in {@code rules/}: for each rule, an edit that trips it and a near miss. */
 class RulesTest {
-    private static final List<String> LAYERS = List.of("syntax", "schema", "admission", "host", "cluster");
+    private static final List<String> LAYERS = List.of("syntax", "schema", "admission", "host", "cluster", "guest");
 
     record Case(String layer, Tree source) {
         /** Returns the rule, the severity or the field. */

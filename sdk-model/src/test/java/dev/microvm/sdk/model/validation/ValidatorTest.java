@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
@@ -27,6 +28,8 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ValidatorTest {
     private static final Validator VALIDATOR = Validator.create();
@@ -73,7 +76,17 @@ class ValidatorTest {
                         + ".controlPlaneAllowed: unknown field; did you mean controlplaneAllowed? [unknown-field]");
         assertThat(((Tree) ((List<?>) Json.read(report.toJson().getBytes(UTF_8))).get(0)).keySet())
                 .containsExactly(
-                        "file", "line", "document", "kind", "name", "field", "severity", "layer", "rule", "message");
+                        "file",
+                        "line",
+                        "document",
+                        "kind",
+                        "namespace",
+                        "name",
+                        "field",
+                        "severity",
+                        "layer",
+                        "rule",
+                        "message");
     }
 
     @Test
@@ -211,6 +224,35 @@ class ValidatorTest {
         assertThat(validator.validate(Lab.V1BETA1.manifests()).errors())
                 .map(Finding::rule)
                 .containsOnly("unknown-kind");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "stringData: {a: x, hunter2}", "stringData:\n  a:hunter2: x: y", "stringData:\n  a: {hunter2}",
+                        "stringData:\n  a: *hunter2", "stringData:\n  a: !hunter2 x",
+                "stringData:\n  a: \"x\\hunter2\"", "stringData:\n  a: [hunter2]", "stringData: hunter2",
+                        "stringData: [a=hunter2]", "stringData:\n  a: x${hunter2}",
+                "stringData:\n  a: x${hunter2", "stringData:\n  a: @hunter2", "data:\n  a: hunter2!",
+                        "data:\n  a: {hunter2: 1, hunter2: 2}"
+            })
+    void nothingQuotesASecretsValue(String data) {
+        Manifests secret = Template.parse("apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n" + data)
+                .render(Map.of());
+
+        Report report = VALIDATOR.validate(secret);
+
+        assertThat(report.toJson() + catchThrowable(secret::resources)).doesNotContain("unter2");
+    }
+
+    @Test
+    void anEscapedVariableIsTheGuests() {
+        String text = Lab.TEXT
+                .replace("- kube-vip manifest", "- echo $${NODE_NAME}\n    - kube-vip manifest")
+                .replace("ignorePreflightErrors:", "name: $${NODE_NAME}\n        ignorePreflightErrors:");
+
+        assertThat(VALIDATOR.validate(Template.parse(text).render(Map.of())).findings())
+                .isEmpty();
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.diagnosis.Cause;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.resource.Patch;
+import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
@@ -23,6 +24,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.client.OtherProvider.Shape;
 import java.time.Duration;
 import java.util.List;
@@ -161,6 +163,21 @@ class OtherControlPlaneTest {
             }
             assertThatThrownBy(() -> withSpec.apply(Tree.of("version", "v1.35.0+k3s1")))
                     .hasMessageContaining("one minor version at a time");
+        }
+    }
+
+    @Test
+    void kindOfAProviderThatIsNotInstalledIsInvalid() {
+        try (Rig lab = new Rig(ClusterApiVersion.V1BETA2)) {
+            Manifests manifests = Labs.SMALL
+                    .render(ClusterApiVersion.V1BETA2)
+                    .and(
+                            Manifests.parse(
+                                    "{apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: TinyConfigTemplate, metadata: {name: a}}"));
+
+            assertThatThrownBy(() -> lab.clusters.apply(manifests))
+                    .isInstanceOf(InvalidException.class)
+                    .hasMessageContaining("[unknown-kind]");
         }
     }
 

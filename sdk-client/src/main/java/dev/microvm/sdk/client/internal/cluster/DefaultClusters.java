@@ -25,17 +25,21 @@ import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Finding;
+import dev.microvm.sdk.model.validation.Layer;
 import dev.microvm.sdk.model.validation.Report;
 import dev.microvm.sdk.model.validation.Severity;
 import dev.microvm.sdk.model.validation.Validator;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -125,9 +129,9 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                 validator.orElseGet(() -> Validators.forInstalledProvider(api)).withClusterApi(layout.version());
         Report report =
                 Report.of(blueprint.map(judge::validate).orElseGet(() -> judge.validate(manifests)).findings().stream()
-                        .filter(finding -> !deniesServedKind(finding, manifests))
+                        .flatMap(finding -> withServedKinds(finding, manifests).stream())
                         .toList());
-        if (!report.errors().stream().allMatch(DefaultClusters::isAboutHostnames)) {
+        if (!report.errors().stream().allMatch(DefaultClusters::dependsOnWhatIsStored)) {
             report.throwIfErrors();
         }
         Resource cluster = GivenObjects.clusterIn(manifests);
@@ -145,9 +149,13 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                         report.findings().stream(), SharedEndpoints.find(site, given, neighbours, judge).stream())
                 .toList();
         // A cluster keeps its name and its endpoint for life, so one that exists is only warned about them.
-        if (Report.of(findings).hasErrors()
-                && site.find(Kind.CLUSTER, site.name()).isEmpty()) {
-            Report.of(findings).throwIfErrors();
+        boolean hasMistake = findings.stream().anyMatch(DefaultClusters::isInGuest);
+        if (hasMistake || Report.of(findings).hasErrors()) {
+            if (site.find(Kind.CLUSTER, site.name()).isEmpty()) {
+                Report.of(findings).throwIfErrors();
+            } else if (hasMistake) {
+                requireNoNewMistake(site, manifests, findings, judge);
+            }
         }
         List<String> warnings = findings.stream()
                 .map(finding -> finding.withSeverity(Severity.WARNING).toString())
@@ -160,22 +168,56 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                 site, ClusterChange.toApply(Goal.ofObjects(objects, blueprint.isPresent()), options, warnings));
     }
 
-    /** Other providers add kinds to Cluster API's groups, which the validator cannot know. The dry run checks those. */
-    private boolean deniesServedKind(Finding finding, Manifests manifests) {
-        return finding.rule().equals("unknown-kind")
-                && Kind.named(finding.kind()).isEmpty()
-                && manifests.documents().stream()
-                        .flatMap(document -> document.resource().stream())
-                        .filter(object -> object.kind().equals(finding.kind()))
-                        .map(Resource::apiVersion)
-                        .distinct()
+    /** Other providers add kinds to Cluster API's groups, which only the server knows. The dry run checks their objects. */
+    private Optional<Finding> withServedKinds(Finding finding, Manifests manifests) {
+        if (!List.of("unknown-kind", "no-schema").contains(finding.rule())
+                || Kind.named(finding.kind()).isPresent()) {
+            return Optional.of(finding);
+        }
+        List<String> apiVersions = manifests.documents().stream()
+                .flatMap(document -> document.resource().stream())
+                .filter(object -> object.kind().equals(finding.kind()))
+                .map(Resource::apiVersion)
+                .distinct()
+                .toList();
+        if (finding.rule().equals("no-schema")
+                && apiVersions.stream().map(ApiVersions::group).noneMatch(Kind::isGroupOfProviders)) {
+            return Optional.of(finding);
+        }
+        return apiVersions.stream()
                         .allMatch(apiVersion -> api.discovery()
                                 .findType(apiVersion, finding.kind())
-                                .isPresent());
+                                .isPresent())
+                ? Optional.empty()
+                : Optional.of(
+                        finding.severity().equals(Severity.ERROR)
+                                ? finding
+                                : finding.withRule("unknown-kind")
+                                        .withSeverity(Severity.ERROR)
+                                        .withMessage("the server has no such kind; install its provider first"));
     }
 
-    private static boolean isAboutHostnames(Finding finding) {
-        return finding.rule().equals(Hostnames.RULE);
+    private static boolean dependsOnWhatIsStored(Finding finding) {
+        return finding.rule().equals(Hostnames.RULE) || isInGuest(finding);
+    }
+
+    private static boolean isInGuest(Finding finding) {
+        return finding.layer().equals(Layer.GUEST);
+    }
+
+    /** Throws for the mistakes in a guest that the change would bring, and passes those that the cluster has already. */
+    private static void requireNoNewMistake(
+            ClusterSite site, Manifests manifests, List<Finding> findings, Validator judge) {
+        Set<String> errors = judge.validateUpdate(site.read().written(site::find), manifests).errors().stream()
+                .filter(DefaultClusters::isInGuest)
+                .map(Finding::message)
+                .collect(Collectors.toSet());
+        // These are in the terms of the blueprint, if there is one.
+        Report.of(findings.stream()
+                        .filter(finding -> isInGuest(finding) && errors.contains(finding.message()))
+                        .map(finding -> finding.withSeverity(Severity.ERROR))
+                        .toList())
+                .throwIfErrors();
     }
 
     @Override

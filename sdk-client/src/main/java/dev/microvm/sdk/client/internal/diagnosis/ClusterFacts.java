@@ -12,21 +12,19 @@ import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetView;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Finding;
 import dev.microvm.sdk.model.validation.Layer;
+import dev.microvm.sdk.model.validation.Severity;
 import dev.microvm.sdk.model.validation.Validator;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,7 +39,7 @@ final class ClusterFacts {
     private final Map<String, Optional<CapiObject>> fetched = new HashMap<>();
     private final Map<Kind, Optional<List<CapiObject>>> listed = new EnumMap<>(Kind.class);
     private final ClusterSnapshot snapshot;
-    private @Nullable List<Finding> mistakes;
+    private @Nullable List<Finding> findings;
 
     ClusterFacts(Inquiry inquiry, ClusterSite site, Supplier<Validator> validator) {
         this.inquiry = inquiry;
@@ -162,37 +160,29 @@ final class ClusterFacts {
 
     /** Returns what the validator is certain will fail in one object, judged among the cluster's others. */
     List<String> mistakesIn(Kind kind, String name) {
-        return mistakesIn(kind, name, finding -> true);
-    }
-
-    List<String> mistakesIn(Kind kind, String name, Predicate<Finding> applies) {
-        if (mistakes == null) {
-            mistakes = validate();
-        }
-        return mistakes.stream()
-                .filter(finding ->
-                        finding.kind().equals(kind.kind()) && finding.name().equals(name))
-                .filter(applies)
-                .map(finding ->
-                        finding.kind() + " " + finding.name() + ", " + finding.field() + ": " + finding.message())
+        return findingsIn(kind, name)
+                .filter(finding -> finding.severity().equals(Severity.ERROR))
+                .map(ClusterFacts::describe)
                 .toList();
     }
 
-    private List<Finding> validate() {
-        Set<CapiObject> written = new LinkedHashSet<>();
-        snapshot.cluster().ifPresent(written::add);
-        snapshot.infrastructure().ifPresent(written::add);
-        for (Group group : snapshot.groups()) {
-            written.add(group.owner());
-            find(Kind.MICROVM_TEMPLATE, group.owner().infrastructureName()).ifPresent(written::add);
-            find(Kind.CONFIG_TEMPLATE, group.owner().kubeadmConfigName()).ifPresent(written::add);
+    Stream<Finding> findingsIn(Kind kind, String name) {
+        if (findings == null) {
+            findings = validate();
         }
-        Manifests manifests = Manifests.of(written.stream()
-                .map(object -> Unstructured.fromTree(object.tree()))
-                .toList());
-        return validator.get().validate(manifests).errors().stream()
+        return findings.stream()
                 .filter(finding ->
-                        finding.layer().equals(Layer.HOST) || finding.layer().equals(Layer.CLUSTER))
+                        finding.kind().equals(kind.kind()) && finding.name().equals(name));
+    }
+
+    static String describe(Finding finding) {
+        return finding.kind() + " " + finding.name() + ", " + finding.field() + ": " + finding.message();
+    }
+
+    private List<Finding> validate() {
+        return validator.get().validate(snapshot.written(this::find)).findings().stream()
+                .filter(finding ->
+                        List.of(Layer.HOST, Layer.CLUSTER, Layer.GUEST).contains(finding.layer()))
                 .toList();
     }
 

@@ -16,13 +16,14 @@ import dev.microvm.sdk.model.internal.flintlock.MachineSpecs;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.validation.Finding;
+import dev.microvm.sdk.model.validation.Layer;
+import dev.microvm.sdk.model.validation.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -167,8 +168,8 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
                     .ifPresent(microvm -> {
                         facts.snapshot().groups().stream()
                                 .filter(group -> group.members().contains(member) && group.isUpToDate(member))
-                                .flatMap(group -> mistakesOf(group.owner(), microvm).stream())
-                                .forEach(mistake -> signs.add(Inquiry.certain(mistake)));
+                                .flatMap(group -> mistakesOf(group.owner(), microvm))
+                                .forEach(signs::add);
                         possibleExits(microvm).forEach(problem -> signs.add(new Sign(problem, false)));
                         signs.add(inquiry.waiting(
                                 member.machine() + " has no Node with the provider id " + microvm.providerId(),
@@ -190,20 +191,30 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
         inquiry.report(CauseCode.NO_NODE, "A microVM runs, but it has no Node.", signs, String.join(" ", nextSteps));
     }
 
-    private List<String> mistakesOf(CapiObject owner, CapiObject microvm) {
+    /** Returns the validator's errors in what a machine is made from, and those of its warnings that are about the boot. */
+    private Stream<Sign> mistakesOf(CapiObject owner, CapiObject microvm) {
         // Of the machines that share a hostname, the first does join.
         boolean hostnameIsTaken = facts.snapshot().machines().stream()
                 .anyMatch(other -> other.machine().nodeName().equals(Hostnames.of(microvm.name())));
-        Predicate<Finding> applies =
-                finding -> hostnameIsTaken || !finding.rule().equals(Hostnames.RULE);
         return Stream.of(
-                        Kind.named(owner.kind())
-                                .map(kind -> facts.mistakesIn(kind, owner.name(), applies))
-                                .orElse(List.of()),
-                        facts.mistakesIn(Kind.MICROVM_TEMPLATE, owner.infrastructureName()),
-                        facts.mistakesIn(Kind.CONFIG_TEMPLATE, owner.kubeadmConfigName()))
-                .flatMap(List::stream)
-                .toList();
+                        Kind.named(owner.kind()).stream().flatMap(kind -> facts.findingsIn(kind, owner.name())),
+                        facts.findingsIn(Kind.MICROVM_TEMPLATE, owner.infrastructureName()),
+                        facts.findingsIn(Kind.CONFIG_TEMPLATE, owner.kubeadmConfigName()),
+                        facts.findingsIn(
+                                        Kind.CLUSTER,
+                                        owner.is(Kind.CONTROL_PLANE)
+                                                ? facts.snapshot().name()
+                                                : "")
+                                .filter(MicrovmCauses::isAboutBoot))
+                .flatMap(findings -> findings)
+                .filter(finding -> hostnameIsTaken || !finding.rule().equals(Hostnames.RULE))
+                .filter(finding -> finding.severity().equals(Severity.ERROR) || isAboutBoot(finding))
+                .map(finding -> new Sign(
+                        ClusterFacts.describe(finding), finding.severity().equals(Severity.ERROR)));
+    }
+
+    private static boolean isAboutBoot(Finding finding) {
+        return finding.layer().equals(Layer.GUEST) || finding.rule().startsWith("kube-vip-");
     }
 
     private static List<HostProblem> refusals(CapiObject microvm) {

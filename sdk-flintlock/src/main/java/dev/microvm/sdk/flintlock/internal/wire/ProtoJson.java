@@ -5,6 +5,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -143,6 +144,8 @@ public final class ProtoJson {
     }
 
     private void refuse(String at, String code, String message) {
-        violations.add(Violation.of(at, code, message));
+        if (violations.size() < Limits.MAX_PROBLEMS) {
+            violations.add(Violation.of(at, code, message));
+        }
     }
 }

@@ -16,7 +16,7 @@ import java.util.Map;
 /** The hypervisors' own limits, which the daemon does not check. Firecracker's are those of its source up to v1.16. */
 public final class HypervisorRules {
     private static final int MOST_VCPUS = 32;
-    private static final int MOST_METADATA_BYTES = 51_200;
+    public static final int MOST_METADATA_BYTES = 51_200;
 
     /** The kernel's 2,048 bytes include a closing zero. */
     private static final int LONGEST_CMDLINE = 2047;
@@ -142,7 +142,7 @@ public final class HypervisorRules {
     }
 
     /** Counts a string as Firecracker writes it, which escapes only what JSON demands. */
-    private static long jsonBytes(String text) {
+    public static long jsonBytes(String text) {
         return 2L
                 + bytes(text)
                 + text.chars()

@@ -44,7 +44,8 @@ final class FieldHints {
             return "unknown field; if this is a title line, start it with '#'";
         }
         return "unknown field; "
-                + inOtherReleases(steps, name, field.siblings())
+                + FieldForms.advice(subject, field.path())
+                        .or(() -> inOtherReleases(steps, name, field.siblings()))
                         .or(() -> inOtherVersion(steps))
                         .or(() -> similar(name, field.siblings()).map(near -> "did you mean " + near + "?"))
                         .or(() -> misplaced(steps.subList(0, steps.size() - 1), name))
@@ -110,6 +111,10 @@ final class FieldHints {
             if (!sibling.equals("status") && inside.property(name) != null) {
                 return Optional.of("it belongs under " + sibling + ", so check the indentation");
             }
+        }
+        String synonym = SYNONYMS.get(name);
+        if (above != null && synonym != null && above.property(synonym) != null) {
+            return Optional.of("write it one level up, as " + synonym);
         }
         return above != null && above.property(name) != null
                 ? Optional.of("it belongs one level up, so check the indentation")

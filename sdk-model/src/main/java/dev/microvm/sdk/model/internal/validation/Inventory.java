@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The objects of one set of files, and the ways from one to another. */
@@ -19,17 +20,25 @@ final class Inventory {
     private final Map<Key, Subject> byKey = new HashMap<>();
     private final Map<String, List<Subject>> byKind = new HashMap<>();
     private final Map<Key, List<Subject>> referrers = new HashMap<>();
+    private final Map<List<String>, Key> byKindAndName = new HashMap<>();
+    private final ResourceSets<Subject> resourceSets = new ResourceSets<>();
+    private final Predicate<Key> elsewhere;
     private final boolean whole;
 
     Inventory(Input input, Schemas schemas, Function<Key, Optional<Subject>> earlier) {
         input.items().forEach(item -> add(new Subject(item, schemas, earlier)));
         whole = input.whole();
+        elsewhere = input.elsewhere();
     }
 
     private void add(Subject subject) {
         subjects.add(subject);
         byKey.put(subject.key(), subject);
         byKind.computeIfAbsent(subject.key().kind(), kind -> new ArrayList<>()).add(subject);
+        byKindAndName.putIfAbsent(List.of(subject.key().kind(), subject.key().name()), subject.key());
+        if (subject.is(Kind.RESOURCE_SET)) {
+            resourceSets.add(subject.key().namespace(), ResourceSets.selectorOf(subject), subject);
+        }
         for (Field reference : Layout.references(subject.root())) {
             referrers
                     .computeIfAbsent(subject.target(reference), key -> new ArrayList<>())
@@ -61,11 +70,24 @@ final class Inventory {
     }
 
     boolean lacks(Key key) {
-        return whole && !byKey.containsKey(key);
+        return whole && !byKey.containsKey(key) && !elsewhere.test(key);
     }
 
+    /** Returns an object of the same kind and name in another namespace. */
+    Optional<Key> namesake(Key key) {
+        return Optional.ofNullable(byKindAndName.get(List.of(key.kind(), key.name())))
+                .filter(other -> !other.namespace().equals(key.namespace()));
+    }
+
+    /** Returns the ClusterResourceSets that select a Cluster. */
+    List<Subject> resourceSetsOf(Subject cluster) {
+        return resourceSets.selecting(cluster.key().namespace(), ResourceSets.labelsOf(cluster));
+    }
+
+    /** Returns what refers to an object. For a document that a later one overwrites, it returns only the first. */
     List<Subject> referrersOf(Subject subject) {
-        return referrers.getOrDefault(subject.key(), List.of());
+        List<Subject> all = referrers.getOrDefault(subject.key(), List.of());
+        return all.isEmpty() || subject.equals(byKey.get(subject.key())) ? all : all.subList(0, 1);
     }
 
     /** Returns what a reference names, if that is in the set and of the expected kind. */

@@ -3,7 +3,7 @@ package dev.microvm.sdk.model.internal.validation;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 
 /** What makes two documents the same object. */
-record Key(String group, String kind, String namespace, String name) {
+public record Key(String group, String kind, String namespace, String name) {
     static final String CORE = "";
     static final String CLUSTER_API = Kind.CLUSTER.group();
     static final String INFRASTRUCTURE = Kind.MICROVM_CLUSTER.group();

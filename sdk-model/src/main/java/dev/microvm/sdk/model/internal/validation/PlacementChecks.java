@@ -7,10 +7,14 @@ import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.internal.support.net.ProxyUrl;
 import dev.microvm.sdk.model.internal.support.text.Spelling;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The rules for the pool of hosts and for how the provider reaches them. */
 final class PlacementChecks {
@@ -32,8 +36,7 @@ final class PlacementChecks {
             Check.of(
                     "failure-domain",
                     "A `failureDomain` is the endpoint of one of the cluster's hosts.",
-                    List.of(Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE),
-                    PlacementChecks::failureDomain));
+                    PlacementChecks::failureDomains));
 
     private PlacementChecks() {}
 
@@ -94,35 +97,47 @@ final class PlacementChecks {
         }
     }
 
-    private static void failureDomain(Subject owner, Check.Scope scope) {
+    /** The hosts of one cluster, which each of its pools and machines is compared with. */
+    private record Hosts(Set<String> endpoints, Map<String, String> endpointsByName) {
+        static Hosts of(Optional<Subject> pool) {
+            Hosts hosts = new Hosts(new LinkedHashSet<>(), new HashMap<>());
+            for (Field host : pool.map(PlacementChecks::hostsOf).orElse(List.of())) {
+                String endpoint = host.child("endpoint").string();
+                hosts.endpoints.add(endpoint);
+                hosts.endpointsByName.putIfAbsent(host.child("name").string(), endpoint);
+            }
+            return hosts;
+        }
+    }
+
+    private static void failureDomains(Check.Scope scope) {
+        Inventory objects = scope.objects();
+        Map<Optional<Subject>, Hosts> hosts = new HashMap<>();
+        Stream.of(Kind.DEPLOYMENT, Kind.MACHINE_SET, Kind.MACHINE)
+                .flatMap(objects::all)
+                .filter(NodeChecks::runsOnMicrovms)
+                .forEach(owner -> failureDomain(
+                        owner,
+                        hosts.computeIfAbsent(objects.clusterOf(owner).flatMap(objects::infrastructureOf), Hosts::of),
+                        scope));
+    }
+
+    private static void failureDomain(Subject owner, Hosts hosts, Check.Scope scope) {
         Field domain = MachineField.FAILURE_DOMAIN.in(owner.root());
-        if (domain.string().isEmpty() || !NodeChecks.runsOnMicrovms(owner)) {
+        if (domain.string().isEmpty() || hosts.endpoints().contains(domain.string())) {
             return;
         }
-        List<Field> hosts = scope.objects()
-                .clusterOf(owner)
-                .flatMap(scope.objects()::infrastructureOf)
-                .map(PlacementChecks::hostsOf)
-                .orElse(List.of());
-        List<String> endpoints =
-                hosts.stream().map(host -> host.child("endpoint").string()).toList();
-        Optional<Field> named = hosts.stream()
-                .filter(host -> host.child("name").string().equals(domain.string()))
-                .findFirst();
-        if (endpoints.contains(domain.string())) {
-            return;
-        }
-        if (named.isPresent()) {
-            String endpoint = named.get().child("endpoint").string();
+        String endpoint = hosts.endpointsByName().get(domain.string());
+        if (endpoint != null) {
             scope.error(owner, domain, "this is a host's name, but it is dialled as an address; write " + endpoint);
         } else if (Endpoint.parse(domain.string()).isEmpty()) {
             scope.error(owner, domain, "this is dialled as an address; write a host's endpoint, with its port");
-        } else if (!hosts.isEmpty()) {
+        } else if (!hosts.endpoints().isEmpty()) {
             scope.warning(
                     owner,
                     domain,
                     "this is dialled although it is not one of the cluster's hosts; list it, or pick one that is"
-                            + Spelling.suggestion(domain.string(), endpoints));
+                            + Spelling.suggestion(domain.string(), hosts.endpoints()));
         }
     }
 }

@@ -1,6 +1,9 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.SecretFields;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
 import dev.microvm.sdk.model.manifest.Document;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +22,22 @@ public record Problem(
         Place place,
         boolean certain,
         String message) {
+    public Problem {
+        field = Summaries.shorten(field);
+        message = Summaries.shorten(message);
+    }
+
     /** Where the author finds the field. For a rendered object that is in its blueprint, if it has one source there. */
-    public record Place(@Nullable Resource object, String field, int line) {}
+    public record Place(@Nullable Resource object, String field, int line) {
+        public Place {
+            field = Summaries.shorten(field);
+        }
+    }
+
+    /** Tells whether the field, and perhaps the message, holds a piece of a Secret's value. */
+    public boolean quotesSecret() {
+        return resource != null && SecretFields.quotesValue(Tree.from(resource.toTree()), field);
+    }
 
     Problem withNote(String note) {
         return new Problem(rule, document, resource, field, place, certain, message + note);

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,15 +9,26 @@ import java.util.function.Predicate;
 
 /** Collects the problems of one run, up to a number for each rule and severity that no reader would get through. */
 public final class Problems {
-    private static final int MOST_OF_A_KIND = 1000;
-
     private final Predicate<Problem> wanted;
-    private final List<Problem> kept = new ArrayList<>();
-    private final Map<String, Integer> errors = new HashMap<>();
-    private final Map<String, Integer> warnings = new HashMap<>();
+    private final List<Problem> kept;
+    private final Map<String, Integer> errors;
+    private final Map<String, Integer> warnings;
 
     public Problems(Predicate<Problem> wanted) {
+        this(wanted, new ArrayList<>(), new HashMap<>(), new HashMap<>());
+    }
+
+    private Problems(
+            Predicate<Problem> wanted, List<Problem> kept, Map<String, Integer> errors, Map<String, Integer> warnings) {
         this.wanted = wanted;
+        this.kept = kept;
+        this.errors = errors;
+        this.warnings = warnings;
+    }
+
+    /** Returns a view that adds to these problems, through another filter first. */
+    public Problems only(Predicate<Problem> filter) {
+        return new Problems(filter.and(wanted), kept, errors, warnings);
     }
 
     public void add(Problem problem) {
@@ -25,7 +37,7 @@ public final class Problems {
         }
         int count = (problem.certain() ? errors : warnings).merge(problem.rule().id(), 1, Integer::sum);
         kept.add(
-                count < MOST_OF_A_KIND
+                count < Limits.MAX_PROBLEMS
                         ? problem
                         : problem.withNote(" (any further findings of this rule are left out)"));
     }
@@ -35,6 +47,6 @@ public final class Problems {
     }
 
     boolean hasEnough(RuleInfo rule, boolean certain) {
-        return (certain ? errors : warnings).getOrDefault(rule.id(), 0) >= MOST_OF_A_KIND;
+        return (certain ? errors : warnings).getOrDefault(rule.id(), 0) >= Limits.MAX_PROBLEMS;
     }
 }

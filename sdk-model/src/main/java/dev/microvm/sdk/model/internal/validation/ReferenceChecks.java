@@ -1,7 +1,6 @@
 package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.internal.clusterapi.node.Cni;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
@@ -15,6 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The rules for how the objects of a set name each other. */
 final class ReferenceChecks {
@@ -34,26 +36,21 @@ final class ReferenceChecks {
                     "A Cluster refers to each MicrovmCluster and control plane, and a Machine to each MicrovmMachine.",
                     List.of(Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.MICROVM_MACHINE),
                     ReferenceChecks::owners),
-            Check.of(
-                    "resource-set-unused",
-                    "A ClusterResourceSet selects a Cluster.",
-                    List.of(Kind.RESOURCE_SET),
-                    ReferenceChecks::unusedSet),
+            Check.of("resource-set-unused", "A ClusterResourceSet selects a Cluster.", ReferenceChecks::unusedSets),
             Check.of("no-cni", "Something installs a network plugin.", List.of(Kind.CLUSTER), ReferenceChecks::cni));
 
     private ReferenceChecks() {}
 
     /** Returns the message for an object that is not among the files. */
     static String absent(Key key, Inventory objects) {
-        List<Key> candidates =
-                objects.named(key.kind()).stream().map(Subject::key).toList();
-        String hint = candidates.stream()
-                .filter(other ->
-                        other.name().equals(key.name()) && !other.namespace().equals(key.namespace()))
-                .findFirst()
+        String hint = objects.namesake(key)
                 .map(other -> "; the one in namespace " + other.namespace() + " does not count")
                 .orElseGet(() -> Spelling.suggestion(
-                        key.name(), candidates.stream().map(Key::name).toList()));
+                        key.name(),
+                        objects.named(key.kind()).stream()
+                                .limit(Spelling.MOST_CANDIDATES)
+                                .map(other -> other.key().name())
+                                .toList()));
         return key + " is not among these objects; add it unless namespace " + key.namespace() + " has it already"
                 + hint;
     }
@@ -120,7 +117,8 @@ final class ReferenceChecks {
         }
     }
 
-    private static Map<Field, Key> targetsOf(Subject subject) {
+    /** Returns what an object of Cluster API names, by the field that holds the name. */
+    static Map<Field, Key> targetsOf(Subject subject) {
         Map<Field, Key> targets = new LinkedHashMap<>();
         Key own = subject.key();
         for (Field reference : Layout.references(subject.root())) {
@@ -156,14 +154,17 @@ final class ReferenceChecks {
         }
     }
 
-    private static void unusedSet(Subject set, Check.Scope scope) {
-        if (scope.objects().isWhole()
-                && scope.objects().all(Kind.CLUSTER).noneMatch(cluster -> selects(set, cluster))) {
-            scope.warning(
-                    set,
-                    set.at(ResourceSetField.CLUSTER_SELECTOR),
-                    "this selects no Cluster among these objects; give one in the same namespace the labels");
-        }
+    private static void unusedSets(Check.Scope scope) {
+        Inventory objects = scope.objects();
+        Set<Subject> used = objects.all(Kind.CLUSTER)
+                .flatMap(cluster -> objects.resourceSetsOf(cluster).stream())
+                .collect(Collectors.toSet());
+        objects.all(Kind.RESOURCE_SET)
+                .filter(set -> objects.isWhole() && !used.contains(set))
+                .forEach(set -> scope.warning(
+                        set,
+                        set.at(ResourceSetField.CLUSTER_SELECTOR),
+                        "this selects no Cluster among these objects; give one in the same namespace the labels"));
     }
 
     private static void cni(Subject cluster, Check.Scope scope) {
@@ -172,7 +173,10 @@ final class ReferenceChecks {
         Optional<Subject> controlPlane = objects.controlPlaneOf(cluster);
         if (objects.isWhole()
                 && controlPlane.filter(found -> !found.kubeadm().installsCni()).isPresent()
-                && objects.all(Kind.RESOURCE_SET).noneMatch(set -> selects(set, cluster) && mayHoldCni(set, objects))) {
+                && addonsOf(cluster, objects)
+                        .noneMatch(key -> objects.find(key)
+                                .map(addOn -> Cni.isIn(addOn.root().tree()))
+                                .orElse(true))) {
             scope.warning(
                     cluster,
                     cluster.root(),
@@ -181,17 +185,10 @@ final class ReferenceChecks {
         }
     }
 
-    private static boolean mayHoldCni(Subject set, Inventory objects) {
-        return targetsOf(set).values().stream()
-                .filter(key -> key.group().equals(Key.CORE) && !key.name().isEmpty())
-                .anyMatch(key -> objects.find(key)
-                        .map(addOn -> Cni.isIn(addOn.root().tree()))
-                        .orElse(true));
-    }
-
-    private static boolean selects(Subject set, Subject cluster) {
-        return set.key().namespace().equals(cluster.key().namespace())
-                && new CapiObject(set.root().tree())
-                        .selects(new CapiObject(cluster.root().tree()));
+    /** Returns the ConfigMaps and Secrets that ClusterResourceSets apply to a cluster. */
+    static Stream<Key> addonsOf(Subject cluster, Inventory objects) {
+        return objects.resourceSetsOf(cluster).stream()
+                .flatMap(set -> targetsOf(set).values().stream())
+                .filter(key -> key.group().equals(Key.CORE) && !key.name().isEmpty());
     }
 }

@@ -10,5 +10,6 @@ public record RuleInfo(String id, String layer, String summary) {
     static final String SCHEMA = "schema";
     static final String ADMISSION = "admission";
     static final String HOST = "host";
+    static final String GUEST = "guest";
     static final String CLUSTER = "cluster";
 }

@@ -22,6 +22,7 @@ public final class Run {
                     NetworkChecks.ALL,
                     KubeVipChecks.ALL,
                     NodeChecks.ALL,
+                    AddonChecks.ALL,
                     ChangeChecks.ALL)
             .flatMap(List::stream)
             .toList();
@@ -35,7 +36,8 @@ public final class Run {
                     CHECKS.stream()
                             .map(Check::rule)
                             .sorted(Comparator.comparing(rule -> rule.layer().equals(RuleInfo.CLUSTER)))
-                            .toList())
+                            .toList(),
+                    GuestChecks.RULES)
             .flatMap(List::stream)
             .toList();
 
@@ -81,6 +83,7 @@ public final class Run {
             }
         }
         CHECKS.forEach(check -> check.run(run));
+        GuestChecks.judge(run);
     }
 
     Schemas schemas() {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 final class SchemaLayer {
     private static final RuleInfo UNKNOWN_KIND =
             rule("unknown-kind", "A known API group serves the kind, in this version.");
-    private static final RuleInfo NO_SCHEMA = rule("no-schema", "There is a schema to judge the object by.");
+    static final RuleInfo NO_SCHEMA = rule("no-schema", "There is a schema to judge the object by.");
     private static final RuleInfo UNKNOWN_FIELD = rule("unknown-field", "Every field is in the schema.");
     private static final RuleInfo REQUIRED = rule("required-field", "Every required field is there.");
     private static final RuleInfo WRONG_TYPE = rule("wrong-type", "Every value has the schema's type.");
@@ -39,6 +40,8 @@ final class SchemaLayer {
 
     private static final Set<String> SCALAR_TYPES = Set.of("integer", "number", "boolean");
     private static final int LONGEST_VALUE = 80;
+
+    private static final Pattern OUR_KINDS = Pattern.compile("(?i)microvm|kubeadm");
 
     private SchemaLayer() {}
 
@@ -60,7 +63,7 @@ final class SchemaLayer {
             }
         }
         for (FieldError error : subject.decoded().malformed()) {
-            run.report(WRONG_TYPE, subject, error.path().toString(), true, typeAdvice(error));
+            run.report(WRONG_TYPE, subject, error.path().toString(), true, typeAdvice(subject, error));
         }
         Verdict verdict = validate(run, subject, each -> each.root().tree());
         List<FieldError> errors = verdict.errors();
@@ -108,6 +111,17 @@ final class SchemaLayer {
         return errors;
     }
 
+    /** Returns the group of one of our kinds, if another was written that is not simply some other product's. */
+    static Optional<String> meantGroup(String group, String kind) {
+        return Kind.named(kind)
+                .map(Kind::group)
+                .filter(ours -> !ours.isEmpty() && !ours.equals(group))
+                .filter(ours -> !kind.equals(Kind.CLUSTER.kind())
+                        || group.isEmpty()
+                        || group.contains("cluster")
+                        || Spelling.closest(group, List.of(ours)).isPresent());
+    }
+
     private static void judgeKind(Run run, Subject subject) {
         String kind = subject.key().kind();
         String group = subject.key().group();
@@ -117,12 +131,14 @@ final class SchemaLayer {
         List<String> versions = kinds.getOrDefault(kind, List.of()).stream()
                 .map(v -> prefix + v)
                 .toList();
-        String elsewhere = Kind.named(kind)
-                .map(Kind::group)
-                .filter(other -> !other.isEmpty() && !other.equals(group))
+        String elsewhere = meantGroup(group, kind)
                 .map(other -> "; did you mean the group " + other + "?")
                 .orElseGet(() -> Spelling.suggestion(kind, kinds.keySet()));
-        if (kinds.isEmpty() || versions.contains(apiVersion)) {
+        boolean ofOtherProvider = Kind.isGroupOfProviders(group)
+                && versions.isEmpty()
+                && elsewhere.isEmpty()
+                && !OUR_KINDS.matcher(kind).lookingAt();
+        if (kinds.isEmpty() || versions.contains(apiVersion) || ofOtherProvider) {
             String message = "there is no schema for " + kind + " of " + apiVersion + ", so it was not checked"
                     + (kinds.isEmpty() && !elsewhere.isEmpty() ? elsewhere : "; supply its CRD if it has one");
             run.report(NO_SCHEMA, subject, "", false, message);
@@ -142,7 +158,7 @@ final class SchemaLayer {
         switch (error.type()) {
             case REQUIRED ->
                 run.report(REQUIRED, subject, field, true, detail.isEmpty() ? "is required; add it" : detail);
-            case TYPE_INVALID -> run.report(WRONG_TYPE, subject, field, true, typeAdvice(error));
+            case TYPE_INVALID -> run.report(WRONG_TYPE, subject, field, true, typeAdvice(subject, error));
             case FORBIDDEN, TOO_LONG, TOO_MANY -> run.report(BAD_VALUE, subject, field, true, detail);
             case DUPLICATE ->
                 run.report(BAD_VALUE, subject, field, true, shown(error) + " is in the list twice; remove one");
@@ -164,15 +180,21 @@ final class SchemaLayer {
         return error.detail().replaceFirst("^.*? in body ", "");
     }
 
-    private static String typeAdvice(FieldError error) {
+    private static String typeAdvice(Subject subject, FieldError error) {
         String detail = detailOf(error);
         if (detail.startsWith("must be of type string") && SCALAR_TYPES.contains(String.valueOf(error.value()))) {
             return "must be text, but YAML reads it as a number or a boolean; put it in quotes";
         }
-        return detail.replaceFirst("^must be of type (\\S+): \"(\\w+)\"$", "must be of type $1, not $2");
+        return detail.replaceFirst("^must be of type (\\S+): \"(\\w+)\"$", "must be of type $1, not $2")
+                + FieldForms.advice(subject, error.path())
+                        .map(form -> "; " + form)
+                        .orElse("");
     }
 
     private static String shown(FieldError error) {
+        if (error.value() instanceof List<?> items && items.size() > LONGEST_VALUE) {
+            return "the value";
+        }
         String text = GoText.value(error.value());
         return error.value() == null || text.length() > LONGEST_VALUE ? "the value" : text;
     }

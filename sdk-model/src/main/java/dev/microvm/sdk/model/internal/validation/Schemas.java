@@ -1,5 +1,7 @@
 package dev.microvm.sdk.model.internal.validation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
@@ -12,14 +14,12 @@ import dev.microvm.sdk.model.internal.kubernetes.schema.BuiltinSchemas;
 import dev.microvm.sdk.model.internal.kubernetes.schema.CustomSchema;
 import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +48,10 @@ public final class Schemas {
 
     private final ProviderRelease release;
     private final List<Tree> supplied;
+    private final Map<String, Map<String, Tree>> suppliedByGroup = new HashMap<>();
     private final boolean webhooks;
     private final Map<String, Served> compiled = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, List<String>>> versionsByGroup = new ConcurrentHashMap<>();
 
     /** Takes CRDs that replace the bundled ones of their kinds. Of two for one kind, the later wins. */
     public Schemas(ProviderRelease release, List<Tree> supplied) {
@@ -59,9 +61,10 @@ public final class Schemas {
     private Schemas(ProviderRelease release, List<Tree> supplied, boolean webhooks) {
         this.release = release;
         this.webhooks = webhooks;
-        Map<String, Tree> byKind = new LinkedHashMap<>();
-        supplied.forEach(crd -> byKind.put(group(crd) + "/" + kind(crd), crd));
-        this.supplied = List.copyOf(byKind.values());
+        this.supplied = List.copyOf(supplied);
+        supplied.forEach(crd -> suppliedByGroup
+                .computeIfAbsent(group(crd), group -> new HashMap<>())
+                .put(kind(crd), crd));
     }
 
     public static List<Tree> crdsIn(Stream<Resource> resources) {
@@ -106,8 +109,15 @@ public final class Schemas {
 
     /** Returns the versions in which a group serves each of its kinds. It is empty for a group that is not known. */
     Map<String, List<String>> versionsByKind(String group) {
+        return requireNonNullElse(versionsByGroup.computeIfAbsent(group, this::findVersions), Map.of());
+    }
+
+    private @Nullable Map<String, List<String>> findVersions(String group) {
         Map<String, List<String>> versions = new TreeMap<>();
-        for (Tree crd : crdsOf(group)) {
+        Map<String, Tree> own = suppliedByGroup.getOrDefault(group, Map.of());
+        Stream<Tree> crds =
+                Stream.concat(own.values().stream(), bundled(group).filter(crd -> !own.containsKey(kind(crd))));
+        for (Tree crd : crds.toList()) {
             versions.computeIfAbsent(kind(crd), kind -> new ArrayList<>())
                     .addAll(servedVersions(crd)
                             .map(version -> version.string("name"))
@@ -115,7 +125,7 @@ public final class Schemas {
         }
         List<String> usual = group.isEmpty() ? List.of("v1") : List.of("v1beta1", "v1beta2");
         UNMODELLED.getOrDefault(group, List.of()).forEach(kind -> versions.putIfAbsent(kind, usual));
-        return versions;
+        return versions.isEmpty() ? null : versions;
     }
 
     private @Nullable Served compile(String apiVersion, String kind) {
@@ -125,7 +135,9 @@ public final class Schemas {
             return new Served(builtin.get(), !namespace, namespace, false);
         }
         String name = ApiVersions.version(apiVersion);
-        for (Tree crd : crdsOf(ApiVersions.group(apiVersion))) {
+        String group = ApiVersions.group(apiVersion);
+        Tree own = suppliedByGroup.getOrDefault(group, Map.of()).get(kind);
+        for (Tree crd : own == null ? bundled(group).toList() : List.of(own)) {
             Optional<Tree> version = servedVersions(crd)
                     .filter(served -> served.string("name").equals(name))
                     .findFirst();
@@ -134,20 +146,10 @@ public final class Schemas {
                         CustomSchema.of(crd, name).orElseThrow(),
                         crd.string("spec", "scope").equals("Namespaced"),
                         version.get().at("subresources", "status") != null,
-                        supplied.stream().noneMatch(crd::isSame));
+                        own == null);
             }
         }
         return null;
-    }
-
-    private List<Tree> crdsOf(String group) {
-        List<Tree> crds = new ArrayList<>(
-                supplied.stream().filter(crd -> group(crd).equals(group)).toList());
-        Set<String> replaced = crds.stream().map(Schemas::kind).collect(Collectors.toSet());
-        bundled(group)
-                .filter(crd -> group(crd).equals(group) && !replaced.contains(kind(crd)))
-                .forEach(crds::add);
-        return crds;
     }
 
     private Stream<Tree> bundled(String group) {
@@ -155,7 +157,9 @@ public final class Schemas {
             return BundledCrds.provider(release).stream();
         }
         return group.endsWith(Key.CLUSTER_API)
-                ? ClusterApiVersion.known().stream().flatMap(version -> BundledCrds.clusterApi(version).stream())
+                ? ClusterApiVersion.known().stream()
+                        .flatMap(version -> BundledCrds.clusterApi(version).stream())
+                        .filter(crd -> group(crd).equals(group))
                 : Stream.empty();
     }
 

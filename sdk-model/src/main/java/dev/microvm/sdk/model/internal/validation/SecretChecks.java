@@ -28,7 +28,7 @@ final class SecretChecks {
                     "The token Secret has a key for each host: its endpoint without the port.",
                     POOLS,
                     SecretChecks::tokenKeys),
-            Check.of("token-whitespace", "A token does not end in white space.", POOLS, SecretChecks::tokenValues),
+            Check.of("token-whitespace", "A token does not end in white space.", SecretChecks::tokenValues),
             Check.of("tls-keys", "The TLS Secret has `tls.crt`, `tls.key` and `ca.crt`.", POOLS, SecretChecks::tlsKeys),
             Check.of(
                     "resource-set-secret-type",
@@ -86,8 +86,11 @@ final class SecretChecks {
         }
     }
 
-    private static void tokenValues(Subject pool, Check.Scope scope) {
-        secret(pool, pool.at(ProviderField.TOKEN_SECRET), scope).ifPresent(secret -> {
+    private static void tokenValues(Check.Scope scope) {
+        Stream<Subject> secrets = scope.objects()
+                .all(Kind.MICROVM_CLUSTER)
+                .flatMap(pool -> secret(pool, pool.at(ProviderField.TOKEN_SECRET), scope).stream());
+        secrets.distinct().forEach(secret -> {
             for (String key : secret.at("data").tree().keySet()) {
                 Field entry = entry(secret, key);
                 String token = SecretData.read(secret.root().tree(), key).orElse("");

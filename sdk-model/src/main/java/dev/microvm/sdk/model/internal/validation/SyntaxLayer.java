@@ -53,14 +53,18 @@ final class SyntaxLayer {
     }
 
     static List<Problem> variablesIn(Item item) {
-        return Placeholders.in(item.tree()).entrySet().stream()
+        return Placeholders.in(item.tree(), item.document().escapedVariables()).entrySet().stream()
                 .map(variable -> item.problem(
                         rule(SyntaxProblem.Kind.UNSET_VARIABLE.ruleId()),
-                        variable.getKey(),
+                        variable.getKey().toString(),
                         true,
                         "the variable " + variable.getValue()
                                 + " was not substituted; render the file as a template, with its values"))
                 .toList();
+    }
+
+    static Problem problemOf(Item item, SyntaxProblem problem) {
+        return item.problem(rule(problem.kind().ruleId()), problem.field(), true, problem.message());
     }
 
     private static RuleInfo rule(String id) {

@@ -4,10 +4,12 @@
 - expect: name-length error metadata.name
   trip: {workers metadata.name: a234567890123456789012345678901234567890123456789012345678901234}
   miss: {workers metadata.name: a23456789012345678901234567890123456789012345678901234567890.23}
+  besides: [health-check-unused]
 - expect: cidr-syntax error spec.clusterNetwork.pods.cidrBlocks[0]
   says: "invalid CIDR address: 10.10.0.0"
   trip: {cluster spec.clusterNetwork.pods.cidrBlocks.0: 10.10.0.0}
   miss: {cluster spec.clusterNetwork.pods.cidrBlocks.0: "fd00::/48"}
+  besides: [range-family-differs]
 - expect: cluster-reference-required error spec
   trip: "{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: a}, spec: {paused: true}}"
   miss: "{apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster, metadata: {name: a}, spec: {paused: true}}"
@@ -31,7 +33,7 @@
   miss:
     plane spec.replicas: 2
     plane spec.kubeadmConfigSpec.clusterConfiguration.etcd.external:
-      {endpoints: ["https://etcd.example"], caFile: a, certFile: b, keyFile: c}
+      {endpoints: ["https://etcd.example"], caFile: /a, certFile: /b, keyFile: /c}
 - expect: control-plane-replicas error spec.replicas
   says: less than or equal to 0
   trip: {plane spec.replicas: 0}
@@ -83,7 +85,7 @@
   version: v1beta2
   trip: {workers ~.clusterName: other}
   miss: {workers ~.clusterName: other, workers spec.clusterName: other}
-  besides: [reference-missing]
+  besides: [reference-missing, health-check-unused]
 - expect: rollout-bounds error spec.strategy.rollingUpdate.maxSurge
   trip: {workers spec.strategy.rollingUpdate.maxSurge: "25"}
   miss: {workers spec.strategy.rollingUpdate.maxSurge: 25%}
@@ -227,6 +229,7 @@
   says: 'key: Invalid value: "a b"'
   trip: {health spec.selector.matchLabels: {a b: c}}
   miss: {health spec.selector.matchLabels: {a/b: c}}
+  besides: [health-check-unused]
 - expect: selector-other-cluster error spec.selector
   trip: {health spec.selector.matchLabels: {cluster.x-k8s.io/cluster-name: other}}
   miss: {health spec.selector.matchLabels: {cluster.x-k8s.io/cluster-name: lab}}

@@ -77,6 +77,7 @@
 - expect: endpoint-incomplete error spec.controlPlaneEndpoint.port
   trip: {pool spec.controlPlaneEndpoint.port: 0}
   miss: {pool spec.controlPlaneEndpoint.port: 443}
+  besides: [kube-vip-port]
 - expect: endpoint-incomplete error spec.controlPlaneEndpoint.host
   trip: {pool spec.controlPlaneEndpoint.host: "https://api.example"}
   miss: {pool spec.controlPlaneEndpoint.host: api.example}
@@ -97,6 +98,7 @@
 - expect: address-in-cidr error spec.controlPlaneEndpoint.host
   trip: {cluster spec.clusterNetwork.pods.cidrBlocks.0: 192.0.2.0/27}
   miss: {cluster spec.clusterNetwork.pods.cidrBlocks.0: 192.0.2.0/28}
+  besides: [node-mask]
 - expect: address-in-cidr warning spec.placement.staticPool.hosts[0].endpoint
   trip: {pool spec.placement.staticPool: {hosts: [{endpoint: "10.11.0.4:9090"}]}}
   miss: {pool spec.placement.staticPool: {hosts: [{endpoint: "10.12.0.4:9090"}]}}
@@ -141,6 +143,7 @@
   miss:
     workers metadata.name: lab-workers.eu
     workers spec.machineNamingStrategy.template: "{{ .cluster.name }}-{{ .random }}.{{ .machineSet.name }}"
+  besides: [health-check-unused]
 - expect: hostname error metadata.name
   trip:
     workers metadata.name: lab-workers.eu
@@ -148,6 +151,7 @@
   miss:
     workers metadata.name: lab-workers.eu
     join ~.joinConfiguration.nodeRegistration.name: "{{ ds.meta_data.local_hostname }}"
+  besides: [health-check-unused]
 - expect: hostname error metadata.name
   trip:
     plane metadata.name: lab.leaders
@@ -210,6 +214,7 @@
   before: {}
   trip: {pool: null, cluster: null}
   miss: {workers: null}
+  besides: [health-check-unused]
 - expect: duplicate-object warning metadata.name
   trip: "[&a {apiVersion: v1, kind: Namespace, metadata: {name: a}}, *a]"
   miss: "[&a {apiVersion: v1, kind: Namespace, metadata: {generateName: a}}, *a]"
@@ -220,3 +225,53 @@
 - expect: provider-id warning spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs
   trip: {plane spec.replicas: 1, plane spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs: null}
   miss: {plane spec.replicas: 1}
+- expect: kube-vip-missing warning spec.kubeadmConfigSpec
+  trip:
+    plane spec.kubeadmConfigSpec.preKubeadmCommands: ["if [ -f /a ]; then sed -i s/admin.conf/super-admin.conf/ /etc/kubernetes/manifests/kube-vip.yaml; fi"]
+  miss:
+    plane spec.kubeadmConfigSpec.preKubeadmCommands: ["sed s/admin.conf/super-admin.conf/ /opt/vip.yaml >/etc/kubernetes/manifests/kube-vip.yaml"]
+- expect: kube-vip-admin-conf warning spec.version
+  trip:
+    plane spec.kubeadmConfigSpec.postKubeadmCommands: [use super-admin.conf]
+    plane spec.kubeadmConfigSpec.preKubeadmCommands: [kube-vip manifest pod]
+  miss:
+    plane spec.kubeadmConfigSpec.postKubeadmCommands: [use super-admin.conf]
+    plane spec.kubeadmConfigSpec.preKubeadmCommands: [kube-vip manifest pod, use super-admin.conf]
+- expect: cni-range warning data.cni
+  says: 10.244.0.0/16, but the cluster's pod range is 10.10.0.0/16
+  trip:
+    mesh data.cni: 'net-conf.json: {"Network": "10.244.0.0/16"} # flannel'
+  miss:
+    mesh data.cni: 'net-conf.json: {"Network": "10.0.0.0/8"} # flannel'
+- expect: cni-range warning data.cni
+  says: Calico
+  trip:
+    mesh data.cni: "- name: CALICO_IPV4POOL_CIDR\n  value: 192.168.0.0/16"
+  miss:
+    mesh data.cni: "# - name: CALICO_IPV4POOL_CIDR\n#   value: 192.168.0.0/16"
+- expect: cni-range warning data.cni
+  says: Cilium
+  trip:
+    mesh data.cni: "ipam: cluster-pool\ncluster-pool-ipv4-cidr: 10.0.0.0/8"
+  miss:
+    mesh data.cni: "ipam: kubernetes\ncluster-pool-ipv4-cidr: 10.0.0.0/8"
+- expect: pod-range-capacity warning spec.clusterNetwork.pods.cidrBlocks[0]
+  says: 8 of the 9
+  trip:
+    cluster spec.clusterNetwork.pods.cidrBlocks: [10.10.0.0/21]
+    workers spec.replicas: 5
+  miss:
+    cluster spec.clusterNetwork.pods.cidrBlocks: [10.10.0.0/21]
+    workers spec.replicas: 4
+- expect: cloud-controller-missing warning spec.template.spec.joinConfiguration.nodeRegistration.kubeletExtraArgs.cloud-provider
+  trip:
+    join ~.joinConfiguration.nodeRegistration.kubeletExtraArgs.cloud-provider: external
+    mesh data.more: "# nothing"
+  miss:
+    join ~.joinConfiguration.nodeRegistration.kubeletExtraArgs.cloud-provider: external
+    mesh data.more: "name: cloud-controller-manager"
+- expect: health-check-unused warning spec.selector
+  trip:
+    health spec.selector.matchLabels: {nodepool: lab-workers}
+  miss:
+    health spec.selector.matchLabels: {cluster.x-k8s.io/control-plane: ""}

@@ -130,9 +130,11 @@
   says: have 37 characters together, and above 36
   trip: {workers metadata.name: lab-workers-abcdef}
   miss: {workers metadata.name: lab-workers-abcde}
+  besides: [health-check-unused]
 - expect: cloudhypervisor-socket warning spec.template.spec.provider
   trip: {workers metadata.name: lab-workers-abcdef, small ~.provider: cloudhypervisor}
   miss: {workers metadata.name: lab-workers-abcdef}
+  besides: [health-check-unused]
 - expect: virtiofs-count error spec.template.spec.volumes[1].virtiofsPath
   provider: cloudhypervisor
   trip: {small ~.volumes: [{id: a, virtiofsPath: /a}, {id: b, virtiofsPath: /b}]}

@@ -1,6 +1,9 @@
 package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.internal.clusterapi.guest.GuestRules;
+import dev.microvm.sdk.model.internal.clusterapi.guest.Mistake;
+import dev.microvm.sdk.model.internal.clusterapi.guest.NodeSetup;
 import dev.microvm.sdk.model.internal.clusterapi.node.Hostnames;
 import dev.microvm.sdk.model.internal.clusterapi.node.KubeadmSpec;
 import dev.microvm.sdk.model.internal.clusterapi.node.NodeMachine;
@@ -8,15 +11,23 @@ import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Works out what cloud-init and kubeadm would make of one machine's settings. */
-record FirstBoot(CapiObject machine, NodeMachine hardware, KubeadmSpec kubeadm, CapiObject cluster) {
+record FirstBoot(
+        CapiObject machine,
+        NodeMachine hardware,
+        KubeadmSpec kubeadm,
+        CapiObject cluster,
+        Function<String, Optional<Tree>> secrets) {
     Guest run(boolean hasOutsideBalancer, ProviderRelease release) {
         Step step = machine.isControlPlaneMachine() && !kubeadm.has(Step.JOIN) ? Step.INIT : Step.JOIN;
         Optional<String> failure = hardware.addressWithoutRoute()
                 .map(address -> "a static address comes with no gateway, so the guest cannot pull images")
+                .or(() -> firstMistake(step, release))
                 .or(() -> machine.isControlPlaneMachine()
                         ? controlPlaneFailure(step, hasOutsideBalancer)
                         : Optional.empty());
@@ -32,6 +43,23 @@ record FirstBoot(CapiObject machine, NodeMachine hardware, KubeadmSpec kubeadm, 
                 || kubeadm.wrongAddresses(cluster.endpoint().host()).isEmpty();
         return new Guest(
                 true, step == Step.INIT, serves, network(), nodeName(), kubeletVersion(machine, hardware), mismatch);
+    }
+
+    private Optional<String> firstMistake(Step step, ProviderRelease release) {
+        NodeSetup node = new NodeSetup(
+                kubeadm,
+                step,
+                machine.isControlPlaneMachine(),
+                KubernetesVersion.parse(kubeletVersion(machine, hardware)),
+                cluster.tree(),
+                Optional.of(cluster.endpoint()),
+                Optional.of(hardware),
+                release,
+                secrets);
+        return GuestRules.check(node).stream()
+                .filter(Mistake::stopsNode)
+                .findFirst()
+                .map(mistake -> mistake.field().path() + ": " + mistake.message());
     }
 
     /** The binaries come from the root image, whatever the Machine asks for. */

@@ -189,7 +189,12 @@ final class Workloads {
                 .filter(found -> found.hasAnnotation(Keys.EXTERNAL_LOAD_BALANCER))
                 .isPresent();
         Guest guest = store.find(Kind.CONFIG, machine, machine.bootstrapName())
-                .map(config -> new FirstBoot(machine, hardware, KubeadmSpec.of(config.tree()), cluster)
+                .map(config -> new FirstBoot(
+                                machine,
+                                hardware,
+                                KubeadmSpec.of(config.tree()),
+                                cluster,
+                                name -> store.find(Kind.SECRET, machine, name).map(CapiObject::tree))
                         .run(hasOutsideBalancer, release))
                 // Bootstrap data that a user wrote is trusted to join.
                 .orElseGet(() -> new Guest(

@@ -19,6 +19,8 @@ import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.ContentHash;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.manifest.Manifests;
+import dev.microvm.sdk.model.validation.Layer;
 import dev.microvm.sdk.model.validation.Report;
 import dev.microvm.sdk.model.validation.Validator;
 import java.util.ArrayList;
@@ -68,7 +70,34 @@ public final class Upgrades {
             }
             upgraded.add(group.with(owner.tree()));
         }
+        requireArgumentsSurvive(upgraded, state);
         return Stream.concat(templates.stream(), upgraded.stream()).toList();
+    }
+
+    /** Refuses a version that has lost an argument or a feature gate which a group gives it. */
+    private static void requireArgumentsSurvive(List<Desired> upgraded, ClusterState state) {
+        List<Desired> changed = upgraded.stream()
+                .filter(group -> !group.live()
+                        .map(CapiObject::version)
+                        .equals(Optional.of(group.object().version())))
+                .toList();
+        if (!changed.isEmpty()) {
+            Report report = VALIDATOR.validateUpdate(
+                    withKubeadmSpecs(changed.stream().flatMap(group -> group.live().stream()), state),
+                    withKubeadmSpecs(changed.stream().map(Desired::object), state));
+            Report.of(report.findings().stream()
+                            .filter(finding -> finding.layer().equals(Layer.GUEST)
+                                    && finding.rule().endsWith("-version"))
+                            .toList())
+                    .throwIfErrors();
+        }
+    }
+
+    private static Manifests withKubeadmSpecs(Stream<CapiObject> groups, ClusterState state) {
+        return Manifests.of(groups.flatMap(group -> Stream.concat(
+                        Stream.of(group), state.find(Kind.CONFIG_TEMPLATE, group.kubeadmConfigName()).stream()))
+                .map(object -> Unstructured.fromTree(object.tree()))
+                .toList());
     }
 
     /** Throws unless a new call makes sense for the cluster. A later step no longer asks, since a pool may have gone. */

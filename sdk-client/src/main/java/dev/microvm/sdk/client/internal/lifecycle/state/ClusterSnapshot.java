@@ -1,5 +1,6 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
 
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
@@ -7,12 +8,14 @@ import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -35,6 +38,22 @@ public record ClusterSnapshot(
         List<CapiObject> machineSets,
         List<Member> others,
         List<CapiObject> microvms) {
+
+    /** Returns the objects that a person or a blueprint wrote, with those templates that can be found. */
+    public Manifests written(BiFunction<Kind, String, Optional<CapiObject>> templates) {
+        Stream<CapiObject> ofGroups = groups().stream()
+                .map(Group::owner)
+                .flatMap(owner -> Stream.of(
+                                Optional.of(owner),
+                                templates.apply(Kind.MICROVM_TEMPLATE, owner.infrastructureName()),
+                                templates.apply(Kind.CONFIG_TEMPLATE, owner.kubeadmConfigName()))
+                        .flatMap(Optional::stream));
+        return Manifests.of(Stream.of(cluster.stream(), infrastructure.stream(), ofGroups)
+                .flatMap(Function.identity())
+                .distinct()
+                .map(object -> Unstructured.fromTree(object.tree()))
+                .toList());
+    }
 
     /** Assembles a snapshot without the MachineHealthChecks, from objects that are at hand. */
     public static ClusterSnapshot of(String namespace, String name, Function<Kind, List<Tree>> source) {

@@ -52,6 +52,9 @@ public record StateReader(ClusterSite site) {
             }
         });
 
+        if (goal.upgrade().isPresent()) {
+            readKubeadmSpecs(snapshot, stored);
+        }
         boolean creates = goal.whole() && snapshot.cluster().isEmpty();
         boolean namespaceMissing = creates && readNamespace(stored);
         List<CapiObject> marked = goal.whole() && !namespaceMissing
@@ -72,6 +75,17 @@ public record StateReader(ClusterSite site) {
                 creates && !namespaceMissing ? generatedSecrets() : List.of(),
                 foreignMicrovms(snapshot, goal),
                 namespaceMissing);
+    }
+
+    private void readKubeadmSpecs(ClusterSnapshot snapshot, Map<ObjectKey, CapiObject> stored) {
+        try {
+            snapshot.pools()
+                    .forEach(
+                            pool -> site.find(Kind.CONFIG_TEMPLATE, pool.owner().kubeadmConfigName())
+                                    .ifPresent(template -> stored.put(ObjectKey.of(template), template)));
+        } catch (ForbiddenException e) {
+            // An upgrade does not need this right. Without it, only the control plane's arguments are checked.
+        }
     }
 
     private List<CapiObject> foreignMicrovms(ClusterSnapshot snapshot, Goal goal) {

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
+import dev.microvm.sdk.model.internal.clusterapi.view.ApiField;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
@@ -7,10 +8,8 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.IpAddress;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,14 +19,15 @@ public record KubeadmSpec(Tree object) {
     public static final String MANIFESTS_DIRECTORY_CHECK = "DirAvailable--etc-kubernetes-manifests";
 
     public static final KubernetesVersion SUPER_ADMIN_SINCE = new KubernetesVersion(1, 29, 0);
-    private static final Pattern BALANCER = Pattern.compile("kube-vip|keepalived|haproxy");
+    private static final Pattern BALANCER = Pattern.compile("keepalived|haproxy");
+
+    /** kubeadm's configuration file in a command that does more than ask whether it is there. */
+    private static final Pattern CONFIGURATION_FILE =
+            Pattern.compile("(?<!-[ef] )/(run/kubeadm/|(etc|tmp)/kubeadm\\S*\\.ya?ml)");
+
     private static final Pattern SETS_PROVIDER_ID = Pattern.compile("provider-id|providerID");
     private static final Pattern SETS_HOSTNAME = Pattern.compile("hostnamectl|/etc/hostname|\\bhostname +[\"'{]");
     private static final Pattern DIFFERS_BY_MACHINE = Pattern.compile("ds\\.meta_data\\.local_hostname|instance_id");
-
-    /** The address as an argument of the manifest's generator, or as a variable of the pod. */
-    private static final Pattern VIP = Pattern.compile(
-            "(?:--(?:address|vip)[= ]++|name: \"?(?:vip_)?address\"?,?\\s++value: )[\"']?([\\p{XDigit}.:]++)");
 
     /** An address that kube-vip announces, and the command or file that says so. */
     public record Announcement(Field source, String address) {}
@@ -71,7 +71,7 @@ public record KubeadmSpec(Tree object) {
         return SETS_HOSTNAME.matcher(scripts()).find()
                 || (!runsKubeVip()
                         && DIFFERS_BY_MACHINE
-                                .matcher(KubeadmField.JOIN_NODE_NAME.in(object).string())
+                                .matcher(Step.JOIN.nodeName().in(object).string())
                                 .find());
     }
 
@@ -87,32 +87,43 @@ public record KubeadmSpec(Tree object) {
 
     /** Tells whether the node runs anything that could answer on the cluster's endpoint. */
     public boolean runsLoadBalancer() {
-        return BALANCER.matcher(scripts()).find();
+        return runsKubeVip() || BALANCER.matcher(scripts()).find();
     }
 
     public boolean runsKubeVip() {
-        return scripts().contains("kube-vip");
+        return !kubeVip().isEmpty();
+    }
+
+    /** Returns each file and command that installs kube-vip. */
+    public List<KubeVipPod> kubeVip() {
+        return Stream.concat(
+                        KubeadmField.FILES.in(object).items().stream().map(KubeVipPod::inFile),
+                        commands(KubeadmField.BOOT_COMMANDS, KubeadmField.PRE_COMMANDS, KubeadmField.POST_COMMANDS)
+                                .map(command -> KubeVipPod.in(command, command.string())))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     /** Returns each address of kube-vip's that is not the endpoint's. A DNS name may lead anywhere, so it has none. */
     public List<Announcement> wrongAddresses(String endpointHost) {
         Optional<IpAddress> endpoint = IpAddress.parse(endpointHost);
-        List<Announcement> wrong = new ArrayList<>();
-        for (Field script : scriptFields()) {
-            Matcher found = VIP.matcher(script.string());
-            if (endpoint.isPresent() && script.string().contains("kube-vip") && found.find()) {
-                IpAddress.parse(found.group(1))
-                        .filter(address -> !address.equals(endpoint.get()))
-                        .ifPresent(address -> wrong.add(new Announcement(script, found.group(1))));
-            }
-        }
-        return wrong;
+        return kubeVip().stream()
+                .filter(pod -> endpoint.isPresent() && !pod.announces(endpointHost))
+                .flatMap(pod -> pod
+                        .address()
+                        .filter(address -> IpAddress.parse(address).isPresent())
+                        .map(address -> new Announcement(pod.source(), address))
+                        .stream())
+                .toList();
     }
 
     /** Tells whether kube-vip would wait for rights that kubeadm grants only through the endpoint. */
     public boolean kubeVipCannotInitialize(String kubernetesVersion) {
         return runsKubeVip()
-                && !scripts().contains("super-admin.conf")
+                // After kubeadm a switch comes too late, and a manifest that cannot be seen may need none.
+                && beforeKubeadm().noneMatch(script -> script.string().contains("super-admin.conf"))
+                && kubeVip().stream()
+                        .noneMatch(pod -> pod.text().isEmpty() || pod.text().contains("super-admin.conf"))
                 && KubernetesVersion.parse(kubernetesVersion)
                         .filter(version -> version.minorsAhead(SUPER_ADMIN_SINCE) >= 0)
                         .isPresent();
@@ -128,16 +139,38 @@ public record KubeadmSpec(Tree object) {
         return Cni.isIn(scripts());
     }
 
-    private List<Field> scriptFields() {
-        Stream<Field> commands = Stream.of(
-                        KubeadmField.BOOT_COMMANDS, KubeadmField.PRE_COMMANDS, KubeadmField.POST_COMMANDS)
-                .flatMap(list -> list.in(object).items().stream());
-        Stream<Field> files = KubeadmField.FILES.in(object).items().stream()
-                .flatMap(file -> Stream.of(file.child("path"), file.child("content")));
-        return Stream.concat(commands, files).toList();
+    public boolean isIgnition() {
+        return KubeadmField.FORMAT.in(object).string().equals("ignition");
     }
 
-    private String scripts() {
-        return scriptFields().stream().map(Field::string).collect(Collectors.joining("\n"));
+    /** Tells whether something may rewrite kubeadm's configuration before kubeadm reads it. */
+    public boolean editsConfiguration() {
+        return beforeKubeadm()
+                .map(Field::string)
+                .anyMatch(text -> CONFIGURATION_FILE.matcher(text).find());
+    }
+
+    /** Tells whether a word stands in any command or file but one. */
+    public boolean mentionsOutside(Field source, String word) {
+        return beforeKubeadm()
+                .anyMatch(script -> !script.equals(source) && script.string().contains(word));
+    }
+
+    private Stream<Field> commands(ApiField... lists) {
+        return Stream.of(lists).flatMap(list -> list.in(object).items().stream());
+    }
+
+    private Stream<Field> beforeKubeadm() {
+        return Stream.concat(
+                commands(KubeadmField.BOOT_COMMANDS, KubeadmField.PRE_COMMANDS),
+                KubeadmField.FILES.in(object).items().stream()
+                        .flatMap(file -> Stream.of(file.child("path"), file.child("content"))));
+    }
+
+    /** Returns every command, and every file's path and content, as one text. */
+    public String scripts() {
+        return Stream.concat(beforeKubeadm(), commands(KubeadmField.POST_COMMANDS))
+                .map(Field::string)
+                .collect(Collectors.joining("\n"));
     }
 }

@@ -1,10 +1,16 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
+import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Who can put a label on a Node. */
 public final class NodeLabels {
     public static final String CONTROL_PLANE_ROLE = "node-role.kubernetes.io/control-plane";
+
+    public static final List<String> TAINT_EFFECTS = List.of("NoSchedule", "PreferNoSchedule", "NoExecute");
 
     private static final Pattern FROM_MACHINE = Pattern.compile(
             "(node-role\\.kubernetes\\.io|([^/]*\\.)?(node-restriction\\.kubernetes\\.io|node\\.cluster\\.x-k8s\\.io))(/.*)?");
@@ -18,6 +24,12 @@ public final class NodeLabels {
     /** Tells whether Cluster API copies the label from a Machine to its Node. */
     public static boolean comesFromMachine(String key) {
         return FROM_MACHINE.matcher(key).matches();
+    }
+
+    /** Returns what is malformed in the key or the value of a label or a taint. */
+    public static Optional<String> problem(String key, String value) {
+        return Stream.concat(Names.qualifiedName(key).stream(), Names.labelValue(value).stream())
+                .findFirst();
     }
 
     /** Tells whether the kubelet exits when it is given the label. */

@@ -1,5 +1,6 @@
 package dev.microvm.sdk.model.internal.clusterapi.node;
 
+import dev.microvm.sdk.model.host.VmProvider;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.clusterapi.view.ProviderField;
@@ -47,6 +48,22 @@ public record NodeMachine(Field spec) {
                         .allMatch(address -> Cidr.parse(address.string()).isPresent())
                 ? addresses.stream().findFirst()
                 : Optional.empty();
+    }
+
+    public List<String> interfaceNames() {
+        return spec.child("networkInterfaces").items().stream()
+                .map(nic -> nic.child("guestDeviceName").string())
+                .toList();
+    }
+
+    public Optional<VmProvider> provider() {
+        return Optional.of(spec.child("provider").string())
+                .filter(name -> !name.isEmpty())
+                .map(VmProvider::of);
+    }
+
+    public boolean hasIgnitionSource() {
+        return spec.child("kernelCmdline").tree().keySet().stream().anyMatch(key -> key.contains("ignition."));
     }
 
     public Field rootImage() {

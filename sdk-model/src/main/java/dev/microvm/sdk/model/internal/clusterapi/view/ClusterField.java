@@ -16,6 +16,7 @@ public final class ClusterField {
     public static final ApiField CONTROL_PLANE_REF = ApiField.of("spec.controlPlaneRef", CLUSTER);
     public static final ApiField POD_CIDRS = ApiField.of("spec.clusterNetwork.pods.cidrBlocks", CLUSTER);
     public static final ApiField SERVICE_CIDRS = ApiField.of("spec.clusterNetwork.services.cidrBlocks", CLUSTER);
+    public static final ApiField SERVICE_DOMAIN = ApiField.of("spec.clusterNetwork.serviceDomain", CLUSTER);
     public static final ApiField ENDPOINT = ApiField.of("spec.controlPlaneEndpoint", CLUSTER, MICROVM_CLUSTER);
     public static final ApiField ENDPOINT_HOST = ENDPOINT.child("host");
     public static final ApiField ENDPOINT_PORT = ENDPOINT.child("port");

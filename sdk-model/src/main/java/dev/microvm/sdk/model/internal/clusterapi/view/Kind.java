@@ -78,4 +78,10 @@ public enum Kind {
         return Tree.of(
                 layout.groupKey(), layout == Layout.V1BETA1 ? apiVersion(layout) : group, "kind", kind, "name", name);
     }
+
+    /** Tells whether every provider of Cluster API adds its own kinds to this group. */
+    public static boolean isGroupOfProviders(String group) {
+        return Stream.of(MICROVM_CLUSTER, CONTROL_PLANE, CONFIG)
+                .anyMatch(kind -> kind.group().equals(group));
+    }
 }

@@ -107,6 +107,20 @@ public enum Layout {
         return byName;
     }
 
+    /** One of {@code extraArgs} or {@code kubeletExtraArgs}. */
+    public record Argument(String name, Field value) {}
+
+    /** Returns each argument with the path of its value. In v1beta2 a name may come more than once. */
+    public List<Argument> argumentFields(Field arguments) {
+        return this == V1BETA1
+                ? arguments.tree().keySet().stream()
+                        .map(name -> new Argument(name, arguments.child(name)))
+                        .toList()
+                : arguments.items().stream()
+                        .map(item -> new Argument(item.child("name").string(), item.child("value")))
+                        .toList();
+    }
+
     /** Returns the value of a timeout field. */
     public Object timeout(long seconds) {
         return this == V1BETA1 ? GoDurations.format(Duration.ofSeconds(seconds)) : seconds;
@@ -136,11 +150,11 @@ public enum Layout {
 
     /** Returns the value of one of {@code extraArgs} or {@code kubeletExtraArgs}; if it is absent, their own path. */
     public Field argument(Field arguments, String name) {
-        Stream<Field> values = this == V1BETA1
-                ? Stream.of(arguments.child(name))
-                : arguments.items().stream()
-                        .filter(item -> item.child("name").string().equals(name))
-                        .map(item -> item.child("value"));
-        return values.filter(Field::isPresent).findFirst().orElse(new Field(null, arguments.path()));
+        return argumentFields(arguments).stream()
+                .filter(argument -> argument.name().equals(name))
+                .map(Argument::value)
+                .filter(Field::isPresent)
+                .findFirst()
+                .orElse(new Field(null, arguments.path()));
     }
 }

@@ -4,6 +4,7 @@ import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.document.path.Field;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import dev.microvm.sdk.model.internal.support.text.Spelling;
 import dev.microvm.sdk.model.internal.support.text.Summaries;
 import java.lang.reflect.ParameterizedType;
@@ -152,6 +153,8 @@ public final class Records {
     }
 
     private void refuse(Field field, String rule, String message) {
-        violations.add(Violation.of(field.path().toString(), rule, message));
+        if (violations.size() < Limits.MAX_PROBLEMS) {
+            violations.add(Violation.of(field.path().toString(), rule, message));
+        }
     }
 }

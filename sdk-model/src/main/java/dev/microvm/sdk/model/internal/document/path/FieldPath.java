@@ -76,9 +76,16 @@ public final class FieldPath {
 
     @Override
     public String toString() {
+        return appendTo(new StringBuilder()).toString();
+    }
+
+    private StringBuilder appendTo(StringBuilder text) {
         if (parent == null) {
-            return "";
+            return text;
         }
-        return bracketed ? parent + "[" + step + "]" : parent + (parent.isRoot() ? "" : ".") + step;
+        parent.appendTo(text);
+        return bracketed
+                ? text.append('[').append(step).append(']')
+                : text.append(parent.isRoot() ? "" : ".").append(step);
     }
 }

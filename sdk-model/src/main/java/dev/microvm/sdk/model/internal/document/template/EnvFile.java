@@ -31,12 +31,23 @@ public record EnvFile(Map<String, String> values, List<SyntaxProblem> problems) 
             String value = assignment.matches() ? unquote(assignment.group(2)) : null;
             if (value != null) {
                 values.put(assignment.group(1), value);
+                if (values.size() > Expansion.MAX_VARIABLES) {
+                    problems.add(Expansion.tooManyVariables(number).problem());
+                    break;
+                }
+            } else if (assignment.matches()) {
+                problems.add(new SyntaxProblem(
+                        SyntaxProblem.Kind.MALFORMED,
+                        number,
+                        "the value of " + assignment.group(1)
+                                + " must be in plain quotes that close at the end of its line, or in none"));
+                // The next lines may be the rest of this value, which must not be quoted as names.
+                break;
             } else {
-                String message = assignment.matches()
-                        ? "the value of " + assignment.group(1) + " must be in plain quotes that close at the end of"
-                                + " its line, or in none"
-                        : "expected NAME=value; start a title or a comment with '#'";
-                problems.add(new SyntaxProblem(SyntaxProblem.Kind.MALFORMED, number, message));
+                problems.add(new SyntaxProblem(
+                        SyntaxProblem.Kind.MALFORMED,
+                        number,
+                        "expected NAME=value; start a title or a comment with '#'"));
             }
         }
         return new EnvFile(Collections.unmodifiableMap(values), List.copyOf(problems));

@@ -1,33 +1,36 @@
 package dev.microvm.sdk.model.internal.document.template;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.microvm.sdk.model.internal.document.yaml.Encodings;
 import dev.microvm.sdk.model.internal.document.yaml.Limits;
 import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
 import dev.microvm.sdk.model.internal.document.yaml.SyntaxProblem;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 
 /** A template's text with its variables replaced, and the way back from its lines to the template's. */
 public final class Expansion {
-    /** One mistake in a shell script tends to repeat. */
-    private static final int MAX_PROBLEMS = 1000;
+    static final int MAX_VARIABLES = 10_000;
+
+    /** About a second's work. An operator can read a large value many times and yet add nothing to the text. */
+    private static final long MAX_STEPS = 1L << 28;
 
     private final StringBuilder text = new StringBuilder();
     private final List<SyntaxProblem> problems = new ArrayList<>();
+    private final LineMap lines = new LineMap();
     private final Map<String, String> values;
+    private long steps;
 
-    /** From each line where the two start to differ by another amount, how far the template's line is behind. */
-    private final NavigableMap<Integer, Integer> drift = new TreeMap<>(Map.of(0, 0));
-
-    private int line = 1;
-    private int templateLine = 1;
+    /**
+     * A template after substitution.
+     *
+     * @param problems in order, with lines of the expanded text
+     * @param templateLines leads from a line of the expanded text to the line of the template that made it
+     */
+    public record Result(String text, List<SyntaxProblem> problems, IntUnaryOperator templateLines) {}
 
     private Expansion(Map<String, String> values) {
         this.values = values;
@@ -36,18 +39,20 @@ public final class Expansion {
     /**
      * Substitutes the values. A variable that is malformed, or required and unset, becomes a problem.
      *
-     * @throws MalformedYamlException if the result is past the limit on size
+     * @throws MalformedYamlException if the template or the result is past a limit
      */
-    public static Expansion of(String template, Map<String, String> values) {
-        Expansion expansion = new Expansion(values);
-        expansion.expand(template);
-        return expansion;
+    public static Result of(String template, Map<String, String> values) {
+        return new Expansion(values).expand(template);
     }
 
-    /** Returns each variable, and whether it is required. As in clusterctl, its first occurrence decides. */
+    /**
+     * Returns each variable, and whether it is required. As in clusterctl, its first occurrence decides. It stops just
+     * past the limit on their number.
+     */
     public static Map<String, Boolean> variablesOf(String template) {
         Map<String, Boolean> required = new HashMap<>();
-        for (TemplateParser parser = new TemplateParser(template); parser.hasNext(); ) {
+        TemplateParser parser = new TemplateParser(template);
+        while (parser.hasNext() && required.size() <= MAX_VARIABLES) {
             if (parser.next() instanceof Part.Variable variable) {
                 required.putIfAbsent(variable.name(), !variable.hasArgumentText());
             }
@@ -55,24 +60,12 @@ public final class Expansion {
         return required;
     }
 
-    public String text() {
-        return text.toString();
-    }
-
-    /** Returns the problems in order, with lines of the expanded text. */
-    public List<SyntaxProblem> problems() {
-        return List.copyOf(problems);
-    }
-
-    /** Returns a function from a line of the expanded text to the line of the template that made it. */
-    public IntUnaryOperator templateLines() {
-        NavigableMap<Integer, Integer> offsets = drift;
-        return expanded ->
-                expanded - requireNonNull(offsets.floorEntry(expanded)).getValue();
-    }
-
-    private void expand(String template) {
+    private Result expand(String template) {
         Map<String, Boolean> required = variablesOf(template);
+        if (required.size() > MAX_VARIABLES) {
+            throw tooManyVariables(1);
+        }
+        UnsetMessages unset = new UnsetMessages(template);
         for (TemplateParser parser = new TemplateParser(template); parser.hasNext(); ) {
             int start = parser.position();
             Part part = parser.next();
@@ -84,12 +77,17 @@ public final class Expansion {
                     && !variable.hasArgumentText()
                     && required.getOrDefault(variable.name(), false)
                     && !values.containsKey(variable.name())) {
-                report(SyntaxProblem.Kind.UNSET_VARIABLE, Placeholders.unset(variable.name()));
+                report(SyntaxProblem.Kind.UNSET_VARIABLE, unset.of(variable.name(), start));
                 append(variable.name(), source);
             } else {
                 append(evaluate(part), source);
             }
         }
+        return new Result(text.toString(), List.copyOf(problems), lines.finish());
+    }
+
+    static MalformedYamlException tooManyVariables(int line) {
+        return Limits.exceeded(line, "more than " + MAX_VARIABLES + " variables");
     }
 
     private String evaluate(Part part) {
@@ -102,45 +100,35 @@ public final class Expansion {
             argument.forEach(inner -> checkSize(joined.append(evaluate(inner))));
             arguments.add(joined.toString());
         }
-        return Operators.apply(variable.operator(), values.getOrDefault(variable.name(), ""), arguments);
+        String value = values.getOrDefault(variable.name(), "");
+        spend(Operators.cost(variable.operator(), value, arguments));
+        String result = Operators.apply(variable.operator(), value, arguments);
+        spend(result.length());
+        return result;
+    }
+
+    private void spend(long more) {
+        steps += more;
+        if (steps > MAX_STEPS) {
+            throw Limits.exceeded(lines.templateLine(), "too many operators on long values");
+        }
     }
 
     private void append(String value, String source) {
         String plain = Encodings.normalize(value);
         checkSize(text.append(plain));
-        int sourceEnd = templateLine + lineEnds(source);
-        for (int i = lineEnds(plain); i > 0; i--) {
-            line++;
-            templateLine = Math.min(templateLine + 1, sourceEnd);
-            noteDrift();
-        }
-        templateLine = sourceEnd;
-        noteDrift();
-    }
-
-    private void noteDrift() {
-        if (requireNonNull(drift.lastEntry()).getValue() != line - templateLine) {
-            drift.put(line, line - templateLine);
-        }
+        lines.advance(source, plain);
     }
 
     private void checkSize(StringBuilder grown) {
         if (grown.length() > Limits.MAX_BYTES) {
-            throw Limits.tooLong(templateLine);
+            throw Limits.tooLong(lines.templateLine());
         }
     }
 
     private void report(SyntaxProblem.Kind kind, String message) {
-        if (problems.size() < MAX_PROBLEMS) {
-            problems.add(new SyntaxProblem(kind, line, message));
+        if (problems.size() < Limits.MAX_PROBLEMS) {
+            problems.add(new SyntaxProblem(kind, lines.line(), Summaries.shorten(message)));
         }
-    }
-
-    private static int lineEnds(String text) {
-        int count = 0;
-        for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
-            count++;
-        }
-        return count;
     }
 }

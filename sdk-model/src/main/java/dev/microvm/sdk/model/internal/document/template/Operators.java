@@ -2,6 +2,7 @@ package dev.microvm.sdk.model.internal.document.template;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.microvm.sdk.model.internal.document.yaml.Limits;
@@ -11,7 +12,19 @@ import java.util.stream.Collectors;
 
 /** What each operator of a {@code ${...}} does to a value. */
 final class Operators {
+    /** How much slower a glob is matched than plain text. */
+    private static final int GLOB_COST = 16;
+
     private Operators() {}
+
+    /** Returns a bound on the steps that {@link #apply} takes. */
+    static long cost(String operator, String value, List<String> arguments) {
+        if (operator.startsWith("#") || operator.startsWith("%") || operator.startsWith("/")) {
+            long pattern = arguments.get(0).length() + 1L;
+            return (value.length() + pattern) * pattern * (operator.startsWith("/") ? 1 : GLOB_COST);
+        }
+        return value.length();
+    }
 
     static String apply(String operator, String value, List<String> arguments) {
         return switch (operator) {
@@ -42,8 +55,8 @@ final class Operators {
 
     private static String replace(String operator, String value, String target, String replacement) {
         if (operator.equals("//")) {
-            long growth = (value.length() / Math.max(1, target.length()) + 1L) * replacement.length();
-            if (growth > Limits.MAX_BYTES) {
+            long growth = (long) occurrences(value, target) * (replacement.length() - target.length());
+            if (value.length() + growth > Limits.MAX_BYTES) {
                 throw Limits.tooLong(1);
             }
             // String.replace would find an empty target between the halves of a surrogate pair.
@@ -60,32 +73,40 @@ final class Operators {
         return applies ? value.substring(0, at) + replacement + value.substring(at + target.length()) : value;
     }
 
+    private static int occurrences(String value, String target) {
+        if (target.isEmpty()) {
+            return value.codePointCount(0, value.length()) + 1;
+        }
+        int count = 0;
+        for (int at = value.indexOf(target); at >= 0; at = value.indexOf(target, at + target.length())) {
+            count++;
+        }
+        return count;
+    }
+
+    /** Matches once. Whether the stars, or the part that is kept, are greedy decides between longest and shortest. */
     private static String trim(String operator, String value, String glob) {
-        Pattern pattern;
+        String regex = switch (operator) {
+            case "#" -> regexOf(glob, ".*?") + "(.*)";
+            case "##" -> regexOf(glob, ".*") + "(.*)";
+            case "%" -> "(.*)" + regexOf(glob, ".*");
+            default -> "(.*?)" + regexOf(glob, ".*");
+        };
         try {
-            pattern = Pattern.compile(regexOf(glob), Pattern.DOTALL);
+            Matcher kept = Pattern.compile(regex, Pattern.DOTALL).matcher(value);
+            return kept.matches() ? kept.group(1) : value;
         } catch (PatternSyntaxException e) {
             return value;
         }
-        boolean prefix = operator.startsWith("#");
-        for (int step = 0; step <= value.length(); step++) {
-            int dropped = operator.length() == 2 ? value.length() - step : step;
-            int cut = prefix ? dropped : value.length() - dropped;
-            boolean splitsPair = cut < value.length() && Character.isLowSurrogate(value.charAt(cut));
-            if (!splitsPair && pattern.matches(prefix ? value.substring(0, cut) : value.substring(cut))) {
-                return prefix ? value.substring(cut) : value.substring(0, cut);
-            }
-        }
-        return value;
     }
 
-    private static String regexOf(String glob) {
+    private static String regexOf(String glob, String star) {
         StringBuilder regex = new StringBuilder();
         for (int i = 0; i < glob.length(); i++) {
             char c = glob.charAt(i);
             int classEnd = c == '[' ? glob.indexOf(']', i) : -1;
             if (c == '*' || c == '?') {
-                regex.append(c == '*' ? ".*" : ".");
+                regex.append(c == '*' ? star : ".");
             } else if (classEnd > 0) {
                 regex.append(glob, i, classEnd + 1);
                 i = classEnd;

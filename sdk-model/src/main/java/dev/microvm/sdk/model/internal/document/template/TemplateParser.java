@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 /** Splits a template into parts, by the grammar of the envsubst library that clusterctl uses. */
 final class TemplateParser {
     private static final int MAX_NESTING = 20;
+    private static final int MAX_NESTED = 1000;
     private static final Pattern SPACED_NAME = Pattern.compile("[ \\t]*+([\\p{L}\\p{Nd}_]++)[ \\t]*+}");
 
     /** Longer operators come before their prefixes. */
@@ -17,6 +18,7 @@ final class TemplateParser {
 
     private final String text;
     private int position;
+    private int nestedVariables;
 
     TemplateParser(String text) {
         this.text = text;
@@ -36,6 +38,7 @@ final class TemplateParser {
             return new Part.Text("$");
         }
         if (skip("${")) {
+            nestedVariables = 0;
             return variable(0);
         }
         int start = position;
@@ -69,13 +72,12 @@ final class TemplateParser {
             return nested.get();
         }
         if (operator.startsWith("/") && arguments.size() < 2) {
-            return new Part.Mistake(
-                    "a replacement in ${" + name + " needs its second slash, as in ${" + name + "/a/b}");
+            return new Part.Mistake("a replacement needs its second slash, as in ${NAME/a/b}");
         }
         return skip("}")
                 ? new Part.Variable(name, operator, arguments)
-                : new Part.Mistake("missing closing brace after ${" + name + "; a default is written ${" + name
-                        + ":=value}, and '$${' keeps the text as it is");
+                : new Part.Mistake("missing closing brace after a variable's name; a default is written"
+                        + " ${NAME:=value}, and '$${' keeps the text as it is");
     }
 
     private String name() {
@@ -116,7 +118,9 @@ final class TemplateParser {
                 literal.append(text.charAt(position - 1));
             } else if (skip("${")) {
                 flush(literal, parts);
-                Part nested = variable(depth + 1);
+                Part nested = ++nestedVariables > MAX_NESTED
+                        ? new Part.Mistake("more than " + MAX_NESTED + " variables are nested in one")
+                        : variable(depth + 1);
                 parts.add(nested);
                 if (nested instanceof Part.Mistake) {
                     return parts;

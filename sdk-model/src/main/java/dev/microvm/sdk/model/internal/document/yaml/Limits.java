@@ -1,6 +1,9 @@
 package dev.microvm.sdk.model.internal.document.yaml;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What one file may use, so that no input can exhaust the heap or the stack. Aliases count as what they expand to. */
 public final class Limits {
@@ -14,14 +17,24 @@ public final class Limits {
     /** The largest of Cluster API's CRDs has a tenth of this. */
     private static final int MAX_VALUES_IN_OBJECT = 100_000;
 
-    /** SnakeYAML takes time that is quadratic in the length of a word. The largest Secret makes a line of 1.4 MiB. */
+    /** The largest Secret makes a line of 1.4 MiB. */
     static final int MAX_LINE = 2 << 20;
 
+    /** How many mistakes of one kind are worth reporting. */
+    public static final int MAX_PROBLEMS = 1000;
+
+    /** How many characters may be parsed again for the sake of tabs. */
+    private static final int MAX_REREAD = 32 << 20;
+
+    /** What it costs to start a parser, in characters. */
+    private static final int PARSER_COST = 1024;
+
+    private long reread;
     private long values;
     private long characters;
     private int documents;
 
-    Limits() {}
+    public Limits() {}
 
     Limits copy() {
         Limits copy = new Limits();
@@ -52,7 +65,33 @@ public final class Limits {
         }
     }
 
-    boolean isSpent() {
+    /** Counts an object that the file stands for, as a blueprint does, and tells whether that is within the limits. */
+    public boolean allows(Map<String, ?> object) {
+        documents++;
+        count(object);
+        return !isSpent();
+    }
+
+    private void count(@Nullable Object value) {
+        values++;
+        if (value instanceof String text) {
+            characters += text.length();
+        } else if (value instanceof List<?> items) {
+            items.forEach(this::count);
+        } else if (value instanceof Map<?, ?> fields) {
+            fields.forEach((key, child) -> {
+                characters += key.toString().length();
+                count(child);
+            });
+        }
+    }
+
+    boolean allowsRereading(Piece piece) {
+        reread += piece.text().length() + PARSER_COST;
+        return reread <= MAX_REREAD;
+    }
+
+    public boolean isSpent() {
         return values > MAX_VALUES || characters > MAX_BYTES || documents > MAX_DOCUMENTS;
     }
 
@@ -79,7 +118,16 @@ public final class Limits {
         return exceeded(line, "more than " + MAX_DOCUMENTS + " documents");
     }
 
-    static MalformedYamlException exceeded(int line, String what) {
+    /** Returns the refusal of blueprints that stand for more than a file may hold. */
+    public static SyntaxProblem rendersTooMuch() {
+        return exceeded(
+                        1,
+                        "more than " + MAX_DOCUMENTS + " objects, " + MAX_VALUES + " values or " + (MAX_BYTES >> 20)
+                                + " MiB of text, counting what blueprints render")
+                .problem();
+    }
+
+    public static MalformedYamlException exceeded(int line, String what) {
         return new MalformedYamlException(
                 new SyntaxProblem(SyntaxProblem.Kind.LIMIT, line, "the file is past a limit: it has " + what));
     }

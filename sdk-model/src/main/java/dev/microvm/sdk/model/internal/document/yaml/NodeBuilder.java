@@ -1,6 +1,7 @@
 package dev.microvm.sdk.model.internal.document.yaml;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -57,7 +58,7 @@ final class NodeBuilder {
 
     private String path() {
         String path = open.stream().map(Container::step).collect(Collectors.joining());
-        return path.startsWith(".") ? path.substring(1) : path;
+        return Summaries.shorten(path.startsWith(".") ? path.substring(1) : path);
     }
 
     abstract class Container {

@@ -5,13 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Reads one piece as JSON or YAML, and turns every way in which that can fail into a problem. */
 final class PieceReader {
-    /** How many characters may be parsed again for the sake of tabs. */
-    private static final int REREAD_BUDGET = 4 << 20;
-
     private PieceReader() {}
 
     static List<ParsedDocument> read(Piece piece, int index, Limits limits) {
@@ -50,20 +47,25 @@ final class PieceReader {
     private static List<ParsedDocument> yaml(Piece original, int index, Limits limits) {
         limits.spendDocument(original.firstLine());
         checkLineLengths(original);
+        original.text()
+                .codePoints()
+                .filter(c -> !StreamReader.isPrintable(c))
+                .findFirst()
+                .ifPresent(c -> {
+                    throw Hints.forbiddenCharacter(c, original);
+                });
         Limits before = limits.copy();
         Piece piece = original;
-        for (long reread = 0; ; reread += piece.text().length()) {
+        while (true) {
             try {
                 return new YamlReader(piece, limits).read(index);
             } catch (MarkedYAMLException e) {
-                Piece repaired = reread < REREAD_BUDGET ? withoutSeparatingTab(piece, e) : null;
-                if (repaired == null) {
+                Piece repaired = withoutSeparatingTab(piece, e);
+                if (repaired == null || !limits.allowsRereading(piece)) {
                     throw Hints.translate(e, piece);
                 }
                 piece = repaired;
                 limits.resetTo(before);
-            } catch (ReaderException e) {
-                throw Hints.forbiddenCharacter(e.getCodePoint(), piece);
             } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException e) {
                 // The scanner lets these escape for an escape or a tag that is out of range.
                 throw new MalformedYamlException(piece.firstLine(), "the document that starts here is not YAML");
@@ -77,7 +79,7 @@ final class PieceReader {
      */
     private static @Nullable Piece withoutSeparatingTab(Piece piece, MarkedYAMLException e) {
         String text = piece.text();
-        int start = text.offsetByCodePoints(0, e.getProblemMark().getIndex());
+        int start = e.getProblemMark().getIndex();
         if (!text.startsWith("\t", start)) {
             return null;
         }

@@ -12,7 +12,6 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Builds one document from SnakeYAML's parser events, so that none of its own typing rules apply. */
 final class YamlReader {
@@ -22,10 +21,8 @@ final class YamlReader {
     private final Map<String, Node> anchors = new HashMap<>();
 
     YamlReader(Piece piece, Limits limits) {
-        LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(Integer.MAX_VALUE);
         this.piece = piece;
-        this.parser = new ParserImpl(new StreamReader(piece.text()), options);
+        this.parser = new ParserImpl(new TextReader(piece.text()), new LoaderOptions());
         this.builder = new NodeBuilder(limits);
     }
 

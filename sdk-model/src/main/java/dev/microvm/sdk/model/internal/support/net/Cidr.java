@@ -23,6 +23,10 @@ public record Cidr(IpAddress address, int prefixLength) {
                 && other.value().xor(address.value()).bitLength() <= address.bits() - prefixLength;
     }
 
+    public boolean covers(Cidr other) {
+        return prefixLength <= other.prefixLength && contains(other.address);
+    }
+
     public boolean overlaps(Cidr other) {
         return contains(other.address) || other.contains(address);
     }

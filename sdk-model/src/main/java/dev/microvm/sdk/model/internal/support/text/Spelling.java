@@ -7,8 +7,10 @@ import java.util.Optional;
 
 /** Guesses what a misspelt name was meant to be. */
 public final class Spelling {
+    /** Further candidates are not looked at. */
+    public static final int MOST_CANDIDATES = 200;
+
     private static final int LONGEST = 100;
-    private static final int MOST_CANDIDATES = 200;
 
     private Spelling() {}
 
