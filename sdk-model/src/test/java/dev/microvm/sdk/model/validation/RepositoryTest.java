@@ -197,6 +197,14 @@ class RepositoryTest {
     }
 
     @Test
+    void aKustomizationThatCannotBeReadIsReported() throws IOException {
+        write("lab", LAB, role -> true);
+        write("overlay/kustomization.yaml", "patches:\n\t- path: size.yaml");
+
+        assertThat(places(recursively())).containsExactly("overlay/kustomization.yaml malformed");
+    }
+
+    @Test
     void aRepositoryWithoutManifestsIsAWrongPath() throws IOException {
         write("kustomization.yaml", "resources: [../base]");
 

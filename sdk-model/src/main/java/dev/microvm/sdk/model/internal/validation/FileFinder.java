@@ -44,6 +44,7 @@ final class FileFinder {
     private final BiConsumer<Path, Skip> skipped;
     private final Map<Path, Found> files = new LinkedHashMap<>();
     private final Set<Path> patches = new HashSet<>();
+    private final Set<Path> broken = new HashSet<>();
 
     private FileFinder(FileChoice choice, BiConsumer<Path, Skip> skipped) {
         this.choice = choice;
@@ -85,7 +86,7 @@ final class FileFinder {
         boolean inChart = isChartTemplates(absolute(folder));
         for (Path path : TextFiles.list(folder)) {
             boolean isFolder = Files.isDirectory(path);
-            if (!isFolder && !TextFiles.hasManifestExtension(path)) {
+            if (!isFolder && !broken.contains(path) && !TextFiles.hasManifestExtension(path)) {
                 continue;
             }
             Path relative = root.relativize(path);
@@ -100,6 +101,9 @@ final class FileFinder {
                 skipped.accept(path, Skip.LINK);
             } else if (isFolder) {
                 walk(root, path);
+            } else if (broken.contains(path) && !inChart) {
+                // Its patches are not known, and would be judged as whole objects with no word of the cause.
+                files.put(absolute(path), new Found(path, Path.of(""), null));
             } else if (inChart || KUSTOMIZATIONS.contains(name)) {
                 skipped.accept(path, inChart ? Skip.HELM : Skip.KUSTOMIZATION);
             } else {
@@ -126,7 +130,7 @@ final class FileFinder {
         try {
             documents = Yaml.readAll(TextFiles.read(kustomization));
         } catch (MalformedYamlException e) {
-            // Its patches are then judged as whole objects, and the findings lead here.
+            broken.add(kustomization);
             return;
         }
         for (ParsedDocument document : documents) {
@@ -135,6 +139,8 @@ final class FileFinder {
                         .flatMap(key -> fields.list(key).stream())
                         .map(patch -> patch instanceof Tree entry ? entry.string("path") : String.valueOf(patch))
                         .forEach(name -> notePatch(folder, name));
+            } else {
+                broken.add(kustomization);
             }
         }
     }
