@@ -1,4 +1,5 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
+import dev.microvm.sdk.model.error.NotFoundException;
 
 import dev.microvm.sdk.client.internal.lifecycle.plan.AppliedFields;
 import dev.microvm.sdk.client.internal.lifecycle.plan.Desired;
@@ -104,7 +105,12 @@ record DryRuns(StateReader reader, ClusterState state, Goal goal, Consumer<Strin
     }
 
     private CapiObject patch(Desired desired, Tree patch) {
-        return CapiObject.of(resources(desired).patch(desired.key().name(), Patch.merge(patch), options(desired)));
+        Resources<Unstructured> resources = resources(desired);
+        try {
+            return CapiObject.of(resources.patch(desired.key().name(), Patch.merge(patch), options(desired)));
+        } catch (NotFoundException e) {
+            throw new StaleState(desired.object() + " has just been deleted");
+        }
     }
 
     private Resources<Unstructured> resources(Desired desired) {
