@@ -15,7 +15,6 @@ import dev.microvm.sdk.client.cluster.Upgrade;
 import dev.microvm.sdk.client.diagnosis.Cause;
 import dev.microvm.sdk.client.diagnosis.CauseCode;
 import dev.microvm.sdk.client.resource.Patch;
-import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
@@ -24,7 +23,6 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.manifest.Manifests;
-import dev.microvm.sdk.testing.Labs;
 import dev.microvm.sdk.testing.client.OtherProvider.Shape;
 import java.time.Duration;
 import java.util.List;
@@ -167,21 +165,6 @@ class OtherControlPlaneTest {
     }
 
     @Test
-    void kindOfAProviderThatIsNotInstalledIsInvalid() {
-        try (Rig lab = new Rig(ClusterApiVersion.V1BETA2)) {
-            Manifests manifests = Labs.SMALL
-                    .render(ClusterApiVersion.V1BETA2)
-                    .and(
-                            Manifests.parse(
-                                    "{apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: TinyConfigTemplate, metadata: {name: a}}"));
-
-            assertThatThrownBy(() -> lab.clusters.apply(manifests))
-                    .isInstanceOf(InvalidException.class)
-                    .hasMessageContaining("[unknown-kind]");
-        }
-    }
-
-    @Test
     void diagnosisNamesOnlyWhatIsWrong() {
         try (OtherProvider lab = new OtherProvider(Layout.V1BETA2, Shape.OLDER_CONTRACT)) {
             ClusterHandle cluster = running(lab);
@@ -215,6 +198,7 @@ class OtherControlPlaneTest {
                     .isInstanceOf(InvalidException.class)
                     .hasMessageContaining("at least one machine");
             assertThatThrownBy(() -> lab.client.clusters().apply(unserved))
+                    .isInstanceOf(InvalidException.class)
                     .hasMessageContaining("has no kind HugeControlPlane");
             assertThat(cluster.status().phase()).isEqualTo(ClusterPhase.RUNNING);
         }

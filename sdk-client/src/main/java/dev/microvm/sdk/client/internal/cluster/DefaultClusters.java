@@ -194,7 +194,8 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                                 ? finding
                                 : finding.withRule("unknown-kind")
                                         .withSeverity(Severity.ERROR)
-                                        .withMessage("the server has no such kind; install its provider first"));
+                                        .withMessage("the server has no kind " + finding.kind()
+                                                + "; install its provider first"));
     }
 
     private static boolean dependsOnWhatIsStored(Finding finding) {

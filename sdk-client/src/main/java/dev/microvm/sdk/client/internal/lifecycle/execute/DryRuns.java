@@ -1,5 +1,4 @@
 package dev.microvm.sdk.client.internal.lifecycle.execute;
-import dev.microvm.sdk.model.error.NotFoundException;
 
 import dev.microvm.sdk.client.internal.lifecycle.plan.AppliedFields;
 import dev.microvm.sdk.client.internal.lifecycle.plan.Desired;
@@ -15,6 +14,7 @@ import dev.microvm.sdk.client.resource.WriteOptions;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.document.tree.MergePatch;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
