@@ -10,7 +10,6 @@ import dev.microvm.sdk.flintlock.FlintlockFleet;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -18,8 +17,12 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated
 class FlintlockLeakTest {
     @Test
-    void closedHostsClientsAndFleetsLeaveNoThreadSocketOrHeapBehind() {
-        Set<Thread> threadsBefore = Thread.getAllStackTraces().keySet();
+    void closedHostsClientsAndFleetsLeaveNoThreadSocketOrHeapBehind() throws InterruptedException {
+        // The last test's threads would be used again if they were still there, and none would count as started.
+        for (Thread earlier : grpcThreads()) {
+            earlier.join(5_000);
+        }
+        List<Thread> threadsBefore = grpcThreads();
         List<WeakReference<Object>> used = new ArrayList<>();
         useAndClose(true, used);
         long filesBefore = openFiles();
@@ -28,9 +31,8 @@ class FlintlockLeakTest {
             useAndClose(round % 20 == 0, used);
         }
 
-        List<Thread> started = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread ->
-                        !threadsBefore.contains(thread) && thread.getName().matches(".*(grpc|flintlock).*"))
+        List<Thread> started = grpcThreads().stream()
+                .filter(thread -> !threadsBefore.contains(thread))
                 .toList();
         assertThat(started).isNotEmpty().allMatch(Thread::isDaemon);
         // gRPC's threads are shared by every channel in the process, and end a second after the last.
@@ -40,6 +42,12 @@ class FlintlockLeakTest {
             System.gc();
             assertThat(used).filteredOn(reference -> reference.get() != null).isEmpty();
         });
+    }
+
+    private static List<Thread> grpcThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().matches(".*(grpc|flintlock).*"))
+                .toList();
     }
 
     private static void useAndClose(boolean overASocket, List<WeakReference<Object>> used) {
