@@ -41,14 +41,14 @@ class ValidateRepositoryTest {
                 patchesStrategicMerge: [size.yaml]
                 patches:
                 - path: patches/image.yaml
-                - {path: ../shared/replicas.yaml, target: {kind: MachineDeployment}}
+                - {path: ../common/replicas.yaml, target: {kind: MachineDeployment}}
                 """);
         String patch =
                 "{apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: MicrovmMachineTemplate, metadata: {name: a},"
                         + " spec: {template: {spec: {vcpu: 4}}}}";
         write("overlays/prod/size.yaml", patch);
         write("overlays/prod/patches/image.yaml", patch);
-        write("overlays/shared/replicas.yaml", "- {op: replace, path: /spec/replicas, value: 5}");
+        write("overlays/common/replicas.yaml", "- {op: replace, path: /spec/replicas, value: 5}");
         write("chart/Chart.yaml", "apiVersion: v2\nname: lab\nversion: 1.0.0");
         write("chart/values.yaml", "target:\n  apiVersion: apps/v1\n  kind: Deployment");
         write("chart/templates/cluster.yaml", "{{- if .Values.enabled }}\napiVersion: v1\nkind: ConfigMap\n{{- end }}");
