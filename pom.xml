@@ -26,6 +26,7 @@
     <module>sdk-client</module>
     <module>sdk-flintlock</module>
     <module>sdk-testing</module>
+    <module>sdk-bom</module>
     <module>javadoc</module>
     <module>examples</module>
     <module>benchmarks</module>

@@ -41,20 +41,21 @@ record FreshJvm(Class<?> main, List<String> args, List<String> jvmArgs, int runs
 
     @Override
     public double nanos(boolean smoke) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        return timeOf(start(smoke), start);
+    }
+
+    Process start(boolean smoke) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(jvmArgs);
         command.addAll(
                 List.of("-D" + SMOKE + "=" + smoke, "-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(args);
-        return run(command);
+        return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     }
 
-    private double run(List<String> command) throws IOException, InterruptedException {
-        long start = System.nanoTime();
-        Process process = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+    private double timeOf(Process process, long start) throws IOException, InterruptedException {
         try (BufferedReader output = process.inputReader(UTF_8)) {
             String line = output.readLine();
             long elapsed = System.nanoTime() - start;

@@ -36,7 +36,7 @@ public final class Main implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
         if (!Rows.names().containsAll(names)) {
             System.err.println("The rows are " + String.join(", ", Rows.names()));
             return 2;
@@ -60,6 +60,10 @@ public final class Main implements Callable<Integer> {
                         + e.getMessage() + " | |");
                 status = 1;
             }
+        }
+        if (names.isEmpty() || names.contains(Service.NAME)) {
+            System.out.println();
+            Service.run(smoke);
         }
         return status;
     }

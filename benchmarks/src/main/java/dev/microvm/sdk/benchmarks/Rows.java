@@ -1,4 +1,5 @@
 package dev.microvm.sdk.benchmarks;
+import java.util.stream.Stream;
 
 import static dev.microvm.sdk.benchmarks.Row.Target.atMostTimes;
 import static dev.microvm.sdk.benchmarks.Row.Target.timesFaster;
@@ -120,6 +121,6 @@ final class Rows {
     private Rows() {}
 
     static List<String> names() {
-        return ALL.stream().map(Row::name).distinct().toList();
+        return Stream.concat(ALL.stream().map(Row::name).distinct(), Stream.of(Service.NAME)).toList();
     }
 }

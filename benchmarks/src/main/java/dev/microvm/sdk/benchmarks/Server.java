@@ -1,8 +1,11 @@
 package dev.microvm.sdk.benchmarks;
+import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.flintlock.internal.tls.Pem;
+import dev.microvm.sdk.model.internal.support.tls.Pem;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
@@ -54,16 +57,9 @@ enum Server {
     private static PlainHttp overTls(ApiServer server) throws GeneralSecurityException, IOException {
         Tree config = Yaml.readTree(server.kubeconfig());
         String authority = config.trees("clusters").get(0).string("cluster", "certificate-authority-data");
-        KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-        trusted.load(null, null);
-        trusted.setCertificateEntry(
-                "server",
-                Pem.certificates(new String(Base64.getDecoder().decode(authority), UTF_8), "CA")
-                        .get(0));
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(trusted);
+        X509TrustManager trust = TrustManagers.of(Pem.certificates(new String(Base64.getDecoder().decode(authority), UTF_8), "CA"));
         SSLContext tls = SSLContext.getInstance("TLS");
-        tls.init(null, trust.getTrustManagers(), null);
+        tls.init(null, new TrustManager[] {trust}, null);
         return new PlainHttp(
                 server.url().toString(),
                 config.trees("users").get(0).string("user", "token"),

@@ -1,105 +1,119 @@
 package com.example.tenants;
-
-import com.example.tenants.TenantStatus.Problem;
-import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.client.cluster.ClusterHandle;
-import dev.microvm.sdk.client.cluster.ClusterPhase;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import dev.microvm.sdk.client.diagnosis.Cause;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.model.blueprint.WorkerPool;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import dev.microvm.sdk.client.cluster.Clusters;
+import org.jspecify.annotations.Nullable;
+import dev.microvm.sdk.client.cluster.ClusterPhase;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.error.MicrovmException;
+import java.util.stream.Collectors;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.client.cluster.Plan;
+import java.time.Duration;
+import java.util.List;
+
+import org.springframework.stereotype.Service;
+import org.springframework.scheduling.annotation.Scheduled;
+import dev.microvm.sdk.model.blueprint.WorkerPool;
 
 /**
- * Keeps one cluster for each tenant, in a namespace of its own.
- *
- * <p>It holds no state and never waits for a machine, so any replica of the service may make any call, and may be
- * restarted between two of them.
+ * Keeps one cluster for each tenant, in a namespace of its own. All state is in the management cluster, so any replica may make
+ * any call, and may be killed at any time.
  */
-public final class TenantClusters {
+@Service
+class TenantClusters {
     static final String NAMESPACE_PREFIX = "tenant-";
 
+    private static final Logger LOG = LoggerFactory.getLogger(TenantClusters.class);
+
     private final MicrovmClient client;
-    private final ClusterBlueprint base;
-    private final Map<String, String> rootImages;
+    private final ClusterBlueprint platform;
+    private final TenantProperties properties;
 
-    /**
-     * Makes the service.
-     *
-     * @param client stays the caller's to close
-     * @param base what all clusters share: hosts, kernel, control plane and CNI
-     * @param rootImages the image for each Kubernetes version that is on offer
-     */
-    public TenantClusters(MicrovmClient client, ClusterBlueprint base, Map<String, String> rootImages) {
+    TenantClusters(MicrovmClient client, ClusterBlueprint platform, TenantProperties properties) {
         this.client = client;
-        this.base = base;
-        this.rootImages = Map.copyOf(rootImages);
+        this.platform = platform;
+        this.properties = properties;
     }
 
-    /**
-     * Provisions, resizes or upgrades a tenant's cluster, whichever its order calls for.
-     *
-     * @return whether all of the order has been passed on. If not, as in the middle of an upgrade, call again later
-     * @throws IllegalArgumentException if the version is not on offer
-     * @throws dev.microvm.sdk.model.error.InvalidException if the order cannot work, such as a downgrade
-     */
-    public boolean reconcile(Tenant tenant) {
-        return !client.clusters().apply(blueprintOf(tenant)).hasMoreSteps();
+    ClusterHandle cluster(String tenant) {
+        return clustersOf(tenant).named(tenant);
     }
 
-    /** Returns how a tenant's cluster is doing, if there is one. */
-    public Optional<TenantStatus> status(String tenantId) {
-        ClusterHandle cluster = clusterOf(tenantId);
-        ClusterStatus status = cluster.status();
-        if (status.phase().equals(ClusterPhase.ABSENT)) {
-            return Optional.empty();
+    List<ClusterStatus> statuses() {
+        return client.clusters().statusesInAllNamespaces().stream().filter(TenantClusters::isOfTenant).toList();
+    }
+
+    static boolean isOfTenant(ClusterStatus status) {
+        return status.namespace().equals(NAMESPACE_PREFIX + status.name());
+    }
+
+    /** Creates, resizes or upgrades a cluster, and returns the first step. A caller who gets no answer repeats the call. */
+    Plan put(String tenant, TenantOrder order) {
+        ClusterHandle cluster = clustersOf(tenant).apply(blueprint(tenant, order));
+        follow(tenant, cluster.whenRunning(properties.timeout()));
+        return cluster.lastStep();
+    }
+
+    void delete(String tenant) {
+        ClusterHandle cluster = cluster(tenant);
+        if (!cluster.delete()) {
+            cluster.releaseMachinesWithoutMicrovm();
+            follow(tenant, cluster.whenDeleted(properties.timeout()));
         }
-        List<Problem> problems = status.ready() ? List.of() : problemsOf(cluster);
-        return Optional.of(new TenantStatus(
-                status.phase().value(), status.ready(), status.workers().ready(), problems));
     }
 
-    /**
-     * Takes the next step of removing a tenant's cluster and namespace.
-     *
-     * @return whether nothing is left. If not, call again later
-     */
-    public boolean remove(String tenantId) {
-        ClusterHandle cluster = clusterOf(tenantId);
-        if (cluster.delete()) {
-            return true;
+    /** Takes the steps that a replica left when it died. Where that one lives, the two do not harm each other. */
+    @Scheduled(fixedDelayString = "${tenants.carry-on-interval}")
+    void carryOn() {
+        Map<String, ClusterStatus> statuses = statuses().stream().collect(Collectors.toMap(ClusterStatus::namespace, status -> status));
+        for (Unstructured namespace : client.resources(ResourceTypes.NAMESPACE).list()) {
+            if (namespace.name().startsWith(NAMESPACE_PREFIX)) {
+                carryOn(namespace.name().substring(NAMESPACE_PREFIX.length()), statuses.get(namespace.name()));
+            }
         }
-        // The provider would hold these for ever. Should a host have made a microVM for one, the audit finds it.
-        cluster.releaseMachinesWithoutMicrovm();
-        return false;
     }
 
-    private ClusterBlueprint blueprintOf(Tenant tenant) {
-        String rootImage = rootImages.get(tenant.kubernetesVersion());
+    private void carryOn(String tenant, @Nullable ClusterStatus status) {
+        try {
+            if (status == null) {
+                // This removes what outlives a Cluster, and leaves alone one that is being created.
+                cluster(tenant).awaitDeleted(Duration.ZERO);
+            } else if (status.phase().equals(ClusterPhase.DELETING)) {
+                cluster(tenant).releaseMachinesWithoutMicrovm();
+            } else if (!status.pendingSteps().isEmpty()) {
+                cluster(tenant).continueSteps();
+            }
+        } catch (MicrovmException e) {
+            LOG.info("Tenant {} must wait for the next round: {}", tenant, e.getMessage());
+        }
+    }
+
+    private ClusterBlueprint blueprint(String tenant, TenantOrder order) {
+        String rootImage = properties.rootImages().get(order.kubernetesVersion());
         if (rootImage == null) {
-            throw new IllegalArgumentException("Kubernetes " + tenant.kubernetesVersion() + " is not on offer");
+            throw new IllegalArgumentException("The Kubernetes versions on offer are " + properties.rootImages().keySet());
         }
-        return base.toBuilder()
-                .name(tenant.id())
-                .namespace(NAMESPACE_PREFIX + tenant.id())
-                .controlPlaneEndpoint(tenant.apiAddress())
-                .kubernetesVersion(tenant.kubernetesVersion())
-                .machine(base.machine().withRootImage(rootImage))
-                .workerPools(List.of(WorkerPool.of("workers", tenant.workers())))
+        ClusterBlueprint blueprint = platform.toBuilder()
+                .name(tenant)
+                .kubernetesVersion(order.kubernetesVersion())
+                .machine(platform.machine().withRootImage(rootImage))
+                .workerPools(List.of(WorkerPool.of("workers", order.workers())))
                 .build();
+        return blueprint.withControlPlaneEndpoint(clustersOf(tenant).allocateEndpoint(tenant, properties.endpointRange()));
     }
 
-    private ClusterHandle clusterOf(String tenantId) {
-        return client.clusters().inNamespace(NAMESPACE_PREFIX + tenantId).named(tenantId);
+    private Clusters clustersOf(String tenant) {
+        return client.clusters().inNamespace(NAMESPACE_PREFIX + tenant);
     }
 
-    /** Leaves out each cause's evidence and next step, which are for the platform's operators. */
-    private static List<Problem> problemsOf(ClusterHandle cluster) {
-        return cluster.diagnose().causes().stream()
-                .filter(Cause::stuck)
-                .map(cause -> new Problem(cause.code().value(), cause.summary()))
-                .toList();
+    private static void follow(String tenant, CompletableFuture<ClusterStatus> change) {
+        var unused = change.whenComplete((status, failure) -> LOG.info("Tenant {}: {}", tenant, status != null ? status : failure.getMessage()));
     }
 }

@@ -1,7 +1,14 @@
 package com.example.tenants;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import java.io.StringReader;
+import dev.microvm.sdk.model.host.KernelSpec;
+import dev.microvm.sdk.model.host.InterfaceSpec;
+import dev.microvm.sdk.model.host.VolumeSpec;
+import java.time.Duration;
+import java.io.IOException;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import io.kubernetes.client.util.Config;
 
-import static com.example.tenants.Platform.ACME;
-import static com.example.tenants.Platform.TIMEOUT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -28,19 +35,22 @@ import org.junit.jupiter.api.Test;
 
 /** Reaches each library under the SDK, so that a clash with the versions that this application pins shows here. */
 class LibrariesTest {
+    static final ClusterBlueprint PLATFORM = BlueprintFiles.read(Path.of("src/main/resources/platform.yaml"));
+
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+    private static final MicrovmSpec JOB = MicrovmSpec.builder().namespace("ci").id("job-17")
+            .kernel(KernelSpec.of("registry.example/kernel:6.1.102", "boot/vmlinux"))
+            .rootVolume(VolumeSpec.ofImage("root", "registry.example/node:1.33.4"))
+            .addNetworkInterface(InterfaceSpec.tap("eth1")).allowGuestAgent(true).build();
     private static final ResourceType<Unstructured> QUOTA = ResourceType.of("example.com/v1", "Quota", "quotas");
 
     @Test
-    void kubernetesClientWritesAndWatchesOverTls() {
-        try (FakeEnvironment fake = FakeEnvironment.builder().tls().start()) {
-            Platform.service(fake.client()).reconcile(ACME);
+    void kubernetesClientWritesAndWatchesOverTls() throws IOException {
+        try (FakeEnvironment fake = FakeEnvironment.builder().tls().start();
+                MicrovmClient official = MicrovmClient.builder().apiClient(Config.fromConfig(new StringReader(fake.kubeconfig()))).build()) {
+            fake.client().clusters().apply(PLATFORM);
 
-            assertTrue(fake.client()
-                    .clusters()
-                    .inNamespace("tenant-acme")
-                    .named("acme")
-                    .awaitReady(TIMEOUT)
-                    .ready());
+            assertTrue(official.clusters().named("platform").awaitReady(TIMEOUT).ready());
         }
     }
 
@@ -52,7 +62,7 @@ class LibrariesTest {
                         .listen(0);
                 FlintlockClient host = FlintlockClient.connect(fake.access())) {
             fake.onExec("uname", CommandResult.of(0, "Linux"));
-            String uid = host.create(Platform.microvm("ci", "job-17").withAllowGuestAgent(true))
+            String uid = host.create(JOB)
                     .uid();
             host.awaitGuestAgent(uid, TIMEOUT);
 
@@ -62,7 +72,7 @@ class LibrariesTest {
 
     @Test
     void yamlIsWrittenAndReadBack() {
-        assertEquals(Platform.BASE, BlueprintFiles.read(Manifests.parse(BlueprintFiles.toYaml(Platform.BASE))));
+        assertEquals(PLATFORM, BlueprintFiles.read(Manifests.parse(BlueprintFiles.toYaml(PLATFORM))));
     }
 
     @Test

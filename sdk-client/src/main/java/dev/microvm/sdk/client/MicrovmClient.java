@@ -1,4 +1,8 @@
 package dev.microvm.sdk.client;
+import dev.microvm.sdk.model.internal.support.version.Versions;
+import dev.microvm.sdk.model.internal.support.call.CallListeners;
+import java.util.function.Function;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
 
 import static java.util.Objects.requireNonNull;
 
@@ -84,15 +88,15 @@ public interface MicrovmClient extends AutoCloseable {
     String namespace();
 
     /**
-     * Ends every call, wait, watch and cache, and closes the connections. Later calls throw {@link
-     * IllegalStateException}. An {@code ApiClient} that the caller gave stays open.
+     * Ends every call, wait, watch and cache, and closes the connections. It waits for running listeners as {@link
+     * Watch#close()} does. Later calls throw {@link IllegalStateException}, and unfinished futures fail with it. An {@code ApiClient} that the caller gave stays open.
      */
     @Override
     void close();
 
     /** Collects one way to connect, of which the last given counts, and any settings. It is not thread-safe. */
     final class Builder {
-        private @Nullable Supplier<Connection> source;
+        private @Nullable Function<Connections, Connection> source;
         private boolean takesContext;
         private boolean takesCredentials;
         private String context = "";
@@ -107,11 +111,17 @@ public interface MicrovmClient extends AutoCloseable {
         private Consumer<String> warningListener =
                 warning -> LoggerFactory.getLogger(MicrovmClient.class).warn("{}", warning);
 
-        private Builder() {}
+        private Builder() {
+            try {
+                Versions.requireSame();
+            } catch (LinkageError e) {
+                throw new IllegalStateException(Versions.MIXED, e);
+            }
+        }
 
         /** Connects as {@link MicrovmClient#fromEnvironment()} does. */
         public Builder environment() {
-            return fromConfig(() -> Connections.ofThisProcess().discover(context));
+            return fromConfig(connections -> connections.discover(context));
         }
 
         /** Connects by a kubeconfig file. It can name a command to run, so it must be one that you trust. */
@@ -122,24 +132,24 @@ public interface MicrovmClient extends AutoCloseable {
         /** Connects by several kubeconfig files, merged so that the first to give a name or a current context wins. */
         public Builder kubeconfigs(List<Path> files) {
             List<Path> copy = List.copyOf(files);
-            return fromConfig(() -> Connections.ofKubeconfig(copy, context));
+            return fromConfig(connections -> connections.ofKubeconfig(copy, context));
         }
 
         /** Connects by the content of a kubeconfig. It can name a command to run, so it must be one that you trust. */
         public Builder kubeconfigText(String text) {
             requireNonNull(text, "text");
-            return fromConfig(() -> Connections.ofKubeconfigText(text, context));
+            return fromConfig(connections -> connections.ofKubeconfigText(text, context));
         }
 
         /** Connects as {@link MicrovmClient#inCluster()} does. */
         public Builder inCluster() {
-            return from(() -> Connections.ofThisProcess().inCluster());
+            return from(Connections::inCluster);
         }
 
         /** Connects to an address, with any {@link #token} and {@link #caCertificate}. */
         public Builder server(URI url) {
             String address = url.toString();
-            from(() -> Connections.ofServer(address, token, caCertificate));
+            from(unused -> Connections.ofServer(address, token, caCertificate));
             takesCredentials = true;
             return this;
         }
@@ -147,7 +157,7 @@ public interface MicrovmClient extends AutoCloseable {
         /** Connects through the official client, whose credentials are then the caller's to renew. It is left unchanged. */
         public Builder apiClient(ApiClient apiClient) {
             requireNonNull(apiClient, "apiClient");
-            return from(() -> Connections.borrow(apiClient));
+            return from(unused -> Connections.borrow(apiClient));
         }
 
         /** Chooses a context of the kubeconfig, in place of its current one. */
@@ -210,14 +220,14 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets the listener for the warnings of the server and of an apply, which are logged by default. It must be thread-safe, and what it throws is logged. */
+        /** Sets the listener for the warnings of the server, of an apply and of a credential plugin, which are logged by default. It must be thread-safe, and what it throws is logged. */
         public Builder warningListener(Consumer<String> listener) {
             requireNonNull(listener, "listener");
             warningListener = warning -> {
                 try {
                     listener.accept(warning);
-                } catch (RuntimeException e) {
-                    // The call that drew the warning may have written already, and must not look as if it had failed.
+                } catch (Throwable e) {
+ // The call that drew the warning may have written already, and must not look as if it had failed.
                     LoggerFactory.getLogger(MicrovmClient.class).warn("The warning listener failed", e);
                 }
             };
@@ -240,24 +250,30 @@ public interface MicrovmClient extends AutoCloseable {
             if (!takesCredentials && !(token.isEmpty() && caCertificate.isEmpty())) {
                 throw new IllegalStateException("A token or a certificate authority goes only with server(url)");
             }
-            Connection connection = source.get();
+            Connection connection = source.apply(Connections.ofThisProcess(warningListener));
+            Callbacks callbacks = new Callbacks("microvm-callback");
+            CallListener calls = callListener;
+            Consumer<String> warnings = warningListener;
+            Consumer<String> warn = warning -> callbacks.runOffIoThread(() -> warnings.accept(warning));
             Transport transport = new Transport(
-                    connection, new Transport.Limits(requestTimeout, maxAttempts, watchRenewal), callListener);
+                    connection,
+                    new Transport.Limits(requestTimeout, maxAttempts, watchRenewal),
+                    call -> callbacks.runOffIoThread(() -> CallListeners.tell(calls, call, LoggerFactory.getLogger(MicrovmClient.class)::warn)));
             String home = Stream.of(namespace, connection.namespace())
                     .filter(name -> !name.isEmpty())
                     .findFirst()
                     .orElse("default");
             return new DefaultMicrovmClient(
-                    new Api(transport, new Informers(transport, warningListener), home, fieldManager, warningListener));
+                    new Api(transport, new Informers(transport, warn, callbacks), home, fieldManager, warn));
         }
 
-        private Builder fromConfig(Supplier<Connection> config) {
+        private Builder fromConfig(Function<Connections, Connection> config) {
             from(config);
             takesContext = true;
             return this;
         }
 
-        private Builder from(Supplier<Connection> way) {
+        private Builder from(Function<Connections, Connection> way) {
             source = way;
             takesContext = false;
             takesCredentials = false;

@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
 
 import static dev.microvm.sdk.client.ScriptedServer.OK;
 import static dev.microvm.sdk.client.ScriptedServer.status;
@@ -111,18 +113,60 @@ class CredentialsTest {
 
     @Test
     void podRereadsItsTokenAndKnowsItsNamespace() throws IOException {
+        Connection connection = connections(pod()).discover("");
+        Files.writeString(folder.resolve("token"), "second");
+
+        assertThat(connection.renewCredentials(connection.session())).isTrue();
+        assertThat(connection.session().requests().to("/version", Map.of()).build().header("Authorization")).isEqualTo("Bearer second");
+        assertThat(connection.session().server()).isEqualTo("https://[::1]:6443");
+        assertThat(connection.namespace()).isEqualTo("tenants");
+    }
+
+    @Test
+    void podStandsInForWhatAKubeconfigLeavesOut() throws IOException {
+        Map<String, String> pod = pod();
+        pod.put("POD_NAMESPACE", "from-variable");
+        Path file = folder.resolve("config");
+        pod.put("KUBECONFIG", file.toString());
+        assertThat(connections(pod).discover("").session().server()).isEqualTo("https://[::1]:6443");
+
+        for (String empty : List.of("", "apiVersion: v1\nkind: Config\nclusters: null\ncurrent-context: ''")) {
+            Files.writeString(file, empty);
+            assertThat(connections(pod).discover("").session().server()).isEqualTo("https://[::1]:6443");
+        }
+
+        kubeconfig(Tree.of("token", "t"));
+        assertThat(connections(pod).discover("").namespace()).isEqualTo("lab");
+        Files.writeString(file, Files.readString(file).replace("namespace: lab", ""));
+        Connection connection = connections(pod).discover("");
+        assertThat(connection.namespace()).isEqualTo("from-variable");
+        assertThat(connection.session().server()).isEqualTo(server.url().toString());
+    }
+
+    @Test
+    void tokenFileThatIsEmptyOrGoneForAMomentKeepsItsLastToken() throws IOException {
+        Connection connection = connections(pod()).inCluster();
+        Connection.Session first = connection.session();
+
+        Files.writeString(folder.resolve("token"), "");
+        assertThat(connection.renewCredentials(first)).isFalse();
+        Files.delete(folder.resolve("token"));
+        assertThat(connection.renewCredentials(first)).isFalse();
+        assertThat(connection.session()).isSameAs(first);
+
+        Files.writeString(folder.resolve("token"), "second");
+        assertThat(connection.renewCredentials(first)).isTrue();
+    }
+
+    private Map<String, String> pod() throws IOException {
         Files.writeString(folder.resolve("token"), "first");
         Files.writeString(folder.resolve("namespace"), "tenants\n");
-        Files.createFile(folder.resolve("ca.crt"));
-        Map<String, String> pod = Map.of("KUBERNETES_SERVICE_HOST", "::1", "KUBERNETES_SERVICE_PORT", "6443");
-        try (Connection connection = new Connections(pod, folder, folder).discover("")) {
-            Files.writeString(folder.resolve("token"), "second");
+        Files.copy(Path.of("src/test/resources/ca.crt"), folder.resolve("ca.crt"));
+        return new HashMap<>(Map.of("KUBERNETES_SERVICE_HOST", "::1", "KUBERNETES_SERVICE_PORT", "6443"));
+    }
 
-            assertThat(connection.renew(connection.session())).isTrue();
-            assertThat(connection.session().headers().get("Authorization")).isEqualTo("Bearer second");
-            assertThat(connection.session().api().getBasePath()).isEqualTo("https://[::1]:6443");
-            assertThat(connection.namespace()).isEqualTo("tenants");
-        }
+    private Connections connections(Map<String, String> environment) {
+        return new Connections(environment, folder, folder, warning -> {});
     }
 
     @Test
@@ -165,21 +209,20 @@ class CredentialsTest {
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));
 
-        try (Connection connection = new Connections(Map.of("KUBECONFIG", listed), folder, folder).discover("")) {
-            assertThat(connection.namespace()).isEqualTo("edge");
-            assertThat(connection.session().api().getBasePath())
-                    .isEqualTo(server.url().toString());
-        }
+        Connection connection = connections(Map.of("KUBECONFIG", listed)).discover("");
+
+        assertThat(connection.namespace()).isEqualTo("edge");
+        assertThat(connection.session().server()).isEqualTo(server.url().toString());
     }
 
     @Test
     void noConfigurationIsAnErrorAndNeverADefaultAddress() {
-        assertMisconfigured(() -> new Connections(Map.of(), folder, folder).discover(""), "Found no cluster");
+        assertMisconfigured(() -> connections(Map.of()).discover(""), "Found no cluster");
         assertMisconfigured(
-                () -> new Connections(Map.of("KUBECONFIG", folder.resolve("x").toString()), folder, folder)
+                () -> connections(Map.of("KUBECONFIG", folder.resolve("x").toString()))
                         .discover(""),
                 "no such file");
-        assertMisconfigured(() -> new Connections(Map.of(), folder, folder).inCluster(), "not a Pod");
+        assertMisconfigured(() -> connections(Map.of()).inCluster(), "not a Pod");
         assertMisconfigured(() -> MicrovmClient.fromKubeconfig(folder.resolve("missing")), "does not exist");
         assertThatIllegalStateException().isThrownBy(MicrovmClient.builder()::build);
     }
@@ -269,6 +312,23 @@ class CredentialsTest {
                     .isInstanceOf(UnauthenticatedException.class)
                     .hasMessageContaining(why)
                     .hasMessageNotContaining("hunter2");
+        }
+
+        @Test
+        void whatAPluginSaysIsPassedOnWhileItWaits() throws Exception {
+            Path pipe = folder.resolve("runs.pipe");
+            assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+            withPlugin(NUMBERED, "2999-01-01T00:00:00Z").close();
+            Files.writeString(folder.resolve("plugin"), "#!/bin/sh\nprintf 'Enter the code X7: ' >&2; read done <\"$RUNS.pipe\"\n" + NUMBERED);
+            CompletableFuture<String> prompt = new CompletableFuture<>();
+
+            CompletableFuture<MicrovmClient> login = CompletableFuture.supplyAsync(() -> MicrovmClient.builder()
+                    .kubeconfig(folder.resolve("config")).warningListener(prompt::complete).build());
+
+            assertThat(prompt.get()).endsWith("says: Enter the code X7: ");
+            assertThat(login).isNotDone();
+            Files.writeString(pipe, "\n");
+            login.get().close();
         }
 
         @Test

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.flintlock;
+import dev.microvm.sdk.model.internal.support.version.Versions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -190,7 +191,13 @@ public interface FlintlockClient extends AutoCloseable {
         private int maxAttempts = 5;
         private int maxReplyBytes = 256 << 20;
 
-        private Builder() {}
+        private Builder() {
+            try {
+                Versions.requireSame();
+            } catch (LinkageError e) {
+                throw new IllegalStateException(Versions.MIXED, e);
+            }
+        }
 
         /** Sets the host and the credentials. */
         public Builder access(HostAccess access) {

@@ -1,4 +1,6 @@
 package dev.microvm.sdk.flintlock;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -146,5 +148,14 @@ class SpecFilesTest {
         assertThatThrownBy(() -> SpecFiles.parse(text))
                 .isInstanceOf(InvalidException.class)
                 .hasMessageContaining("is not a microVM spec");
+    }
+
+    @Test
+    void manyLongMistakesMakeAShortMessage() {
+        String fields = IntStream.range(0, 5_000).mapToObj(i -> "f" + i + "x".repeat(900) + ": 1\n").collect(Collectors.joining());
+
+        for (String text : List.of(fields, "vcpu: " + "x".repeat(2_000_000), "microvm: {}\n" + fields)) {
+            assertThatThrownBy(() -> SpecFiles.parse(text)).isInstanceOf(InvalidException.class).message().hasSizeLessThan(10_000);
+        }
     }
 }

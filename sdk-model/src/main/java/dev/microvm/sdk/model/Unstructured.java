@@ -1,4 +1,6 @@
 package dev.microvm.sdk.model;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import static java.util.Objects.requireNonNull;
 
@@ -34,7 +36,8 @@ public final class Unstructured implements Resource {
      *
      * @throws IllegalArgumentException if the document has a value that JSON cannot hold
      */
-    public static Unstructured fromTree(Map<String, ?> document) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+ public static Unstructured fromTree(Map<String, ?> document) {
         return new Unstructured(Tree.from(document));
     }
 
@@ -69,7 +72,8 @@ public final class Unstructured implements Resource {
     }
 
     @Override
-    public Map<String, @Nullable Object> toTree() {
+    @JsonValue
+ public Map<String, @Nullable Object> toTree() {
         return tree;
     }
 

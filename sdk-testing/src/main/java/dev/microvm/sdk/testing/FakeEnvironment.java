@@ -1,4 +1,7 @@
 package dev.microvm.sdk.testing;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +20,8 @@ import dev.microvm.sdk.testing.simulation.Simulation;
  * of flintlock hosts, and the simulated controllers between them. Any thread may use it.
  */
 public final class FakeEnvironment implements AutoCloseable {
+    private static final Map<List<?>, FakeEnvironment> SHARED = new ConcurrentHashMap<>();
+
     private final ApiServer server;
     private final ProviderRelease release;
     private final FakeHosts hosts;
@@ -46,6 +51,11 @@ public final class FakeEnvironment implements AutoCloseable {
     /** Starts an environment with Cluster API v1beta1, provider v0.10.1 and Firecracker hosts. The caller closes it. */
     public static FakeEnvironment start() {
         return builder().start();
+    }
+
+    /** Returns {@link Builder#shared()} with the settings of {@link #start()}. */
+    public static FakeEnvironment shared() {
+        return builder().shared();
     }
 
     /** Returns a builder whose defaults are those of {@link #start()}. */
@@ -102,12 +112,15 @@ public final class FakeEnvironment implements AutoCloseable {
     }
 
     /**
-     * Stops everything.
+     * Stops everything, unless this is a {@link #shared()} environment.
      *
      * @throws AssertionError if a host got a request that would have harmed a real one
      */
     @Override
     public synchronized void close() {
+        if (SHARED.containsValue(this)) {
+            return;
+        }
         try (hosts;
                 server;
                 controllersClient;
@@ -165,6 +178,14 @@ public final class FakeEnvironment implements AutoCloseable {
                 server.close();
                 throw e;
             }
+        }
+
+        /**
+         * Returns the JVM's one environment with these settings, and starts it on first use. It lasts until the JVM exits, and
+         * closing it does nothing. That suits a Spring context, which outlives a test class.
+         */
+        public FakeEnvironment shared() {
+            return SHARED.computeIfAbsent(List.of(clusterApi, release, hostProvider, tls, real), settings -> start());
         }
 
         private ApiServer startServer() {

@@ -37,7 +37,8 @@ public @interface MicrovmTest {
 
     /**
      * Tells whether all tests of the annotated class share one environment, which {@code @BeforeAll} methods can take
-     * too. Nothing is cleaned between tests unless they call {@link FakeEnvironment#reset}.
+     * too. Nothing is cleaned between tests unless they call {@link FakeEnvironment#reset}. For an environment that outlives the
+     * class, as a Spring context does, use {@link FakeEnvironment#shared()}.
      */
     boolean shared() default false;
 }

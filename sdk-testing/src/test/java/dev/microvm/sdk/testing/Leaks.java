@@ -1,4 +1,7 @@
 package dev.microvm.sdk.testing;
+import java.util.Set;
+import java.util.List;
+import java.util.stream.Collectors;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
@@ -18,5 +21,17 @@ public final class Leaks {
     static long liveHeap() {
         System.gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    }
+
+    /** Returns the SDK's and OkHttp's threads that are alive, apart from those of the fakes. */
+    public static Set<Thread> clientThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().matches("microvm-(watch|wait|callback).*|OkHttp (?!TaskRunner).*"))
+                .collect(Collectors.toSet());
+    }
+
+    /** Returns those that are not among some earlier ones. */
+    public static List<String> clientThreadsSince(Set<Thread> before) {
+        return clientThreads().stream().filter(thread -> !before.contains(thread)).map(Thread::getName).toList();
     }
 }

@@ -33,4 +33,13 @@ class SharedEnvironmentTest {
     void aTestWithItsOwnAnnotationGetsItsOwnEnvironment(FakeEnvironment fake) {
         assertThat(fake).isNotSameAs(shared);
     }
+
+    @Test
+    void theEnvironmentOfTheJvmOutlastsItsUsers() {
+        FakeEnvironment first = FakeEnvironment.shared();
+        first.close();
+
+        assertThat(FakeEnvironment.shared()).isSameAs(first).isNotSameAs(shared);
+        assertThat(first.client().clusters().list()).isEmpty();
+    }
 }

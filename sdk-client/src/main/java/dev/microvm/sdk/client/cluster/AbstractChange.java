@@ -1,4 +1,8 @@
 package dev.microvm.sdk.client.cluster;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
@@ -25,4 +29,15 @@ abstract class AbstractChange {
     public String toString() {
         return action() + " " + kind() + " " + name() + (fields().isEmpty() ? "" : ": " + String.join(", ", fields()));
     }
+
+    /** Returns everything here as a document, for any JSON library. */
+    @JsonValue
+    public Map<String, @Nullable Object> toTree() {
+return Tree.builder()
+.put("action", action().value())
+.put("kind", kind())
+.put("name", name())
+.put("fields", fields())
+.build();
+}
 }

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.client.cluster;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -63,9 +64,10 @@ abstract class AbstractClusterStatus {
     }
 
     /** Returns everything here as a document of maps and lists, with keys such as {@code settled}, for any JSON library. */
-    public Map<String, @Nullable Object> toTree() {
+    @JsonValue
+ public Map<String, @Nullable Object> toTree() {
         Tree.Builder pools = Tree.builder();
-        pools().forEach((name, counts) -> pools.put(name, treeOf(counts)));
+        pools().forEach((name, counts) -> pools.put(name, counts.toTree()));
         return Tree.builder()
                 .put("namespace", namespace())
                 .put("name", name())
@@ -74,8 +76,8 @@ abstract class AbstractClusterStatus {
                 .put("ready", ready())
                 .put("paused", paused())
                 .putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
-                .put("controlPlane", treeOf(controlPlane()))
-                .put("workers", treeOf(workers()))
+                .put("controlPlane", controlPlane().toTree())
+                .put("workers", workers().toTree())
                 .put("pools", pools.build())
                 .put("pendingSteps", pendingSteps())
                 .build();
@@ -113,15 +115,4 @@ abstract class AbstractClusterStatus {
                 + (notes.isEmpty() ? "" : " (" + String.join(", ", notes) + ")");
     }
 
-    private static Tree treeOf(MachineCounts counts) {
-        return Tree.builder()
-                .put("desired", counts.desired())
-                .put("current", counts.current())
-                .put("running", counts.running())
-                .put("ready", counts.ready())
-                .put("upToDate", counts.upToDate())
-                .put("runningUpToDate", counts.runningUpToDate())
-                .put("failed", counts.failed())
-                .build();
-    }
 }

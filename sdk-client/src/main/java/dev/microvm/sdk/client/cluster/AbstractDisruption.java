@@ -1,4 +1,8 @@
 package dev.microvm.sdk.client.cluster;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
@@ -33,4 +37,15 @@ abstract class AbstractDisruption {
     public String toString() {
         return pool() + ": " + machinesReplaced() + " replaced, " + machinesDeleted() + " deleted (" + reason() + ")";
     }
+
+    /** Returns everything here as a document, for any JSON library. */
+    @JsonValue
+    public Map<String, @Nullable Object> toTree() {
+return Tree.builder()
+.put("pool", pool())
+.put("machinesReplaced", machinesReplaced())
+.put("machinesDeleted", machinesDeleted())
+.put("reason", reason())
+.build();
+}
 }

@@ -1,4 +1,8 @@
 package dev.microvm.sdk.client.cluster;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
@@ -48,4 +52,19 @@ abstract class AbstractMachineCounts {
     public int failed() {
         return 0;
     }
+
+    /** Returns everything here as a document, for any JSON library. */
+    @JsonValue
+    public Map<String, @Nullable Object> toTree() {
+return Tree.builder()
+                .put("desired", desired())
+                .put("current", current())
+                .put("running", running())
+                .put("ready", ready())
+                .put("upToDate", upToDate())
+                .put("runningUpToDate", runningUpToDate())
+                .put("failed", failed())
+                .build();
+    
+}
 }

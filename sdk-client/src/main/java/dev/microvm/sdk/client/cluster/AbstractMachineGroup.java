@@ -1,4 +1,8 @@
 package dev.microvm.sdk.client.cluster;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
@@ -30,4 +34,16 @@ abstract class AbstractMachineGroup {
     public Duration age() {
         return Duration.ZERO;
     }
+
+    /** Returns everything here as a document, for any JSON library. */
+    @JsonValue
+    public Map<String, @Nullable Object> toTree() {
+return Tree.builder()
+.put("name", name())
+.putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
+.put("counts", counts().toTree())
+.put("machines", machines().stream().map(MachineDescription::toTree).toList())
+.put("ageSeconds", age().toSeconds())
+.build();
+}
 }

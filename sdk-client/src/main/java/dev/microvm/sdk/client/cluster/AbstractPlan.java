@@ -1,4 +1,8 @@
 package dev.microvm.sdk.client.cluster;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.ArrayList;
@@ -52,4 +56,17 @@ abstract class AbstractPlan {
         warnings().forEach(warning -> lines.add("warning: " + warning));
         return String.join("\n", lines);
     }
+
+    /** Returns everything here as a document, for any JSON library. */
+    @JsonValue
+    public Map<String, @Nullable Object> toTree() {
+return Tree.builder()
+.put("changes", changes().stream().map(Change::toTree).toList())
+.put("laterChanges", laterChanges().stream().map(Change::toTree).toList())
+.put("disruptions", disruptions().stream().map(Disruption::toTree).toList())
+.put("machinesReplaced", machinesReplaced())
+.put("machinesDeleted", machinesDeleted())
+.put("warnings", warnings())
+.build();
+}
 }

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.client.cluster;
+import java.util.concurrent.CompletableFuture;
 
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
@@ -15,7 +16,7 @@ import java.util.function.Consumer;
 
 /**
  * One cluster, known by its namespace and name. It may be shared between threads, and needs no closing. Every call
- * reads the server, and only the waits block for longer than that takes.
+ * reads the server, and only the {@code await} methods block for longer than that takes.
  *
  * <p>Every change may be repeated after any failure, from any process. Where the cluster does not exist, the calls that
  * need it throw {@link NotFoundException}.
@@ -83,6 +84,23 @@ public interface ClusterHandle {
 
     /** Does {@link #awaitReady(Duration)}, telling a listener on this thread of each status that prints as a new line. */
     ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress);
+
+    /**
+     * Does {@link #awaitRunning(Duration)} in the background, further steps included, and returns at once. The future fails
+     * with what that method would throw.
+     *
+     * <p>It holds no thread. Cancelling it, or completing it in any other way, ends the wait and frees what it holds; a step
+     * that is being written is finished first. It completes on a daemon thread that no request needs, so what depends on
+     * it may block.
+     */
+    default CompletableFuture<ClusterStatus> whenRunning(Duration timeout) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Does {@link #awaitReady(Duration)} in the background, as {@link #whenRunning} describes. */
+    default CompletableFuture<ClusterStatus> whenReady(Duration timeout) {
+        throw new UnsupportedOperationException();
+    }
 
     /**
      * Sets how many machines a pool has.
@@ -203,6 +221,14 @@ public interface ClusterHandle {
 
     /** Does {@link #awaitDeleted(Duration)}, telling a listener on this thread of each status that prints as a new line. */
     void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress);
+
+    /**
+     * Does {@link #awaitDeleted(Duration)} in the background, as {@link #whenRunning} describes. The future gives the last
+     * status, whose phase is {@link ClusterPhase#ABSENT} unless a new cluster has taken the name.
+     */
+    default CompletableFuture<ClusterStatus> whenDeleted(Duration timeout) {
+        throw new UnsupportedOperationException();
+    }
 
     /**
      * Lets the deletion of machines that never got a microVM finish. The provider holds those for ever.

@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client.cluster;
+import dev.microvm.sdk.client.resource.Watch;
+import java.util.function.Consumer;
 
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.error.ConflictException;
@@ -109,4 +111,30 @@ public interface Clusters {
 
     /** Returns the microVM clusters of every namespace, by namespace and name. */
     List<ClusterHandle> listInAllNamespaces();
+
+    /** Returns the status of each cluster that {@link #list()} gives. It lists each kind once, however many clusters there are. */
+    default List<ClusterStatus> statuses() {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Does {@link #statuses()} for every namespace. */
+    default List<ClusterStatus> statusesInAllNamespaces() {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Tells a listener of the status of each microVM cluster of the namespace, and again whenever it changes, until the watch
+     * is closed. A cluster's last status has the phase {@link ClusterPhase#ABSENT}.
+     *
+     * <p>It returns once the existing clusters are delivered. The listener gets the latest status, and may miss one that passes
+     * quickly. The watch takes no steps. See {@link Watch} for threads and faults.
+     */
+    default Watch watch(Consumer<? super ClusterStatus> listener) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Does {@link #watch} for every namespace. */
+    default Watch watchInAllNamespaces(Consumer<? super ClusterStatus> listener) {
+        throw new UnsupportedOperationException();
+    }
 }

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.client.diagnosis;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
@@ -29,7 +30,8 @@ abstract class AbstractCause {
     public abstract String nextStep();
 
     /** Returns everything here as a document, with keys such as {@code stuck}, for any JSON library. */
-    public Map<String, @Nullable Object> toTree() {
+    @JsonValue
+ public Map<String, @Nullable Object> toTree() {
         return Tree.builder()
                 .put("code", code().value())
                 .put("stuck", stuck())

@@ -44,7 +44,7 @@ public interface Cache<T extends Resource> extends AutoCloseable {
 
     /**
      * Tells a listener of every cached object, as added and on the calling thread, and then of every change. The
-     * cache and its indexes already hold a change when the listener hears of it. Closing the watch leaves the cache
+     * cache and its indexes already hold a change, and maybe later ones, when the listener hears of it. Closing the watch leaves the cache
      * running.
      */
     Watch subscribe(Consumer<? super WatchEvent<T>> listener);

@@ -1,4 +1,7 @@
 package dev.microvm.sdk.generator;
+import com.palantir.javapoet.AnnotationSpec;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Retention;
 
 import static javax.lang.model.element.Modifier.FINAL;
 import static javax.lang.model.element.Modifier.PUBLIC;
@@ -27,7 +30,9 @@ final class ResourceSource {
         ShapeSource shape = new ShapeSource(name, kind.shape().about(), fields);
         CodeBlock reader = CodeBlock.of("$T.ofResource(document, $S, $S)", Names.FIELD_READER, apiVersion, kind.name());
         CodeBlock writer = CodeBlock.of("$T.ofResource(extras().toTree(), apiVersion(), kind())", Names.FIELD_WRITER);
-        TypeSpec type = shape.type()
+        ClassName creator = ClassName.get("", "JacksonCreator");
+        TypeSpec type = shape.type(List.of(AnnotationSpec.builder(creator).build()))
+                .addType(jacksonCreator(creator, name))
                 .addSuperinterface(Names.RESOURCE)
                 .addField(FieldSpec.builder(
                                 ParameterizedTypeName.get(Names.RESOURCE_TYPE, name), "TYPE", PUBLIC, STATIC, FINAL)
@@ -52,6 +57,24 @@ final class ResourceSource {
                 .addMethod(withEntry(name, "Annotation"))
                 .build();
         return Names.file(name, type);
+    }
+
+    /**
+     * Returns an annotation that has Immutables write a creator for Jackson, which looks for one only in the final class.
+     * Databind's own annotations would need no such help, but they differ between Jackson 2 and 3, and javac warns users who
+     * lack them.
+     */
+    private static TypeSpec jacksonCreator(ClassName annotation, ClassName model) {
+        String creator = "com.fasterxml.jackson.annotation.JsonCreator";
+        String code = "@%1$s(mode = %1$s.Mode.DELEGATING) static %2$s fromJackson(java.util.Map<String, ?> tree) { return fromTree(tree); }"
+                .formatted(creator, model.simpleName());
+        return TypeSpec.annotationBuilder(annotation)
+                .addAnnotation(AnnotationSpec.builder(Names.INJECT)
+                        .addMember("code", "$S", code)
+                        .addMember("target", "$T.Where.FIELD", Names.INJECT)
+                        .build())
+                .addAnnotation(AnnotationSpec.builder(Retention.class).addMember("value", "$T.SOURCE", RetentionPolicy.class).build())
+                .build();
     }
 
     private static MethodSpec constant(String method, String value) {

@@ -26,7 +26,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
         ShapeSource source = new ShapeSource(shape.name(), shape.about(), shape.fields());
         return Names.file(
                 shape.name(),
-                source.type()
+                source.type(List.of())
                         .addMethod(source.fromTree(CodeBlock.of("new $T(document)", Names.FIELD_READER))
                                 .build())
                         .addMethod(source.toTree(CodeBlock.of("new $T(extras().toTree())", Names.FIELD_WRITER))
@@ -35,7 +35,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
     }
 
     /** Returns the class with its attributes, still without the methods that convert it. */
-    TypeSpec.Builder type() {
+    TypeSpec.Builder type(List<AnnotationSpec> onExtras) {
         TypeSpec.Builder type = TypeSpec.classBuilder(abstractName())
                 .addModifiers(ABSTRACT)
                 .addJavadoc("$L\n", Names.javadoc(about))
@@ -57,6 +57,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
         }
         type.addMethod(MethodSpec.methodBuilder("extras")
                 .addJavadoc("The fields that this class does not type. They are written back as they were read.\n")
+.addAnnotations(onExtras)
                 .addAnnotation(Names.VALUE.nestedClass("Default"))
                 .addModifiers(PUBLIC)
                 .returns(Names.EXTRAS)
@@ -89,6 +90,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
         }
         return MethodSpec.methodBuilder("toTree")
                 .addJavadoc("Returns every field, extras included, as an unmodifiable document.\n")
+.addAnnotation(Names.JSON_VALUE)
                 .addModifiers(PUBLIC)
                 .returns(document(Names.NULLABLE_OBJECT))
                 .addStatement(chain.add("\n.finish()").build());

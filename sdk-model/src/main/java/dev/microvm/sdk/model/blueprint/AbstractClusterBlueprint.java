@@ -1,4 +1,10 @@
 package dev.microvm.sdk.model.blueprint;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.immutables.annotate.InjectAnnotation;
+import org.jspecify.annotations.Nullable;
+import dev.microvm.sdk.model.Unstructured;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.error.InvalidException;
@@ -25,7 +31,8 @@ abstract class AbstractClusterBlueprint {
      * Returns the name of the Cluster, with which the name of every other object begins. It should have no dot, since
      * a machine's hostname ends at the first one.
      */
-    public abstract String name();
+    @JacksonCreator
+ public abstract String name();
 
     /** Returns the namespace. Without one the objects name none, and a client puts them in its own. */
     public abstract Optional<String> namespace();
@@ -140,10 +147,38 @@ abstract class AbstractClusterBlueprint {
         return BlueprintImages.of((ClusterBlueprint) this);
     }
 
+    /**
+     * Returns the document of the blueprint's file, for any JSON library. A Jackson mapper calls this by itself. It never has a
+     * token or a key, only the names of their Secrets.
+     *
+     * @throws InvalidException as {@link BlueprintFiles#toYaml} does
+     */
+    @JsonValue
+    public Map<String, @Nullable Object> toTree() {
+        return BlueprintFiles.toTree((ClusterBlueprint) this);
+    }
+
+    /**
+     * Reads the document of a blueprint's file. A Jackson mapper calls this by itself.
+     *
+     * @throws InvalidException if it is anything else, or the blueprint has mistakes
+     */
+    public static ClusterBlueprint fromTree(Map<String, ?> document) {
+        return BlueprintFiles.read(Manifests.of(List.of(Unstructured.fromTree(document))));
+    }
+
     @Value.Check
     final void check() {
         BlueprintRules.require((ClusterBlueprint) this);
     }
+
+    /** Has Immutables write a creator for Jackson, which looks for one only in the final class. */
+    @InjectAnnotation(
+            code = "@com.fasterxml.jackson.annotation.JsonCreator(mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)"
+                    + " static ClusterBlueprint fromJackson(java.util.Map<String, ?> tree) { return fromTree(tree); }",
+            target = InjectAnnotation.Where.FIELD)
+    @Retention(RetentionPolicy.SOURCE)
+    @interface JacksonCreator {}
 
     /** The builder's short cuts. */
     abstract static class Builder {

@@ -77,6 +77,10 @@ public final class BlueprintFiles {
      * @throws InvalidException if an add-on or the extra objects hold a Secret, or a patch changes one, since that would have to be written
      */
     public static String toYaml(ClusterBlueprint blueprint) {
+        return Yaml.write(toTree(blueprint));
+    }
+
+    static Tree toTree(ClusterBlueprint blueprint) {
         List<Violation> secrets = new ArrayList<>();
         String message = "this holds a Secret, which is never written to a blueprint file; apply it apart";
         for (int i = 0; i < blueprint.addons().size(); i++) {
@@ -100,7 +104,7 @@ public final class BlueprintFiles {
         if (!secrets.isEmpty()) {
             throw BlueprintRules.invalid(blueprint, secrets);
         }
-        return Yaml.write(Records.write(BlueprintMapping.toDocument(blueprint)));
+        return Records.write(BlueprintMapping.toDocument(blueprint));
     }
 
     private static ClusterBlueprint read(Document document) {
@@ -109,7 +113,7 @@ public final class BlueprintFiles {
             return BlueprintMapping.toBlueprint(Records.read(tree, BlueprintDocument.class));
         } catch (InvalidException e) {
             List<String> lines = e.violations().stream()
-                    .map(violation -> "line " + document.lineOf(violation.field()) + ": " + violation)
+                    .map(violation -> (document.lineOf(violation.field()) == 0 ? "" : "line " + document.lineOf(violation.field()) + ": ") + violation)
                     .toList();
             String heading = "Cannot read the blueprint" + (document.file().isEmpty() ? "" : " in " + document.file());
             throw new InvalidException(Summaries.of(heading, lines), e.violations(), e);

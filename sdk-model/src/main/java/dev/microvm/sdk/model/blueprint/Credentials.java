@@ -12,7 +12,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the hosts' own tokens, certificates and proxies into the one set that the provider takes for a cluster. */
-record Credentials(ClusterBlueprint blueprint) {
+final class Credentials {
+    private final ClusterBlueprint blueprint;
+    private final Optional<String> proxy;
+    private final Map<String, String> tokens = new LinkedHashMap<>();
+    private final Map<String, String> tls = new LinkedHashMap<>();
+
+    Credentials(ClusterBlueprint blueprint) {
+        this.blueprint = blueprint;
+        proxy = blueprint.proxy().or(() -> distinct(HostAccess::proxy).stream().findFirst());
+        accesses().forEach(access -> access.token().ifPresent(token -> tokens.putIfAbsent(HostSecrets.tokenKey(access.endpoint()), token)));
+        distinct(HostAccess::clientCertificate).forEach(pem -> tls.putIfAbsent(HostSecrets.CLIENT_CERTIFICATE, pem));
+        distinct(HostAccess::clientKey).forEach(pem -> tls.putIfAbsent(HostSecrets.CLIENT_KEY, pem));
+        List<String> authorities = distinct(HostAccess::caCertificate);
+        if (!authorities.isEmpty()) {
+            tls.put(HostSecrets.CA_CERTIFICATE, String.join("\n", authorities));
+        }
+    }
+
     /** Returns the name of the Secret with the tokens, if there is one to render or to refer to. */
     Optional<String> tokenSecret() {
         return nameOf(blueprint.tokenSecret(), tokens(), "-host-tokens");
@@ -24,26 +41,17 @@ record Credentials(ClusterBlueprint blueprint) {
     }
 
     Optional<String> proxy() {
-        return blueprint.proxy().or(() -> distinct(HostAccess::proxy).stream().findFirst());
+        return proxy;
     }
 
     /** Returns what the Secret with the tokens holds, which is nothing if it is not to be rendered. */
     Map<String, String> tokens() {
-        Map<String, String> tokens = new LinkedHashMap<>();
-        accesses()
-                .forEach(access -> access.token()
-                        .ifPresent(token -> tokens.putIfAbsent(HostSecrets.tokenKey(access.endpoint()), token)));
-        return tokens;
+ return tokens;
     }
 
     /** Returns what the Secret with the TLS identity holds, which is nothing if it is not to be rendered. */
     Map<String, String> tls() {
-        Map<String, String> data = new LinkedHashMap<>();
-        distinct(HostAccess::clientCertificate).forEach(pem -> data.putIfAbsent(HostSecrets.CLIENT_CERTIFICATE, pem));
-        distinct(HostAccess::clientKey).forEach(pem -> data.putIfAbsent(HostSecrets.CLIENT_KEY, pem));
-        distinct(HostAccess::caCertificate)
-                .forEach(pem -> data.merge(HostSecrets.CA_CERTIFICATE, pem, (a, b) -> a + "\n" + b));
-        return data;
+        return tls;
     }
 
     void check(BiConsumer<String, String> refuse) {

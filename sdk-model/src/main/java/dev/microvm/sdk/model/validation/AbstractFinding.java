@@ -1,4 +1,8 @@
 package dev.microvm.sdk.model.validation;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonValue;
 
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.stream.Collectors;
@@ -80,4 +84,23 @@ abstract class AbstractFinding {
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(": "));
     }
+
+    /** Returns everything here as a document, for any JSON library. */
+    @JsonValue
+    public Map<String, @Nullable Object> toTree() {
+return Tree.builder()
+                .put("file", file())
+                .put("line", line())
+                .put("document", document())
+                .put("kind", kind())
+                .put("namespace", namespace())
+                .put("name", name())
+                .put("field", field())
+                .put("severity", severity().value())
+                .put("layer", layer().value())
+                .put("rule", rule())
+                .put("message", message())
+                .build();
+    
+}
 }

@@ -21,23 +21,7 @@ final class ReportFormats {
 
     static String json(Report report) {
         return Json.toPrettyText(
-                        report.findings().stream().map(ReportFormats::toTree).toList()) + "\n";
-    }
-
-    private static Tree toTree(Finding finding) {
-        return Tree.builder()
-                .put("file", finding.file())
-                .put("line", finding.line())
-                .put("document", finding.document())
-                .put("kind", finding.kind())
-                .put("namespace", finding.namespace())
-                .put("name", finding.name())
-                .put("field", finding.field())
-                .put("severity", finding.severity().value())
-                .put("layer", finding.layer().value())
-                .put("rule", finding.rule())
-                .put("message", finding.message())
-                .build();
+                        report.findings().stream().map(Finding::toTree).toList()) + "\n";
     }
 
     static String github(Report report) {

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.model.validation;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -294,5 +295,18 @@ class ValidatorTest {
         Manifests manifests = Template.parse(text.toString()).render(Map.of());
         Report report = VALIDATOR.validateUpdate(Lab.V1BETA1.manifests(), manifests);
         assertThat(report.hasErrors() || !manifests.resources().isEmpty()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            infrastructure.cluster.x-k8s.io/v1alpha1 | MicrovmMachine | kernelCmdline: console=ttyS0 ro | a map, as in {console: "...", ro: "..."}
+            bootstrap.cluster.x-k8s.io/v1beta2 | KubeadmConfig | joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {v: "2"}}} | [{name: v, value: "..."}]
+            bootstrap.cluster.x-k8s.io/v1beta1 | KubeadmConfig | joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: v, value: "2"}]}} | {v: "..."}
+            """)
+    void aFieldInAnotherFormIsShownTheRightOne(String apiVersion, String kind, String spec, String advice) {
+        Report report = Validator.create()
+                .validate(Manifests.parse("apiVersion: %s\nkind: %s\nmetadata: {name: a}\nspec: {%s}".formatted(apiVersion, kind, spec)));
+
+        assertThat(report.errors()).map(Finding::message).anyMatch(message -> message.contains(advice)).noneMatch(message -> message.contains("remove it"));
     }
 }

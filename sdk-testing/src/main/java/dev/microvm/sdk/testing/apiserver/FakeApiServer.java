@@ -1,4 +1,5 @@
 package dev.microvm.sdk.testing.apiserver;
+import dev.microvm.sdk.model.internal.support.version.Versions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -169,7 +170,13 @@ public final class FakeApiServer implements ApiServer {
         private int port;
         private int history = 10_000;
 
-        private Builder() {}
+        private Builder() {
+            try {
+                Versions.requireSame();
+            } catch (LinkageError e) {
+                throw new IllegalStateException(Versions.MIXED, e);
+            }
+        }
 
         /** Installs the provider's CRDs and webhooks, as a release has them. */
         public Builder release(ProviderRelease release) {

@@ -1,8 +1,9 @@
 package dev.microvm.sdk.testing.flintlock;
+import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.flintlock.internal.tls.KeyedChain;
+import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
 import dev.microvm.sdk.flintlock.internal.transport.Channels;
 import dev.microvm.sdk.flintlock.internal.transport.Route;
 import dev.microvm.sdk.model.host.HostAccess;
@@ -98,14 +99,7 @@ record HostTls(
             return false;
         }
         try {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            for (X509Certificate authority : authorities) {
-                store.setCertificateEntry("authority-" + store.size(), authority);
-            }
-            TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-            factory.init(store);
-            X509TrustManager manager = (X509TrustManager) factory.getTrustManagers()[0];
+            X509TrustManager manager = TrustManagers.of(authorities);
             X509Certificate[] chain = peer.chain().toArray(X509Certificate[]::new);
             if (isClient) {
                 manager.checkClientTrusted(chain, peer.key().getAlgorithm());
@@ -114,7 +108,7 @@ record HostTls(
                 manager.checkServerTrusted(chain, "UNKNOWN");
             }
             return true;
-        } catch (GeneralSecurityException | IOException e) {
+        } catch (GeneralSecurityException e) {
             return false;
         }
     }

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.flintlock;
 
-import dev.microvm.sdk.flintlock.internal.tls.KeyedChain;
+import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
 import java.util.List;

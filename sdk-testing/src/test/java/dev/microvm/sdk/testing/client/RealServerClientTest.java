@@ -1,4 +1,16 @@
 package dev.microvm.sdk.testing.client;
+import java.time.Duration;
+import java.util.Set;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import java.util.Random;
+import dev.microvm.sdk.testing.Leaks;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.microvm.sdk.testing.Relay;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import java.io.IOException;
+import dev.microvm.sdk.testing.Labs;
+import dev.microvm.sdk.client.resource.Cache;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.Eventually.inBackground;
@@ -57,26 +69,82 @@ class RealServerClientTest {
         return MicrovmClient.builder().kubeconfigText(server.kubeconfig());
     }
 
+    
+
     @Test
-    void cacheAndWaitSurviveRestarts() {
+    void aTimeoutOnHttp2LeadsToANewConnection() throws IOException {
+        try (Relay relay = new Relay(server.url().getPort());
+                MicrovmClient client = MicrovmClient.builder().kubeconfigText(relay.reroute(server.kubeconfig()))
+                        .requestTimeout(Duration.ofSeconds(2)).maxAttempts(2).build();
+                Cache<Unstructured> keepsItInUse = client.resources(ResourceTypes.NAMESPACE).cache()) {
+            relay.silence();
+
+            assertThat(client.resources(ResourceTypes.NAMESPACE).list()).hasSameSizeAs(keepsItInUse.list());
+            assertThat(relay.accepted()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aSoakThroughBrokenConnectionsAndRestartsLosesNothing() throws IOException {
+        Random random = new Random(17);
+        Set<Thread> before = Leaks.clientThreads();
+        Map<String, ClusterStatus> told = new ConcurrentHashMap<>();
         List<Call> calls = new CopyOnWriteArrayList<>();
-        try (MicrovmClient watching = connect().callListener(calls::add).build();
-                MicrovmClient writing = connect().build();
-                Churn churn = new Churn(3, writing, watching)) {
-            Resources<Unstructured> secrets = watching.resources(ResourceTypes.SECRET);
-            CompletableFuture<Unstructured> wait =
-                    inBackground(() -> secrets.await("late", Conditions.exists(), PATIENCE.multipliedBy(2)));
-            for (int restarts = 0; restarts < 2; restarts++) {
-                churn.write(200);
-                server.restart();
+        try (Relay relay = new Relay(server.url().getPort());
+                MicrovmClient writing = connect().namespace("soak").build();
+                FakeHosts hosts = FakeHosts.create();
+                Simulation simulation = Simulation.builder(writing, hosts).start();
+                MicrovmClient watching = MicrovmClient.builder().kubeconfigText(relay.reroute(server.kubeconfig())).namespace("soak")
+                        .requestTimeout(Duration.ofSeconds(3)).watchRenewal(Duration.ofSeconds(2)).callListener(calls::add).build()) {
+            ClusterBlueprint blueprint = Labs.SMALL.withNamespace("soak").withControlPlaneEndpoint("192.0.2.99");
+            writing.clusters().apply(blueprint).awaitReady(PATIENCE);
+            watching.clusters().watch(status -> told.put(status.name(), status));
+            Churn churn = new Churn(random.nextLong(), writing, watching);
+            simulation.hold();
+            CompletableFuture<ClusterStatus> upgraded = watching.clusters().apply(at("v1.34.1", blueprint)).whenReady(PATIENCE.multipliedBy(3));
+            List<Runnable> faults = List.of(relay::cut, relay::stall, relay::silence);
+            for (int round = 0; round < 12; round++) {
+                faults.get(random.nextInt(faults.size())).run();
+                churn.write(40);
+                if (round % 6 == 2) {
+                    server.restart();
+                    simulation.resume();
+                }
+                relay.resume();
+                if (random.nextBoolean()) {
+                    churn.assertCacheCatchesUp();
+                }
             }
-            churn.write(200);
-            writing.resources(ResourceTypes.SECRET).create(Unstructured.of(ResourceTypes.SECRET, "late"));
 
             churn.assertCacheCatchesUp();
-            assertThat(wait.join().name()).isEqualTo("late");
+            assertThat(upgraded.join().pendingSteps()).isEmpty();
+            eventually(() -> assertThat(told.get("lab")).isEqualTo(writing.clusters().named("lab").status()));
+            assertThat(calls).filteredOn(call -> !call.succeeded()).hasSizeGreaterThan(12);
+            ClusterHandle cluster = watching.clusters().named("lab");
+            eventually(() -> assertThatNoException().isThrownBy(cluster::delete));
+            cluster.whenDeleted(PATIENCE).join();
         }
-        assertThat(calls).anyMatch(call -> call.verb().equals("watch") && !call.succeeded());
+        eventually(() -> assertThat(Leaks.clientThreadsSince(before)).isEmpty());
+    }
+
+    @Test
+    void aSecretThatTheServerCannotReadIsRefusedWithoutItsValues() {
+        try (MicrovmClient client = connect().build()) {
+            Resources<Unstructured> secrets = client.resources(ResourceTypes.SECRET);
+            secrets.create(Unstructured.of(ResourceTypes.SECRET, "stored"));
+            for (Object data : List.of(Map.of("a", "hunter2!"), Map.of("a", Map.of("b", "hunter2")), Map.of("a", List.of("hunter2")), "hunter2")) {
+                Unstructured fresh = Unstructured.of(ResourceTypes.SECRET, "fresh").with("data", data);
+                List<ThrowingCallable> writes = List.of(
+                        () -> secrets.create(fresh),
+                        () -> secrets.apply(fresh),
+                        () -> secrets.apply(fresh.withName("stored")),
+                        () -> secrets.patch("stored", Patch.merge(Map.of("data", data))));
+                writes.forEach(write -> assertThatThrownBy(write)
+                        .isNotInstanceOf(OutcomeUnknownException.class)
+                        .hasMessageContaining("data")
+                        .hasMessageNotContaining("hunter2"));
+            }
+        }
     }
 
     @Test

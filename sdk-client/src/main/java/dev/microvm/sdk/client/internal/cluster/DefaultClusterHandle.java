@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client.internal.cluster;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import java.util.concurrent.CompletableFuture;
 
 import static java.util.Objects.requireNonNull;
 
@@ -52,7 +54,7 @@ final class DefaultClusterHandle implements ClusterHandle {
     private final String namespace;
     private final String name;
     private final AtomicReference<Executor.Outcome> lastStep = new AtomicReference<>(Executor.Outcome.NONE);
-    private volatile @Nullable ClusterSite site;
+    private volatile @Nullable Layout layout;
     private volatile boolean hasDeleted;
     private volatile PendingReleases releases = PendingReleases.NONE;
 
@@ -64,16 +66,24 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     DefaultClusterHandle(ClusterSite site) {
         this(site.api(), site.namespace(), site.name());
-        this.site = site;
+        this.layout = site.layout();
     }
 
     private ClusterSite site() {
-        ClusterSite known = site;
+        return site(api);
+    }
+
+    private ClusterSite site(Api through) {
+        Layout known = layout;
         if (known == null) {
-            known = new ClusterSite(api, ClusterSite.discoverLayout(api), namespace, name);
-            site = known;
+            known = ClusterSite.discoverLayout(through);
+            layout = known;
         }
-        return known;
+        return new ClusterSite(through, known, namespace, name);
+    }
+
+    private ClusterWait waitToBe(String goal, Duration timeout, Consumer<? super ClusterStatus> progress) {
+        return new ClusterWait(api, this::site, () -> releases, timeout, "cluster " + namespace + "/" + name + " to be " + goal, progress);
     }
 
     Plan takeStep(ClusterChange request) {
@@ -134,8 +144,12 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), () -> releases, timeout, "running", progress)
-                .untilRunning(Member::isRunning, lastStep);
+        return waitToBe("running", timeout, progress).untilRunning(Member::isRunning, lastStep).await();
+    }
+
+    @Override
+    public CompletableFuture<ClusterStatus> whenRunning(Duration timeout) {
+        return waitToBe("running", timeout, status -> {}).untilRunning(Member::isRunning, lastStep).submit();
     }
 
     @Override
@@ -145,8 +159,12 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(site(), () -> releases, timeout, "ready", progress)
-                .untilRunning(Member::isReady, lastStep);
+        return waitToBe("ready", timeout, progress).untilRunning(Member::isReady, lastStep).await();
+    }
+
+    @Override
+    public CompletableFuture<ClusterStatus> whenReady(Duration timeout) {
+        return waitToBe("ready", timeout, status -> {}).untilRunning(Member::isReady, lastStep).submit();
     }
 
     @Override
@@ -177,12 +195,11 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     /** Reads the control plane and the pools, without their machines. */
     private ClusterSnapshot groups() {
-        Set<Kind> kinds = Set.of(Kind.CLUSTER, Kind.DEPLOYMENT);
+        Set<Kind> kinds = Set.of(Kind.CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT);
         ClusterSnapshot snapshot = ClusterSnapshot.of(
                 namespace,
                 name,
-                kind -> kinds.contains(kind) ? site().list(kind) : List.of(),
-                site()::controlPlanes,
+                (kind, cluster) -> kinds.contains(kind) ? site().list(kind, cluster) : List.of(),
                 Optional::empty);
         if (snapshot.cluster().isEmpty()) {
             throw site().absent();
@@ -277,7 +294,12 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        new ClusterWait(site(), () -> releases, timeout, "deleted", progress).untilDeleted(hasDeleted);
+        waitToBe("deleted", timeout, progress).untilDeleted(hasDeleted).await();
+    }
+
+    @Override
+    public CompletableFuture<ClusterStatus> whenDeleted(Duration timeout) {
+        return waitToBe("deleted", timeout, status -> {}).untilDeleted(hasDeleted).submit();
     }
 
     @Override

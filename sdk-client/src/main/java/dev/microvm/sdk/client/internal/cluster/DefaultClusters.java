@@ -1,4 +1,9 @@
 package dev.microvm.sdk.client.internal.cluster;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import java.util.function.Consumer;
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.client.internal.lifecycle.state.StatusReader;
+import dev.microvm.sdk.client.internal.lifecycle.wait.StatusWatch;
 
 import static java.util.Objects.requireNonNull;
 
@@ -144,18 +149,16 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         StateReader reader = new StateReader(site);
         List<CapiObject> given = GivenObjects.of(
                 manifests, home, object -> reader.resources(object).type().namespaced());
-        Neighbours neighbours = Neighbours.read(site);
+        Optional<CapiObject> stored = site.find(Kind.CLUSTER, site.name());
+        Neighbours neighbours = Neighbours.readIfNeeded(site, stored, given);
         List<Finding> findings = Stream.concat(
                         report.findings().stream(), SharedEndpoints.find(site, given, neighbours, judge).stream())
                 .toList();
-        // A cluster keeps its name and its endpoint for life, so one that exists is only warned about them.
-        boolean hasMistake = findings.stream().anyMatch(DefaultClusters::isInGuest);
-        if (hasMistake || Report.of(findings).hasErrors()) {
-            if (site.find(Kind.CLUSTER, site.name()).isEmpty()) {
-                Report.of(findings).throwIfErrors();
-            } else if (hasMistake) {
-                requireNoNewMistake(site, manifests, findings, judge);
-            }
+        // A cluster keeps its name for life, so one that exists is only warned about it.
+        if (stored.isEmpty()) {
+            Report.of(findings).throwIfErrors();
+        } else if (findings.stream().anyMatch(DefaultClusters::isInGuest)) {
+            requireNoNewMistake(site, manifests, findings, judge);
         }
         List<String> warnings = findings.stream()
                 .map(finding -> finding.withSeverity(Severity.WARNING).toString())
@@ -248,7 +251,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         }
         ClusterSite site = new ClusterSite(api, ClusterSite.discoverLayout(api), namespace, name);
         return site.find(Kind.CLUSTER, name)
-                .filter(DefaultClusters::isOfMicrovms)
+                .filter(StatusReader::isOfMicrovms)
                 .map(cluster -> new DefaultClusterHandle(site));
     }
 
@@ -262,11 +265,31 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         return list(Resources::inAllNamespaces);
     }
 
+    @Override
+    public List<ClusterStatus> statuses() {
+        return StatusReader.all(api, namespace);
+    }
+
+    @Override
+    public List<ClusterStatus> statusesInAllNamespaces() {
+        return StatusReader.all(api, "");
+    }
+
+    @Override
+    public Watch watch(Consumer<? super ClusterStatus> listener) {
+        return StatusWatch.start(api, namespace, listener);
+    }
+
+    @Override
+    public Watch watchInAllNamespaces(Consumer<? super ClusterStatus> listener) {
+        return StatusWatch.start(api, "", listener);
+    }
+
     private List<ClusterHandle> list(UnaryOperator<Resources<Unstructured>> scope) {
         Layout layout = ClusterSite.discoverLayout(api);
         return scope.apply(api.resources(Kind.CLUSTER.type(layout))).list().stream()
                 .map(CapiObject::of)
-                .filter(DefaultClusters::isOfMicrovms)
+                .filter(StatusReader::isOfMicrovms)
                 .sorted(Comparator.comparing(CapiObject::namespace).thenComparing(CapiObject::name))
                 .<ClusterHandle>map(cluster ->
                         new DefaultClusterHandle(new ClusterSite(api, layout, cluster.namespace(), cluster.name())))
@@ -278,9 +301,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         return Names.dnsSubdomain(name).isEmpty() && Names.labelValue(name).isEmpty();
     }
 
-    private static boolean isOfMicrovms(CapiObject cluster) {
-        return cluster.infrastructureKind().equals(Kind.MICROVM_CLUSTER.kind());
-    }
+    
 
     @Override
     public String toString() {

@@ -1,14 +1,20 @@
 package dev.microvm.sdk.client.internal.connect;
-
+import io.kubernetes.client.openapi.Pair;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.ApiClient;
-import java.time.Duration;
-import okhttp3.Headers;
-import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.time.Duration;
 
-/** A connection through the caller's {@code ApiClient}, which is neither changed nor closed. */
+import okhttp3.Request;
+import okhttp3.OkHttpClient;
+
+/** A connection with the settings of the caller's {@code ApiClient}, which is neither changed nor closed. */
 final class BorrowedConnection implements Connection {
-    private record Derived(OkHttpClient from, Session session) {}
+    private record Derived(OkHttpClient from, OkHttpClient ours) {}
 
     private final ApiClient api;
     private volatile @Nullable Derived derived;
@@ -23,27 +29,24 @@ final class BorrowedConnection implements Connection {
         OkHttpClient theirs = api.getHttpClient();
         Derived known = derived;
         if (known == null || !known.from().equals(theirs)) {
-            // The copy shares their pool and interceptors. Each call has a deadline, so an idle watch needs no other.
-            OkHttpClient ours = theirs.newBuilder()
-                    .readTimeout(Duration.ZERO)
-                    .followRedirects(false)
-                    .build();
-            known = new Derived(theirs, new Session(api, ours, Headers.of()));
+            // The copy shares their interceptors. Each call has a deadline, so an idle watch needs no other.
+            known = new Derived(
+                    theirs, theirs.newBuilder().readTimeout(Duration.ZERO).followRedirects(false).build());
             derived = known;
         }
-        return known.session();
+        return new Session(api.getBasePath(), known.ours(), this::request);
     }
 
-    @Override
-    public boolean renew(Session refused) {
-        return false;
+    /** Only a request that the official client built carries its static token and default headers. */
+    private Request.Builder request(String path, Map<String, String> query) {
+        List<Pair> pairs = new ArrayList<>();
+        query.forEach((name, value) -> pairs.add(new Pair(name, value)));
+        try {
+            return api.buildRequest(null, path, "GET", pairs, List.of(), null, new HashMap<>(), new HashMap<>(), Map.of(),
+                            new String[] {"BearerToken"}, null)
+                    .newBuilder();
+        } catch (ApiException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
-
-    @Override
-    public String namespace() {
-        return "";
-    }
-
-    @Override
-    public void close() {}
 }

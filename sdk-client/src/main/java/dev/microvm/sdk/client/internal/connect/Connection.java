@@ -1,32 +1,40 @@
 package dev.microvm.sdk.client.internal.connect;
+import java.util.Map;
 
-import io.kubernetes.client.openapi.ApiClient;
-import okhttp3.Headers;
+import okhttp3.Request;
 import okhttp3.OkHttpClient;
 
-/** The way to one API server. It may be shared between threads. */
-public interface Connection extends AutoCloseable {
-    /**
-     * What one request is sent with.
-     *
-     * @param api builds the request
-     * @param http sends it
-     * @param headers are added to it
-     */
-    record Session(ApiClient api, OkHttpClient http, Headers headers) {}
+/** The way to one API server. It holds no socket, and may be shared between threads. */
+public interface Connection {
+    /** Begins a request, with its address and credentials. */
+    @FunctionalInterface
+    interface Requests {
+        /**
+         * Returns a GET of a path that is already escaped.
+         *
+         * @throws IllegalArgumentException if the address or a header is malformed. The message may quote it
+         */
+        Request.Builder to(String path, Map<String, String> query);
+    }
+
+    /** What one request is sent with. */
+    record Session(String server, OkHttpClient http, Requests requests) {}
 
     /** Returns a session whose credentials have not expired, fetching new ones if need be. */
     Session session();
 
     /** Replaces credentials that the server refused, and tells whether the new ones differ. */
-    boolean renew(Session refused);
+    default boolean renewCredentials(Session refused) {
+        return false;
+    }
 
-    /** Is told when a call has let go of its socket, which may be after {@link #close}. */
-    default void released() {}
+    /** Reads the certificate authority again after it did not vouch for the server, and tells whether it has changed. */
+    default boolean reloadAuthority(Session distrusted) {
+        return false;
+    }
 
     /** Returns the namespace that the configuration names, or an empty string. */
-    String namespace();
-
-    @Override
-    void close();
+    default String namespace() {
+        return "";
+    }
 }

@@ -1,32 +1,28 @@
 package dev.microvm.sdk.client.internal.connect;
-
-import io.kubernetes.client.openapi.ApiClient;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
+import java.nio.file.Path;
+import java.io.File;
+import java.util.function.Consumer;
 import java.util.List;
 import java.util.Map;
+import io.kubernetes.client.openapi.ApiClient;
+import java.nio.file.Files;
 import java.util.stream.Stream;
 
-/** Opens a connection from each kind of configuration. None of them falls back to a default address. */
-public final class Connections {
-    private final Map<String, String> environment;
-    private final Path home;
-    private final Path serviceAccount;
 
-    /** Looks for configuration in these variables, this home folder and this mount of a Pod's service account. */
-    public Connections(Map<String, String> environment, Path home, Path serviceAccount) {
-        this.environment = environment;
-        this.home = home;
-        this.serviceAccount = serviceAccount;
-    }
-
-    public static Connections ofThisProcess() {
+/**
+ * Opens a connection from each kind of configuration. None of them falls back to a default address.
+ *
+ * @param serviceAccount where a Pod has the files of its service account
+ * @param warnings hears what a credential plugin says to its user
+ */
+public record Connections(Map<String, String> environment, Path home, Path serviceAccount, Consumer<String> warnings) {
+    public static Connections ofThisProcess(Consumer<String> warnings) {
         return new Connections(
                 System.getenv(),
                 Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home"))),
-                Path.of("/var/run/secrets/kubernetes.io/serviceaccount"));
+                Path.of("/var/run/secrets/kubernetes.io/serviceaccount"),
+                warnings);
     }
 
     public static Connection borrow(ApiClient api) {
@@ -34,12 +30,12 @@ public final class Connections {
     }
 
     /** Opens a context of the merged files, or their current one if {@code context} is empty. */
-    public static Connection ofKubeconfig(List<Path> files, String context) {
-        return new OwnedConnection(KubeconfigFiles.read(files).settings(context));
+    public Connection ofKubeconfig(List<Path> files, String context) {
+        return new OwnedConnection(KubeconfigFiles.read(files).settings(context, warnings));
     }
 
-    public static Connection ofKubeconfigText(String text, String context) {
-        return new OwnedConnection(KubeconfigFiles.parse(text).settings(context));
+    public Connection ofKubeconfigText(String text, String context) {
+        return new OwnedConnection(KubeconfigFiles.parse(text).settings(context, warnings));
     }
 
     /** Opens a server directly. The token and the authority may be empty. */
@@ -47,58 +43,70 @@ public final class Connections {
         Identity identity = token.isEmpty()
                 ? Identity.NONE
                 : new Identity(Identity.bearer(token, "The builder"), "", "", Instant.MAX);
-        return new OwnedConnection(new ServerSettings(url, caPem, false, "", "", () -> identity, Map.of(), ""));
+        return new OwnedConnection(new ServerSettings(url, () -> caPem, false, "", "", () -> identity, Map.of(), ""));
     }
 
-    /** Tries the files in KUBECONFIG, then ~/.kube/config, then the Pod's service account. */
+    /**
+     * Chooses as client-go does: the files in KUBECONFIG, else ~/.kube/config. In a Pod, the service account stands in for
+     * files that give no context, and the Pod's namespace for a context that gives none.
+     */
     public Connection discover(String context) {
         String listed = variable("KUBECONFIG");
-        if (!listed.isEmpty()) {
-            // Like kubectl, passes over a listed file that is missing.
-            List<Path> files = Stream.of(listed.split(File.pathSeparator, -1))
-                    .filter(name -> !name.isEmpty())
-                    .map(Path::of)
-                    .filter(Files::exists)
-                    .toList();
-            if (files.isEmpty()) {
-                throw Misconfigured.because("KUBECONFIG is " + listed + ", but no such file exists");
-            }
-            return ofKubeconfig(files, context);
-        }
         Path usual = home.resolve(".kube").resolve("config");
-        if (Files.exists(usual) || !context.isEmpty()) {
-            return ofKubeconfig(List.of(usual), context);
+        List<Path> files = (listed.isEmpty()
+                        ? Stream.of(usual)
+                        : Stream.of(listed.split(File.pathSeparator, -1)).filter(name -> !name.isEmpty()).map(Path::of))
+                .filter(Files::exists)
+                .toList();
+        KubeconfigFiles merged = KubeconfigFiles.read(files);
+        boolean inPod = hasServerAddress() && Files.exists(serviceAccount.resolve("token"));
+        if (context.isEmpty() && !merged.hasCurrentContext() && (inPod || (files.isEmpty() && listed.isEmpty() && hasServerAddress()))) {
+            return inCluster();
         }
-        if (variable("KUBERNETES_SERVICE_HOST").isEmpty()) {
-            throw Misconfigured.because(
-                    "Found no cluster: KUBECONFIG is not set, " + usual + " does not exist, and this is not a Pod");
+        if (files.isEmpty()) {
+            throw Misconfigured.because(listed.isEmpty()
+                    ? "Found no cluster: KUBECONFIG is not set, " + usual + " does not exist, and "
+                            + (context.isEmpty() ? "this is not a Pod" : "only a kubeconfig has contexts")
+                    : "KUBECONFIG is " + listed + ", but no such file exists");
         }
-        return inCluster();
+        ServerSettings settings = merged.settings(context, warnings);
+        return new OwnedConnection(inPod && settings.namespace().isEmpty() ? settings.inNamespace(podNamespace()) : settings);
     }
 
     public Connection inCluster() {
-        String host = variable("KUBERNETES_SERVICE_HOST");
-        String port = variable("KUBERNETES_SERVICE_PORT");
-        if (host.isEmpty() || port.isEmpty()) {
+        if (!hasServerAddress()) {
             throw Misconfigured.because(
                     "This is not a Pod: KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are not both set");
         }
-        Path namespace = serviceAccount.resolve("namespace");
+        String host = variable("KUBERNETES_SERVICE_HOST");
         return new OwnedConnection(new ServerSettings(
-                "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port,
-                Misconfigured.unlessReadable(serviceAccount.resolve("ca.crt"), "certificate authority"),
+                "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + variable("KUBERNETES_SERVICE_PORT"),
+                () -> Misconfigured.unlessFilled(serviceAccount.resolve("ca.crt"), "certificate authority"),
                 false,
                 "",
                 "",
                 () -> UserCredentials.ofTokenFile(serviceAccount.resolve("token")),
                 Map.of(),
-                Files.exists(namespace)
-                        ? Misconfigured.unlessReadable(namespace, "namespace file")
-                                .strip()
-                        : ""));
+                podNamespace()));
+    }
+
+    private boolean hasServerAddress() {
+        return !variable("KUBERNETES_SERVICE_HOST").isEmpty() && !variable("KUBERNETES_SERVICE_PORT").isEmpty();
+    }
+
+    private String podNamespace() {
+        Path file = serviceAccount.resolve("namespace");
+        return variable("POD_NAMESPACE").isEmpty() && Files.exists(file)
+                ? Misconfigured.unlessReadable(file, "namespace file").strip()
+                : variable("POD_NAMESPACE");
     }
 
     private String variable(String name) {
         return environment.getOrDefault(name, "");
+    }
+
+    @Override
+    public String toString() {
+        return "Connections[home=" + home + "]";
     }
 }

@@ -1,4 +1,7 @@
 package dev.microvm.sdk.client.internal.connect;
+import java.io.Reader;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
@@ -41,8 +44,10 @@ final class ExecPlugin {
     private final Tree exec;
     private final String command;
     private final String execInfo;
+    private final Consumer<String> warnings;
 
-    ExecPlugin(KubeconfigFiles.Entry user, KubeconfigFiles.Entry cluster) {
+    ExecPlugin(KubeconfigFiles.Entry user, KubeconfigFiles.Entry cluster, Consumer<String> warnings) {
+        this.warnings = warnings;
         exec = user.body().tree("exec");
         String written = exec.string("command");
         if (written.isEmpty() || exec.string("apiVersion").isEmpty()) {
@@ -83,14 +88,13 @@ final class ExecPlugin {
         Deadline deadline = Deadline.after(TIME_LIMIT);
         try {
             process.getOutputStream().close();
-            FutureTask<byte[]> output = drain(process.getInputStream());
-            FutureTask<byte[]> errors = drain(process.getErrorStream());
+            FutureTask<byte[]> output = inBackground(() -> readOutput(process));
+            FutureTask<String> errors = inBackground(() -> passOnErrors(process));
             if (!process.waitFor(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new TimeoutException();
             }
             if (process.exitValue() != 0) {
-                byte[] said = errors.get(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);
-                String quoted = new String(said, 0, Math.min(said.length, QUOTED_ERROR_LIMIT), StandardCharsets.UTF_8);
+                String quoted = errors.get(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);
                 throw failed(
                         "exited with status " + process.exitValue() + (quoted.isBlank() ? "" : ": " + quoted.strip()),
                         null);
@@ -123,14 +127,33 @@ final class ExecPlugin {
     }
 
     /** Reads a stream on a thread of its own, so that a full pipe cannot stop the plugin. */
-    private static FutureTask<byte[]> drain(InputStream stream) {
-        FutureTask<byte[]> task = new FutureTask<>(() -> {
-            try (stream) {
-                return stream.readNBytes(OUTPUT_LIMIT);
-            }
-        });
+    private static <T> FutureTask<T> inBackground(Callable<T> reading) {
+        FutureTask<T> task = new FutureTask<>(reading);
         DaemonThreads.create("microvm-credential-plugin", task).start();
         return task;
+    }
+
+    private static byte[] readOutput(Process process) throws IOException {
+        try (InputStream stream = process.getInputStream()) {
+            return stream.readNBytes(OUTPUT_LIMIT);
+        }
+    }
+
+    /**
+     * Passes on what the plugin says to its user as it comes, and returns the start of it. A prompt, such as that of a
+     * device-code login, may have no line end.
+     */
+    private String passOnErrors(Process process) throws IOException {
+        StringBuilder start = new StringBuilder();
+        char[] buffer = new char[8192];
+        try (Reader errors = process.errorReader(StandardCharsets.UTF_8)) {
+            for (int total = 0, count; total < OUTPUT_LIMIT && (count = errors.read(buffer)) >= 0; total += count) {
+                start.append(buffer, 0, Math.min(count, QUOTED_ERROR_LIMIT - start.length()));
+                new String(buffer, 0, count).lines().filter(line -> !line.isBlank())
+                        .forEach(line -> warnings.accept("The credential plugin " + command + " says: " + line));
+            }
+        }
+        return start.toString();
     }
 
     private Identity identityIn(byte[] output) {

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.client.internal.connect;
+import java.util.function.Consumer;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
@@ -25,9 +26,7 @@ final class KubeconfigFiles {
         String pem(String key) {
             String data = body.string(key + "-data");
             if (data.isEmpty()) {
-                return path(key)
-                        .map(file -> Misconfigured.unlessReadable(file, key + " file"))
-                        .orElse("");
+                return path(key).map(file -> Misconfigured.unlessFilled(file, key + " file")).orElse("");
             }
             try {
                 return new String(Base64.getDecoder().decode(data.replaceAll("\\s", "")), StandardCharsets.UTF_8);
@@ -80,14 +79,18 @@ final class KubeconfigFiles {
 
     private static Tree document(String text, String origin) {
         try {
-            return Yaml.readAll(text).isEmpty() ? Tree.EMPTY : Yaml.readTree(text);
+            return Yaml.readConfiguration(text);
         } catch (MalformedYamlException e) {
             throw Misconfigured.because("The kubeconfig " + origin + " is malformed at " + e.getMessage(), e);
         }
     }
 
+    boolean hasCurrentContext() {
+        return !currentContext.isEmpty();
+    }
+
     /** Returns the settings of a context, or of the current one if the name is empty. */
-    ServerSettings settings(String contextName) {
+    ServerSettings settings(String contextName, Consumer<String> warnings) {
         String name = contextName.isEmpty() ? currentContext : contextName;
         if (name.isEmpty()) {
             throw Misconfigured.because(this + " has no current-context");
@@ -103,11 +106,11 @@ final class KubeconfigFiles {
         }
         return new ServerSettings(
                 cluster.body().string("server"),
-                cluster.pem("certificate-authority"),
+                () -> cluster.pem("certificate-authority"),
                 cluster.body().isTrue("insecure-skip-tls-verify"),
                 cluster.body().string("tls-server-name"),
                 cluster.body().string("proxy-url"),
-                UserCredentials.of(user, cluster),
+                UserCredentials.of(user, cluster, warnings),
                 UserCredentials.impersonation(user.body()),
                 context.string("namespace"));
     }

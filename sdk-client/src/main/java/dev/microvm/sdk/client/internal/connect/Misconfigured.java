@@ -22,6 +22,15 @@ final class Misconfigured {
         return new MicrovmException(Reason.CONFIGURATION, message, cause);
     }
 
+    /** Reads a file that may not be empty. An empty certificate authority must not stand for the JVM's. */
+    static String unlessFilled(Path file, String role) {
+        String text = unlessReadable(file, role);
+        if (text.isBlank()) {
+            throw because("The " + role + " " + file + " is empty");
+        }
+        return text;
+    }
+
     /** Reads a file that the configuration needs, where {@code role} is as in "token file". */
     static String unlessReadable(Path file, String role) {
         try (InputStream in = Files.newInputStream(file)) {

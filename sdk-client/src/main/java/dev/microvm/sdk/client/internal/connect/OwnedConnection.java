@@ -1,48 +1,77 @@
 package dev.microvm.sdk.client.internal.connect;
-
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import io.kubernetes.client.openapi.ApiClient;
-import java.time.Instant;
-import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import java.util.function.UnaryOperator;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
 import java.util.concurrent.locks.ReentrantLock;
-import okhttp3.ConnectionPool;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import okhttp3.HttpUrl;
+
+import okhttp3.Request;
 import okhttp3.Headers;
+import okhttp3.OkHttpClient;
 
-/** A connection that the SDK opened, and whose credentials it renews. */
+/** A connection that the SDK configured, and whose credentials and certificate authority it reads again. */
 final class OwnedConnection implements Connection {
-    private record Current(Identity identity, Session session) {}
+    private record Current(Identity identity, String authority, Session session) {}
 
-    private static final int IDLE_CONNECTIONS = 32;
+    private record Addressed(HttpUrl server, Headers headers) implements Requests {
+        @Override
+        public Request.Builder to(String path, Map<String, String> query) {
+            HttpUrl.Builder url = server.newBuilder().addEncodedPathSegments(path.substring(1));
+            query.forEach(url::addQueryParameter);
+            return new Request.Builder().url(url.build()).headers(headers);
+        }
+
+        @Override
+        public String toString() {
+            return server.toString();
+        }
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(OwnedConnection.class);
 
     private final ServerSettings settings;
-
-    /** Idle sockets go before the 90 seconds after which the API server would close them. */
-    private final ConnectionPool pool = new ConnectionPool(IDLE_CONNECTIONS, 1, TimeUnit.MINUTES);
-
+    private final HttpUrl url;
     private final ReentrantLock renewal = new ReentrantLock();
     private volatile Current current;
-    private volatile boolean closed;
 
     OwnedConnection(ServerSettings settings) {
         this.settings = settings;
-        Identity identity = settings.credentials().get();
-        current = new Current(identity, sessionOf(settings, identity, LeanApiClient.open(settings, identity, pool)));
+        url = HttpClients.address(settings.url());
+        current = open(settings.credentials().get(), settings.authority().get(), null);
     }
 
     @Override
     public Session session() {
         Current seen = current;
-        return Instant.now().isBefore(seen.identity().expires()) ? seen.session() : replace(seen.session());
+        return Instant.now().isBefore(seen.identity().expires())
+                ? seen.session()
+                : replace(seen.session(), this::withNewCredentials);
     }
 
     @Override
-    public boolean renew(Session refused) {
-        return !replace(refused).equals(refused);
+    public boolean renewCredentials(Session refused) {
+        return !replace(refused, this::withNewCredentials).equals(refused);
     }
 
-    /** Fetches new credentials, unless another thread has done so since {@code stale} was handed out. */
+    @Override
+    public boolean reloadAuthority(Session distrusted) {
+        return !replace(distrusted, old -> open(old.identity(), settings.authority().get(), old))
+                .equals(distrusted);
+    }
+
+    private Current withNewCredentials(Current old) {
+        return open(settings.credentials().get(), old.authority(), old);
+    }
+
+    /** Does nothing if another thread has replaced {@code stale} since it was handed out. */
     @SuppressWarnings("ReferenceEquality")
-    private Session replace(Session stale) {
+    private Session replace(Session stale, UnaryOperator<Current> reload) {
         try {
             renewal.lockInterruptibly();
         } catch (InterruptedException e) {
@@ -50,21 +79,31 @@ final class OwnedConnection implements Connection {
         }
         try {
             if (current.session() == stale) {
-                Identity identity = settings.credentials().get();
-                // A certificate belongs to a socket, so a new one needs new TLS settings and with them new sockets.
-                ApiClient api = identity.hasSameCertificate(current.identity())
-                        ? stale.api()
-                        : LeanApiClient.open(settings, identity, pool);
-                current = new Current(identity, sessionOf(settings, identity, api));
+                current = reload.apply(current);
             }
-            return current.session();
+        } catch (MicrovmException e) {
+            if (!e.reason().equals(Reason.CONFIGURATION)) {
+                throw e;
+            }
+            // A file that is being replaced may be missing or half written. Like client-go, go on with its last content.
+            LOG.debug("Keeping the previous credentials. {}", e.getMessage());
         } finally {
             renewal.unlock();
         }
+        return current.session();
     }
 
-    private static Session sessionOf(ServerSettings settings, Identity identity, ApiClient api) {
-        Headers.Builder headers = new Headers.Builder();
+    private Current open(Identity identity, String authority, @Nullable Current old) {
+        // A certificate belongs to a socket, so a new one needs new TLS settings and with them new sockets.
+        OkHttpClient http = old != null && identity.hasSameCertificate(old.identity()) && authority.equals(old.authority())
+                ? old.session().http()
+                : HttpClients.create(url, settings, identity, authority);
+        String server = url.toString().replaceFirst("/$", "");
+        return new Current(identity, authority, new Session(server, http, new Addressed(url, headersFor(identity))));
+    }
+
+    private Headers headersFor(Identity identity) {
+        Headers.Builder headers = new Headers.Builder().add("User-Agent", "microvm-sdk-java");
         if (!identity.authorization().isEmpty()) {
             headers.add("Authorization", identity.authorization());
         }
@@ -73,24 +112,11 @@ final class OwnedConnection implements Connection {
         } catch (IllegalArgumentException e) {
             throw Misconfigured.because("The kubeconfig impersonates a name that no header can hold", e);
         }
-        return new Session(api, api.getHttpClient(), headers.build());
+        return headers.build();
     }
 
     @Override
     public String namespace() {
         return settings.namespace();
-    }
-
-    @Override
-    public void released() {
-        if (closed) {
-            pool.evictAll();
-        }
-    }
-
-    @Override
-    public void close() {
-        closed = true;
-        pool.evictAll();
     }
 }

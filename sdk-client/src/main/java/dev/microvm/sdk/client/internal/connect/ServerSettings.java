@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 /**
  * Where an API server is and how to be let in.
  *
- * @param caPem the authorities to trust, or empty for the JVM's
+ * @param authority reads the PEM of the authorities to trust, which is empty for the JVM's
  * @param tlsServerName the name to expect in the server's certificate, or empty for the URL's host
  * @param proxyUrl the proxy to go through, or empty for the JVM's choice
  * @param credentials makes a fresh identity at each call
@@ -15,10 +15,14 @@ import java.util.function.Supplier;
  */
 record ServerSettings(
         String url,
-        String caPem,
+        Supplier<String> authority,
         boolean insecure,
         String tlsServerName,
         String proxyUrl,
         Supplier<Identity> credentials,
         Map<String, List<String>> impersonation,
-        String namespace) {}
+        String namespace) {
+ServerSettings inNamespace(String other) {
+        return new ServerSettings(url, authority, insecure, tlsServerName, proxyUrl, credentials, impersonation, other);
+    }
+}

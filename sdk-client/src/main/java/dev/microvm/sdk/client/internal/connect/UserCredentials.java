@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client.internal.connect;
+import dev.microvm.sdk.model.error.MicrovmException;
+import java.util.function.Consumer;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.net.URLEncoder;
@@ -21,7 +23,7 @@ final class UserCredentials {
 
     private UserCredentials() {}
 
-    static Supplier<Identity> of(KubeconfigFiles.Entry user, KubeconfigFiles.Entry cluster) {
+    static Supplier<Identity> of(KubeconfigFiles.Entry user, KubeconfigFiles.Entry cluster, Consumer<String> warnings) {
         if (!user.body().tree("auth-provider").isEmpty()) {
             throw Misconfigured.because("The kubeconfig's user has an auth-provider, which is not supported:"
                     + " use an exec plugin, or hand the builder an ApiClient");
@@ -31,7 +33,7 @@ final class UserCredentials {
                 written.authorization().isEmpty() && written.certificatePem().isEmpty();
         // As with kubectl, credentials that are written down win over a plugin.
         return givesNothing && !user.body().tree("exec").isEmpty()
-                ? new ExecPlugin(user, cluster)::run
+                ? new ExecPlugin(user, cluster, warnings)::run
                 : () -> written(user);
     }
 
@@ -71,10 +73,18 @@ final class UserCredentials {
     private static String authorization(KubeconfigFiles.Entry user) {
         Tree body = user.body();
         Optional<Path> tokenFile = user.path("tokenFile");
+        boolean hasToken = body.get("token") != null && !"".equals(body.get("token"));
         if (tokenFile.isPresent()) {
-            return tokenIn(tokenFile.get());
+            try {
+                return tokenIn(tokenFile.get());
+            } catch (MicrovmException e) {
+                // As with kubectl, the token stands in for a file that is missing or empty.
+                if (!hasToken) {
+                    throw e;
+                }
+            }
         }
-        if (body.get("token") != null && !"".equals(body.get("token"))) {
+        if (hasToken) {
             if (!(body.get("token") instanceof String token)) {
                 throw Misconfigured.because("The kubeconfig's token is not a string: put it in quotes");
             }

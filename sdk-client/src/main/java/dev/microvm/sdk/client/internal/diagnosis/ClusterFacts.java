@@ -1,4 +1,8 @@
 package dev.microvm.sdk.client.internal.diagnosis;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import java.util.function.Consumer;
+import java.util.TreeMap;
 
 import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
@@ -48,14 +52,13 @@ final class ClusterFacts {
         this.snapshot = ClusterSnapshot.of(
                 site.namespace(),
                 site.name(),
-                kind -> read(kind, () -> site.list(kind)).orElse(List.of()),
-                this::controlPlanes,
+                this::list,
                 this::healthChecks);
     }
 
-    private List<Tree> controlPlanes(Optional<CapiObject> cluster) {
-        return read(Kind.CONTROL_PLANE, ControlPlaneRef.kindOf(cluster), () -> site.controlPlanes(cluster))
-                .orElse(List.of());
+    private List<Tree> list(Kind kind, Optional<CapiObject> cluster) {
+        String shownAs = kind == Kind.CONTROL_PLANE ? ControlPlaneRef.kindOf(cluster) : kind.kind();
+        return read(kind, shownAs, () -> site.list(kind, cluster)).orElse(List.of());
     }
 
     /** Reads the cluster anew. */
@@ -115,24 +118,40 @@ final class ClusterFacts {
 
     /** Returns the ClusterResourceSets that select the cluster. */
     List<ResourceSetView> resourceSets() {
-        Supplier<List<CapiObject>> all = () -> site.resources(Kind.RESOURCE_SET).list().stream()
-                .map(CapiObject::of)
-                .toList();
-        return listOnce(Kind.RESOURCE_SET, () -> ifServed(all).orElse(List.of())).orElse(List.of()).stream()
+        return listOnce(Kind.RESOURCE_SET, () -> ifServed(this::listResourceSets).orElse(List.of())).orElse(List.of()).stream()
                 .filter(set -> snapshot.cluster().filter(set::selects).isPresent())
                 .map(ResourceSetView::new)
                 .toList();
     }
 
+    /** Any set may select the cluster. Its binding names those that do, so the other clusters' sets need not be read. */
+    private List<CapiObject> listResourceSets() {
+        Resources<Unstructured> sets = site.resources(Kind.RESOURCE_SET);
+        Map<String, Unstructured> found = new TreeMap<>();
+        Consumer<Resources<Unstructured>> add = some -> some.list().forEach(set -> found.put(set.name(), set));
+        add.accept(sets.withLabel(Keys.CLUSTER_NAME, site.name()));
+        Optional<List<String>> bound;
+        try {
+            bound = findBinding().map(ResourceSetView::setsIn);
+        } catch (ForbiddenException e) {
+            bound = Optional.empty();
+        }
+        bound.ifPresentOrElse(
+                names -> names.stream().filter(name -> !found.containsKey(name))
+                        .forEach(name -> add.accept(sets.withFieldSelector("metadata.name=" + name))),
+                () -> add.accept(sets.withLabelSelector("!" + Keys.CLUSTER_NAME)));
+        return found.values().stream().map(CapiObject::of).toList();
+    }
+
+    private Optional<Tree> findBinding() {
+        Resources<Unstructured> bindings = site.api().resources(ResourceSetView.bindingType(site.layout())).inNamespace(site.namespace());
+        return ifServed(() -> bindings.find(site.name())).flatMap(Function.identity()).map(binding -> Tree.from(binding.toTree()));
+    }
+
     /** Returns the record of the add-ons that have been applied, which is empty if there is none to read. */
     Tree resourceSetBinding() {
-        Resources<Unstructured> bindings =
-                site.api().resources(ResourceSetView.bindingType(site.layout())).inNamespace(site.namespace());
-        return inquiry.ifAllowed(
-                        "ClusterResourceSetBindings in " + site.namespace(),
-                        () -> ifServed(() -> bindings.find(site.name())).flatMap(Function.identity()))
+        return inquiry.ifAllowed("ClusterResourceSetBindings in " + site.namespace(), this::findBinding)
                 .flatMap(Function.identity())
-                .map(binding -> Tree.from(binding.toTree()))
                 .orElse(Tree.EMPTY);
     }
 

@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client.internal.host;
+import dev.microvm.sdk.client.internal.watch.Selection;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterGrouping;
 
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
@@ -45,20 +47,17 @@ record AllClusters(Api api, Layout layout, List<String> namespaces) {
     }
 
     List<ClusterSnapshot> read() {
-        return assemble(
-                scopes().flatMap(scope -> Listing.all(api.transport(), scope, api.warnings()).items().stream()));
+        return assemble(scopes().flatMap(scope -> Listing.all(api.transport(), scope, api.warnings()).items().stream()));
     }
 
-    /** Returns a way to look at the clusters during a wait. */
-    Supplier<List<ClusterSnapshot>> follow(Waiter waiter) {
-        List<Waiter.View> views =
-                scopes().map(scope -> waiter.view(scope, scope, object -> true)).toList();
-        return () -> assemble(views.stream().flatMap(view -> view.objects().stream()));
+    /** Returns the clusters as a wait sees them. */
+    List<ClusterSnapshot> seenBy(Waiter waiter) {
+        return assemble(scopes().flatMap(scope -> waiter.objects(new Selection(scope, ClusterGrouping.BY_NAME, "")).stream()));
     }
 
     private Stream<Scope> scopes() {
         return KINDS.stream()
-                .flatMap(kind -> namespaces.stream().map(namespace -> new Scope(kind.type(layout), namespace, "", "")));
+                .flatMap(kind -> namespaces.stream().map(namespace -> Scope.of(kind.type(layout), namespace)));
     }
 
     /** A cluster whose Cluster is gone is still there for as long as it has a MicrovmMachine. */

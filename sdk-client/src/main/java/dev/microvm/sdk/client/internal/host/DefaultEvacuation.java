@@ -1,4 +1,7 @@
 package dev.microvm.sdk.client.internal.host;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,7 +43,7 @@ import java.util.stream.Stream;
 
 /** Takes the steps that {@link Evacuations} decides on. What it remembers only makes its status fuller. */
 final class DefaultEvacuation implements Evacuation {
-    private static final Duration PAUSE_AFTER_FRUITLESS_STEP = Duration.ofMillis(200);
+    
     private static final int ATTEMPTS = 20;
 
     private final AllClusters all;
@@ -173,67 +176,71 @@ final class DefaultEvacuation implements Evacuation {
 
     @Override
     public EvacuationStatus await(Duration timeout, Consumer<? super EvacuationStatus> progress) {
-        requireNonNull(progress, "progress");
-        Deadline deadline = Deadline.after(timeout);
-        String activity = "waiting for " + host + " to be " + (hostIsGone ? "abandoned" : "drained");
-        AtomicReference<EvacuationStatus> latest =
-                new AtomicReference<>(EvacuationStatus.builder().host("").build());
-        String setback = "";
-        while (true) {
-            List<ClusterSnapshot> due;
-            // Each new waiter begins with a fresh reading, which has this call's own writes.
-            try (Waiter waiter = new Waiter(all.api().informers(), deadline, activity)) {
-                Supplier<List<ClusterSnapshot>> clusters = all.follow(waiter);
-                Optional<List<ClusterSnapshot>> seen = waiter.until(() -> look(clusters.get(), latest, progress));
-                // The watches of several kinds are not in step, so they alone may not end the wait.
-                Optional<EvacuationStatus> end = seen.filter(List::isEmpty).flatMap(none -> confirmedEnd(activity));
-                if (end.isPresent()) {
-                    return end.get();
-                }
-                if (seen.isEmpty() || deadline.hasPassed()) {
-                    throw waiter.timedOut(latest.get() + setback);
-                }
-                due = seen.get();
+        Wait wait = new Wait(Deadline.after(timeout), requireNonNull(progress, "progress"));
+        return wait.waiter.await(wait);
+    }
+
+    private final class Wait implements Waiter.Goal<EvacuationStatus> {
+        private final String activity = "waiting for " + host + " to be " + (hostIsGone ? "abandoned" : "drained");
+        private final Deadline deadline;
+        private final Consumer<? super EvacuationStatus> progress;
+        private final Waiter waiter;
+        private @Nullable EvacuationStatus latest;
+        private String setback = "";
+
+        Wait(Deadline deadline, Consumer<? super EvacuationStatus> progress) {
+            this.deadline = deadline;
+            this.progress = progress;
+            this.waiter = new Waiter(all.api().informers(), deadline, activity);
+        }
+
+        @Override
+        public Optional<EvacuationStatus> check() {
+            List<ClusterSnapshot> clusters = all.seenBy(waiter);
+            EvacuationStatus status = statusOf(clusters);
+            if (!status.equals(latest)) {
+                latest = status;
+                progress.accept(status);
             }
+            List<ClusterSnapshot> due = clusters.stream().filter(cluster -> next(cluster).writes()).toList();
+            if (due.isEmpty() && status.waiting().isEmpty()) {
+                return confirmedEnd();
+            }
+            if (!due.isEmpty() && !deadline.hasPassed()) {
+                waiter.checkAgain(takeSteps(due));
+            }
+            return Optional.empty();
+        }
+
+        private boolean takeSteps(List<ClusterSnapshot> due) {
             boolean wrote = false;
             for (ClusterSnapshot cluster : due) {
                 try {
-                    wrote |= step(all.siteOf(cluster)
-                            .endingAt(Deadline.after(deadline.remaining().plus(ClusterWait.GRACE))));
+                    wrote |= step(all.siteOf(cluster).endingAt(waiter.end()));
                 } catch (UnavailableException | OutcomeUnknownException | ConflictException | NotFoundException e) {
                     setback = ". " + e.getMessage();
                 }
             }
-            if (!wrote) {
-                Backoff.pause(PAUSE_AFTER_FRUITLESS_STEP, activity);
-            }
+            return wrote;
         }
-    }
 
-    /** Returns the clusters that need a write, which are none at the end, or nothing if all that is left is to wait. */
-    private Optional<List<ClusterSnapshot>> look(
-            List<ClusterSnapshot> clusters,
-            AtomicReference<EvacuationStatus> latest,
-            Consumer<? super EvacuationStatus> progress) {
-        EvacuationStatus status = statusOf(clusters);
-        if (!status.equals(latest.getAndSet(status))) {
-            progress.accept(status);
-        }
-        return Optional.of(clusters.stream()
-                        .filter(cluster -> next(cluster).writes())
-                        .toList())
-                .filter(due -> !due.isEmpty() || status.waiting().isEmpty());
-    }
-
-    private Optional<EvacuationStatus> confirmedEnd(String activity) {
-        try {
+        /** The watches of several kinds are not in step, so they alone may not end the wait. */
+        private Optional<EvacuationStatus> confirmedEnd() {
             EvacuationStatus status = status();
             if (status.waiting().isEmpty() && !status.done()) {
                 throw new WaitFailedException("Gave up " + activity + ": " + status);
             }
+            waiter.checkAgain(false);
             return Optional.of(status).filter(EvacuationStatus::done);
-        } catch (UnavailableException e) {
-            return Optional.empty();
+        }
+
+        @Override
+        public RuntimeException timedOut(@Nullable MicrovmException outage) {
+            return new WaitTimeoutException(
+                    deadline.timedOut(activity)
+                            + (latest == null ? "" : "; last seen: " + latest + setback)
+                            + (outage == null ? "" : ". " + outage.getMessage()),
+                    outage);
         }
     }
 

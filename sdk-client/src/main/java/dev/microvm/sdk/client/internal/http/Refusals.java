@@ -28,20 +28,25 @@ final class Refusals {
     /** How server-side apply does. */
     private static final Pattern UNDECLARED = Pattern.compile("(?:^|\\s)\\.(\\S+): field not declared in schema");
 
-    /** How a patch that cannot be decoded is refused: with the whole patched object, a Secret's data included. */
+    /** How a patch that cannot be decoded is refused: with the whole patched object. */
     private static final Pattern QUOTED_OBJECT =
             Pattern.compile("Invalid value: \"(?:\\{|map\\[)(?:[^\"\\\\]++|\\\\.)*+\": ");
+
+    /** How server-side apply refuses a value of the wrong type or encoding. It says 500, and stores nothing. */
+    private static final Pattern UNREADABLE_APPLY = Pattern.compile(
+            "^failed to (?:create typed patch object|convert (?:new|merged) object|convert to unversioned)|illegal base64 data");
 
     private Refusals() {}
 
     /** Reads an answer that is not a success. {@code status} is empty unless the body was a Status object. */
     static MicrovmException toException(Request request, int code, Tree status) {
-        String said = textOf(status);
-        List<Violation> unknownFields = unknownFields(said);
+        String whole = textOf(status);
+        List<Violation> unknownFields = unknownFields(whole);
         if (!unknownFields.isEmpty()) {
 
             return new InvalidException(request.cannot() + Summaries.join(unknownFields), unknownFields);
         }
+        String said = SecretEchoes.shown(request, whole);
         String message = request.cannot() + (said.isEmpty() ? "the server answered with HTTP status " + code : said);
         String reason = status.string("reason");
         return switch (code) {
@@ -57,7 +62,7 @@ final class Refusals {
             case 409 ->
                 reason.equals("AlreadyExists") ? new AlreadyExistsException(message) : new ConflictException(message);
             case 410 -> new MicrovmException(Reason.EXPIRED, message);
-            case 422 -> new InvalidException(message, causes(status));
+            case 422 -> invalid(request, message, causes(request, status));
             case 429 -> new UnavailableException(message);
             default ->
                 code >= 500
@@ -68,10 +73,10 @@ final class Refusals {
 
     private static MicrovmException serverFailure(Request request, int code, Tree status, String message) {
         String said = status.string("message");
-        if (said.startsWith("failed to create typed patch object")) {
+        if (UNREADABLE_APPLY.matcher(said).find()) {
             return new InvalidException(message, List.of());
         }
-        if (causes(status).stream().anyMatch(cause -> cause.code().equals("ResourceVersionTooLarge"))) {
+        if (causes(request, status).stream().anyMatch(cause -> cause.code().equals("ResourceVersionTooLarge"))) {
             // The server was restored to an earlier state, so the client's position means nothing to it.
             return new MicrovmException(Reason.EXPIRED, message);
         }
@@ -93,9 +98,15 @@ final class Refusals {
         return !status.string("details", "name").isEmpty();
     }
 
-    private static List<Violation> causes(Tree status) {
+    private static InvalidException invalid(Request request, String message, List<Violation> causes) {
+        // The fields' names have gone from the message, with all else that might have been a value.
+        boolean lacksFields = request.sendsSecret() && !causes.isEmpty();
+        return new InvalidException(lacksFields ? request.cannot() + Summaries.join(causes) : message, causes);
+    }
+
+    private static List<Violation> causes(Request request, Tree status) {
         return status.trees("details", "causes").stream()
-                .map(cause -> Violation.of(cause.string("field"), cause.string("reason"), textOf(cause)))
+                .map(cause -> Violation.of(cause.string("field"), cause.string("reason"), SecretEchoes.shown(request, textOf(cause))))
                 .toList();
     }
 

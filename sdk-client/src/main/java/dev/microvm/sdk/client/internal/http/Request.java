@@ -43,6 +43,11 @@ public record Request(
         return body != null && !query.containsKey("dryRun");
     }
 
+    /** Tells whether the answer may quote the values of a Secret. */
+    boolean sendsSecret() {
+        return body != null && !verb.equals("delete") && kind.equals("Secret");
+    }
+
     boolean repeatable() {
         return body == null || body.repeatable();
     }

@@ -1,4 +1,10 @@
 package dev.microvm.sdk.client.internal.http;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -11,12 +17,17 @@ import java.util.Map;
  * Some objects of one kind, and the URLs that reach them.
  *
  * @param namespace empty for every namespace, and for a kind that has none
- * @param labels a label selector, or empty
- * @param fields a field selector, or empty
+ * @param labels label selectors, of which all must hold
+ * @param fields field selectors, of which all must hold
  */
-public record Scope(ResourceType<?> type, String namespace, String labels, String fields) {
+public record Scope(ResourceType<?> type, String namespace, List<String> labels, List<String> fields) {
     public Scope {
         namespace = type.namespaced() ? namespace : "";
+    }
+
+    /** Returns all objects of a kind in a namespace. */
+    public static Scope of(ResourceType<?> type, String namespace) {
+        return new Scope(type, namespace, List.of(), List.of());
     }
 
     public Scope in(String otherNamespace) {
@@ -35,8 +46,27 @@ public record Scope(ResourceType<?> type, String namespace, String labels, Strin
         return withFields("metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0"));
     }
 
-    private static String both(String first, String second) {
-        return first.isBlank() || second.isBlank() ? (first + second).strip() : first + "," + second;
+    private static List<String> both(List<String> earlier, String selector) {
+        return selector.isBlank() ? earlier : Stream.concat(earlier.stream(), Stream.of(selector.strip())).toList();
+    }
+
+    /** The server judges a selector that comes alone, but would not see that two are halves of one. */
+    private String join(List<String> selectors, Consumer<String> check) {
+        for (String selector : selectors.size() > 1 ? selectors : List.<String>of()) {
+            try {
+                check.accept(selector);
+            } catch (IllegalArgumentException e) {
+                throw new MicrovmException(
+                        Reason.BAD_REQUEST, "Cannot select " + subject() + " by \"" + selector + "\": " + e.getMessage(), e);
+            }
+        }
+        return String.join(",", selectors);
+    }
+
+    private static void requireNoOpenEscape(String fieldSelector) {
+        if (fieldSelector.replace("\\\\", "").endsWith("\\")) {
+            throw new IllegalArgumentException("it ends in a backslash");
+        }
     }
 
     /** Returns the path of an API version, such as {@code /apis/apps/v1}. */
@@ -87,10 +117,10 @@ public record Scope(ResourceType<?> type, String namespace, String labels, Strin
     public Map<String, String> query() {
         Map<String, String> query = new LinkedHashMap<>();
         if (!labels.isEmpty()) {
-            query.put("labelSelector", labels);
+            query.put("labelSelector", join(labels, LabelSelector::parse));
         }
         if (!fields.isEmpty()) {
-            query.put("fieldSelector", fields);
+            query.put("fieldSelector", join(fields, Scope::requireNoOpenEscape));
         }
         return query;
     }

@@ -1,4 +1,7 @@
 package dev.microvm.sdk.client.internal.http;
+import java.util.ArrayList;
+import java.util.function.Predicate;
+import java.util.Optional;
 
 import dev.microvm.sdk.client.internal.connect.Connection;
 import dev.microvm.sdk.model.call.Call;
@@ -23,7 +26,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends requests, and repeats those that failed for a passing reason where repeating is safe. */
+/** Sends requests, and repeats those that failed for a transient reason where repeating is safe. */
 public final class Transport implements AutoCloseable {
     /**
      * How patient the client is.
@@ -33,11 +36,16 @@ public final class Transport implements AutoCloseable {
      */
     public record Limits(Duration requestTimeout, int maxAttempts, Duration watchRenewal) {}
 
+    private record Exchange<R>(
+            Request request, Duration timeout, Wire.Reader<R> reader, BooleanSupplier mayRetry, Predicate<MicrovmException> expected) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
     /** What an attempt gets however little is left of a wait, so that even a wait of no time looks once. */
     private static final Duration SHORTEST_ATTEMPT = Duration.ofSeconds(5);
+
+    private static final Deadline NEVER = Deadline.after(ChronoUnit.FOREVER.getDuration());
 
     private final Connection connection;
     private final Limits limits;
@@ -47,13 +55,7 @@ public final class Transport implements AutoCloseable {
     private final Duration shortestAttempt;
 
     public Transport(Connection connection, Limits limits, CallListener listener) {
-        this(
-                connection,
-                limits,
-                listener,
-                new Wire(),
-                Deadline.after(ChronoUnit.FOREVER.getDuration()),
-                SHORTEST_ATTEMPT);
+        this(connection, limits, listener, new Wire(), NEVER, SHORTEST_ATTEMPT);
     }
 
     private Transport(
@@ -83,7 +85,7 @@ public final class Transport implements AutoCloseable {
 
     /** Returns a transport over the same connection that can be cancelled by itself. */
     public Transport branch() {
-        return new Transport(connection, limits, listener);
+        return new Transport(connection, limits, listener, wire.branch(), NEVER, SHORTEST_ATTEMPT);
     }
 
     public Limits limits() {
@@ -92,8 +94,25 @@ public final class Transport implements AutoCloseable {
 
     /** Returns the object that the server answers with. */
     public Tree send(Request request) {
+        return send(request, failure -> false);
+    }
+
+    /** Returns nothing if the request fails in a way that its caller expects, which the listener takes for a success. */
+    public Optional<Tree> sendOrEmpty(Request request, Predicate<MicrovmException> expected) {
+        try {
+            return Optional.of(send(request, expected));
+        } catch (MicrovmException e) {
+            if (!expected.test(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private Tree send(Request request, Predicate<MicrovmException> expected) {
         Duration allowed = Collections.max(List.of(deadline.remaining(), shortestAttempt));
-        return call(request, Collections.min(List.of(allowed, limits.requestTimeout())), Replies::object, () -> true);
+        Duration timeout = Collections.min(List.of(allowed, limits.requestTimeout()));
+        return call(new Exchange<>(request, timeout, Replies::object, () -> true, expected));
     }
 
     /**
@@ -122,68 +141,96 @@ public final class Transport implements AutoCloseable {
             }
             return true;
         };
-        call(request, timeout, reader, () -> !opened.get());
+        call(new Exchange<>(request, timeout, reader, () -> !opened.get(), failure -> false));
     }
 
-    private <R> R call(Request request, Duration timeout, Wire.Reader<R> reader, BooleanSupplier mayRetry) {
+    private <R> R call(Exchange<R> exchange) {
         wire.requireOpen();
+        List<MicrovmException> failures = new ArrayList<>();
+        try {
+            return retry(exchange, failures);
+        } catch (MicrovmException last) {
+            // However the call ended, an attempt that went unanswered may have been carried out.
+            throw failures.stream()
+                    .filter(OutcomeUnknownException.class::isInstance)
+                    .reduce((earlier, later) -> later)
+                    .map(unanswered -> afterNoAnswer(unanswered, last))
+                    .orElse(last);
+        }
+    }
+
+    private static MicrovmException afterNoAnswer(MicrovmException unanswered, MicrovmException last) {
+        if (last instanceof OutcomeUnknownException || last instanceof UnavailableException) {
+            return unanswered;
+        }
+        String message = unanswered.getMessage() + ". The next attempt ended so: " + last.getMessage();
+        return last.reason().equals(Reason.INTERRUPTED)
+                ? new MicrovmException(Reason.INTERRUPTED, message, last)
+                : new OutcomeUnknownException(message, last);
+    }
+
+    private <R> R retry(Exchange<R> exchange, List<MicrovmException> failures) {
         boolean renewed = false;
-        MicrovmException unanswered = null;
         for (int attempt = 1; ; attempt++) {
             Connection.Session session = connection.session();
             try {
-                return attempt(session, request, timeout, reader, attempt);
+                return attempt(session, exchange, attempt);
             } catch (Wire.FailedAttempt e) {
-                if (e.failure instanceof UnauthenticatedException && !renewed && connection.renew(session)) {
+                failures.add(e.failure);
+                if (!renewed && renew(session, e.failure)) {
                     renewed = true;
                     continue;
                 }
-                unanswered = e.failure instanceof OutcomeUnknownException ? e.failure : unanswered;
-                boolean passing = e.failure instanceof UnavailableException
-                        || (e.failure instanceof OutcomeUnknownException && request.repeatable());
-                if (!passing) {
-                    throw e.failure;
-                }
+                boolean retryable = e.failure instanceof UnavailableException
+                        || (e.failure instanceof OutcomeUnknownException && exchange.request().repeatable());
                 Duration pause = e.retryAfter.plus(BACKOFF.after(attempt));
-                if (attempt >= limits.maxAttempts()
-                        || !mayRetry.getAsBoolean()
+                if (!retryable
+                        || attempt >= limits.maxAttempts()
+                        || !exchange.mayRetry().getAsBoolean()
                         || e.retryAfter.compareTo(limits.requestTimeout()) > 0
                         || pause.compareTo(deadline.remaining()) > 0) {
-                    // However the last attempt ended, an earlier one that went unanswered may have been carried out.
-                    throw unanswered != null ? unanswered : e.failure;
+                    throw e.failure;
                 }
-                wire.pause(pause, "waiting to " + request + " again");
+                wire.pause(pause, "waiting to " + exchange.request() + " again");
             }
         }
     }
 
-    private <R> R attempt(
-            Connection.Session session, Request request, Duration timeout, Wire.Reader<R> reader, int number)
-            throws Wire.FailedAttempt {
+    /** Tells whether the failure was one of credentials or trust, and the configuration has since changed. */
+    private boolean renew(Connection.Session session, MicrovmException failure) {
+        return failure instanceof UnauthenticatedException
+                ? connection.renewCredentials(session)
+                : Wire.isDistrust(failure.getCause()) && connection.reloadAuthority(session);
+    }
+
+    private <R> R attempt(Connection.Session session, Exchange<R> exchange, int number) throws Wire.FailedAttempt {
+        Request request = exchange.request();
         Call.Builder call = Call.builder()
-                .server(session.api().getBasePath())
+                .server(session.server())
                 .verb(request.verb())
                 .kind(request.kind())
                 .target(request.target())
                 .attempt(number);
         long began = System.nanoTime();
         try {
-            return wire.attempt(session, request, timeout, reader);
+            return wire.attempt(session, request, exchange.timeout(), exchange.reader());
         } catch (Wire.FailedAttempt e) {
-            call.failure(e.failure.reason());
+            if (!exchange.expected().test(e.failure)) {
+ call.failure(e.failure.reason());
+ }
             throw e;
         } catch (RuntimeException e) {
             call.failure(e instanceof MicrovmException known ? known.reason() : Reason.UNKNOWN);
             throw e;
         } finally {
-            connection.released();
+            
             report(call.duration(Duration.ofNanos(System.nanoTime() - began)).build());
         }
     }
 
     private void report(Call call) {
         LOG.debug("{}", call);
-        CallListeners.tell(listener, call, LOG::warn);
+        listener.onCall(call);
     }
 
     /** Blocks for a time, or until {@link #cancel}. */
@@ -195,8 +242,8 @@ public final class Transport implements AutoCloseable {
      * Ends the calls and pauses that are under way, and refuses new ones. It interrupts no thread, since that could break an HTTP/2 connection that other calls share.
      */
     public void cancel() {
-        wire.close();
-    }
+ wire.cancel();
+ }
 
     public boolean isCancelled() {
         return wire.isClosed();
@@ -204,7 +251,6 @@ public final class Transport implements AutoCloseable {
 
     @Override
     public void close() {
-        cancel();
-        connection.close();
+        wire.close();
     }
 }

@@ -1,4 +1,7 @@
 package dev.microvm.sdk.client.internal.http;
+import okhttp3.OkHttpClient;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Optional;
 
 import dev.microvm.sdk.client.internal.connect.Connection;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -49,21 +52,40 @@ final class Wire {
 
     private final Set<Call> underWay = ConcurrentHashMap.newKeySet();
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final Sockets sockets;
+    private final Gateways gateways;
+
+    Wire() {
+        this(new Sockets(), new Gateways());
+    }
+
+    private Wire(Sockets sockets, Gateways gateways) {
+        this.sockets = sockets;
+        this.gateways = gateways;
+    }
+
+    /** Returns a wire over the same sockets that can be cancelled by itself. */
+    Wire branch() {
+        return new Wire(sockets, gateways);
+    }
 
     <R> R attempt(Connection.Session session, Request request, Duration timeout, Reader<R> reader)
             throws FailedAttempt {
         OneShotBody body = request.body() == null ? null : new OneShotBody(request.body());
-        Call call = session.http().newCall(build(session, request, body));
+        OkHttpClient http = sockets.with(session.http());
+        Call call = http.newCall(build(session, request, body));
         call.timeout().timeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
         underWay.add(call);
         try {
             // Checked after the call is listed, so that a close cannot slip in between.
             requireOpen();
             try (Response response = execute(call)) {
-                Replies.warnings(response).forEach(request.warnings());
-                if (!response.isSuccessful()) {
+                Replies.warnings(response).forEach(warning -> request.warnings().accept(SecretEchoes.shown(request, warning)));
+                Tree status = response.isSuccessful() ? Tree.EMPTY : Replies.status(response);
+                Optional<MicrovmException> failure = gateways.failureIn(request, response, status);
+                if (failure.isPresent() || !response.isSuccessful()) {
                     throw new FailedAttempt(
-                            Refusals.toException(request, response.code(), Replies.status(response)),
+                            failure.orElseGet(() -> Refusals.toException(request, response.code(), status)),
                             Replies.retryAfter(response));
                 }
                 return reader.read(response);
@@ -71,11 +93,14 @@ final class Wire {
         } catch (IOException | InterruptedException e) {
             if (e instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
+            } else if (e instanceof InterruptedIOException && !Thread.currentThread().isInterrupted()) {
+                sockets.retire(http);
             }
             boolean mayHaveWritten = request.writes() && body != null && body.wasSent();
             throw new FailedAttempt(explain(e, session, request, timeout, mayHaveWritten), Duration.ZERO);
         } finally {
             underWay.remove(call);
+            sockets.released(http);
         }
     }
 
@@ -88,31 +113,12 @@ final class Wire {
     }
 
     private static okhttp3.Request build(Connection.Session session, Request request, @Nullable OneShotBody body) {
-        List<Pair> query = new ArrayList<>();
-        request.query().forEach((name, value) -> query.add(new Pair(name, value)));
-        Map<String, String> headers = new HashMap<>(Map.of("Accept", Request.JSON));
         try {
-            // Only a request that the official client built carries its static token and default headers.
-            okhttp3.Request.Builder built = session.api()
-                    .buildRequest(
-                            null,
-                            request.path(),
-                            "GET",
-                            query,
-                            List.of(),
-                            null,
-                            headers,
-                            new HashMap<>(),
-                            Map.of(),
-                            new String[] {"BearerToken"},
-                            null)
-                    .newBuilder()
-                    .method(request.body() == null ? "GET" : request.body().method(), body);
-            for (int i = 0; i < session.headers().size(); i++) {
-                built.addHeader(session.headers().name(i), session.headers().value(i));
-            }
-            return built.build();
-        } catch (ApiException | IllegalArgumentException e) {
+            return session.requests().to(request.path(), request.query())
+                    .header("Accept", Request.JSON)
+                    .method(request.body() == null ? "GET" : request.body().method(), body)
+                    .build();
+        } catch (IllegalArgumentException e) {
             // The cause may quote a header's value.
             throw new MicrovmException(
                     Reason.CONFIGURATION, request.cannot() + "the ApiClient's address, token or a header is malformed");
@@ -125,8 +131,8 @@ final class Wire {
             String outcome = mayHaveWritten ? Refusals.MAY_HAVE_WRITTEN : "";
             return new MicrovmException(Reason.INTERRUPTED, request.cannot() + "interrupted" + outcome, e);
         }
-        String server = session.api().getBasePath();
-        if (e instanceof SSLPeerUnverifiedException || e.getCause() instanceof CertificateException) {
+        String server = session.server();
+        if (isDistrust(e)) {
             return new MicrovmException(
                     Reason.CONFIGURATION,
                     request.cannot() + "the certificate of " + server + " is not trusted: " + e.getMessage(),
@@ -147,7 +153,12 @@ final class Wire {
         return unreadable ? new MicrovmException(Reason.UNKNOWN, message, e) : new UnavailableException(message, e);
     }
 
-    /** Blocks for a time, or until this is closed. */
+    /** Tells whether the server's certificate was refused. */
+    static boolean isDistrust(@Nullable Throwable e) {
+        return e instanceof SSLPeerUnverifiedException || (e != null && e.getCause() instanceof CertificateException);
+    }
+
+    /** Blocks for a time, or until this is cancelled. */
     void pause(Duration time, String activity) {
         try {
             boolean unused = closed.await(time.toNanos(), TimeUnit.NANOSECONDS);
@@ -167,8 +178,14 @@ final class Wire {
         }
     }
 
-    void close() {
+    void cancel() {
         closed.countDown();
         underWay.forEach(Call::cancel);
+    }
+
+    /** Cancels this wire, and closes the sockets that it shares with its branches. */
+    void close() {
+        cancel();
+        sockets.close();
     }
 }

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.client.internal.rest;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.http.Transport;
@@ -18,7 +19,12 @@ public record Api(
         Transport transport, Informers informers, String namespace, String fieldManager, Consumer<String> warnings)
         implements AutoCloseable {
     public <T extends Resource> Resources<T> resources(ResourceType<T> type) {
-        return new RestResources<>(this, type, new Scope(type, namespace, "", ""), false, "", warnings);
+        return new RestResources<>(this, type, Scope.of(type, namespace), false, "", warnings);
+    }
+
+    /** Returns a copy whose requests fail once a time has come. */
+    public Api endingAt(Deadline end) {
+        return new Api(transport.endingAt(end), informers, namespace, fieldManager, warnings);
     }
 
     public Discovery discovery() {
@@ -27,7 +33,8 @@ public record Api(
 
     @Override
     public void close() {
-        informers.close();
-        transport.close();
+        // A listener may be in a call, which must end before the listener is waited for.
+ transport.close();
+ informers.close();
     }
 }

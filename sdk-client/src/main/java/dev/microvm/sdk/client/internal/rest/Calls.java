@@ -1,4 +1,10 @@
 package dev.microvm.sdk.client.internal.rest;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Body;
+import dev.microvm.sdk.client.internal.http.KindNotServedException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.ConflictException;
+import java.util.Optional;
 
 import dev.microvm.sdk.client.internal.http.Request;
 import dev.microvm.sdk.client.internal.http.Scope;
@@ -23,6 +29,15 @@ import org.jspecify.annotations.Nullable;
 record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings) {
     Tree get(String name) {
         return send("get", name, path(name), Map.of(), null);
+    }
+
+    Optional<Tree> find(String name) {
+        Request request = request("get", name, path(name), Map.of(), null);
+        return api.transport().sendOrEmpty(request, Calls::isAbsent).map(reply -> checked(request, reply));
+    }
+
+    private static boolean isAbsent(@Nullable Throwable failure) {
+        return failure instanceof NotFoundException && !(failure instanceof KindNotServedException);
     }
 
     Tree create(Tree object, WriteOptions options) {
@@ -74,7 +89,8 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
                 new Request.Body("PATCH", "application/apply-patch+yaml", json, !conditional));
     }
 
-    void delete(String name, DeleteOptions options) {
+    /** Tells whether there was such an object. */
+    boolean delete(String name, DeleteOptions options) {
         Tree preconditions = Tree.builder()
                 .putUnlessEmpty("uid", options.uid().orElse(null))
                 .putUnlessEmpty("resourceVersion", options.resourceVersion().orElse(null))
@@ -92,20 +108,31 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
         // Without a UID, a second attempt could delete an object that took the name after the first.
         boolean repeatable = preconditions.keySet().equals(Set.of("uid"));
         Map<String, String> query = options.dryRun() ? Map.of("dryRun", "All") : Map.of();
-        send(
-                "delete",
-                name,
-                path(name),
-                query,
-                new Request.Body("DELETE", Request.JSON, Json.toText(body), repeatable));
+        Request.Body content = new Request.Body("DELETE", Request.JSON, Json.toText(body), repeatable);
+        try {
+            return api.transport().sendOrEmpty(request("delete", name, path(name), query, content), Calls::isAbsent).isPresent();
+        } catch (OutcomeUnknownException e) {
+            // The repeat of an unanswered delete found the UID gone, with or without a successor.
+            if (isAbsent(e.getCause()) || e.getCause() instanceof ConflictException) {
+                return true;
+            }
+            throw e;
+        }
     }
 
     private Tree send(String verb, String name, String path, Map<String, String> query, Request.@Nullable Body body) {
+        Request request = request(verb, name, path, query, body);
+        return checked(request, api.transport().send(request));
+    }
+
+    private Request request(String verb, String name, String path, Map<String, String> query, Request.@Nullable Body body) {
         String kind = scope.type().kind() + (subresource.isEmpty() ? "" : "/" + subresource);
-        Request request = new Request(verb, kind, Scope.key(scope.namespace(), name), path, query, body, warnings);
-        Tree reply = api.transport().send(request);
+        return new Request(verb, kind, Scope.key(scope.namespace(), name), path, query, body, warnings);
+    }
+
+    private Tree checked(Request request, Tree reply) {
         String expected = subresource.equals("scale") ? "Scale" : scope.type().kind();
-        if (!verb.equals("delete") && !reply.string("kind").equals(expected)) {
+        if ( !reply.string("kind").equals(expected)) {
             throw request.misanswered("the reply is not a " + expected);
         }
         return reply;

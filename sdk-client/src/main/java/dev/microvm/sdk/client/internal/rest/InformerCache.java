@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client.internal.rest;
+import dev.microvm.sdk.client.internal.watch.Informers;
+import dev.microvm.sdk.client.internal.watch.Groups;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The typed face of an informer. */
-record InformerCache<T extends Resource>(ResourceType<T> type, Informer<T> informer) implements Cache<T> {
+record InformerCache<T extends Resource>(ResourceType<T> type, Informers informers, Informer<T> informer) implements Cache<T> {
     @Override
     public Optional<T> find(String namespace, String name) {
         return informer.find(Scope.key(type.namespaced() ? namespace : "", requireNonNull(name, "name")));
@@ -40,7 +42,7 @@ record InformerCache<T extends Resource>(ResourceType<T> type, Informer<T> infor
     public Index<T> index(Function<? super T, ? extends Collection<String>> keys) {
         Groups<T> groups = new Groups<>(requireNonNull(keys, "keys"));
         informer.index(groups);
-        return groups;
+ return groups::get;
     }
 
     @Override
@@ -58,9 +60,8 @@ record InformerCache<T extends Resource>(ResourceType<T> type, Informer<T> infor
 
     @Override
     public Watch subscribe(Consumer<? super WatchEvent<T>> listener) {
-        Informer.Observer<T> observer = Subscription.observer(listener);
-        informer.follow(observer);
-        return new Subscription(informer, () -> informer.remove(observer));
+        requireNonNull(listener, "listener");
+ return Subscription.joining(informer, informers.mailbox(), listener);
     }
 
     @Override
@@ -73,37 +74,4 @@ record InformerCache<T extends Resource>(ResourceType<T> type, Informer<T> infor
         informer.close();
     }
 
-    private static final class Groups<T extends Resource> implements Index<T>, Informer.Observer<T> {
-        private final Function<? super T, ? extends Collection<String>> keys;
-        private final Map<String, SortedMap<String, T>> groups = new HashMap<>();
-
-        /** Remembered, since an object that stops matching a selector is reported with labels it was never filed under. */
-        private final Map<String, Set<String>> filedUnder = new HashMap<>();
-
-        Groups(Function<? super T, ? extends Collection<String>> keys) {
-            this.keys = keys;
-        }
-
-        @Override
-        public synchronized List<T> get(String key) {
-            SortedMap<String, T> group = groups.get(requireNonNull(key, "key"));
-            return group == null ? List.of() : List.copyOf(group.values());
-        }
-
-        @Override
-        public synchronized void changed(String objectKey, @Nullable T before, @Nullable T after) {
-            for (String key : Objects.requireNonNullElse(filedUnder.remove(objectKey), Set.<String>of())) {
-                groups.computeIfPresent(key, (unused, group) -> {
-                    group.remove(objectKey);
-                    return group.isEmpty() ? null : group;
-                });
-            }
-            if (after != null) {
-                Set<String> now = Set.copyOf(keys.apply(after));
-                filedUnder.put(objectKey, now);
-                now.forEach(key ->
-                        groups.computeIfAbsent(key, unused -> new TreeMap<>()).put(objectKey, after));
-            }
-        }
-    }
 }

@@ -1,4 +1,9 @@
 package dev.microvm.sdk.client.internal.rest;
+import dev.microvm.sdk.client.internal.watch.Selection;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import java.util.function.Supplier;
+import dev.microvm.sdk.client.internal.watch.Grouping;
 
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.watch.Informers;
@@ -17,12 +22,27 @@ import org.jspecify.annotations.Nullable;
 
 /** One wait for one named object. */
 final class ObjectWait {
+    private static final Grouping BY_NAME = new Grouping() {
+        @Override
+        public String groupOf(Tree object) {
+            return object.string("metadata", "name");
+        }
+
+        @Override
+        public List<Scope> narrow(Scope scope, String name) {
+            return List.of(scope.named(name));
+        }
+    };
+
     private final Informers informers;
     private final Scope scope;
     private final String name;
 
     /** The first object seen under the name. One with another UID is another object. */
     private @Nullable String uid;
+
+    private Optional<Tree> latest = Optional.empty();
+ private boolean hasLooked;
 
     ObjectWait(Informers informers, Scope scope, String name) {
         scope.requireOneObject(name);
@@ -33,16 +53,12 @@ final class ObjectWait {
 
     <T extends Resource> T until(ResourceType<T> type, WaitCondition<? super T> condition, Duration timeout) {
         String goal = scope.subject(name) + " to " + condition.description();
-        try (Waiter waiter = new Waiter(informers, Deadline.after(timeout), "waiting for " + goal)) {
-            Waiter.View view = view(waiter);
-            return waiter.until(() -> judge(view, type, condition, goal))
-                    .orElseThrow(() -> waiter.timedOut(summary(view)));
-        }
+        return await(goal, timeout, () -> judge(type, condition, goal), this::summary);
     }
 
     private <T extends Resource> Optional<T> judge(
-            Waiter.View view, ResourceType<T> type, WaitCondition<? super T> condition, String goal) {
-        Optional<T> seen = original(view).map(type::fromTree);
+            ResourceType<T> type, WaitCondition<? super T> condition, String goal) {
+        Optional<T> seen = latest.map(type::fromTree);
         if (seen.filter(condition::isMetBy).isPresent()) {
             return seen;
         }
@@ -50,35 +66,48 @@ final class ObjectWait {
             throw new WaitFailedException("Gave up waiting for " + goal + ": it was deleted");
         }
         seen.flatMap(condition::failureOf).ifPresent(why -> {
-            throw new WaitFailedException("Gave up waiting for " + goal + ": " + why + "; last seen: " + summary(view));
+            throw new WaitFailedException("Gave up waiting for " + goal + ": " + why + "; last seen: " + summary());
         });
         return Optional.empty();
     }
 
     void untilDeleted(Duration timeout) {
-        try (Waiter waiter = new Waiter(
-                informers, Deadline.after(timeout), "waiting for " + scope.subject(name) + " to be deleted")) {
-            Waiter.View view = view(waiter);
-            if (waiter.until(() -> original(view).isEmpty() ? Optional.of(true) : Optional.empty())
-                    .isEmpty()) {
-                throw waiter.timedOut(original(view).map(ObjectWait::whatHolds).orElse("it has just gone"));
+        await(
+                scope.subject(name) + " to be deleted",
+                timeout,
+                () -> latest.isEmpty() ? Optional.of(true) : Optional.empty(),
+                () -> whatHolds(latest.orElseThrow()));
+    }
+
+    private <R> R await(String goal, Duration timeout, Supplier<Optional<R>> judge, Supplier<String> lastSeen) {
+        Deadline deadline = Deadline.after(timeout);
+        Waiter waiter = new Waiter(informers, deadline, "waiting for " + goal);
+        Selection selection = new Selection(
+                new Scope(scope.type().unstructured(), scope.namespace(), scope.labels(), scope.fields()), BY_NAME, name);
+        return waiter.await(new Waiter.Goal<>() {
+            @Override
+            public Optional<R> check() {
+                see(waiter.objects(selection).stream().findFirst());
+                return judge.get();
             }
-        }
+
+            @Override
+            public RuntimeException timedOut(@Nullable MicrovmException outage) {
+                return new WaitTimeoutException(
+                        deadline.timedOut("waiting for " + goal)
+                                + (hasLooked ? "; last seen: " + lastSeen.get() : "")
+                                + (outage == null ? "" : ". " + outage.getMessage()),
+                        outage);
+            }
+        });
     }
 
-    private Waiter.View view(Waiter waiter) {
-        return waiter.view(
-                scope,
-                scope.named(name),
-                object -> object.string("metadata", "name").equals(name));
-    }
-
-    private Optional<Tree> original(Waiter.View view) {
-        Optional<Tree> found = view.objects().stream().findFirst();
+    private void see(Optional<Tree> found) {
         if (uid == null && found.isPresent()) {
             uid = found.get().string("metadata", "uid");
         }
-        return found.filter(object -> object.string("metadata", "uid").equals(uid));
+        latest = found.filter(object -> object.string("metadata", "uid").equals(uid));
+        hasLooked = true;
     }
 
     private static String whatHolds(Tree object) {
@@ -88,12 +117,11 @@ final class ObjectWait {
     }
 
     /** Shows only the status, which unlike the rest of an object holds no secrets. */
-    private String summary(Waiter.View view) {
-        Optional<Tree> object = original(view);
-        if (object.isEmpty()) {
+    private String summary() {
+ if (latest.isEmpty()) {
             return "it does not exist";
         }
-        Tree status = object.get().tree("status");
+        Tree status = latest.get().tree("status");
         List<String> parts = new ArrayList<>();
         status.forEach((key, value) -> {
             if (!(value instanceof Tree || value instanceof List)) {

@@ -64,14 +64,14 @@ record RestDiscovery(Transport transport, Consumer<String> warnings) implements 
     }
 
     private Tree readIfServed(String path) {
-        try {
-            return read(path);
-        } catch (NotFoundException e) {
-            return Tree.EMPTY;
-        }
+        return transport.sendOrEmpty(request(path), NotFoundException.class::isInstance).orElse(Tree.EMPTY);
     }
 
     private Tree read(String path) {
-        return transport.send(new Request("discover", "API", path, path, Map.of(), null, warnings));
+        return transport.send(request(path));
+    }
+
+    private Request request(String path) {
+        return new Request("discover", "API", path, path, Map.of(), null, warnings);
     }
 }

@@ -91,13 +91,7 @@ record RestResources<T extends Resource>(
 
     @Override
     public Optional<T> find(String name) {
-        try {
-            return Optional.of(get(name));
-        } catch (KindNotServedException e) {
-            throw e;
-        } catch (NotFoundException e) {
-            return Optional.empty();
-        }
+        return calls("").find(name).map(type::fromTree);
     }
 
     @Override
@@ -232,26 +226,20 @@ record RestResources<T extends Resource>(
     @Override
     public boolean delete(String name, DeleteOptions options) {
         requireWholeObject("delete");
-        try {
-            calls("").delete(name, options);
-            return true;
-        } catch (KindNotServedException e) {
-            throw e;
-        } catch (NotFoundException e) {
-            return false;
-        }
+        return calls("").delete(name, options);
     }
 
     @Override
     public Watch watch(Consumer<? super WatchEvent<T>> listener) {
-        Informer<T> informer =
-                api.informers().load(scope, warnings, type::fromTree, List.of(Subscription.observer(listener)));
-        return new Subscription(informer, informer::close);
+        requireNonNull(listener, "listener");
+        return Subscription.owning(api.informers().create(scope, warnings, type::fromTree), api.informers().mailbox(), listener);
     }
 
     @Override
     public Cache<T> cache() {
-        return new InformerCache<>(type, api.informers().load(scope, warnings, type::fromTree, List.of()));
+        Informer<T> informer = api.informers().create(scope, warnings, type::fromTree);
+        informer.load();
+        return new InformerCache<>(type, api.informers(), informer);
     }
 
     @Override

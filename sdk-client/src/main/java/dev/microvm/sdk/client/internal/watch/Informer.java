@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Informer<V> implements AutoCloseable {
     /**
-     * Hears of changes one at a time, after the store has them.
+     * Hears of changes one at a time, on the informer's thread, after the store has them.
      *
      * @param <V> the form that objects are held in
      */
@@ -38,8 +38,11 @@ public final class Informer<V> implements AutoCloseable {
         /** With no {@code before} the object is new, and with no {@code after} it is gone. */
         void changed(String key, @Nullable V before, @Nullable V after);
 
-        /** Something other than one object changed: the informer listed, failed or was closed. */
-        default void stirred() {}
+        /** The informer has listed or failed. */
+        default void stateChanged() {}
+
+        /** The informer has stopped for good. */
+        default void closed() {}
 
         /** The position now covers every change that was reported. */
         default void advanced() {}
@@ -82,17 +85,26 @@ public final class Informer<V> implements AutoCloseable {
         loop.start();
     }
 
-    /** Blocks until the first list is in. If that fails, closes the informer and throws why. */
+    /** Starts, and blocks until the first list is in. If that fails, closes the informer and throws why. */
+    public void load() {
+        start();
+        try {
+            awaitLoaded();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Blocks until the first list is in, and throws if the last attempt at it has failed. */
     void awaitLoaded() {
         try {
             firstAnswer.await();
         } catch (InterruptedException e) {
-            close();
             throw Interruptions.restore(e, "listing " + scope.subject());
         }
         if (position.isEmpty()) {
             MicrovmException cause = failure;
-            close();
             throw cause != null ? cause : new IllegalStateException("The client is closed");
         }
     }
@@ -128,10 +140,7 @@ public final class Informer<V> implements AutoCloseable {
         join(observer, observers);
     }
 
-    /** Adds an observer that hears only of later changes. */
-    void observe(Observer<V> observer) {
-        observers.add(observer);
-    }
+    
 
     private void join(Observer<V> observer, List<Observer<V>> group) {
         synchronized (delivery) {
@@ -140,24 +149,18 @@ public final class Informer<V> implements AutoCloseable {
         }
     }
 
-    /** Removes an observer, once any delivery on another thread is over. */
     public void remove(Observer<V> observer) {
-        synchronized (delivery) {
-            observers.remove(observer);
-        }
+        observers.remove(observer);
     }
 
-    /** Stops, once any delivery on another thread is over. */
     @Override
     public void close() {
         closed = true;
         loop.stop();
         firstAnswer.countDown();
         onClose.accept(this);
-        synchronized (delivery) {
-            observers.forEach(Observer::stirred);
-            observers.clear();
-        }
+        observers.forEach(Observer::closed);
+        observers.clear();
     }
 
     private void tell(Observer<V> observer, String key, @Nullable V before, @Nullable V after) {
@@ -165,8 +168,8 @@ public final class Informer<V> implements AutoCloseable {
             if (!closed) {
                 observer.changed(key, before, after);
             }
-        } catch (RuntimeException | AssertionError e) {
-            LOG.warn("A listener failed on a change to {} {}", scope.type().kind(), key, e);
+        } catch (Throwable e) {
+ LOG.warn("An index failed on a change to {} {}", scope.type().kind(), key, e);
         }
     }
 
@@ -188,7 +191,7 @@ public final class Informer<V> implements AutoCloseable {
                 }
                 listing.items().forEach(this::put);
                 position = listing.resourceVersion();
-                observers.forEach(Observer::stirred);
+                observers.forEach(Observer::stateChanged);
             }
             firstAnswer.countDown();
         }
@@ -245,7 +248,7 @@ public final class Informer<V> implements AutoCloseable {
             if (failuresInARow.incrementAndGet() == 2) {
                 LOG.warn("Out of touch with the server, and still trying. {}", cause.getMessage());
             }
-            observers.forEach(Observer::stirred);
+            observers.forEach(Observer::stateChanged);
             firstAnswer.countDown();
         }
     }

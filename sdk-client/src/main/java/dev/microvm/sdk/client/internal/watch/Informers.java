@@ -1,87 +1,152 @@
 package dev.microvm.sdk.client.internal.watch;
-
-import dev.microvm.sdk.client.internal.http.Listing;
-import dev.microvm.sdk.client.internal.http.Scope;
-import dev.microvm.sdk.client.internal.http.Transport;
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.HashMap;
-import java.util.List;
+import java.util.Collections;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.concurrent.Future;
+import dev.microvm.sdk.client.internal.http.Listing;
+import dev.microvm.sdk.client.internal.http.Transport;
+import java.util.Optional;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
+import java.util.HashMap;
+import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.List;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.concurrent.TimeUnit;
 
-/**
- * A client's informers. Waits share theirs. A watch or cache has its own, since it runs the caller's code, which must
- * not be able to hold up a wait.
- */
+import dev.microvm.sdk.client.internal.http.Scope;
+
+/** A client's informers, and the threads of its waits and listeners. Waits share informers; a cache has its own. */
 public final class Informers implements AutoCloseable {
-    /** One wait's share of an informer. */
-    record Lease(Scope scope, Informer<Tree> informer) {}
+    /** A watch takes a thread, and a cluster's wait follows six kinds. */
+    private static final int MOST_NAMESPACES = 3;
+
+    private static final int WORKERS = 8;
+    private static final Duration BETWEEN_POLLS = Duration.ofMillis(10);
+    private static final Duration SHORTEST_POLL_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration RETRY_ALL_NAMESPACES = Duration.ofMinutes(5);
 
     private final Transport transport;
     private final Consumer<String> warnings;
+    private final Callbacks callbacks;
+    private final ScheduledExecutorService workers = Callbacks.scheduler("microvm-wait", WORKERS);
     private final Set<Informer<?>> open = ConcurrentHashMap.newKeySet();
-    private final Map<Scope, Informer<Tree>> shared = new HashMap<>();
-    private final Map<Scope, Integer> leases = new HashMap<>();
-    private boolean closed;
+    private final Set<Mailbox> mailboxes = ConcurrentHashMap.newKeySet();
+    private final Set<Runnable> waits = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger polled = new AtomicInteger();
+    private final Map<Selection, SharedWatch> shared = new HashMap<>();
+    private final Map<Selection, Deadline> forbidden = new HashMap<>();
+    private volatile boolean closed;
 
-    public Informers(Transport transport, Consumer<String> warnings) {
+    public Informers(Transport transport, Consumer<String> warnings, Callbacks callbacks) {
         this.transport = transport;
         this.warnings = warnings;
+        this.callbacks = callbacks;
     }
 
-    /** Starts an informer for the caller to close, and blocks until it has listed. */
-    public <V> Informer<V> load(
-            Scope scope,
-            Consumer<String> ownWarnings,
-            Function<Tree, V> decoder,
-            List<Informer.Observer<V>> observers) {
-        Informer<V> informer = start(scope, ownWarnings, decoder, observers);
-        informer.awaitLoaded();
-        return informer;
-    }
-
-    private synchronized <V> Informer<V> start(
-            Scope scope,
-            Consumer<String> ownWarnings,
-            Function<Tree, V> decoder,
-            List<Informer.Observer<V>> observers) {
+    /** Returns an informer for the caller to load and to close. */
+    public synchronized <V> Informer<V> create(Scope scope, Consumer<String> ownWarnings, Function<Tree, V> decoder) {
         requireOpen();
-        Informer<V> informer = new Informer<>(transport, scope, ownWarnings, decoder, open::remove);
-        observers.forEach(informer::observe);
+        Informer<V> informer = new Informer<>(
+                transport, scope, warning -> callbacks.runOffIoThread(() -> ownWarnings.accept(warning)), decoder, open::remove);
         open.add(informer);
-        informer.start();
         return informer;
     }
 
-    synchronized Lease lease(Scope wanted) {
+    public synchronized Mailbox mailbox() {
         requireOpen();
-        Scope scope = new Scope(wanted.type().unstructured(), wanted.namespace(), wanted.labels(), wanted.fields());
-        Informer<Tree> informer =
-                shared.computeIfAbsent(scope, unused -> start(scope, warnings, Function.identity(), List.of()));
-        leases.merge(scope, 1, Integer::sum);
-        return new Lease(scope, informer);
+        Mailbox mailbox = new Mailbox(callbacks, mailboxes::remove);
+        mailboxes.add(mailbox);
+        return mailbox;
     }
 
-    void release(Lease lease) {
-        synchronized (this) {
-            if (leases.merge(lease.scope(), -1, Integer::sum) > 0) {
-                return;
-            }
-            leases.remove(lease.scope());
-            shared.remove(lease.scope());
+    /** Has a follower told of changes to a selection until it is released. Returns nothing if it must poll instead. */
+    public synchronized Optional<SharedWatch> follow(Selection selection, SharedWatch.Follower follower) {
+        requireOpen();
+        Optional<SharedWatch> watch = whatToWatch(selection).map(all -> shared.computeIfAbsent(all, this::start));
+        watch.ifPresent(found -> found.add(selection.key(), follower));
+        return watch;
+    }
+
+    private SharedWatch start(Selection all) {
+        SharedWatch watch = new SharedWatch(all, create(all.scope(), warnings, all.grouping()::trim));
+        watch.informer().start();
+        return watch;
+    }
+
+    /** Watches the first namespace alone. For more it watches all at once or, without that right, a few each alone. */
+    private Optional<Selection> whatToWatch(Selection selection) {
+        String namespace = selection.scope().namespace();
+        Selection own = selection.allIn(namespace);
+        if (selection.group().isEmpty() || namespace.isEmpty() || !selection.grouping().limitsWatches() || shared.containsKey(own)) {
+            return Optional.of(own);
         }
-        lease.informer().close();
+        Set<String> others = shared.keySet().stream()
+                .filter(all -> all.grouping().limitsWatches())
+                .map(all -> all.scope().namespace())
+                .filter(other -> !other.isEmpty() && !other.equals(namespace))
+                .collect(Collectors.toSet());
+        Selection everywhere = selection.allIn("");
+        forbidden.values().removeIf(Deadline::hasPassed);
+        if (!forbidden.containsKey(everywhere) && (shared.containsKey(everywhere) || !others.isEmpty())) {
+            return Optional.of(everywhere);
+        }
+        return others.size() < MOST_NAMESPACES ? Optional.of(own) : Optional.empty();
     }
 
-    Listing list(Scope scope, Deadline deadline) {
-        return Listing.all(transport.until(deadline), scope, warnings);
+    /** Notes that the caller may not watch what this watch of all namespaces does. */
+    synchronized void forbid(SharedWatch watch) {
+        forbidden.put(watch.all(), Deadline.after(RETRY_ALL_NAMESPACES));
     }
 
-    synchronized void requireOpen() {
+    public synchronized void release(SharedWatch watch, Selection selection, SharedWatch.Follower follower) {
+        if (watch.remove(selection.key(), follower) && shared.remove(watch.all(), watch)) {
+            watch.informer().close();
+        }
+    }
+
+    /** Counts selections that begin or cease to be polled. */
+    void countPolled(int change) {
+        polled.addAndGet(change);
+    }
+
+    /** Returns an interval that keeps all polling together to about a hundred lists a second. */
+    Duration pollInterval() {
+        return Collections.max(List.of(SHORTEST_POLL_INTERVAL, BETWEEN_POLLS.multipliedBy(polled.get())));
+    }
+
+    Listing read(Selection selection, Deadline deadline) {
+        Listing listing = selection.read(transport.until(deadline), warnings);
+        return new Listing(listing.items().stream().map(selection.grouping()::trim).toList(), listing.resourceVersion(), "");
+    }
+
+    /** Runs a short task after a time, unless the client has closed by then. */
+    public void runLater(Duration delay, Runnable task) {
+        Future<?> unused = workers.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    ScheduledExecutorService workers() {
+        return workers;
+    }
+
+    Callbacks callbacks() {
+        return callbacks;
+    }
+
+    /** Has a wait ended when the client closes, and returns how to take that back. */
+    synchronized Runnable onClose(Runnable endWait) {
+        requireOpen();
+        waits.add(endWait);
+        return () -> waits.remove(endWait);
+    }
+
+    void requireOpen() {
         if (closed) {
             throw new IllegalStateException("The client is closed");
         }
@@ -92,6 +157,12 @@ public final class Informers implements AutoCloseable {
         synchronized (this) {
             closed = true;
         }
+        List<Mailbox> stopped = List.copyOf(mailboxes).stream().filter(Mailbox::stop).toList();
+        waits.forEach(Runnable::run);
         List.copyOf(open).forEach(Informer::close);
+        workers.shutdown();
+        Deadline patience = Deadline.after(Mailbox.CLOSE_PATIENCE);
+        stopped.forEach(mailbox -> mailbox.awaitListener(patience));
+        callbacks.close();
     }
 }

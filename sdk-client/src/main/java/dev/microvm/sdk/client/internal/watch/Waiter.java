@@ -1,39 +1,47 @@
 package dev.microvm.sdk.client.internal.watch;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.microvm.sdk.client.internal.http.Listing;
-import dev.microvm.sdk.client.internal.http.Scope;
+import java.util.Objects;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
+import java.util.HashSet;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Collections;
+import java.util.Map;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.support.time.Backoff;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.util.HashMap;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.List;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+
 
 /**
- * One wait, on the objects of any number of scopes. It belongs to the thread that waits.
- *
- * <p>It first reads the objects itself, so a state that is already reached needs no watch. It then joins the shared
- * informers, and believes each only once it has caught up with that first reading: another wait may have started it,
- * and it may not yet have seen the write that this caller has just made.
+ * One wait. It runs a check now and after each change to what the check has looked at, until that gives an answer. A check
+ * does not block for longer than its requests take, so {@link #submit} needs no thread between checks. Outages are waited
+ * out.
  */
-public final class Waiter implements AutoCloseable {
-    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(10));
+public final class Waiter {
+    /** What is waited for. One thread at a time runs it. */
+    public interface Goal<R> {
+        /** Looks at {@link Waiter#objects}, and may write. Returns nothing to go on waiting, and throws to give up. */
+        Optional<R> check();
 
-    /** A server that is starting refuses requests for a moment, so a refusal ends a wait only when it repeats. */
-    private static final int REFUSALS_TO_GIVE_UP = 3;
+        /** Returns the exception for running out of time. With an outage it must make no request, and any thread may ask. */
+        RuntimeException timedOut(@Nullable MicrovmException outage);
+    }
+
+    /** How long past the deadline the last writes and a diagnosis may go on, all together. */
+    public static final Duration GRACE = Duration.ofSeconds(5);
+
+    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(10));
+    private static final Duration PAUSE_AFTER_NO_PROGRESS = Duration.ofMillis(200);
 
     /** After a check that took some time, the wait rests this many times as long, however fast the changes come. */
     private static final int REST_FACTOR = 9;
@@ -42,186 +50,150 @@ public final class Waiter implements AutoCloseable {
 
     private final Informers informers;
     private final Deadline deadline;
+    private final Deadline end;
     private final String activity;
-    private final List<View> views = new ArrayList<>();
-    private final Semaphore news = new Semaphore(0);
-    private @Nullable MicrovmException outage;
+    private final Map<Selection, View> views = new HashMap<>();
+    private final Set<Selection> lookedAt = new HashSet<>();
+    private volatile Runnable wake = () -> {};
+    private @Nullable Deadline nextPoll;
+    private @Nullable Duration retry;
+    private int outages;
+    private boolean hasRead;
+    private Duration rest = Duration.ZERO;
+    private Duration patience = Duration.ZERO;
 
     /** Begins a wait, where {@code activity} reads like "waiting for Machine lab/a to be ready". */
     public Waiter(Informers informers, Deadline deadline, String activity) {
         this.informers = informers;
         this.deadline = deadline;
+        this.end = Deadline.after(deadline.remaining().plus(GRACE));
         this.activity = activity;
     }
 
-    /**
-     * Adds objects to look at.
-     *
-     * @param shared the scope to watch, kept wide so that other waits can share it
-     * @param narrow a scope within it that holds all the relevant objects
-     */
-    public View view(Scope shared, Scope narrow, Predicate<Tree> relevant) {
-        View view = new View(shared, narrow, relevant);
-        views.add(view);
-        return view;
+    /** Returns the time by which all of the wait's requests must be over. */
+    public Deadline end() {
+        return end;
     }
 
-    /** Runs a check now and after each change until it gives an answer. Returns nothing if time runs out. */
-    public <R> Optional<R> until(Supplier<Optional<R>> check) {
-        if (!readAll()) {
-            return Optional.empty();
+    /** Returns the objects of a selection, never older than the start of the wait or its last write. */
+    public List<Tree> objects(Selection selection) {
+        lookedAt.add(selection);
+        View view = views.computeIfAbsent(selection, unused -> new View(informers, selection, () -> wake.run()));
+        hasRead |= view.mustRead();
+        return view.objects(deadline);
+    }
+
+    /** Has the check run again on a fresh reading: at once if it has made progress, and otherwise after a pause. */
+    public void checkAgain(boolean madeProgress) {
+        retry = madeProgress ? Duration.ZERO : PAUSE_AFTER_NO_PROGRESS;
+        views.values().forEach(View::readAgain);
+    }
+
+    /** Waits on this thread. */
+    public <R> R await(Goal<R> goal) {
+        Semaphore news = new Semaphore(0);
+        wake = news::release;
+        Runnable forget = informers.onClose(wake);
+        try {
+            while (true) {
+                news.drainPermits();
+                Optional<R> answer = round(goal);
+                if (answer.isPresent()) {
+                    return answer.get();
+                }
+                Deadline due = Deadline.after(patience);
+                Backoff.pause(rest, activity);
+                boolean unused = news.tryAcquire(due.remaining().toNanos(), TimeUnit.NANOSECONDS);
+            }
+        } catch (InterruptedException e) {
+            throw Interruptions.restore(e, activity);
+        } finally {
+            forget.run();
+            release();
         }
-        Optional<R> answer = check.get();
-        if (answer.isPresent() || deadline.hasPassed()) {
-            return answer;
+    }
+
+    /** Waits on the client's threads. */
+    public <R> CompletableFuture<R> submit(Goal<R> goal) {
+        BackgroundWait<R> background = new BackgroundWait<>(informers, this, goal);
+        wake = background::wake;
+        return background.start();
+    }
+
+    /** Returns how long no round may follow the last. */
+    Duration rest() {
+        return rest;
+    }
+
+    /** Returns how long after the last round the next must come, if nothing changes. */
+    Duration patience() {
+        return patience;
+    }
+
+    /** Runs the check once, and works out when to run it next. */
+    <R> Optional<R> round(Goal<R> goal) {
+        informers.requireOpen();
+        boolean isLast = deadline.hasPassed();
+        if (nextPoll != null && (isLast || nextPoll.hasPassed())) {
+            nextPoll = null;
+            views.values().stream().filter(View::isPolled).forEach(View::readAgain);
         }
-        views.forEach(View::follow);
-        do {
-            informers.requireOpen();
-            long began = System.nanoTime();
-            answer = check.get();
+        lookedAt.clear();
+        retry = null;
+        hasRead = false;
+        long began = System.nanoTime();
+        MicrovmException outage;
+        try {
+            Optional<R> answer = goal.check();
             if (answer.isPresent()) {
                 return answer;
             }
-            noteFailures();
-            Duration rest = Duration.ofNanos(System.nanoTime() - began).multipliedBy(REST_FACTOR);
-            Backoff.pause(Collections.min(List.of(rest, LONGEST_REST, deadline.remaining())), activity);
-        } while (awaitNews());
-        return check.get();
+            outages = 0;
+            Duration cost = hasRead ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - began);
+            rest = Collections.min(List.of(cost.multipliedBy(REST_FACTOR), LONGEST_REST));
+            outage = followViews();
+        } catch (UnavailableException | OutcomeUnknownException e) {
+            outage = e;
+            if (e instanceof OutcomeUnknownException) {
+                checkAgain(false);
+            }
+            retry = BACKOFF.after(++outages);
+        }
+        boolean goesOn = Duration.ZERO.equals(retry) && !end.hasPassed();
+        if (deadline.hasPassed() && !goesOn) {
+            throw goal.timedOut(outage);
+        }
+        if (retry != null) {
+            rest = retry;
+            patience = retry;
+        }
+        rest = Collections.min(List.of(rest, deadline.remaining()));
+        patience = Collections.min(List.of(patience, deadline.remaining()));
+        return Optional.empty();
     }
 
-    /** Returns the exception for running out of time, which ends with what was {@code lastSeen}. */
-    public WaitTimeoutException timedOut(String lastSeen) {
-        String message = deadline.timedOut(activity);
-        if (views.stream().allMatch(view -> view.firstReading != null)) {
-            message += "; last seen: " + lastSeen;
+    /** Watches what the check has looked at, and nothing else. Returns why a watch is out of touch, if one is. */
+    private @Nullable MicrovmException followViews() {
+        for (Selection selection : List.copyOf(views.keySet())) {
+            if (!lookedAt.contains(selection)) {
+                requireNonNull(views.remove(selection)).release();
+            }
         }
-        return new WaitTimeoutException(outage == null ? message : message + ". " + outage.getMessage(), outage);
+        boolean joined = false;
+        MicrovmException outage = null;
+        for (View view : views.values()) {
+            joined |= retry == null && !deadline.hasPassed() && view.follow();
+            outage = view.failure().orElse(outage);
+        }
+        if (nextPoll == null && views.values().stream().anyMatch(View::isPolled)) {
+            nextPoll = Deadline.after(informers.pollInterval());
+        }
+        patience = joined ? Duration.ZERO : Objects.requireNonNullElse(nextPoll, deadline).remaining();
+        return outage;
     }
 
-    /** Returns why the wait is out of touch with the server, if it is. */
-    public Optional<MicrovmException> outage() {
-        return Optional.ofNullable(outage);
-    }
-
-    private boolean readAll() {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                views.stream().filter(view -> view.firstReading == null).forEach(View::read);
-                outage = null;
-                return true;
-            } catch (UnavailableException e) {
-                outage = e;
-                Backoff.pause(Collections.min(List.of(BACKOFF.after(attempt), deadline.remaining())), activity);
-                if (deadline.hasPassed()) {
-                    return false;
-                }
-            }
-        }
-    }
-
-    private void noteFailures() {
-        outage = null;
-        for (View view : views) {
-            Informer<Tree> informer = requireNonNull(view.lease).informer();
-            MicrovmException failure = informer.failure().orElse(null);
-            if (failure != null) {
-                outage = failure;
-                if (!(failure instanceof UnavailableException) && informer.failuresInARow() >= REFUSALS_TO_GIVE_UP) {
-                    throw failure;
-                }
-            }
-        }
-    }
-
-    private boolean awaitNews() {
-        try {
-            boolean came = news.tryAcquire(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);
-            news.drainPermits();
-            return came && !deadline.hasPassed();
-        } catch (InterruptedException e) {
-            throw Interruptions.restore(e, activity);
-        }
-    }
-
-    @Override
-    public void close() {
-        views.forEach(View::release);
-    }
-
-    /** The relevant objects of one scope, never older than the start of the wait. */
-    public final class View {
-        private final Scope shared;
-        private final Scope narrow;
-        private final Predicate<Tree> relevant;
-        private final Alarm alarm = new Alarm();
-        private @Nullable Listing firstReading;
-        private Informers.@Nullable Lease lease;
-
-        private View(Scope shared, Scope narrow, Predicate<Tree> relevant) {
-            this.shared = shared;
-            this.narrow = narrow;
-            this.relevant = relevant;
-        }
-
-        public List<Tree> objects() {
-            if (firstReading == null) {
-                return List.of();
-            }
-            List<Tree> all = lease != null && hasReached(lease.informer().position(), firstReading.resourceVersion())
-                    ? lease.informer().values()
-                    : firstReading.items();
-            return all.stream().filter(relevant).toList();
-        }
-
-        /** Versions are decimal numbers of any size. */
-        private static boolean hasReached(String position, String version) {
-            return position.length() == version.length()
-                    ? position.compareTo(version) >= 0
-                    : position.length() > version.length();
-        }
-
-        private void read() {
-            firstReading = informers.list(narrow, deadline);
-        }
-
-        private void follow() {
-            lease = informers.lease(shared);
-            lease.informer().observe(alarm);
-        }
-
-        private void release() {
-            if (lease != null) {
-                lease.informer().remove(alarm);
-                informers.release(lease);
-                lease = null;
-            }
-        }
-
-        /** Wakes the wait once the informer's position covers a relevant change. */
-        private final class Alarm implements Informer.Observer<Tree> {
-            /** Starts out set, for a change that was under way when the wait joined. */
-            private volatile boolean due = true;
-
-            @Override
-            public void changed(String key, @Nullable Tree before, @Nullable Tree after) {
-                if ((before != null && relevant.test(before)) || (after != null && relevant.test(after))) {
-                    due = true;
-                }
-            }
-
-            @Override
-            public void advanced() {
-                if (due) {
-                    due = false;
-                    news.release();
-                }
-            }
-
-            @Override
-            public void stirred() {
-                news.release();
-            }
-        }
+    void release() {
+        views.values().forEach(View::release);
+        views.clear();
     }
 }

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.client.internal.watch;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
 
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Request;
@@ -51,14 +52,14 @@ final class WatchLoop {
     /** Where to watch from, or empty when a list must come first. */
     private String position = "";
 
-    private int fruitlessRounds;
+    private int consecutiveFailures;
 
     WatchLoop(Transport transport, Scope scope, Consumer<String> warnings, Sink sink) {
         this.transport = transport.branch();
         this.scope = scope;
         this.warnings = warnings;
         this.sink = sink;
-        thread = DaemonThreads.create("microvm-watch-" + scope.type().plural(), this::run);
+        thread = Callbacks.ioThread("microvm-watch-" + scope.type().plural(), this::run);
     }
 
     void start() {
@@ -73,10 +74,10 @@ final class WatchLoop {
     private void run() {
         while (!transport.isCancelled()) {
             try {
-                // A listener may have left the flag set, and only stop() is meant to end the loop.
+                // An index function may have left the flag set, and only stop() is meant to end the loop.
                 boolean unused = Thread.interrupted();
-                if (fruitlessRounds++ > 0) {
-                    transport.pause(BACKOFF.after(fruitlessRounds - 1), "waiting to watch " + scope.subject());
+                if (consecutiveFailures++ > 0) {
+                    transport.pause(BACKOFF.after(consecutiveFailures - 1), "waiting to watch " + scope.subject());
                 }
                 if (position.isEmpty()) {
                     list();
@@ -84,7 +85,7 @@ final class WatchLoop {
                 watch();
             } catch (MicrovmException e) {
                 recoverFrom(e);
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 // Such as a model that refuses an object. Listing again is the only way not to lose an event.
                 position = "";
                 recoverFrom(new MicrovmException(Reason.UNKNOWN, "Cannot follow " + scope.subject() + ": " + e, e));
@@ -130,7 +131,7 @@ final class WatchLoop {
         long began = System.nanoTime();
         transport.watch(request, renewal.plus(renewal.dividedBy(2)), sink::connected, this::handle);
         if (System.nanoTime() - began > SHORTEST_USEFUL_WATCH.toNanos()) {
-            fruitlessRounds = 0;
+            consecutiveFailures = 0;
         }
     }
 
@@ -148,7 +149,7 @@ final class WatchLoop {
             }
         }
         position = version;
-        fruitlessRounds = 0;
+        consecutiveFailures = 0;
         sink.reached(version);
     }
 }

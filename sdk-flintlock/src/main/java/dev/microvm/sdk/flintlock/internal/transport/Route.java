@@ -1,7 +1,7 @@
 package dev.microvm.sdk.flintlock.internal.transport;
 
-import dev.microvm.sdk.flintlock.internal.tls.KeyedChain;
-import dev.microvm.sdk.flintlock.internal.tls.Pem;
+import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
+import dev.microvm.sdk.model.internal.support.tls.Pem;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.host.HostAccess;

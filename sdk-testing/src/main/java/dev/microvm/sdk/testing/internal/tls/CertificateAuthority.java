@@ -2,7 +2,7 @@ package dev.microvm.sdk.testing.internal.tls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.flintlock.internal.tls.DerElement;
+import dev.microvm.sdk.model.internal.support.tls.DerElement;
 import dev.microvm.sdk.model.internal.support.net.IpAddress;
 import java.io.ByteArrayInputStream;
 import java.math.BigInteger;

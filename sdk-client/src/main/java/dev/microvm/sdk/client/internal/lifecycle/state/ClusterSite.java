@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
+import dev.microvm.sdk.client.internal.watch.Selection;
+import java.util.function.Function;
 
 import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.http.Listing;
@@ -32,9 +34,7 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
 
     /** Returns a site whose requests fail once a time has come. */
     public ClusterSite endingAt(Deadline end) {
-        Api limited = new Api(
-                api.transport().endingAt(end), api.informers(), api.namespace(), api.fieldManager(), api.warnings());
-        return new ClusterSite(limited, layout, namespace, name);
+        return new ClusterSite(api.endingAt(end), layout, namespace, name);
     }
 
     public Visible visible() {
@@ -58,51 +58,60 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
 
     /** Returns all objects of a kind in the namespace. */
     public Scope wideScope(Kind kind) {
-        return new Scope(kind.type(layout), namespace, "", "");
+        return Scope.of(kind.type(layout), namespace);
+    }
+
+    /** Returns the cluster's objects of a kind that the Cluster does not name. */
+    public Selection select(Kind kind) {
+        ClusterGrouping grouping = switch (kind) {
+            case CLUSTER -> ClusterGrouping.BY_NAME;
+            case MACHINE, MACHINE_SET, MICROVM_MACHINE, CONFIG -> ClusterGrouping.BY_LABEL;
+            default -> ClusterGrouping.BY_CLUSTER;
+        };
+        return new Selection(wideScope(kind), grouping, name);
     }
 
     /**
-     * Returns as few objects as are sure to include this cluster's. Those that a person writes get the cluster's label
-     * only once a controller has seen them, so they cannot be chosen by it.
+     * Returns the cluster's objects of any kind, unless the server lacks the kind of its control plane.
+     *
+     * @param types finds a kind of control plane other than kubeadm's, as {@link #findType} does
      */
-    public Scope narrowScope(Kind kind) {
-        if (kind == Kind.CLUSTER) {
-            return wideScope(kind).named(name);
+    public Optional<Selection> select(
+            Kind kind, Optional<CapiObject> cluster, Function<ControlPlaneRef, Optional<ResourceType<Unstructured>>> types) {
+        if (cluster.isEmpty() || (kind != Kind.CONTROL_PLANE && kind != Kind.MICROVM_CLUSTER)) {
+            return Optional.of(select(kind));
         }
-        return isMadeByControllers(kind) ? wideScope(kind).withLabels(Keys.CLUSTER_NAME + "=" + name) : wideScope(kind);
-    }
-
-    /** Tells whether an object of a kind may be this cluster's. Only the Cluster can say for sure of those it names. */
-    public boolean mayOwn(Kind kind, Tree object) {
-        CapiObject read = new CapiObject(object);
-        if (isMadeByControllers(kind)) {
-            return read.label(Keys.CLUSTER_NAME).equals(name);
-        }
-        return kind == Kind.CONTROL_PLANE
-                || kind == Kind.MICROVM_CLUSTER
-                || read.clusterName().equals(name);
-    }
-
-    private static boolean isMadeByControllers(Kind kind) {
-        return kind == Kind.MACHINE || kind == Kind.MACHINE_SET || kind == Kind.MICROVM_MACHINE || kind == Kind.CONFIG;
-    }
-
-    /** Lists the objects that {@link #mayOwn} accepts. */
-    public List<Tree> list(Kind kind) {
-        return Listing.all(api.transport(), narrowScope(kind), api.warnings()).items().stream()
-                .filter(object -> mayOwn(kind, object))
-                .toList();
-    }
-
-    /** Returns where a Cluster's control plane is, unless the server lacks its kind. It asks only about other kinds. */
-    public Optional<Scope> controlPlaneScope(Optional<CapiObject> cluster) {
+        String named = kind == Kind.CONTROL_PLANE ? ControlPlaneRef.of(cluster.get()).name() : cluster.get().infrastructureName();
         return ControlPlaneRef.ofOtherKind(cluster)
-                .map(reference -> findType(reference).map(type -> new Scope(type, namespace, "", "")))
-                .orElseGet(() -> Optional.of(wideScope(Kind.CONTROL_PLANE)));
+                .filter(reference -> kind == Kind.CONTROL_PLANE)
+                .map(reference -> types.apply(reference).map(type -> Scope.of(type, namespace)))
+                .orElseGet(() -> Optional.of(wideScope(kind)))
+                .filter(scope -> !named.isEmpty())
+                .map(scope -> new Selection(scope, ClusterGrouping.BY_NAME, named));
+    }
+
+    public List<Tree> list(Selection selection) {
+        return selection.read(api.transport(), api.warnings()).items();
+    }
+
+    public List<Tree> list(Kind kind) {
+        return list(select(kind));
+    }
+
+    /** Lists one kind of a snapshot. Without a Cluster the control planes are kubeadm's, if the server has those. */
+    public List<Tree> list(Kind kind, Optional<CapiObject> cluster) {
+        try {
+            return select(kind, cluster, this::findType).map(this::list).orElse(List.of());
+        } catch (KindNotServedException e) {
+            if (cluster.isPresent() || kind != Kind.CONTROL_PLANE) {
+                throw e;
+            }
+            return List.of();
+        }
     }
 
     /** Providers share a group, so the version that the server prefers for it may not have this kind. */
-    private Optional<ResourceType<Unstructured>> findType(ControlPlaneRef reference) {
+    Optional<ResourceType<Unstructured>> findType(ControlPlaneRef reference) {
         Discovery discovery = api.discovery();
         return Optional.of(reference.apiVersion())
                 .filter(named -> !named.isEmpty())
@@ -113,38 +122,27 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
                         .findFirst());
     }
 
-    /** Lists the control planes of the kind that a Cluster names. Without one they are kubeadm's, if the server has those. */
-    public List<Tree> controlPlanes(Optional<CapiObject> cluster) {
-        try {
-            return controlPlaneScope(cluster)
-                    .map(scope ->
-                            Listing.all(api.transport(), scope, api.warnings()).items())
-                    .orElse(List.of());
-        } catch (KindNotServedException e) {
-            if (cluster.isPresent()) {
-                throw e;
-            }
-            return List.of();
-        }
-    }
-
     public ClusterSnapshot read() {
-        return ClusterSnapshot.of(namespace, name, this::list, this::controlPlanes, this::healthChecksIfAllowed);
+        return ClusterSnapshot.of(namespace, name, this::list, () -> healthChecksIfAllowed(this::list));
     }
 
     /** Lists the cluster's MachineHealthChecks, of which a server without that kind has none. */
     public List<CapiObject> healthChecks() {
+        return healthChecks(this::list);
+    }
+
+    private List<CapiObject> healthChecks(Function<Selection, List<Tree>> source) {
         try {
-            return list(Kind.HEALTH_CHECK).stream().map(CapiObject::new).toList();
+            return source.apply(select(Kind.HEALTH_CHECK)).stream().map(CapiObject::new).toList();
         } catch (KindNotServedException e) {
             return List.of();
         }
     }
 
     /** No call needs the right to list them. */
-    public Optional<List<CapiObject>> healthChecksIfAllowed() {
-        try {
-            return Optional.of(healthChecks());
+    Optional<List<CapiObject>> healthChecksIfAllowed(Function<Selection, List<Tree>> source) {
+ try {
+ return Optional.of(healthChecks(source));
         } catch (ForbiddenException e) {
             return Optional.empty();
         }

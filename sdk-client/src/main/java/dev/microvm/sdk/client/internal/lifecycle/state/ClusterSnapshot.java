@@ -57,29 +57,26 @@ public record ClusterSnapshot(
 
     /** Assembles a snapshot without the MachineHealthChecks, from objects that are at hand. */
     public static ClusterSnapshot of(String namespace, String name, Function<Kind, List<Tree>> source) {
-        return of(namespace, name, source, cluster -> source.apply(Kind.CONTROL_PLANE), Optional::empty);
+        return of(namespace, name, (kind, cluster) -> source.apply(kind), Optional::empty);
     }
 
     /**
      * Assembles a snapshot.
      *
-     * @param source gives, for each kind, what {@link ClusterSite#list} would
-     * @param controlPlanes gives, for the Cluster, what {@link ClusterSite#controlPlanes} would
+     * @param source gives, for each kind and the Cluster, what {@link ClusterSite#list(Kind, Optional)} would
      * @param healthChecks gives nothing if they may not be read, and is called only if a machine has failed
      */
     public static ClusterSnapshot of(
             String namespace,
             String name,
-            Function<Kind, List<Tree>> source,
-            Function<Optional<CapiObject>, List<Tree>> controlPlanes,
+            BiFunction<Kind, Optional<CapiObject>, List<Tree>> source,
             Supplier<Optional<List<CapiObject>>> healthChecks) {
-        Function<Kind, List<CapiObject>> objects =
-                kind -> source.apply(kind).stream().map(CapiObject::new).toList();
-        Optional<CapiObject> cluster = objects.apply(Kind.CLUSTER).stream().findFirst();
+        Optional<CapiObject> cluster = source.apply(Kind.CLUSTER, Optional.empty()).stream().map(CapiObject::new).findFirst();
+        Function<Kind, List<CapiObject>> objects = kind -> source.apply(kind, cluster).stream().map(CapiObject::new).toList();
         Optional<CapiObject> infrastructure =
                 referredTo(objects.apply(Kind.MICROVM_CLUSTER), cluster, ClusterField.INFRASTRUCTURE_REF, name);
         Optional<CapiObject> controlPlane = referredTo(
-                controlPlanes.apply(cluster).stream().map(CapiObject::new).toList(),
+                objects.apply(Kind.CONTROL_PLANE),
                 cluster,
                 ClusterField.CONTROL_PLANE_REF,
                 name);

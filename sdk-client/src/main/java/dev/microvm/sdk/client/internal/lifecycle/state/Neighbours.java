@@ -1,4 +1,6 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
+import java.util.stream.Stream;
+import java.util.Optional;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
@@ -16,6 +18,20 @@ import java.util.stream.Collectors;
 
 /** The Clusters and MicrovmClusters that the caller may see, in any namespace. */
 public record Neighbours(List<CapiObject> clusters, List<CapiObject> infrastructures) {
+    /** Reads none for a cluster that exists and gains no host: its endpoint is fixed, and it has heard of every drain. */
+    public static Neighbours readIfNeeded(ClusterSite site, Optional<CapiObject> cluster, List<CapiObject> given) {
+        boolean isKnown = cluster.isPresent()
+                && hostsOf(site.list(Kind.MICROVM_CLUSTER, cluster).stream().map(CapiObject::new)).containsAll(hostsOf(given.stream()));
+        return isKnown ? new Neighbours(List.of(), List.of()) : read(site);
+    }
+
+    private static Set<String> hostsOf(Stream<CapiObject> objects) {
+        return objects.filter(object -> ObjectKey.of(object).is(Kind.MICROVM_CLUSTER))
+                .flatMap(infrastructure -> new HostNotes(infrastructure).allHosts().stream())
+                .map(HostNotes::endpointOf)
+                .collect(Collectors.toSet());
+    }
+
     public static Neighbours read(ClusterSite site) {
         return new Neighbours(
                 site.visible().list(Kind.CLUSTER, site.layout()),

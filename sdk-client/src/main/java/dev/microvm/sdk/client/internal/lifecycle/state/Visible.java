@@ -23,12 +23,12 @@ public record Visible(Api api, String home) {
     }
 
     public List<CapiObject> list(Kind kind, Layout layout) {
-        return list(new Scope(kind.type(layout), "", "", ""));
+        return list(Scope.of(kind.type(layout), ""));
     }
 
     /** Returns the namespaces in which the caller may list Clusters. The empty name stands for all. */
     public List<String> namespacesOfClusters(Layout layout) {
-        Scope clusters = new Scope(Kind.CLUSTER.type(layout), "", "", "");
+        Scope clusters = Scope.of(Kind.CLUSTER.type(layout), "");
         if (listIfAllowed(clusters).isPresent()) {
             return List.of("");
         }
@@ -40,7 +40,7 @@ public record Visible(Api api, String home) {
     }
 
     private List<String> namespaces() {
-        return listIfAllowed(new Scope(ResourceTypes.NAMESPACE, "", "", ""))
+        return listIfAllowed(Scope.of(ResourceTypes.NAMESPACE, ""))
                 .map(all -> all.stream().map(CapiObject::name))
                 .orElseGet(() -> Stream.of(home, api.namespace()).distinct())
                 .toList();

@@ -13,6 +13,11 @@ public record ResourceSetView(CapiObject object) {
                 Kind.RESOURCE_SET.apiVersion(layout), "ClusterResourceSetBinding", "clusterresourcesetbindings");
     }
 
+    /** Returns the names of the sets that a binding has a record of. */
+    public static List<String> setsIn(Tree binding) {
+        return binding.trees("spec", "bindings").stream().map(entry -> entry.string("clusterResourceSetName")).toList();
+    }
+
     /** Returns the outcome of the last attempt, on whichever of the set's clusters that was. */
     public Condition applied() {
         return Condition.of(object, "ResourcesApplied");

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.model.internal.document.yaml;
+import java.util.function.Predicate;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
@@ -42,14 +43,23 @@ public final class Yaml {
      * @throws MalformedYamlException if the text holds anything but one object
      */
     public static Tree readTree(String text) {
+        return only(readAll(text), problem -> true);
+    }
+
+    /** Reads a text as kubectl reads its configuration: it may be empty, and the last of a repeated key counts. */
+    public static Tree readConfiguration(String text) {
         List<ParsedDocument> documents = readAll(text);
+        return documents.isEmpty() ? Tree.EMPTY : only(documents, problem -> problem.kind() != SyntaxProblem.Kind.DUPLICATE_KEY);
+    }
+
+    private static Tree only(List<ParsedDocument> documents, Predicate<SyntaxProblem> counts) {
         if (documents.isEmpty()) {
             throw new MalformedYamlException(1, "there is no document");
         }
         for (ParsedDocument document : documents) {
-            if (!document.problems().isEmpty()) {
-                throw new MalformedYamlException(document.problems().get(0));
-            }
+            document.problems().stream().filter(counts).findFirst().ifPresent(problem -> {
+                throw new MalformedYamlException(problem);
+            });
         }
         if (documents.size() > 1) {
             throw new MalformedYamlException(documents.get(1).lines().line(), "only one document is expected");

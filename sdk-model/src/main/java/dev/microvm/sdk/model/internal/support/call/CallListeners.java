@@ -12,7 +12,7 @@ public final class CallListeners {
     public static void tell(CallListener listener, Call call, BiConsumer<String, Throwable> warn) {
         try {
             listener.onCall(call);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             warn.accept("The call listener failed", e);
         }
     }

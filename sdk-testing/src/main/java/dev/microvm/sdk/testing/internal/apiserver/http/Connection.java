@@ -1,4 +1,6 @@
 package dev.microvm.sdk.testing.internal.apiserver.http;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.UUID;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -208,7 +210,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             HttpResponse message, String contentType, List<Map.Entry<String, String>> headers) {
         message.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, contentType)
-                .set(HttpHeaderNames.CACHE_CONTROL, "no-cache, private");
+                .set("Audit-Id", new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong()))
+.set(HttpHeaderNames.CACHE_CONTROL, "no-cache, private");
         for (Map.Entry<String, String> header : headers) {
             // Netty writes one byte for each character, and the real server sends UTF-8.
             message.headers()

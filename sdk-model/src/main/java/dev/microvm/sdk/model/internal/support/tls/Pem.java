@@ -1,4 +1,4 @@
-package dev.microvm.sdk.flintlock.internal.tls;
+package dev.microvm.sdk.model.internal.support.tls;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;

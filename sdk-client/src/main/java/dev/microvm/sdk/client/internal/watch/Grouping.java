@@ -1,0 +1,23 @@
+package dev.microvm.sdk.client.internal.watch;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.List;
+
+import dev.microvm.sdk.client.internal.http.Scope;
+
+/** A way to sort the objects of a namespace into named groups, so that a change wakes only those who look at its group. */
+public interface Grouping {
+    String groupOf(Tree object);
+
+    /** Returns the fewest objects that are sure to include a group's, as lists to read in this order. */
+    List<Scope> narrow(Scope scope, String group);
+
+    /** Returns as much of an object as must be kept in memory. */
+    default Tree trim(Tree object) {
+        return object;
+    }
+
+    /** Tells whether a watch of all namespaces, or polling, may stand in for a watch of one. */
+    default boolean limitsWatches() {
+        return false;
+    }
+}
