@@ -116,9 +116,17 @@ final class Rows {
                     new Jmh(FlintlockGet.class, "ours"),
                     "bare generated stub",
                     new Jmh(FlintlockGet.class, "stub"),
-                    atMostTimes(1.1)));
+                    atMostTimes(1.1)),
+ copy("in"),
+ copy("out"));
 
     private Rows() {}
+
+    private static Row copy(String direction) {
+        return new Row("copy", "Copy 1 GiB " + direction + ", in 128 MB",
+                FreshJvm.asReported(GuestCopy.class, direction, "copy").withHeap("128m"), "plain exec",
+                FreshJvm.asReported(GuestCopy.class, direction, "exec").withHeap("128m"), timesFaster(0.8));
+    }
 
     static List<String> names() {
         return Stream.concat(ALL.stream().map(Row::name).distinct(), Stream.of(Service.NAME)).toList();

@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** The loop of a CI runner, straight on a flintlock host. */
+/** One microVM on a flintlock host, call by call. {@link Job} has the shorter way. */
 @CommandLine.Command(
         name = "microvm",
         description = "Creates one microVM on one host, waits, runs a command in it and deletes it.")
@@ -117,7 +117,11 @@ final class OneMicrovm implements Callable<Integer> {
                     ? SpecFiles.parse(new String(System.in.readAllBytes(), UTF_8))
                     : SpecFiles.read(file);
         }
-        // No registry has these images, so a real host needs a spec file.
+        return sampleSpec();
+    }
+
+    /** No registry has these images, so a real host needs a spec file. */
+    static MicrovmSpec sampleSpec() {
         MicrovmSpec spec = MicrovmSpec.builder()
                 .id("example")
                 .memoryMb(2048)

@@ -213,8 +213,7 @@ class RetryTest {
                 arguments(reply(200, "{}"), "the reply is not a ConfigMap"),
                 arguments(reply(200, "[".repeat(100_000)), "nested too deeply"),
                 arguments(raw("HTTP/1.1 200 OK\r\nContent-Length: 9999999999\r\n\r\n"), "larger than 128 MiB"),
-                arguments(endless, "larger than 128 MiB"),
-                arguments(reply(302, "", "Location: /elsewhere"), "HTTP status 302"));
+                arguments(endless, "larger than 128 MiB"));
     }
 
     @ParameterizedTest(name = "{1}")

@@ -1,37 +1,45 @@
 package dev.microvm.sdk.flintlock;
-
+import java.util.Optional;
+import java.util.Set;
+import java.util.LinkedHashSet;
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
+import java.util.function.Function;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.util.LinkedHashMap;
+import java.util.TreeMap;
+import java.util.HashSet;
+import dev.microvm.sdk.model.error.MicrovmException;
+import java.util.concurrent.ExecutorService;
+import dev.microvm.sdk.model.error.UnavailableException;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CompletableFuture;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.concurrent.Future;
+import dev.microvm.sdk.model.host.HostAccess;
+import java.time.Instant;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.util.stream.Stream;
+import java.util.Collection;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The fleet. Its hosts are one immutable map that is swapped whole, so calls take no lock. */
 final class ClientFleet implements FlintlockFleet {
-    /** A ULID that no microVM has. */
-    private static final String NO_UID = "0".repeat(26);
-
-    private record Member(HostAccess access, FlintlockClient client) {}
-
     private final FlintlockConnector connector;
     private final ExecutorService threads = DaemonThreads.pool("flintlock-fleet");
-    private volatile Map<String, Member> members = Map.of();
+    private final Placement placement = new Placement(() -> openMembers().values());
+
+    /** Hosts that have left, and still have launched microVMs. */
+    private final List<FleetClient> leaving = new ArrayList<>();
+
+    private volatile Map<String, FleetClient> members = Map.of();
 
     ClientFleet(FlintlockConnector connector) {
         this.connector = connector;
@@ -50,40 +58,56 @@ final class ClientFleet implements FlintlockFleet {
     }
 
     private Stream<HostAccess> others(String endpoint) {
-        return members.values().stream()
-                .map(Member::access)
-                .filter(access -> !access.endpoint().equals(endpoint));
+        return members.values().stream().map(FleetClient::access).filter(access -> !access.endpoint().equals(endpoint));
     }
 
     @Override
     public synchronized void setHosts(Collection<HostAccess> hosts) {
-        checkOpen();
-        Map<String, Member> previous = members;
-        Map<String, Member> next = new TreeMap<>();
-        try {
-            for (HostAccess host : new LinkedHashSet<>(hosts)) {
-                if (next.containsKey(host.endpoint())) {
-                    throw new IllegalArgumentException(host.endpoint() + " is given twice, with different credentials");
-                }
-                Member kept = previous.get(host.endpoint());
-                next.put(
-                        host.endpoint(),
-                        kept != null && kept.access().equals(host) ? kept : new Member(host, connector.connect(host)));
+        Map<String, FleetClient> previous = openMembers();
+        Map<HostAccess, FlintlockClient> opened = connectToChanged(hosts, previous);
+        Map<String, FleetClient> next = new TreeMap<>();
+        for (HostAccess host : hosts) {
+            FleetClient known = next.getOrDefault(host.endpoint(), previous.get(host.endpoint()));
+            FlintlockClient client = opened.remove(host);
+            if (known != null && client != null) {
+                known.replace(host, client);
             }
-        } catch (RuntimeException e) {
-            closeAll(next, previous);
-            throw e;
+            next.put(host.endpoint(), known != null ? known : new FleetClient(host, requireNonNull(client), placement::changed));
         }
         members = next;
-        closeAll(previous, next);
-    }
-
-    private static void closeAll(Map<String, Member> these, Map<String, Member> except) {
-        these.forEach((endpoint, member) -> {
-            if (!member.equals(except.get(endpoint))) {
-                member.client().close();
+        previous.forEach((endpoint, host) -> {
+            if (!next.containsKey(endpoint)) {
+                host.remove();
+                leaving.add(host);
             }
         });
+        leaving.removeIf(FleetClient::isClosed);
+        placement.changed();
+    }
+
+    private Map<HostAccess, FlintlockClient> connectToChanged(Collection<HostAccess> hosts, Map<String, FleetClient> previous) {
+        Map<HostAccess, FlintlockClient> opened = new HashMap<>();
+        Set<String> endpoints = new HashSet<>();
+        try {
+            for (HostAccess host : new LinkedHashSet<>(hosts)) {
+                if (!endpoints.add(host.endpoint())) {
+                    throw new IllegalArgumentException(host.endpoint() + " is given twice, with different credentials");
+                }
+                FleetClient kept = previous.get(host.endpoint());
+                if (kept == null || !kept.access().equals(host)) {
+                    opened.put(host, connector.connect(host));
+                }
+            }
+            return opened;
+        } catch (RuntimeException e) {
+            opened.values().forEach(FlintlockClient::close);
+            throw e;
+        }
+    }
+
+    @Override
+    public void setCapacity(String endpoint, HostCapacity capacity) {
+        placement.setCapacity(requireNonNull(endpoint, "endpoint"), requireNonNull(capacity, "capacity"));
     }
 
     @Override
@@ -93,39 +117,57 @@ final class ClientFleet implements FlintlockFleet {
 
     @Override
     public FlintlockClient client(String endpoint) {
-        checkOpen();
-        Member member = members.get(requireNonNull(endpoint, "endpoint"));
+        FleetClient member = openMembers().get(requireNonNull(endpoint, "endpoint"));
         if (member == null) {
             throw new NotFoundException("The fleet has no host " + endpoint + "; it has " + endpoints());
         }
-        return member.client();
+        return member;
+    }
+
+    @Override
+    public RunningMicrovm launch(MicrovmSpec spec, Duration timeout) {
+        return placement.launch(spec, Deadline.after(timeout));
+    }
+
+    @Override
+    public ReapResult reap(String namespace, Duration olderThan) {
+        return reap(namespace, olderThan, ReapOptions.empty());
+    }
+
+    @Override
+    public ReapResult reap(String namespace, Duration olderThan, ReapOptions options) {
+        if (olderThan.isNegative()) {
+            throw new IllegalArgumentException("An age cannot be negative, but this one is " + olderThan);
+        }
+        Reaper reaper = new Reaper(namespace, Instant.now().minus(olderThan), options.dryRun());
+        FleetResult<List<Microvm>> listed = list(namespace);
+        Map<String, List<Microvm>> deleted = new ConcurrentSkipListMap<>();
+        FleetResult<Boolean> done = gather(host -> {
+            List<Microvm> due = reaper.due(listed.results().getOrDefault(host.endpoint(), List.of()));
+            return due.isEmpty()
+                    ? CompletableFuture.completedFuture(true)
+                    : threads.submit(() -> reaper.delete(
+                            host, due, vm -> deleted.computeIfAbsent(host.endpoint(), unused -> new ArrayList<>()).add(vm)));
+        });
+        ReapResult.Builder result = ReapResult.builder().putAllFailures(listed.failures()).putAllFailures(done.failures());
+        deleted.forEach((endpoint, microvms) -> result.putDeleted(endpoint, List.copyOf(microvms)));
+        return result.build();
     }
 
     @Override
     public FleetResult<Optional<ServerInfo>> probe() {
-        return onEach(client -> {
-            try {
-                return Optional.of(client.serverInfo());
-            } catch (MicrovmException e) {
-                if (!e.reason().equals(Reason.UNSUPPORTED)) {
-                    throw e;
-                }
-                // A host turns an unknown call away before it looks at the token, so try one that it knows.
-                client.find(NO_UID);
-                return Optional.empty();
-            }
-        });
+        return gather(FleetClient::probeLater);
     }
 
     @Override
     public FleetResult<List<Microvm>> list() {
-        return onEach(FlintlockClient::list);
+        return gather(host -> host.listLater(""));
     }
 
     @Override
     public FleetResult<List<Microvm>> list(String namespace) {
         Arguments.nonEmpty(namespace, "namespace");
-        return onEach(client -> client.list(namespace));
+        return gather(host -> host.listLater(namespace));
     }
 
     @Override
@@ -136,30 +178,24 @@ final class ClientFleet implements FlintlockFleet {
     @Override
     public <T> FleetResult<T> onEach(Function<FlintlockClient, T> call) {
         requireNonNull(call, "call");
-        checkOpen();
-        Map<String, Future<T>> running = new LinkedHashMap<>();
+        return gather(host -> threads.submit(() -> call.apply(host)));
+    }
+
+    private <T> FleetResult<T> gather(Function<FleetClient, Future<T>> start) {
+        Map<FleetClient, Future<T>> running = new LinkedHashMap<>();
         FleetResult.Builder<T> result = FleetResult.builder();
         try {
-            members.forEach((endpoint, member) -> running.put(endpoint, threads.submit(() -> callOne(member, call))));
-            running.forEach((endpoint, answer) -> collect(endpoint, answer, result));
+            openMembers().values().forEach(host -> running.put(host, start.apply(host)));
+            running.forEach((host, answer) -> collect(host, answer, result));
         } finally {
-            running.values().forEach(answer -> answer.cancel(true));
+            // This interrupts the threads. A call without one has its own deadline, and lets go of its client then.
+            running.values().stream().filter(answer -> !(answer instanceof CompletableFuture)).forEach(answer -> answer.cancel(true));
         }
         return result.build();
     }
 
-    private <T> T callOne(Member member, Function<FlintlockClient, T> call) {
-        try {
-            return call.apply(member.client());
-        } catch (IllegalStateException e) {
-            String endpoint = member.access().endpoint();
-            throw member.equals(members.get(endpoint))
-                    ? e
-                    : new UnavailableException(endpoint + " left the fleet during the call", e);
-        }
-    }
-
-    private static <T> void collect(String endpoint, Future<T> answer, FleetResult.Builder<T> result) {
+    private static <T> void collect(FleetClient host, Future<T> answer, FleetResult.Builder<T> result) {
+        String endpoint = host.endpoint();
         try {
             result.putResult(endpoint, answer.get());
         } catch (InterruptedException e) {
@@ -167,6 +203,8 @@ final class ClientFleet implements FlintlockFleet {
         } catch (ExecutionException e) {
             if (e.getCause() instanceof MicrovmException failure) {
                 result.putFailure(endpoint, failure);
+            } else if (e.getCause() instanceof IllegalStateException && host.isClosed()) {
+                result.putFailure(endpoint, new UnavailableException(endpoint + " left the fleet during the call", e.getCause()));
             } else if (e.getCause() instanceof Error error) {
                 throw error;
             } else {
@@ -175,18 +213,26 @@ final class ClientFleet implements FlintlockFleet {
         }
     }
 
-    private void checkOpen() {
+    private Map<String, FleetClient> openMembers() {
         if (threads.isShutdown()) {
             throw new IllegalStateException("The fleet is closed");
         }
+        return members;
     }
 
     @Override
     public synchronized void close() {
         threads.shutdownNow();
-        Map<String, Member> previous = members;
+        List<FleetClient> all = Stream.concat(members.values().stream(), leaving.stream()).toList();
         members = Map.of();
-        closeAll(previous, members);
+        leaving.clear();
+        placement.changed();
+        all.stream()
+                .filter(host -> !host.launches().isIdle())
+                .map(host -> CompletableFuture.runAsync(host.launches()::deleteAll, Futures::run))
+                .toList()
+                .forEach(Futures::join);
+        all.forEach(FleetClient::closeClients);
     }
 
     @Override

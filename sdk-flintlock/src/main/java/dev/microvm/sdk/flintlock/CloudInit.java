@@ -1,4 +1,11 @@
 package dev.microvm.sdk.flintlock;
+import java.io.IOException;
+import java.io.ByteArrayOutputStream;
+import java.util.HashMap;
+import java.util.zip.GZIPOutputStream;
+import java.util.ArrayList;
+import java.io.UncheckedIOException;
+import java.io.OutputStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -75,7 +82,10 @@ public final class CloudInit {
     public static final class Builder {
         private static final Pattern MODE = Pattern.compile("0?[0-7]{3,4}");
 
+        private static final int COMPRESSED_FROM_BYTES = 1024;
+
         private final Map<String, Object> config = new LinkedHashMap<>();
+        private final Map<String, List<Object>> added = new HashMap<>();
 
         private Builder() {}
 
@@ -109,8 +119,8 @@ public final class CloudInit {
         }
 
         /**
-         * Adds a file that root owns.
-         *
+         * Adds a file that root owns. One of a kibibyte or more is compressed, if that makes it smaller.
+ *
          * @param mode the permissions in octal, such as {@code 0600}
          */
         public Builder addFile(String path, byte[] content, String mode) {
@@ -121,17 +131,20 @@ public final class CloudInit {
                 throw new IllegalArgumentException(
                         "A file's mode must be octal, such as 0600, but is \"" + mode + "\"");
             }
-            return add(
-                    "write_files",
-                    Tree.of(
-                            "path",
-                            path,
-                            "permissions",
-                            mode,
-                            "encoding",
-                            "b64",
-                            "content",
-                            Base64.getEncoder().encodeToString(content)));
+            byte[] packed = content.length < COMPRESSED_FROM_BYTES ? content : gzip(content);
+            boolean isSmaller = packed.length < content.length;
+            return add("write_files", Tree.of("path", path, "permissions", mode, "encoding", isSmaller ? "gz+b64" : "b64",
+                    "content", Base64.getEncoder().encodeToString(isSmaller ? packed : content)));
+        }
+
+        private static byte[] gzip(byte[] content) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (OutputStream out = new GZIPOutputStream(bytes)) {
+                out.write(content);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return bytes.toByteArray();
         }
 
         /** Adds a program to run as root with exactly these arguments. For a script, run {@code sh} with {@code -c}. */
@@ -149,6 +162,7 @@ public final class CloudInit {
          */
         public Builder put(String key, Object value) {
             config.put(requireNonNull(key, "key"), requireNonNull(Tree.freeze(value), "value"));
+ added.remove(key);
             return this;
         }
 
@@ -156,7 +170,10 @@ public final class CloudInit {
             if (!(config.getOrDefault(key, List.of()) instanceof List<?> items)) {
                 throw new IllegalStateException(key + " was set to something other than a list");
             }
-            return put(key, Stream.concat(items.stream(), Stream.of(item)).toList());
+            List<Object> growing = added.computeIfAbsent(key, unused -> new ArrayList<>(items));
+            growing.add(item);
+            config.put(key, growing);
+            return this;
         }
 
         /** Returns the document. */

@@ -1,4 +1,9 @@
 package dev.microvm.sdk.flintlock;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.microvm.sdk.model.internal.support.time.Durations;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -36,11 +41,20 @@ final class ExecCall implements RunningCommand {
 
     private static final Set<Integer> KILLED = Set.of(128 + 15, 128 + 9);
 
+    private static final int QUOTED_ERROR_BYTES = 1000;
+
     private final String lead;
+    private final long maxBytes;
+    private final Deadline killDeadline;
     private final Deadline commandDeadline;
     private final CallStream<ExecCommandRequest, ExecCommandResponse> call;
     private final OutputStream stdin;
     private final AtomicBoolean awaited = new AtomicBoolean();
+
+    // What has arrived, whether or not it has been read. Only gRPC's thread writes these.
+    private final AtomicLong arrivedBytes = new AtomicLong();
+    private volatile ByteString lastErrors = ByteString.EMPTY;
+    private volatile OptionalInt exitCode = OptionalInt.empty();
 
     private ExecCall(Connection connection, String uid, Command command, boolean hasStdin, Deadline deadline) {
         Action action = Action.of("exec", uid);
@@ -56,8 +70,11 @@ final class ExecCall implements RunningCommand {
                 .build();
         this.lead = connection.lead(action);
         this.commandDeadline = Deadline.after(command.timeout());
-        this.call = connection.open(action, MicroVMExecGrpc.getExecCommandMethod(), deadline, 1);
-        this.stdin = new RequestOutput<>(call, ExecCall::input, this::endInput);
+        this.killDeadline = Deadline.after(KILL_DELAY.plusSeconds(seconds(command)));
+        // More than half the heap could not be copied out of the result.
+        this.maxBytes = Math.min(connection.limits().maxReplyBytes(), Runtime.getRuntime().maxMemory() / 2);
+        this.call = connection.open(action, MicroVMExecGrpc.getExecCommandMethod(), deadline, 1, this::arrived);
+        this.stdin = new Input();
         call.send(ExecCommandRequest.newBuilder().setStart(start).build());
         call.send(UnsafeByteOperations.unsafeWrap(command.stdin()), ExecCall::input);
     }
@@ -85,11 +102,57 @@ final class ExecCall implements RunningCommand {
         if (hasStdin) {
             call.endInput();
         }
-        ByteArrayOutputStream stdout = new ByteArrayOutputStream();
-        ByteArrayOutputStream stderr = new ByteArrayOutputStream();
-        return call.await(stdout, stderr, connection.limits().maxReplyBytes())
-                .withStdoutBytes(stdout.toByteArray())
-                .withStderrBytes(stderr.toByteArray());
+        // A concatenation shares the chunks, so the output is held only once.
+        AtomicReference<ByteString> stdout = new AtomicReference<>(ByteString.EMPTY);
+        AtomicReference<ByteString> stderr = new AtomicReference<>(ByteString.EMPTY);
+        CommandResult result = call.await(
+                bytes -> stdout.accumulateAndGet(bytes, ByteString::concat),
+                bytes -> stderr.accumulateAndGet(bytes, ByteString::concat),
+                call.maxBytes);
+        return result.withOutput(requireNonNull(stdout.get()), requireNonNull(stderr.get()));
+    }
+
+    private void arrived(ExecCommandResponse reply) {
+        arrivedBytes.addAndGet(reply.getSerializedSize());
+        if (reply.hasExitCode()) {
+            exitCode = OptionalInt.of(reply.getExitCode());
+        } else if (reply.hasStderr() || reply.hasError()) {
+            ByteString errors = lastErrors.concat(reply.getStderr()).concat(reply.getErrorBytes());
+            lastErrors = errors.substring(Math.max(0, errors.size() - QUOTED_ERROR_BYTES));
+        }
+    }
+
+    private final class Input extends RequestOutput<ExecCommandRequest> {
+        Input() {
+            super(call, killDeadline);
+        }
+
+        @Override
+        protected ExecCommandRequest request(ByteString bytes) {
+            return input(bytes);
+        }
+
+        @Override
+        protected boolean mayBuffer() {
+            return !awaited.get() && arrivedBytes.get() < maxBytes;
+        }
+
+        @Override
+        protected String whyEnded() {
+            String errors = lastErrors.toStringUtf8().strip();
+            if (exitCode.isPresent()) {
+                return "The command has exited with code " + exitCode.getAsInt() + (errors.isEmpty() ? "" : ": " + errors);
+            }
+            return call.hasEnded()
+                    ? "The command has been stopped"
+                    : "The command has not read its input within its timeout of " + Durations.format(commandDeadline.timeout())
+                            + (arrivedBytes.get() < maxBytes ? "" : "; read its output on another thread, since no more fits in memory");
+        }
+
+        @Override
+        protected void onClose() {
+            endInput();
+        }
     }
 
     private static ExecCommandRequest input(ByteString bytes) {
@@ -107,10 +170,12 @@ final class ExecCall implements RunningCommand {
 
     @Override
     public CommandResult await(OutputStream stdout, OutputStream stderr) {
-        return await(requireNonNull(stdout, "stdout"), requireNonNull(stderr, "stderr"), Long.MAX_VALUE);
+        requireNonNull(stdout, "stdout");
+        requireNonNull(stderr, "stderr");
+        return await(bytes -> copy(bytes, stdout), bytes -> copy(bytes, stderr), Long.MAX_VALUE);
     }
 
-    private CommandResult await(OutputStream stdout, OutputStream stderr, long maxBytes) {
+    private CommandResult await(Consumer<ByteString> stdout, Consumer<ByteString> stderr, long mostBytes) {
         if (awaited.getAndSet(true)) {
             throw new IllegalStateException("The command's output has been read already");
         }
@@ -119,13 +184,15 @@ final class ExecCall implements RunningCommand {
         try (call) {
             for (ExecCommandResponse reply = next(); reply != null; reply = next()) {
                 bytes += (long) reply.getStdout().size() + reply.getStderr().size();
-                if (bytes > maxBytes) {
-                    throw new OutcomeUnknownException(lead + "the command was stopped after " + maxBytes
-                            + " bytes of output; stream it with start, or raise maxReplyBytes");
+                if (bytes > mostBytes) {
+                    throw new OutcomeUnknownException(lead + "the command was stopped after " + mostBytes
+ + " bytes of output; stream it with start, or raise maxReplyBytes and the heap to twice that");
                 }
-                copy(reply.getStdout(), stdout);
-                copy(reply.getStderr(), stderr);
-                if (reply.hasError()) {
+                if (reply.hasStdout()) {
+                    stdout.accept(reply.getStdout());
+                } else if (reply.hasStderr()) {
+                    stderr.accept(reply.getStderr());
+                } else if (reply.hasError()) {
                     complaints.add(reply.getError());
                 } else if (reply.hasExitCode()) {
                     return result(reply.getExitCode(), complaints);
@@ -158,11 +225,11 @@ final class ExecCall implements RunningCommand {
         }
     }
 
-    private CommandResult result(int exitCode, List<String> complaints) {
+    private CommandResult result(int code, List<String> complaints) {
         return CommandResult.builder()
-                .exitCode(exitCode)
+                .exitCode(code)
                 .agentError(SpecMapping.text(String.join("; ", complaints)))
-                .timedOut(KILLED.contains(exitCode) && commandDeadline.hasPassed())
+                .timedOut(KILLED.contains(code) && commandDeadline.hasPassed())
                 .build();
     }
 

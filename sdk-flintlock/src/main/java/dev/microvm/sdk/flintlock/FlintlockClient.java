@@ -52,6 +52,24 @@ public interface FlintlockClient extends AutoCloseable {
     String endpoint();
 
     /**
+     * Creates a microVM, and waits until it has started and, if the spec allows one, its guest agent answers. Closing the result
+     * deletes it.
+     *
+     * <p>If any of that fails or is interrupted, the microVM is deleted, and the first failure is thrown.
+     *
+     * @param timeout the time for all of it, apart from that deletion
+     * @throws InvalidException as {@link #create} does
+     * @throws MicrovmException with {@link Reason#UNSUPPORTED} if the spec allows an agent and the host runs no commands. Nothing is
+     *     then created
+     * @throws WaitFailedException if the microVM fails
+     * @throws WaitTimeoutException if time runs out
+     * @throws OutcomeUnknownException if the host went away during the create, so that a microVM may be left
+     */
+    default RunningMicrovm launch(MicrovmSpec spec, Duration timeout) {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
      * Makes one new microVM, even if the namespace has one with this id, and returns it while it is still pending.
      *
      * <p>A request is never blindly repeated. It carries a random mark in its metadata, and when no reply comes the
@@ -175,7 +193,8 @@ public interface FlintlockClient extends AutoCloseable {
     /** Returns the daemon's version and which of its optional services are on. */
     ServerInfo serverInfo();
 
-    /** Cancels open commands and tunnels, and closes the channel unless it is the caller's. MicroVMs are left running. */
+    /** Cancels open commands and tunnels, and closes the channel unless it is the caller's. MicroVMs are left running, apart from
+     * those of a {@link #launch} that have not been closed. */
     @Override
     void close();
 
@@ -235,7 +254,8 @@ public interface FlintlockClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets the most that one list, or the collected output of one command, may take. The default is 256 MiB. */
+        /** Sets the most that one list, or the collected output of one command, may take. The default is 256 MiB. Output is
+         * also held to half the heap. */
         public Builder maxReplyBytes(int maxReplyBytes) {
             this.maxReplyBytes = Arguments.positive(maxReplyBytes, "maxReplyBytes");
             return this;

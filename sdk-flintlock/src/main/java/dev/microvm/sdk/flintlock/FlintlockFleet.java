@@ -1,4 +1,7 @@
 package dev.microvm.sdk.flintlock;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import java.time.Duration;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +18,7 @@ import java.util.function.Function;
  * mocked, and is not meant to be implemented.
  *
  * <p>A host that fails is reported beside the results of the others, and however many are dead, a call to all takes one
- * timeout of a client. A fleet does not place microVMs: choose a host and use its {@link #client}.
+ * timeout of a client. A fleet keeps no record of its microVMs: the hosts are the record.
  *
  * <pre>{@code
  * try (FlintlockFleet fleet = FlintlockFleet.create(FlintlockClient::connect)) {
@@ -31,10 +34,10 @@ public interface FlintlockFleet extends AutoCloseable {
         return new ClientFleet(requireNonNull(connector, "connector"));
     }
 
-    /** Adds a host. If its endpoint is there with other credentials, that client is replaced and closed. */
+    /** Adds a host. If its endpoint is there with other credentials, later calls use the new ones, and those under way go on. */
     void addHost(HostAccess host);
 
-    /** Removes a host and closes its client. Returns false if there was none. */
+    /** Removes a host, and closes its client once the microVMs launched on it are closed. Returns false if there was none. */
     boolean removeHost(String endpoint);
 
     /**
@@ -48,11 +51,45 @@ public interface FlintlockFleet extends AutoCloseable {
     List<String> endpoints();
 
     /**
-     * Returns a host's client, which the fleet closes.
+     * Returns a host's client, which follows changes of the host's credentials. Only the fleet can close it.
      *
      * @throws NotFoundException if the fleet has no such host
      */
     FlintlockClient client(String endpoint);
+
+    /** Declares how much a host has for microVMs, whether or not it is in the fleet yet. Only {@link #launch} goes by it. */
+    default void setCapacity(String endpoint, HostCapacity capacity) {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Does {@link FlintlockClient#launch} on the host with the most room: its declared capacity, less all that it lists and all that
+     * this fleet is launching on it. Hosts without a declared capacity come after those with room, the least used first.
+     *
+     * <p>It passes over hosts that are down or take more than two seconds to list, and tries another only if the first is certain to
+     * have made nothing. While no host has room it waits. Two fleets see each other's microVMs only once the hosts list them, so
+     * launches from both at one moment can overfill a host.
+     *
+     * @throws WaitTimeoutException if time runs out, saying what each host uses or why it was passed over
+     */
+    default RunningMicrovm launch(MicrovmSpec spec, Duration timeout) {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Deletes the microVMs of one namespace that are older than an age, such as those that a dead process left. It cannot tell
+     * which are still in use, so choose an age above that of the longest job. It never deletes a machine of Cluster API.
+     *
+     * <p>The age is read from the uid, which the host made by its own clock.
+     */
+    default ReapResult reap(String namespace, Duration olderThan) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Does {@link #reap(String, Duration)} with options, such as a dry run. */
+    default ReapResult reap(String namespace, Duration olderThan, ReapOptions options) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Finds which hosts answer and accept their credentials. The result is empty for one too old to describe itself. */
     FleetResult<Optional<ServerInfo>> probe();
@@ -78,7 +115,7 @@ public interface FlintlockFleet extends AutoCloseable {
      */
     Drift drift(String namespace, Collection<String> expected);
 
-    /** Closes every client. */
+    /** Deletes the launched microVMs that have not been closed, and closes every client. */
     @Override
     void close();
 }

@@ -1,4 +1,8 @@
 package dev.microvm.sdk.flintlock;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.util.concurrent.CompletableFuture;
+import dev.microvm.sdk.model.error.Reason;
 
 import com.google.protobuf.Empty;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
@@ -17,6 +21,7 @@ final class GrpcClient implements FlintlockClient {
     private final Inventory inventory;
     private final Creator creator;
     private final Waits waits;
+ private final Launches launches = new Launches(this, () -> {}, () -> {});
 
     GrpcClient(Connection connection) {
         this.connection = connection;
@@ -28,6 +33,26 @@ final class GrpcClient implements FlintlockClient {
     @Override
     public String endpoint() {
         return connection.endpoint();
+    }
+
+    @Override
+    public RunningMicrovm launch(MicrovmSpec spec, Duration timeout) {
+        return launches.launch(spec, Deadline.after(timeout));
+    }
+
+    /** Lists without a thread. An empty namespace stands for all. */
+    CompletableFuture<List<Microvm>> listLater(String namespace) {
+        return inventory.listLater(namespace);
+    }
+
+    /** Finds without a thread whether the host answers and accepts the credentials. */
+    CompletableFuture<Optional<ServerInfo>> probeLater() {
+        return connection.callLater(Action.of("info", ""), MicroVMGrpc.getServerInfoMethod(), Empty.getDefaultInstance())
+                .thenApply(info -> Optional.of(Replies.serverInfo(info)))
+                // A host turns an unknown call away before it looks at the token, so try one that it knows.
+                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof MicrovmException e && e.reason().equals(Reason.UNSUPPORTED)
+                        ? inventory.listLater(Launches.NO_UID).thenApply(none -> Optional.empty())
+                        : CompletableFuture.failedFuture(failure));
     }
 
     @Override
@@ -127,6 +152,7 @@ final class GrpcClient implements FlintlockClient {
 
     @Override
     public void close() {
+ launches.deleteAll();
         connection.close();
     }
 

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.flintlock;
+import java.util.concurrent.CompletableFuture;
 
 import dev.microvm.sdk.flintlock.internal.proto.ApiProto;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
@@ -59,14 +60,19 @@ final class Inventory {
                 ApiProto.ListMicroVMsRequest.newBuilder().setNamespace(namespace);
         SpecMapping.text(id).ifPresent(request::setName);
         Deadline deadline = connection.deadline();
+        return read(action, id, filter, connection.retrying(
+                deadline, maxAttempts, attempt -> connection.once(action, MicroVMGrpc.getListMicroVMsMethod(), request.build(), deadline, attempt)));
+    }
+
+    CompletableFuture<List<Microvm>> listLater(String namespace) {
+        Action action = Action.of("list", namespace);
         return connection
-                .retrying(
-                        deadline,
-                        maxAttempts,
-                        attempt -> connection.once(
-                                action, MicroVMGrpc.getListMicroVMsMethod(), request.build(), deadline, attempt))
-                .getMicrovmList()
-                .stream()
+                .callLater(action, MicroVMGrpc.getListMicroVMsMethod(), ApiProto.ListMicroVMsRequest.newBuilder().setNamespace(namespace).build())
+                .thenApply(reply -> read(action, "", vm -> true, reply));
+    }
+
+    private List<Microvm> read(Action action, String id, Predicate<TypesProto.MicroVM> filter, ApiProto.ListMicroVMsResponse reply) {
+        return reply.getMicrovmList().stream()
                 // A daemon from before the filter by name ignores it.
                 .filter(vm -> id.isEmpty() || vm.getSpec().getId().equals(id))
                 .filter(filter)

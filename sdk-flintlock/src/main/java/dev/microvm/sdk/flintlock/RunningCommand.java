@@ -10,8 +10,10 @@ import java.util.concurrent.CancellationException;
 public interface RunningCommand extends AutoCloseable {
     /**
      * Returns the command's standard input, which follows on from {@link Command#stdin()} and stays open until you close
-     * it. A write blocks while the command is not reading, so write from another thread than the one in {@link #await}
-     * unless the input is small.
+     * it. A write blocks while the command is not reading, for at most its timeout and five seconds. Until {@link #await} is
+     * called, the output that comes meanwhile is kept in memory, up to the limit of {@link
+     * FlintlockClient.Builder#maxReplyBytes}. Once the command has exited, a write fails with its exit code and the end of its
+     * standard error.
      */
     OutputStream stdin();
 

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.flintlock;
+import com.google.protobuf.ByteString;
 
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMSSHProxyGrpc;
 import dev.microvm.sdk.flintlock.internal.proto.SshProto.SSHProxyRequest;
@@ -26,8 +27,12 @@ final class TunnelCall implements SshTunnel {
     TunnelCall(Connection connection, String uid, Duration lifetime) {
         this.call = connection.open(
                 Action.of("tunnel", uid), MicroVMSSHProxyGrpc.getSSHProxyMethod(), Deadline.after(lifetime), 1);
-        this.output = new RequestOutput<>(
-                call, data -> SSHProxyRequest.newBuilder().setData(data).build(), () -> {});
+        this.output = new RequestOutput<>(call, CallStream.NEVER) {
+            @Override
+            protected SSHProxyRequest request(ByteString data) {
+                return SSHProxyRequest.newBuilder().setData(data).build();
+            }
+        };
         call.send(SSHProxyRequest.newBuilder().setUid(uid).build());
     }
 

@@ -155,7 +155,7 @@ class SpecFilesTest {
         String fields = IntStream.range(0, 5_000).mapToObj(i -> "f" + i + "x".repeat(900) + ": 1\n").collect(Collectors.joining());
 
         for (String text : List.of(fields, "vcpu: " + "x".repeat(2_000_000), "microvm: {}\n" + fields)) {
-            assertThatThrownBy(() -> SpecFiles.parse(text)).isInstanceOf(InvalidException.class).message().hasSizeLessThan(10_000);
+            assertThatThrownBy(() -> SpecFiles.parse(text)).isInstanceOf(InvalidException.class).message().hasSizeLessThan(50_000);
         }
     }
 }

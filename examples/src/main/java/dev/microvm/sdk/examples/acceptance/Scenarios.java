@@ -27,7 +27,8 @@ final class Scenarios {
     static final List<Scenario> ALL = List.of(
             new Scenario("microvm", MicrovmScenarios::onEachHost),
             new Scenario("microvm-guest", MicrovmScenarios::guestBoots),
-            new Scenario("first-machine", ApplyScenarios::firstMachine),
+            new Scenario("jobs", MicrovmScenarios::jobs),
+new Scenario("first-machine", ApplyScenarios::firstMachine),
             new Scenario("create", Scenarios::create),
             new Scenario("cut-link", Scenarios::cutLink),
             new Scenario("scale", Scenarios::scale),

@@ -67,7 +67,8 @@ final class ExecService extends MicroVMExecGrpc.MicroVMExecImplBase {
                             ExecCommandResponse.newBuilder().setStdout(bytes).build()),
                     output(bytes ->
                             ExecCommandResponse.newBuilder().setStderr(bytes).build()),
-                    text -> send(ExecCommandResponse.newBuilder().setError(text).build()));
+                    text -> send(ExecCommandResponse.newBuilder().setError(text).build()),
+ path -> guests.file(start.getUid(), path));
             guests.run(
                     this,
                     guests::exec,

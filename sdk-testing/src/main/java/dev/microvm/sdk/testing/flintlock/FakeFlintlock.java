@@ -1,4 +1,6 @@
 package dev.microvm.sdk.testing.flintlock;
+import dev.microvm.sdk.flintlock.HostCapacity;
+import java.nio.file.Path;
 
 import static java.util.Objects.requireNonNull;
 
@@ -44,7 +46,8 @@ public final class FakeFlintlock implements AutoCloseable {
 
     FakeFlintlock(String endpoint, VmProvider defaultProvider, TestAuthority authority) {
         settings.defaultProvider = defaultProvider;
-        this.servers = new HostServers(
+ listeners.add(vm -> guests.endCallsIfGone(vm.uid()));
+ this.servers = new HostServers(
                 endpoint,
                 authority,
                 gatekeeper,
@@ -117,6 +120,21 @@ public final class FakeFlintlock implements AutoCloseable {
     /** Returns the commands that guests were asked to run, in order, with the {@code true} of each wait for an agent. */
     public List<Command> commands() {
         return guests.commands();
+    }
+
+    /**
+     * Returns a path in a guest's files, to read what {@code copyIn} has put there or to plant what {@code copyOut} will find. Use it
+     * with {@link java.nio.file.Files}. The files are in memory, begin as an empty root, and outlast their microVM until this host
+     * closes.
+     */
+    public Path file(String uid, String path) {
+        return guests.file(requireNonNull(uid, "uid"), path);
+    }
+
+    /** Fails each microVM that does not fit beside those that run. Like a real host, it accepts the create all the same. */
+    public FakeFlintlock capacity(HostCapacity capacity) {
+        settings.capacity = requireNonNull(capacity, "capacity");
+        return this;
     }
 
     /** Tells a listener of each microVM that is made, changes or goes, on the thread that caused it. It must not block. */
@@ -333,10 +351,10 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Answers every command that runs this program. A program with no script exits 127, apart from {@code true}. */
+    /** Answers every command that runs this program, also as a part of a shell script. A program with no script exits 127, apart from {@code true}. */
     public FakeFlintlock onExec(String program, CommandResult result) {
         requireNonNull(result, "result");
-        return onExec(command -> command.program().equals(program), process -> {
+        return onExec(command -> Guests.runs(command, program), process -> {
             process.stdout().write(result.stdoutBytes());
             process.stderr().write(result.stderrBytes());
             result.agentError().ifPresent(process::reportAgentError);

@@ -1,4 +1,6 @@
 package dev.microvm.sdk.testing.flintlock;
+import java.nio.file.Path;
+import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,6 +18,7 @@ public final class GuestProcess {
     private final OutputStream stdout;
     private final OutputStream stderr;
     private final Consumer<String> agentErrors;
+ private final Function<String, Path> files;
 
     GuestProcess(
             String uid,
@@ -23,7 +26,8 @@ public final class GuestProcess {
             InputStream stdin,
             OutputStream stdout,
             OutputStream stderr,
-            Consumer<String> agentErrors) {
+            Consumer<String> agentErrors, Function<String, Path> files) {
+ this.files = files;
         this.uid = uid;
         this.command = command;
         this.stdin = stdin;
@@ -40,6 +44,11 @@ public final class GuestProcess {
     /** Returns the command, without its input. A shell command is {@code sh} with {@code -c}, and a tunnel is {@code sshd}. */
     public Command command() {
         return command;
+    }
+
+    /** Returns one of the guest's files, as {@link FakeFlintlock#file} does. A relative path starts from the command's directory. */
+    public Path file(String path) {
+        return files.apply(command.directory().orElse("/")).resolve(path);
     }
 
     /** Returns the caller's input as it comes. */

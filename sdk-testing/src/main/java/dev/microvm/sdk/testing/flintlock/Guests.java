@@ -1,4 +1,9 @@
 package dev.microvm.sdk.testing.flintlock;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
+import java.nio.file.Path;
 
 import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.MicrovmState;
@@ -26,12 +31,17 @@ import java.util.function.Predicate;
 final class Guests {
     static final Duration NO_TIMEOUT = Duration.ofSeconds(Integer.MAX_VALUE);
 
+    /** The first word of each simple command in a shell script, after any assignments. */
+    private static final Pattern PROGRAM = Pattern.compile("(?:^|[;&|(\\n])\\s*+(?:(?:\\w+=\\S*+|exec|then|else|do|if|!)\\s++)*+([^\\s;&|()<>]++)");
+
     private final VmStore store;
     private final HostSettings settings;
     private final Alarms alarms;
     private final List<Map.Entry<Predicate<Command>, GuestScript>> scripts = new CopyOnWriteArrayList<>();
     private final Queue<Command> commands = new ConcurrentLinkedQueue<>();
     private final ExecutorService threads = DaemonThreads.pool("fake-flintlock-guest");
+    private final Map<GuestCall<?, ?>, Map.Entry<String, String>> running = new ConcurrentHashMap<>();
+    private @Nullable GuestFiles files;
     private volatile GuestScript sshd = process -> {
         process.print("SSH-2.0-FakeFlintlock\r\n");
         return 0;
@@ -68,11 +78,52 @@ final class Guests {
                 return script.getValue().run(process);
             }
         }
+        if (isCopy(command)) {
+            return files().copy(process);
+        }
         if (command.program().equals("true")) {
             return 0;
         }
         process.reportAgentError("start: exec: \"" + command.program() + "\": executable file not found in $PATH");
         return 127;
+    }
+
+    /** Tells whether a command runs a program, by itself or in a shell script other than a copy's. */
+    static boolean runs(Command command, String program) {
+        return !isCopy(command)
+                && (command.program().equals(program)
+                        || PROGRAM.matcher(shellScript(command)).results().anyMatch(word -> word.group(1).equals(program)));
+    }
+
+    private static boolean isCopy(Command command) {
+        return List.of(GuestScripts.PACK, GuestScripts.UNPACK).contains(shellScript(command));
+    }
+
+    private static String shellScript(Command command) {
+        boolean isShell = command.program().matches("(.*/)?(ba|da|a)?sh") && command.args().size() > 1 && command.args().get(0).matches("-[a-z]*c");
+        return isShell ? command.args().get(1) : "";
+    }
+
+    Path file(String uid, String path) {
+        return files().path(uid, path);
+    }
+
+    private synchronized GuestFiles files() {
+        if (files == null) {
+            files = new GuestFiles();
+        }
+        return files;
+    }
+
+    /** Ends the calls to a microVM that has gone, as the end of its hypervisor does. */
+    void endCallsIfGone(String uid) {
+        if (store.find(uid).isEmpty()) {
+            running.forEach((call, target) -> {
+                if (target.getKey().equals(uid)) {
+                    call.end(Status.UNKNOWN.withDescription(target.getValue() + "EOF"));
+                }
+            });
+        }
     }
 
     /** Throws the daemon's answer unless a microVM's agent can be reached. */
@@ -104,7 +155,12 @@ final class Guests {
     void run(GuestCall<?, ?> call, GuestScript script, GuestProcess process, IntConsumer onExit, String broken) {
         try {
             Future<Integer> exit = threads.submit(() -> script.run(process));
-            call.onEnd(() -> exit.cancel(true));
+            running.put(call, Map.entry(process.uid(), broken));
+            call.onEnd(() -> {
+                running.remove(call);
+                exit.cancel(true);
+            });
+            endCallsIfGone(process.uid());
             threads.execute(() -> call.end(supervise(exit, process.command().timeout(), onExit, broken)));
         } catch (RejectedExecutionException e) {
             call.end(Status.UNAVAILABLE.withDescription("the host is closed"));
@@ -128,7 +184,10 @@ final class Guests {
         }
     }
 
-    void close() {
-        threads.shutdownNow();
+    synchronized void close() {
+ threads.shutdownNow();
+ if (files != null) {
+ files.close();
+ }
     }
 }

@@ -41,7 +41,8 @@ final class SshService extends MicroVMSSHProxyGrpc.MicroVMSSHProxyImplBase {
                     stdin(),
                     output(bytes -> SSHProxyResponse.newBuilder().setData(bytes).build()),
                     OutputStream.nullOutputStream(),
-                    text -> {});
+                    text -> {},
+ path -> guests.file(request.getUid(), path));
             guests.run(this, guests.sshd(), process, code -> {}, "proxying ssh traffic: ");
         }
 

@@ -1,4 +1,5 @@
 package dev.microvm.sdk.testing.flintlock;
+import dev.microvm.sdk.flintlock.HostCapacity;
 
 import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.flintlock.MicrovmState;
@@ -138,8 +139,22 @@ final class VmStore {
             if (!vm.isIn(MicrovmState.PENDING)) {
                 return vm;
             }
-            return vm.plan().canStart(settings) ? vm.created(settings.recent, random, linkIndexes) : afterFailure(vm);
+            return vm.plan().canStart(settings) && fits(vm) ? vm.created(settings.recent, random, linkIndexes) : afterFailure(vm);
         });
+    }
+
+    private boolean fits(StoredVm wanted) {
+        HostCapacity capacity = settings.capacity;
+        if (capacity == null) {
+            return true;
+        }
+        // A microVM that had started holds its share until it has gone.
+        List<MicrovmSpec> specs = byUid.values().stream()
+                .filter(vm -> vm.uid().equals(wanted.uid()) || (!vm.isIn(MicrovmState.FAILED) && vm.view().status().kernelMount().isPresent()))
+                .map(vm -> vm.view().spec())
+                .toList();
+        return specs.stream().mapToLong(MicrovmSpec::vcpu).sum() <= capacity.vcpu()
+                && specs.stream().mapToLong(MicrovmSpec::memoryMb).sum() <= capacity.memoryMb();
     }
 
     private StoredVm afterFailure(StoredVm vm) {

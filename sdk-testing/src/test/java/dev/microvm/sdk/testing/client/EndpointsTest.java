@@ -32,7 +32,7 @@ class EndpointsTest {
     private final Rig lab = new Rig(ClusterApiVersion.V1BETA2);
 
     @Test
-    void aNewClusterOnATakenEndpointIsRefusedAndAStoredOneIsWarned() {
+    void aNewClusterOnATakenEndpointIsRefusedAndAStoredOneIsNot() {
         lab.simulation.hold();
         lab.clusters.apply(LAB);
         lab.server.clearRequests();
@@ -45,10 +45,7 @@ class EndpointsTest {
         lab.clusters
                 .withValidator(Validator.builder().disable("endpoint-shared").build())
                 .apply(TWIN);
-        assertThat(lab.clusters.plan(TWIN).warnings())
-                .singleElement()
-                .asString()
-                .contains("default/lab");
+        assertThat(lab.clusters.plan(TWIN).changes()).isEmpty();
         ObjectPatch ignore = ObjectPatch.of(
                 "MicrovmCluster",
                 "third",

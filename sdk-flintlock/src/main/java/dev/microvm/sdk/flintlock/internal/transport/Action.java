@@ -17,6 +17,12 @@ public record Action(String verb, String target, Function<String, List<Violation
 
     @Override
     public String toString() {
-        return target.isEmpty() ? verb : verb + " " + target;
+        String doing = switch (verb) {
+            case "info" -> "get the server's info";
+            case "exec" -> "run a command in";
+            case "tunnel" -> "open a tunnel to";
+            default -> verb;
+        };
+        return target.isEmpty() ? doing : doing + " " + target;
     }
 }

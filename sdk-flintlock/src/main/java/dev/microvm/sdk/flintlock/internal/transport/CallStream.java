@@ -1,4 +1,11 @@
 package dev.microvm.sdk.flintlock.internal.transport;
+import java.util.concurrent.RunnableFuture;
+import java.time.temporal.ChronoUnit;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.function.BiFunction;
+import java.util.concurrent.TimeUnit;
 
 import com.google.protobuf.ByteString;
 import dev.microvm.sdk.model.error.MicrovmException;
@@ -23,15 +30,20 @@ import org.jspecify.annotations.Nullable;
  * writes, and any may close.
  */
 public final class CallStream<Q, R> implements AutoCloseable {
-    private static final int CHUNK_BYTES = 32 * 1024;
+    static final int CHUNK_BYTES = 32 * 1024;
 
     /** How many replies may wait for the reader. */
     private static final int READ_AHEAD = 4;
 
-    private final ClientCall<Q, R> call;
+    public static final Deadline NEVER = Deadline.after(ChronoUnit.FOREVER.getDuration());
+
+ private final ClientCall<Q, R> call;
     private final String activity;
     private final Function<Status, MicrovmException> translate;
-    private final BiConsumer<CallStream<Q, R>, @Nullable Reason> onEnd;
+    private final Consumer<R> onArrival;
+
+    /** Returns the task that tells the call listener, which the first thread to run it does. */
+    private final BiFunction<CallStream<Q, R>, @Nullable Reason, RunnableFuture<?>> onEnd;
 
     /** A gRPC call is not thread-safe, and may call back on the calling thread, so no lock can guard it. */
     private final SynchronizationContext serial =
@@ -40,15 +52,19 @@ public final class CallStream<Q, R> implements AutoCloseable {
     private final Queue<Q> unsent = new ArrayDeque<>();
     private final Queue<R> unread = new ArrayDeque<>();
     private final AtomicBoolean ending = new AtomicBoolean();
+    
+    /** How many replies have been asked for and not yet read. */
+    private int window = READ_AHEAD;
+
+    private @Nullable RunnableFuture<?> report;
     private boolean ended;
     private boolean cancelled;
     private @Nullable MicrovmException failure;
 
     CallStream(
             ClientCall<Q, R> call,
-            String activity,
-            Function<Status, MicrovmException> translate,
-            BiConsumer<CallStream<Q, R>, @Nullable Reason> onEnd) {
+            String activity, Consumer<R> onArrival, Function<Status, MicrovmException> translate, BiFunction<CallStream<Q, R>, @Nullable Reason, RunnableFuture<?>> onEnd) {
+ this.onArrival = onArrival;
         this.call = call;
         this.activity = activity;
         this.translate = translate;
@@ -101,13 +117,26 @@ public final class CallStream<Q, R> implements AutoCloseable {
         }
     }
 
-    /** Blocks until the transport has taken every queued request. Returns false if the call has ended instead. */
-    public boolean awaitSent() {
-        await(unsent::isEmpty);
-        synchronized (this) {
-            return !ended;
+    /**
+     * Blocks until the transport has taken every queued request, and returns false if the call ends or the deadline comes first.
+     * Meanwhile it takes in replies while {@code mayBuffer}, since the other side may not read before it has written.
+     */
+    public boolean awaitSent(BooleanSupplier mayBuffer, Deadline deadline) {
+        while (true) {
+            await(() -> unsent.isEmpty() || (unread.size() >= window && mayBuffer.getAsBoolean()), deadline);
+            synchronized (this) {
+                if (ended || unsent.isEmpty() || deadline.hasPassed()) {
+                    return !ended && unsent.isEmpty();
+                }
+                window += READ_AHEAD;
+            }
+            call.request(READ_AHEAD);
         }
     }
+
+    public synchronized boolean hasEnded() {
+ return ended;
+ }
 
     /**
      * Blocks for the next reply, and returns null when the host has ended the call well.
@@ -115,10 +144,16 @@ public final class CallStream<Q, R> implements AutoCloseable {
      * @throws CancellationException if the stream was closed
      */
     public @Nullable R next() {
-        await(() -> !unread.isEmpty());
+        await(() -> !unread.isEmpty(), NEVER);
+        if (isExhausted()) {
+            awaitReport();
+        }
         R reply;
+        boolean wantsMore;
         synchronized (this) {
             reply = unread.poll();
+            wantsMore = window == READ_AHEAD;
+            window = Math.max(READ_AHEAD, window - 1);
             if (cancelled) {
                 throw new CancellationException("Cancelled: " + activity);
             }
@@ -126,10 +161,32 @@ public final class CallStream<Q, R> implements AutoCloseable {
                 throw failure;
             }
         }
-        if (reply != null) {
+        if (reply != null && wantsMore) {
             call.request(1);
         }
         return reply;
+    }
+
+    private synchronized boolean isExhausted() {
+        return ended && unread.isEmpty();
+    }
+
+    /** Lets a caller who has seen the end find the call reported, as after a call that does not stream. */
+    private void awaitReport() {
+        RunnableFuture<?> task;
+        synchronized (this) {
+            task = report;
+        }
+        try {
+            if (task != null) {
+                task.run();
+                task.get();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Returns why the call failed, if it has. */
@@ -137,11 +194,11 @@ public final class CallStream<Q, R> implements AutoCloseable {
         return Optional.ofNullable(failure);
     }
 
-    private void await(BooleanSupplier condition) {
+    private void await(BooleanSupplier condition, Deadline deadline) {
         try {
             synchronized (this) {
-                while (!ended && !condition.getAsBoolean()) {
-                    wait();
+                while (!ended && !condition.getAsBoolean() && !deadline.hasPassed()) {
+                    TimeUnit.NANOSECONDS.timedWait(this, deadline.remaining().toNanos());
                 }
             }
         } catch (InterruptedException e) {
@@ -158,6 +215,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
         }
         end(Status.OK);
         serial.execute(() -> call.cancel("closed by the caller", null));
+ awaitReport();
     }
 
     private void end(Status status) {
@@ -165,9 +223,9 @@ public final class CallStream<Q, R> implements AutoCloseable {
             return;
         }
         MicrovmException translated = status.isOk() ? null : translate.apply(status);
-        // Told first, so that a reader who has seen the end also finds the call reported.
-        onEnd.accept(this, translated == null ? null : translated.reason());
+        RunnableFuture<?> reported = onEnd.apply(this, translated == null ? null : translated.reason());
         synchronized (this) {
+            report = reported;
             ended = true;
             failure = translated;
             unsent.clear();
@@ -178,6 +236,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
     private final class Events extends ClientCall.Listener<R> {
         @Override
         public void onMessage(R reply) {
+ onArrival.accept(reply);
             synchronized (CallStream.this) {
                 unread.add(reply);
                 CallStream.this.notifyAll();

@@ -1,4 +1,9 @@
 package dev.microvm.sdk.flintlock.internal.transport;
+import java.util.concurrent.FutureTask;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
+import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
+import io.grpc.stub.StreamObserver;
 
 import static java.util.Objects.requireNonNull;
 
@@ -34,10 +39,16 @@ import org.slf4j.LoggerFactory;
 public final class Connection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
+    private static final int PAUSES_BETWEEN_DIALS = 3;
+
+    /** All clients share it, and it has threads only while there is work. */
+    private static final Callbacks CALLBACKS = new Callbacks("flintlock-callback");
+
     private final String endpoint;
     private final Channel channel;
     private final @Nullable ManagedChannel owned;
-    private final CallLimits limits;
+    private final @Nullable Redials redials;
+ private final CallLimits limits;
     private final CallOptions options;
     private final Failures failures;
     private final @Nullable CallListener listener;
@@ -55,7 +66,8 @@ public final class Connection implements AutoCloseable {
         this.owned = given == null ? Channels.open(Route.of(requireNonNull(access))) : null;
         Channel bare = Channels.outlivingContext(given == null ? requireNonNull(owned) : given);
         this.channel = token.map(text -> Channels.withToken(bare, text)).orElse(bare);
-        this.limits = limits;
+        this.redials = owned == null ? null : new Redials(owned, limits.backoff().first().multipliedBy(PAUSES_BETWEEN_DIALS));
+ this.limits = limits;
         this.options = CallOptions.DEFAULT.withMaxInboundMessageSize(limits.maxReplyBytes());
         this.failures = new Failures(endpoint, access);
         this.listener = listener;
@@ -85,21 +97,67 @@ public final class Connection implements AutoCloseable {
         return retrying(deadline, limits.maxAttempts(), attempt -> once(action, method, request, deadline, attempt));
     }
 
+    /** Does {@link #call} without a thread. What depends on the result may run on gRPC's, and must not block. */
+    public <Q, R> CompletableFuture<R> callLater(Action action, MethodDescriptor<Q, R> method, Q request) {
+        return attemptLater(action, method, request, deadline(), 1);
+    }
+
+    private <Q, R> CompletableFuture<R> attemptLater(Action action, MethodDescriptor<Q, R> method, Q request, Deadline deadline, int attempt) {
+        Delivery delivery = new Delivery();
+        long start = System.nanoTime();
+        CompletableFuture<R> reply = new CompletableFuture<>();
+        ClientCalls.asyncUnaryCall(channel.newCall(method, optionsUntil(deadline, delivery)), request, new StreamObserver<>() {
+            @Override
+            public void onNext(R value) {
+                afterReport(call(action, attempt, start, null), () -> reply.complete(value));
+            }
+
+            @Override
+            public void onError(Throwable e) {
+                MicrovmException failure = unaryFailure(action, Status.fromThrowable(e), deadline, delivery, start);
+                afterReport(call(action, attempt, start, failure.reason()), () -> reply.completeExceptionally(failure));
+            }
+
+            @Override
+            public void onCompleted() {}
+        });
+        return reply.exceptionallyCompose(failure -> pauseBeforeRetry(failure, deadline, attempt, limits.maxAttempts())
+                .map(pause -> CompletableFuture.runAsync(() -> {}, task -> CALLBACKS.executeAfter(pause, task))
+                        .thenCompose(paused -> attemptLater(action, method, request, deadline, attempt + 1)))
+                .orElse(reply));
+    }
+
+    private void afterReport(Optional<Call> call, Runnable then) {
+        if (call.isEmpty()) {
+            then.run();
+            return;
+        }
+        CALLBACKS.execute(() -> {
+            report(call);
+            then.run();
+        });
+    }
+
     /** Runs attempts, counted from 1, until one does not throw {@link UnavailableException} or a bound is reached. */
     public <T> T retrying(Deadline deadline, int maxAttempts, IntFunction<T> attempts) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return attempts.apply(attempt);
             } catch (UnavailableException e) {
-                Duration pause = limits.backoff().after(attempt);
-                // An attempt with next to no time left would only hide this failure behind a timeout.
-                if (closed || attempt >= maxAttempts || pause.multipliedBy(2).compareTo(deadline.remaining()) >= 0) {
-                    throw e;
-                }
-                LOG.debug("{}; trying again in {} ms", e.getMessage(), pause.toMillis());
+                Duration pause = pauseBeforeRetry(e, deadline, attempt, maxAttempts).orElseThrow(() -> e);
                 Backoff.pause(pause, "waiting to call " + endpoint + " again");
             }
         }
+    }
+
+    private Optional<Duration> pauseBeforeRetry(Throwable failure, Deadline deadline, int attempt, int maxAttempts) {
+        Duration pause = limits.backoff().after(attempt);
+        // An attempt with next to no time left would only hide this failure behind a timeout.
+        if (!(failure instanceof UnavailableException) || closed || attempt >= maxAttempts || pause.multipliedBy(2).compareTo(deadline.remaining()) >= 0) {
+            return Optional.empty();
+        }
+        LOG.debug("{}; trying again in {} ms", failure.getMessage(), pause.toMillis());
+        return Optional.of(pause);
     }
 
     /** Sends one request and waits for its reply. */
@@ -113,25 +171,36 @@ public final class Connection implements AutoCloseable {
         } catch (StatusRuntimeException e) {
             MicrovmException failure = e.getCause() instanceof InterruptedException interruption
                     ? Interruptions.restore(interruption, "trying to " + action + " on " + endpoint)
-                    : failure(action, e.getStatus(), deadline, delivery);
-            report(action, attempt, start, failure.reason());
+                    : unaryFailure(action, e.getStatus(), deadline, delivery, start);
+ report(call(action, attempt, start, failure.reason()));
             throw failure;
         }
-        report(action, attempt, start, null);
-        return reply;
+        report(call(action, attempt, start, null));
+ return reply;
     }
 
     /** Starts a call that streams. It is cancelled when this connection closes. */
     public <Q, R> CallStream<Q, R> open(Action action, MethodDescriptor<Q, R> method, Deadline deadline, int attempt) {
+        return open(action, method, deadline, attempt, reply -> {});
+    }
+
+    /** Also shows {@code onArrival} each reply before it is read, on gRPC's thread. */
+    public <Q, R> CallStream<Q, R> open(Action action, MethodDescriptor<Q, R> method, Deadline deadline, int attempt, Consumer<R> onArrival) {
         long start = System.nanoTime();
         Delivery delivery = new Delivery();
         CallStream<Q, R> stream = new CallStream<>(
                 channel.newCall(method, optionsUntil(deadline, delivery)),
                 action + " on " + endpoint,
-                status -> failure(action, status, deadline, delivery),
+ onArrival,
+ status -> failure(action, status, deadline, delivery),
                 (ended, reason) -> {
                     streams.remove(ended);
-                    report(action, attempt, start, reason);
+                    Optional<Call> call = call(action, attempt, start, reason);
+                    FutureTask<Boolean> reported = new FutureTask<>(() -> report(call), true);
+                    if (call.isPresent()) {
+                        CALLBACKS.execute(reported);
+                    }
+                    return reported;
                 });
         streams.add(stream);
         stream.start();
@@ -149,20 +218,28 @@ public final class Connection implements AutoCloseable {
         return owned == null ? bounded : bounded.withStreamTracerFactory(delivery);
     }
 
+    /** A stream that reaches its deadline has only lasted long, and is no sign of a silent connection. */
+    private MicrovmException unaryFailure(Action action, Status status, Deadline deadline, Delivery delivery, long startNanos) {
+        if (redials != null && status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
+            redials.timedOut(startNanos);
+        }
+        return failure(action, status, deadline, delivery);
+    }
+
     private MicrovmException failure(Action action, Status status, Deadline deadline, Delivery delivery) {
-        // gRPC waits up to two minutes between dials, and would refuse calls long after the host is back.
-        if (owned != null && owned.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
-            owned.resetConnectBackoff();
+        if (redials != null) {
+            redials.failed();
         }
         // A caller's channel need not tell tracers anything, so its silence proves nothing.
         return failures.translate(action, owned == null ? status : delivery.explain(status), deadline.timeout());
     }
 
-    private void report(Action action, int attempt, long startNanos, @Nullable Reason failure) {
+    /** Returns the record of a request that has ended, unless nobody would hear of it. */
+    private Optional<Call> call(Action action, int attempt, long startNanos, @Nullable Reason failure) {
         if (listener == null && !LOG.isDebugEnabled()) {
-            return;
+            return Optional.empty();
         }
-        Call call = Call.builder()
+        return Optional.of(Call.builder()
                 .server(endpoint)
                 .verb(action.verb())
                 .kind("Microvm")
@@ -170,11 +247,16 @@ public final class Connection implements AutoCloseable {
                 .attempt(attempt)
                 .duration(Duration.ofNanos(System.nanoTime() - startNanos))
                 .failure(Optional.ofNullable(failure))
-                .build();
-        LOG.debug("{}", call);
-        if (listener != null) {
-            CallListeners.tell(listener, call, LOG::warn);
-        }
+                .build());
+    }
+
+    private void report(Optional<Call> ended) {
+        ended.ifPresent(call -> {
+            LOG.debug("{}", call);
+            if (listener != null) {
+                CallListeners.tell(listener, call, LOG::warn);
+            }
+        });
     }
 
     @Override

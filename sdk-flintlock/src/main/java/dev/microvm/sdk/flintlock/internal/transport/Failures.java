@@ -59,7 +59,7 @@ public final class Failures {
     }
 
     /** Tells whether a call failed before there was a connection, so that the host cannot have seen it. */
-    public static boolean wasNeverSent(MicrovmException failure) {
+    public static boolean wasNeverSent(Exception failure) {
         return WHILE_CONNECTING.stream().anyMatch(type -> cause(failure, type).isPresent());
     }
 
@@ -181,7 +181,8 @@ public final class Failures {
                 || cause(failure, UnknownHostException.class).isPresent()) {
             return access.proxy().isPresent() ? " (dialling the proxy)" : "";
         }
-        return access.plaintext() ? " (if this persists, the host may want TLS, and plaintext was chosen)" : "";
+        // A host that wants TLS never gets as far as a connection.
+ return access.plaintext() && wasNeverSent(failure) ? " (if this persists, the host may want TLS, and plaintext was chosen)" : "";
     }
 
     private static Optional<String> tlsProblem(Exception failure) {

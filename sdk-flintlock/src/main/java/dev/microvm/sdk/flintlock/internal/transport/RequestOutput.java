@@ -1,58 +1,70 @@
 package dev.microvm.sdk.flintlock.internal.transport;
-
+import java.io.IOException;
 import com.google.protobuf.ByteString;
 import dev.microvm.sdk.model.error.MicrovmException;
-import java.io.IOException;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.io.OutputStream;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+
 
 /** Writes bytes as the requests of a call. A write blocks while the host is not taking more. */
-public final class RequestOutput<Q> extends OutputStream {
+public abstract class RequestOutput<Q> extends OutputStream {
     private final CallStream<Q, ?> stream;
-    private final Function<ByteString, Q> request;
-    private final Runnable onClose;
+    private final Deadline deadline;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    public RequestOutput(CallStream<Q, ?> stream, Function<ByteString, Q> request, Runnable onClose) {
+    protected RequestOutput(CallStream<Q, ?> stream, Deadline deadline) {
         this.stream = stream;
-        this.request = request;
-        this.onClose = onClose;
+        this.deadline = deadline;
     }
 
+    protected abstract Q request(ByteString bytes);
+
+    /** Tells whether a blocked write may take in more replies than the reader has asked for. */
+    protected boolean mayBuffer() {
+        return false;
+    }
+
+    /** Says why the call takes no more, where it has not failed. */
+    protected String whyEnded() {
+        return "The call has ended";
+    }
+
+    protected void onClose() {}
+
     @Override
-    public void write(int value) throws IOException {
+    public final void write(int value) throws IOException {
         write(new byte[] {(byte) value}, 0, 1);
     }
 
     @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
+    public final void write(byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         if (closed.get()) {
             throw new IOException("The stream is closed");
         }
-        if (!awaitSent()) {
-            throw stream.failure()
-                    .map(e -> new IOException(e.getMessage(), e))
-                    .orElseGet(() -> new IOException("The call has ended"));
+        for (int done = 0; done < length; done += CallStream.CHUNK_BYTES) {
+            if (!awaitSent()) {
+                throw stream.failure().map(e -> new IOException(e.getMessage(), e)).orElseGet(() -> new IOException(whyEnded()));
+            }
+            stream.send(request(ByteString.copyFrom(bytes, offset + done, Math.min(CallStream.CHUNK_BYTES, length - done))));
         }
-        stream.send(ByteString.copyFrom(bytes, offset, length), request);
         awaitSent();
     }
 
     private boolean awaitSent() throws IOException {
         try {
-            return stream.awaitSent();
+            return stream.awaitSent(this::mayBuffer, deadline);
         } catch (MicrovmException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
     @Override
-    public void close() {
+    public final void close() {
         if (!closed.getAndSet(true)) {
-            onClose.run();
+            onClose();
         }
     }
 }

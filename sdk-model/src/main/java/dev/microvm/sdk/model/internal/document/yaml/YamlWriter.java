@@ -30,6 +30,11 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class YamlWriter {
     private static final Resolver YAML_1_1 = new Resolver();
     private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
+    /** What PyYAML, which cloud-init uses, takes for a number or a time beyond what SnakeYAML does. It then fails on some. */
+    private static final Pattern NUMBER_TO_PYYAML = Pattern.compile(
+            "[-+]?(0b[01_]+|0x[0-9a-fA-F_]+|0[0-7_]+|[0-9][0-9_]*(?::[0-5]?[0-9])*+\\.[0-9_]*([eE][-+][0-9]+)?|[1-9][0-9_]*(?::[0-5]?[0-9])*+)"
+                    + "|\\.[0-9_]+([eE][-+][0-9]+)?|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt]|[ \\t]+)[0-9]{1,2}:[0-9]{2}:[0-9]{2}.*");
+
     private static final ImplicitTuple UNTAGGED = new ImplicitTuple(true, true);
     private static final ImplicitTuple TAGGED = new ImplicitTuple(false, false);
 
@@ -98,7 +103,8 @@ final class YamlWriter {
         }
         boolean staysText = Scalars.resolve(text) instanceof String
                 && YAML_1_1.resolve(NodeId.scalar, text, true).equals(Tag.STR)
-                && !text.equals("=");
+                && !NUMBER_TO_PYYAML.matcher(text).matches()
+ && !text.equals("=");
         return staysText ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED;
     }
 

@@ -1,0 +1,330 @@
+package dev.microvm.sdk.flintlock;
+import dev.microvm.sdk.model.error.UnauthenticatedException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.io.OutputStream;
+import java.util.HashSet;
+import dev.microvm.sdk.model.error.MicrovmException;
+import java.io.InputStream;
+import java.util.concurrent.CompletableFuture;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import java.time.Duration;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.List;
+
+import dev.microvm.sdk.model.error.Reason;
+
+/**
+ * One host of a fleet, through changes of its credentials. Each call goes to the newest client, and an older one is closed when its
+ * last call has ended.
+ */
+final class FleetClient implements FlintlockClient {
+    /** A client, and how many calls and streams are using it. */
+    private static final class Lease {
+        private final HostAccess access;
+        private final FlintlockClient client;
+        private int users;
+
+        Lease(HostAccess access, FlintlockClient client) {
+            this.access = access;
+            this.client = client;
+        }
+    }
+
+    private final String endpoint;
+    private final Launches launches;
+    private final Set<Lease> leases = new HashSet<>();
+    private volatile Lease current;
+    private volatile boolean removed;
+    private volatile boolean closed;
+
+    /** Takes what to run whenever a microVM that was launched here has been deleted. */
+    FleetClient(HostAccess access, FlintlockClient client, Runnable onRoom) {
+        endpoint = access.endpoint();
+        current = new Lease(access, client);
+        leases.add(current);
+        launches = new Launches(this, this::closeIfRemovedAndIdle, onRoom);
+    }
+
+    HostAccess access() {
+        return current.access;
+    }
+
+    Launches launches() {
+        return launches;
+    }
+
+    void replace(HostAccess access, FlintlockClient client) {
+        Lease old = acquire();
+        synchronized (this) {
+            current = new Lease(access, client);
+            leases.add(current);
+        }
+        release(old);
+    }
+
+    /** Closes the clients, once the microVMs that were launched here have been closed. */
+    void remove() {
+        removed = true;
+        closeIfRemovedAndIdle();
+    }
+
+    private void closeIfRemovedAndIdle() {
+        if (removed && launches.isIdle()) {
+            closeClients();
+        }
+    }
+
+    /** Closing runs the calls' listeners, so no lock is held meanwhile. */
+    void closeClients() {
+        List<Lease> all;
+        synchronized (this) {
+            closed = true;
+            all = List.copyOf(leases);
+            leases.clear();
+        }
+        all.forEach(lease -> lease.client.close());
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    private synchronized Lease acquire() {
+        current.users++;
+        return current;
+    }
+
+    private void release(Lease lease) {
+        synchronized (this) {
+            if (--lease.users > 0 || lease.equals(current) || !leases.remove(lease)) {
+                return;
+            }
+        }
+        lease.client.close();
+    }
+
+    /** A call that was refused for its token has done nothing, so it is repeated if there is a newer one. */
+    private <T> T call(Function<FlintlockClient, T> call) {
+        while (true) {
+            Lease lease = acquire();
+            try {
+                return call.apply(lease.client);
+            } catch (UnauthenticatedException e) {
+                if (lease.equals(current)) {
+                    throw e;
+                }
+            } finally {
+                release(lease);
+            }
+        }
+    }
+
+    private void run(Consumer<FlintlockClient> call) {
+        boolean unused = call(client -> {
+            call.accept(client);
+            return true;
+        });
+    }
+
+    /** Opens something that outlasts the call, and gives it the means to let go of its client. */
+    private <T> T hold(BiFunction<FlintlockClient, Runnable, T> open) {
+        Lease lease = acquire();
+        AtomicBoolean held = new AtomicBoolean(true);
+        Runnable letGo = () -> {
+            if (held.getAndSet(false)) {
+                release(lease);
+            }
+        };
+        try {
+            return open.apply(lease.client, letGo);
+        } catch (RuntimeException e) {
+            letGo.run();
+            throw e;
+        }
+    }
+
+    /** Only the SDK's own client can call without a thread. */
+    private <T> CompletableFuture<T> later(Function<GrpcClient, CompletableFuture<T>> own, Function<FlintlockClient, T> other) {
+        try {
+            return hold((client, letGo) -> (client instanceof GrpcClient grpc ? own.apply(grpc) : Futures.start(() -> other.apply(client)))
+                    .whenComplete((result, failure) -> letGo.run()));
+        } catch (IllegalStateException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** An empty namespace stands for all. */
+    CompletableFuture<List<Microvm>> listLater(String namespace) {
+        return later(client -> client.listLater(namespace), client -> namespace.isEmpty() ? client.list() : client.list(namespace));
+    }
+
+    CompletableFuture<Optional<ServerInfo>> probeLater() {
+        return later(GrpcClient::probeLater, client -> {
+            try {
+                return Optional.of(client.serverInfo());
+            } catch (MicrovmException e) {
+                if (!e.reason().equals(Reason.UNSUPPORTED)) {
+                    throw e;
+                }
+                client.find(Launches.NO_UID);
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public String endpoint() {
+        return endpoint;
+    }
+
+    @Override
+    public RunningMicrovm launch(MicrovmSpec spec, Duration timeout) {
+        return launches.launch(spec, Deadline.after(timeout));
+    }
+
+    @Override
+    public Microvm create(MicrovmSpec spec) {
+        return call(client -> client.create(spec));
+    }
+
+    @Override
+    public Microvm ensure(MicrovmSpec spec) {
+        return call(client -> client.ensure(spec));
+    }
+
+    @Override
+    public Microvm get(String uid) {
+        return call(client -> client.get(uid));
+    }
+
+    @Override
+    public Optional<Microvm> find(String uid) {
+        return call(client -> client.find(uid));
+    }
+
+    @Override
+    public List<Microvm> list() {
+        return call(FlintlockClient::list);
+    }
+
+    @Override
+    public List<Microvm> list(String namespace) {
+        return call(client -> client.list(namespace));
+    }
+
+    @Override
+    public List<Microvm> listNamed(String namespace, String id) {
+        return call(client -> client.listNamed(namespace, id));
+    }
+
+    @Override
+    public Stream<Microvm> stream(String namespace) {
+        return hold((client, letGo) -> client.stream(namespace).onClose(letGo));
+    }
+
+    @Override
+    public boolean delete(String uid) {
+        return call(client -> client.delete(uid));
+    }
+
+    @Override
+    public void deleteAndWait(String uid, Duration timeout) {
+        run(client -> client.deleteAndWait(uid, timeout));
+    }
+
+    @Override
+    public Microvm awaitCreated(String uid, Duration timeout) {
+        return call(client -> client.awaitCreated(uid, timeout));
+    }
+
+    @Override
+    public Microvm awaitCreated(String uid, WaitOptions options) {
+        return call(client -> client.awaitCreated(uid, options));
+    }
+
+    @Override
+    public void awaitDeleted(String uid, Duration timeout) {
+        run(client -> client.awaitDeleted(uid, timeout));
+    }
+
+    @Override
+    public void awaitGuestAgent(String uid, Duration timeout) {
+        run(client -> client.awaitGuestAgent(uid, timeout));
+    }
+
+    @Override
+    public CommandResult exec(String uid, Command command) {
+        return call(client -> client.exec(uid, command));
+    }
+
+    @Override
+    public RunningCommand start(String uid, Command command) {
+        return hold((client, letGo) -> new HeldCommand(client.start(uid, command), letGo));
+    }
+
+    @Override
+    public SshTunnel sshTunnel(String uid, Duration lifetime) {
+        return hold((client, letGo) -> new HeldTunnel(client.sshTunnel(uid, lifetime), letGo));
+    }
+
+    @Override
+    public ServerInfo serverInfo() {
+        return call(FlintlockClient::serverInfo);
+    }
+
+    /** Does nothing, since the fleet and its other callers go on using the host. */
+    @Override
+    public void close() {}
+
+    @Override
+    public String toString() {
+        return "FlintlockClient{" + endpoint + "}";
+    }
+
+    private record HeldCommand(RunningCommand command, Runnable letGo) implements RunningCommand {
+    @Override
+    public OutputStream stdin() {
+        return command.stdin();
+    }
+
+    @Override
+    public CommandResult await(OutputStream stdout, OutputStream stderr) {
+        try {
+return command.await(stdout, stderr);
+} finally {
+letGo.run();
+}
+    }
+
+    @Override
+    public void close() {
+        command.close();
+letGo.run();
+    }
+    }
+
+    private record HeldTunnel(SshTunnel tunnel, Runnable letGo) implements SshTunnel {
+    @Override
+    public InputStream input() {
+        return tunnel.input();
+    }
+
+    @Override
+    public OutputStream output() {
+        return tunnel.output();
+    }
+
+    @Override
+    public void close() {
+        tunnel.close();
+letGo.run();
+    }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.microvm.sdk.flintlock;
+import java.time.Instant;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.util.function.Consumer;
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
+import java.util.List;
+
+
+/** Deletes the microVMs of one namespace that were made before a time. */
+record Reaper(String namespace, Instant before, boolean dryRun) {
+    /** Returns those of a host's list that are to go. A microVM of unknown age stays. */
+    List<Microvm> due(List<Microvm> listed) {
+        return listed.stream()
+                .filter(vm -> vm.spec().namespace().equals(namespace) && !vm.state().equals(MicrovmState.DELETING))
+                .filter(vm -> vm.createdAt().filter(time -> !time.isAfter(before)).isPresent() && !mayBeMachine(vm))
+                .toList();
+    }
+
+    /** Hosts drop labels, but every release of Cluster API's provider names its platform in the guest's metadata. */
+    private static boolean mayBeMachine(Microvm vm) {
+        return GuestData.decode(vm.spec().metadata().getOrDefault(GuestData.META_DATA, ""))
+                .flatMap(GuestData::flatMap)
+                .filter(metadata -> "liquid_metal".equals(metadata.get("platform"))
+                        && (metadata.containsKey("vm_host") || metadata.containsKey("cluster_name")))
+                .isPresent();
+    }
+
+    /** Deletes them, and notes each as soon as the host has the request. */
+    boolean delete(FleetClient host, List<Microvm> due, Consumer<Microvm> deleted) {
+        for (Microvm vm : due) {
+            if (dryRun || host.delete(vm.uid())) {
+                deleted.accept(vm);
+            }
+        }
+        Deadline deadline = Deadline.after(Launches.DELETION_PATIENCE);
+        for (Microvm vm : dryRun ? List.<Microvm>of() : due) {
+            Launches.awaitDeletion(host, vm, deadline);
+            host.launches().forget(vm.uid());
+        }
+        return true;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.microvm.sdk.flintlock.internal.copy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.Files;
+import java.io.OutputStream;
+import org.slf4j.LoggerFactory;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import java.nio.file.LinkOption;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.io.IOUtils;
+
+/** Writes files as a tar archive, with their modes, times and symbolic links. */
+public final class Packer {
+    private static final Logger LOG = LoggerFactory.getLogger(Packer.class);
+    private static final int BLOCK_BYTES = 32 * 1024;
+
+    private final TarArchiveOutputStream tar;
+    private final byte[] buffer = new byte[BLOCK_BYTES];
+
+    public Packer(OutputStream out) {
+        tar = new TarArchiveOutputStream(out, BLOCK_BYTES, UTF_8.name());
+        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
+        tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
+    }
+
+    /** Adds a file or a tree under a name. If the path itself is a link, it is followed. */
+    public Packer add(Path fileOrTree, String name) throws IOException {
+        addEntry(fileOrTree.toRealPath(), name);
+        return this;
+    }
+
+    public Packer addEmpty(String name) throws IOException {
+        tar.putArchiveEntry(new TarArchiveEntry(name));
+        tar.closeArchiveEntry();
+        return this;
+    }
+
+    /** Ends the archive, and closes its stream. After a failure this must not be called, or the archive would look whole. */
+    public void finish() throws IOException {
+        tar.close();
+    }
+
+    private void addEntry(Path file, String name) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        if (attributes.isOther()) {
+            LOG.warn("{} is not copied, since it is a device, a pipe or a socket", file);
+            return;
+        }
+        TarArchiveEntry entry;
+        if (attributes.isSymbolicLink()) {
+            entry = new TarArchiveEntry(name, TarConstants.LF_SYMLINK);
+            entry.setLinkName(text(Files.readSymbolicLink(file)).replace(file.getFileSystem().getSeparator(), "/"));
+        } else {
+            entry = new TarArchiveEntry(attributes.isDirectory() ? name + "/" : name);
+            entry.setMode(Modes.of(file, attributes.isDirectory()));
+            entry.setSize(attributes.isDirectory() ? 0 : attributes.size());
+        }
+        entry.setModTime(attributes.lastModifiedTime());
+        tar.putArchiveEntry(entry);
+        if (attributes.isRegularFile()) {
+            try (InputStream in = Files.newInputStream(file)) {
+                IOUtils.copyLarge(in, tar, buffer);
+            }
+        }
+        tar.closeArchiveEntry();
+        if (attributes.isDirectory()) {
+            for (Path child : Folders.children(file)) {
+                addEntry(child, name + "/" + text(requireNonNull(child.getFileName())));
+            }
+        }
+    }
+
+    /** The JVM reads a name that does not fit the locale's encoding as other characters. */
+    private static String text(Path path) throws IOException {
+        if (path.toString().contains("\uFFFD")) {
+            throw new IOException("the name " + path + " is not in the JVM's encoding of file names; run it in a UTF-8 locale");
+        }
+        return path.toString();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.microvm.sdk.flintlock.internal.transport;
+import io.grpc.ManagedChannel;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.time.Duration;
+import io.grpc.ConnectivityState;
+
+
+/** Decides when a channel that the SDK opened dials again, however many calls fail on it. */
+final class Redials {
+    private final ManagedChannel channel;
+    private final Duration interval;
+    private Deadline nextDial = Deadline.after(Duration.ZERO);
+    private long connectedNanos = System.nanoTime();
+
+    Redials(ManagedChannel channel, Duration interval) {
+        this.channel = channel;
+        this.interval = interval;
+    }
+
+    /** gRPC waits up to two minutes between dials, and would refuse calls long after the host is back. */
+    void failed() {
+        if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE && takeTurn()) {
+            channel.resetConnectBackoff();
+        }
+    }
+
+    /** Gives later calls a new connection, since this one may have gone silent. Commands go on over the old one. */
+    void timedOut(long startNanos) {
+        if (channel.getState(false) == ConnectivityState.READY && isFirstSince(startNanos)) {
+            channel.enterIdle();
+        }
+    }
+
+    private synchronized boolean takeTurn() {
+        boolean isDue = nextDial.hasPassed();
+        if (isDue) {
+            nextDial = Deadline.after(interval);
+        }
+        return isDue;
+    }
+
+    /** A call that began on an earlier connection says nothing of this one. */
+    private synchronized boolean isFirstSince(long startNanos) {
+        boolean isFirst = startNanos - connectedNanos >= 0;
+        if (isFirst) {
+            connectedNanos = System.nanoTime();
+        }
+        return isFirst;
+    }
+}
