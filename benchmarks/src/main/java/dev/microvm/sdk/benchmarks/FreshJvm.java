@@ -52,7 +52,9 @@ record FreshJvm(Class<?> main, List<String> args, List<String> jvmArgs, int runs
         command.addAll(
                 List.of("-D" + SMOKE + "=" + smoke, "-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(args);
-        return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        return new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
     }
 
     private double timeOf(Process process, long start) throws IOException, InterruptedException {

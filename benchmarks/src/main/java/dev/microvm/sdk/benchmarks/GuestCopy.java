@@ -1,22 +1,22 @@
 package dev.microvm.sdk.benchmarks;
-import java.io.IOException;
-import dev.microvm.sdk.model.host.KernelSpec;
-import dev.microvm.sdk.model.host.VolumeSpec;
-import dev.microvm.sdk.flintlock.RunningMicrovm;
-import dev.microvm.sdk.testing.flintlock.GuestProcess;
-import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
-import java.nio.file.Files;
-import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
-import dev.microvm.sdk.model.host.InterfaceSpec;
-import dev.microvm.sdk.flintlock.FlintlockClient;
-import java.time.Duration;
-import java.io.OutputStream;
-import dev.microvm.sdk.flintlock.RunningCommand;
-import java.nio.file.Path;
-import java.io.InputStream;
-import dev.microvm.sdk.model.host.MicrovmSpec;
 
 import dev.microvm.sdk.flintlock.Command;
+import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.RunningCommand;
+import dev.microvm.sdk.flintlock.RunningMicrovm;
+import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
+import dev.microvm.sdk.model.host.InterfaceSpec;
+import dev.microvm.sdk.model.host.KernelSpec;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.host.VolumeSpec;
+import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
+import dev.microvm.sdk.testing.flintlock.GuestProcess;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 
@@ -33,10 +33,13 @@ final class GuestCopy {
         int chunks = FreshJvm.scaled((1 << 30) / CHUNK_BYTES);
         Path folder = Files.createTempDirectory("benchmark");
         Path file = folder.resolve("file");
-        MicrovmSpec spec = MicrovmSpec.builder().id("copy").allowGuestAgent(true)
+        MicrovmSpec spec = MicrovmSpec.builder()
+                .id("copy")
+                .allowGuestAgent(true)
                 .kernel(KernelSpec.of("registry.example/kernel:6.1", "boot/vmlinux"))
                 .rootVolume(VolumeSpec.ofImage("root", "registry.example/os:1"))
-                .addNetworkInterface(InterfaceSpec.tap("eth1")).build();
+                .addNetworkInterface(InterfaceSpec.tap("eth1"))
+                .build();
         try (FakeFlintlock host = FakeFlintlock.start().listen(0);
                 FlintlockClient client = host.client();
                 RunningMicrovm vm = client.launch(spec, Duration.ofMinutes(1))) {

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.benchmarks;
-import java.util.stream.Stream;
 
 import static dev.microvm.sdk.benchmarks.Row.Target.atMostTimes;
 import static dev.microvm.sdk.benchmarks.Row.Target.timesFaster;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Everything that is compared. Each class that is named here describes its method. */
 final class Rows {
@@ -117,18 +117,23 @@ final class Rows {
                     "bare generated stub",
                     new Jmh(FlintlockGet.class, "stub"),
                     atMostTimes(1.1)),
- copy("in"),
- copy("out"));
+            copy("in"),
+            copy("out"));
 
     private Rows() {}
 
     private static Row copy(String direction) {
-        return new Row("copy", "Copy 1 GiB " + direction + ", in 128 MB",
-                FreshJvm.asReported(GuestCopy.class, direction, "copy").withHeap("128m"), "plain exec",
-                FreshJvm.asReported(GuestCopy.class, direction, "exec").withHeap("128m"), timesFaster(0.8));
+        return new Row(
+                "copy",
+                "Copy 1 GiB " + direction + ", in 128 MB",
+                FreshJvm.asReported(GuestCopy.class, direction, "copy").withHeap("128m"),
+                "plain exec",
+                FreshJvm.asReported(GuestCopy.class, direction, "exec").withHeap("128m"),
+                timesFaster(0.8));
     }
 
     static List<String> names() {
-        return Stream.concat(ALL.stream().map(Row::name).distinct(), Stream.of(Service.NAME)).toList();
+        return Stream.concat(ALL.stream().map(Row::name).distinct(), Stream.of(Service.NAME))
+                .toList();
     }
 }

@@ -1,20 +1,21 @@
 package dev.microvm.sdk.benchmarks;
-import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.Resource;
-import dev.microvm.sdk.model.ClusterApiVersion;
-import java.util.stream.IntStream;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.nio.file.Files;
-import dev.microvm.sdk.testing.FakeEnvironment;
-import dev.microvm.sdk.client.MicrovmClient;
-import java.io.BufferedReader;
-import dev.microvm.sdk.model.ResourceTypes;
-import java.nio.file.Path;
-import java.io.IOException;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.testing.FakeEnvironment;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
 
 /**
  * What a service pays for many clusters of 1+1 machines. This JVM has the server and the controllers, and writes the clusters as
@@ -40,7 +41,9 @@ final class Service {
         }
 
         ClusterBlueprint blueprint(int number) {
-            return BigCluster.blueprint(1).withControlPlaneReplicas(1).withName("c" + number)
+            return BigCluster.blueprint(1)
+                    .withControlPlaneReplicas(1)
+                    .withName("c" + number)
                     .withNamespace(isOneNamespace() ? "default" : "n" + number)
                     .withControlPlaneEndpoint("10.0." + number / 250 + "." + (1 + number % 250));
         }
@@ -66,7 +69,8 @@ final class Service {
             fake.simulation().hold();
             IntStream.range(0, count).mapToObj(setup::blueprint).forEach(blueprint -> write(fake.client(), blueprint));
             Files.writeString(kubeconfig, fake.kubeconfig());
-            Process client = FreshJvm.asReported(ServiceClient.class, kubeconfig.toString(), String.valueOf(count), setup.name())
+            Process client = FreshJvm.asReported(
+                            ServiceClient.class, kubeconfig.toString(), String.valueOf(count), setup.name())
                     .withHeap("256m")
                     .start(false);
             try (BufferedReader output = client.inputReader(UTF_8)) {
@@ -86,9 +90,12 @@ final class Service {
     }
 
     private static void write(MicrovmClient client, ClusterBlueprint blueprint) {
-        client.resources(ResourceTypes.NAMESPACE).apply(Unstructured.of(ResourceTypes.NAMESPACE, blueprint.namespace().orElseThrow()));
+        client.resources(ResourceTypes.NAMESPACE)
+                .apply(Unstructured.of(
+                        ResourceTypes.NAMESPACE, blueprint.namespace().orElseThrow()));
         for (Resource object : blueprint.render(ClusterApiVersion.V1BETA1).resources()) {
-            client.resources(Kind.named(object.kind()).orElseThrow().type(Layout.V1BETA1)).create(Unstructured.fromTree(object.toTree()));
+            client.resources(Kind.named(object.kind()).orElseThrow().type(Layout.V1BETA1))
+                    .create(Unstructured.fromTree(object.toTree()));
         }
     }
 }

@@ -1,34 +1,37 @@
 package dev.microvm.sdk.examples;
-import java.util.List;
-import dev.microvm.sdk.testing.flintlock.GuestProcess;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.host.HostAccess;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import dev.microvm.sdk.flintlock.CommandResult;
-import dev.microvm.sdk.flintlock.SpecFiles;
-import java.io.IOException;
-import dev.microvm.sdk.flintlock.RunningMicrovm;
-import java.util.Optional;
-import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
-import java.time.Duration;
-import dev.microvm.sdk.flintlock.FlintlockClient;
-import java.io.PrintWriter;
-import dev.microvm.sdk.model.host.MicrovmSpec;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.flintlock.Command;
+import dev.microvm.sdk.flintlock.CommandResult;
+import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.RunningMicrovm;
+import dev.microvm.sdk.flintlock.SpecFiles;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
+import dev.microvm.sdk.testing.flintlock.GuestProcess;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** A CI job on a microVM, from start to end. */
-@CommandLine.Command(name = "job", description = "Launches a microVM, copies a folder in, runs a command there, and copies the result out.")
+@CommandLine.Command(
+        name = "job",
+        description = "Launches a microVM, copies a folder in, runs a command there, and copies the result out.")
 final class Job implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
@@ -58,7 +61,8 @@ final class Job implements Callable<Integer> {
             }
         }
         out.println("Using an in-memory fake host: no real one is touched, and the script is not run.");
-        try (FakeFlintlock fake = FakeFlintlock.start().onExec(asked -> asked.directory().isPresent(), Job::listSources);
+        try (FakeFlintlock fake =
+                        FakeFlintlock.start().onExec(asked -> asked.directory().isPresent(), Job::listSources);
                 FlintlockClient host = fake.client()) {
             return run(host, out);
         }
@@ -84,7 +88,10 @@ final class Job implements Callable<Integer> {
     private static int listSources(GuestProcess process) throws IOException {
         List<String> names;
         try (Stream<Path> files = Files.walk(process.file("/src"))) {
-            names = files.filter(Files::isRegularFile).map(Path::toString).sorted().toList();
+            names = files.filter(Files::isRegularFile)
+                    .map(Path::toString)
+                    .sorted()
+                    .toList();
         }
         Files.write(Files.createDirectories(process.file("out")).resolve("sources.txt"), names);
         process.print("Listed the sources in out/sources.txt\n");

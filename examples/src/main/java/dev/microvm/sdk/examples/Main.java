@@ -27,7 +27,7 @@ import picocli.CommandLine.ScopeType;
             Lifecycle.class,
             Diagnose.class,
             Job.class,
-OneMicrovm.class,
+            OneMicrovm.class,
             Validate.class,
             Render.class,
             Import.class,

@@ -78,4 +78,15 @@ class OneMicrovmTest {
         Outcome.of("microvm", spec.toString()).assertRefused(1, "vcpus: is not a field");
         Outcome.of("microvm", "--plaintext").assertRefused(2, "need --endpoint");
     }
+
+    @Test
+    void jobBringsBackWhatItsGuestMade(@TempDir Path folder) throws IOException {
+        Files.writeString(Files.createDirectory(folder.resolve("src")).resolve("main.c"), "");
+
+        Outcome outcome = Outcome.of(
+                "job", folder.resolve("src").toString(), folder.resolve("out").toString());
+
+        assertThat(outcome.status()).isZero();
+        assertThat(folder.resolve("out/sources.txt")).hasContent("/src/main.c");
+    }
 }

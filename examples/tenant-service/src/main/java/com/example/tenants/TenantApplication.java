@@ -1,23 +1,24 @@
 package com.example.tenants;
-import dev.microvm.sdk.client.provider.ProviderStatus;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.model.blueprint.BlueprintFiles;
-import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.model.manifest.Manifests;
-import dev.microvm.sdk.model.error.Reason;
-import java.nio.file.Path;
-import java.io.IOException;
-import dev.microvm.sdk.model.error.MicrovmException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.provider.ProviderStatus;
+import dev.microvm.sdk.model.blueprint.BlueprintFiles;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.manifest.Manifests;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.context.annotation.Bean;
-import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** Gives each tenant a Kubernetes cluster of microVMs. */
 @SpringBootApplication
@@ -34,9 +35,12 @@ public class TenantApplication {
         MicrovmClient.Builder builder = MicrovmClient.builder()
                 .callListener(call -> meters.timer(
                                 "microvm.calls",
-                                "verb", call.verb(),
-                                "kind", call.kind(),
-                                "outcome", call.failure().map(Reason::value).orElse("Success"))
+                                "verb",
+                                call.verb(),
+                                "kind",
+                                call.kind(),
+                                "outcome",
+                                call.failure().map(Reason::value).orElse("Success"))
                         .record(call.duration()));
         String kubeconfig = properties.kubeconfig();
         return (kubeconfig == null ? builder.environment() : builder.kubeconfig(Path.of(kubeconfig))).build();
@@ -53,7 +57,9 @@ public class TenantApplication {
         return () -> {
             try {
                 ProviderStatus provider = client.provider().status();
-                return (provider.healthy() ? Health.up() : Health.down()).withDetail("diagnosis", provider.diagnosis()).build();
+                return (provider.healthy() ? Health.up() : Health.down())
+                        .withDetail("diagnosis", provider.diagnosis())
+                        .build();
             } catch (MicrovmException e) {
                 return Health.down(e).build();
             }

@@ -1,26 +1,26 @@
 package com.example.tenants;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.client.cluster.Clusters;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.client.cluster.ClusterPhase;
-import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
+
 import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.model.ResourceTypes;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.stream.Collectors;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.client.cluster.ClusterPhase;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.cluster.Plan;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.blueprint.WorkerPool;
+import dev.microvm.sdk.model.error.MicrovmException;
 import java.time.Duration;
 import java.util.List;
-
-import org.springframework.stereotype.Service;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.annotation.Scheduled;
-import dev.microvm.sdk.model.blueprint.WorkerPool;
+import org.springframework.stereotype.Service;
 
 /**
  * Keeps one cluster for each tenant, in a namespace of its own. All state is in the management cluster, so any replica may make
@@ -47,7 +47,9 @@ class TenantClusters {
     }
 
     List<ClusterStatus> statuses() {
-        return client.clusters().statusesInAllNamespaces().stream().filter(TenantClusters::isOfTenant).toList();
+        return client.clusters().statusesInAllNamespaces().stream()
+                .filter(TenantClusters::isOfTenant)
+                .toList();
     }
 
     static boolean isOfTenant(ClusterStatus status) {
@@ -72,7 +74,8 @@ class TenantClusters {
     /** Takes the steps that a replica left when it died. Where that one lives, the two do not harm each other. */
     @Scheduled(fixedDelayString = "${tenants.carry-on-interval}")
     void carryOn() {
-        Map<String, ClusterStatus> statuses = statuses().stream().collect(Collectors.toMap(ClusterStatus::namespace, status -> status));
+        Map<String, ClusterStatus> statuses =
+                statuses().stream().collect(Collectors.toMap(ClusterStatus::namespace, status -> status));
         for (Unstructured namespace : client.resources(ResourceTypes.NAMESPACE).list()) {
             if (namespace.name().startsWith(NAMESPACE_PREFIX)) {
                 carryOn(namespace.name().substring(NAMESPACE_PREFIX.length()), statuses.get(namespace.name()));
@@ -98,7 +101,8 @@ class TenantClusters {
     private ClusterBlueprint blueprint(String tenant, TenantOrder order) {
         String rootImage = properties.rootImages().get(order.kubernetesVersion());
         if (rootImage == null) {
-            throw new IllegalArgumentException("The Kubernetes versions on offer are " + properties.rootImages().keySet());
+            throw new IllegalArgumentException("The Kubernetes versions on offer are "
+                    + properties.rootImages().keySet());
         }
         ClusterBlueprint blueprint = platform.toBuilder()
                 .name(tenant)
@@ -106,7 +110,8 @@ class TenantClusters {
                 .machine(platform.machine().withRootImage(rootImage))
                 .workerPools(List.of(WorkerPool.of("workers", order.workers())))
                 .build();
-        return blueprint.withControlPlaneEndpoint(clustersOf(tenant).allocateEndpoint(tenant, properties.endpointRange()));
+        return blueprint.withControlPlaneEndpoint(
+                clustersOf(tenant).allocateEndpoint(tenant, properties.endpointRange()));
     }
 
     private Clusters clustersOf(String tenant) {
@@ -114,6 +119,7 @@ class TenantClusters {
     }
 
     private static void follow(String tenant, CompletableFuture<ClusterStatus> change) {
-        var unused = change.whenComplete((status, failure) -> LOG.info("Tenant {}: {}", tenant, status != null ? status : failure.getMessage()));
+        var unused = change.whenComplete(
+                (status, failure) -> LOG.info("Tenant {}: {}", tenant, status != null ? status : failure.getMessage()));
     }
 }

@@ -1,26 +1,26 @@
 package com.example.tenants;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+
+import dev.microvm.sdk.client.cluster.ClusterDescription;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
-import java.util.Map;
+import dev.microvm.sdk.client.cluster.Plan;
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import java.util.List;
-import dev.microvm.sdk.model.error.MicrovmException;
-
-import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PutMapping;
-import org.springframework.web.bind.annotation.DeleteMapping;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.RequestBody;
-import org.springframework.web.bind.annotation.ResponseStatus;
-import org.springframework.web.bind.annotation.ExceptionHandler;
+import java.util.Map;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
-import dev.microvm.sdk.client.cluster.Plan;
-import dev.microvm.sdk.client.cluster.ClusterDescription;
-import dev.microvm.sdk.client.diagnosis.Diagnosis;
 
 /** The routes. They check no caller's identity, and the answers name hosts: put your own authorization in front. */
 @RestController
@@ -80,7 +80,8 @@ class TenantController {
 
     @ExceptionHandler
     ProblemDetail failed(MicrovmException e) {
-        return ProblemDetail.forStatusAndDetail(STATUSES.getOrDefault(e.reason(), HttpStatus.BAD_GATEWAY), e.getMessage());
+        return ProblemDetail.forStatusAndDetail(
+                STATUSES.getOrDefault(e.reason(), HttpStatus.BAD_GATEWAY), e.getMessage());
     }
 
     @ExceptionHandler

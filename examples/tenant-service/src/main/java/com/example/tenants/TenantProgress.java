@@ -1,18 +1,18 @@
 package com.example.tenants;
+
+import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterPhase;
 import dev.microvm.sdk.client.cluster.ClusterStatus;
-import java.util.Map;
-import dev.microvm.sdk.client.MicrovmClient;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.microvm.sdk.client.resource.Watch;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
-
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Component;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Gauge;
-import dev.microvm.sdk.client.resource.Watch;
 
 /** Follows all clusters with one watch, for the metrics and for the tenants who are looking on. */
 @Component
@@ -46,7 +46,9 @@ class TenantProgress implements AutoCloseable {
         } else {
             latest.put(status.name(), status);
             if (meters.find("tenants.clusters").tag("phase", phase.value()).gauge() == null) {
-                Gauge.builder("tenants.clusters", () -> count(phase)).tag("phase", phase.value()).register(meters);
+                Gauge.builder("tenants.clusters", () -> count(phase))
+                        .tag("phase", phase.value())
+                        .register(meters);
             }
         }
         viewers.forEach((viewer, tenant) -> {
@@ -57,7 +59,9 @@ class TenantProgress implements AutoCloseable {
     }
 
     private long count(ClusterPhase phase) {
-        return latest.values().stream().filter(status -> status.phase().equals(phase)).count();
+        return latest.values().stream()
+                .filter(status -> status.phase().equals(phase))
+                .count();
     }
 
     private void send(SseEmitter viewer, ClusterStatus status) {

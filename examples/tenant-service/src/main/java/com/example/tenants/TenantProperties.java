@@ -1,8 +1,8 @@
 package com.example.tenants;
-import org.jspecify.annotations.Nullable;
+
 import java.time.Duration;
 import java.util.Map;
-
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.io.Resource;
 
@@ -16,4 +16,9 @@ import org.springframework.core.io.Resource;
  * @param timeout how long one change to a cluster is followed
  */
 @ConfigurationProperties("tenants")
-record TenantProperties(@Nullable String kubeconfig, Resource platform, String endpointRange, Map<String, String> rootImages, Duration timeout) {}
+record TenantProperties(
+        @Nullable String kubeconfig,
+        Resource platform,
+        String endpointRange,
+        Map<String, String> rootImages,
+        Duration timeout) {}

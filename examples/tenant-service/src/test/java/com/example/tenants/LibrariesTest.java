@@ -1,13 +1,4 @@
 package com.example.tenants;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.io.StringReader;
-import dev.microvm.sdk.model.host.KernelSpec;
-import dev.microvm.sdk.model.host.InterfaceSpec;
-import dev.microvm.sdk.model.host.VolumeSpec;
-import java.time.Duration;
-import java.io.IOException;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import io.kubernetes.client.util.Config;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -22,13 +13,22 @@ import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.BlueprintFiles;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.Violation;
+import dev.microvm.sdk.model.host.InterfaceSpec;
+import dev.microvm.sdk.model.host.KernelSpec;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.host.VolumeSpec;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.flintlock.FakeFlintlock;
+import io.kubernetes.client.util.Config;
+import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -38,16 +38,22 @@ class LibrariesTest {
     static final ClusterBlueprint PLATFORM = BlueprintFiles.read(Path.of("src/main/resources/platform.yaml"));
 
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
-    private static final MicrovmSpec JOB = MicrovmSpec.builder().namespace("ci").id("job-17")
+    private static final MicrovmSpec JOB = MicrovmSpec.builder()
+            .namespace("ci")
+            .id("job-17")
             .kernel(KernelSpec.of("registry.example/kernel:6.1.102", "boot/vmlinux"))
             .rootVolume(VolumeSpec.ofImage("root", "registry.example/node:1.33.4"))
-            .addNetworkInterface(InterfaceSpec.tap("eth1")).allowGuestAgent(true).build();
+            .addNetworkInterface(InterfaceSpec.tap("eth1"))
+            .allowGuestAgent(true)
+            .build();
     private static final ResourceType<Unstructured> QUOTA = ResourceType.of("example.com/v1", "Quota", "quotas");
 
     @Test
     void kubernetesClientWritesAndWatchesOverTls() throws IOException {
         try (FakeEnvironment fake = FakeEnvironment.builder().tls().start();
-                MicrovmClient official = MicrovmClient.builder().apiClient(Config.fromConfig(new StringReader(fake.kubeconfig()))).build()) {
+                MicrovmClient official = MicrovmClient.builder()
+                        .apiClient(Config.fromConfig(new StringReader(fake.kubeconfig())))
+                        .build()) {
             fake.client().clusters().apply(PLATFORM);
 
             assertTrue(official.clusters().named("platform").awaitReady(TIMEOUT).ready());
@@ -62,8 +68,7 @@ class LibrariesTest {
                         .listen(0);
                 FlintlockClient host = FlintlockClient.connect(fake.access())) {
             fake.onExec("uname", CommandResult.of(0, "Linux"));
-            String uid = host.create(JOB)
-                    .uid();
+            String uid = host.create(JOB).uid();
             host.awaitGuestAgent(uid, TIMEOUT);
 
             assertEquals("Linux", host.exec(uid, Command.of("uname")).stdout());

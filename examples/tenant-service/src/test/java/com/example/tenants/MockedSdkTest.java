@@ -1,22 +1,21 @@
 package com.example.tenants;
-import dev.microvm.sdk.client.cluster.ClusterPhase;
-import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import dev.microvm.sdk.model.error.ConflictException;
+
+import static org.mockito.Mockito.RETURNS_DEEP_STUBS;
+import static org.mockito.Mockito.RETURNS_SELF;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
+
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.model.ResourceTypes;
-import java.util.List;
-
-import static org.mockito.Mockito.mock;
-import static org.mockito.Mockito.when;
-import static org.mockito.Mockito.verify;
-import static org.mockito.Mockito.never;
-import static org.mockito.Mockito.RETURNS_SELF;
-import static org.mockito.Mockito.RETURNS_DEEP_STUBS;
-import org.springframework.core.io.ByteArrayResource;
+import dev.microvm.sdk.client.cluster.ClusterPhase;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.ConflictException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** The SDK's interfaces as mocks, for a state that is quicker to describe than to bring about. */
 class MockedSdkTest {
@@ -28,7 +27,9 @@ class MockedSdkTest {
         ClusterHandle second = mock();
         when(client.clusters()).thenReturn(clusters);
         when(client.resources(ResourceTypes.NAMESPACE).list())
-                .thenReturn(List.of(Unstructured.of(ResourceTypes.NAMESPACE, "tenant-a"), Unstructured.of(ResourceTypes.NAMESPACE, "tenant-b")));
+                .thenReturn(List.of(
+                        Unstructured.of(ResourceTypes.NAMESPACE, "tenant-a"),
+                        Unstructured.of(ResourceTypes.NAMESPACE, "tenant-b")));
         when(clusters.statusesInAllNamespaces()).thenReturn(List.of(upgrading("a"), upgrading("b")));
         when(clusters.named("a")).thenReturn(first);
         when(clusters.named("b")).thenReturn(second);
@@ -40,6 +41,11 @@ class MockedSdkTest {
     }
 
     private static ClusterStatus upgrading(String tenant) {
-        return ClusterStatus.builder().namespace("tenant-" + tenant).name(tenant).phase(ClusterPhase.UPGRADING).addPendingStep("update the workers").build();
+        return ClusterStatus.builder()
+                .namespace("tenant-" + tenant)
+                .name(tenant)
+                .phase(ClusterPhase.UPGRADING)
+                .addPendingStep("update the workers")
+                .build();
     }
 }

@@ -1,17 +1,19 @@
 package com.example.tenants;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import dev.microvm.sdk.testing.apiserver.Fault;
+import org.junit.jupiter.api.Test;
 
 class MonitoringTest extends ServiceTest {
     @Test
     void metricsCountClustersAndCalls() {
         put("globex", SMALL);
 
-        await().atMost(TIMEOUT).untilAsserted(
-                () -> assertThat(get("/actuator/metrics/tenants.clusters?tag=phase:Running")).containsPattern("\"value\":[1-9]"));
+        await().atMost(TIMEOUT)
+                .untilAsserted(() -> assertThat(get("/actuator/metrics/tenants.clusters?tag=phase:Running"))
+                        .containsPattern("\"value\":[1-9]"));
         assertThat(get("/actuator/metrics/microvm.calls")).contains("Success").doesNotContain("NotFound");
     }
 

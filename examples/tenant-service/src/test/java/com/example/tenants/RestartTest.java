@@ -1,30 +1,31 @@
 package com.example.tenants;
-import dev.microvm.sdk.testing.MicrovmTest;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.client.cluster.Clusters;
-import java.io.IOException;
-import java.util.stream.IntStream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.model.ResourceTypes;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
 import dev.microvm.sdk.testing.FakeEnvironment;
+import dev.microvm.sdk.testing.MicrovmTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.web.client.RestClient;
-import org.springframework.web.client.ResourceAccessException;
 
 /** Runs the service as a process of its own, and kills it. */
 @MicrovmTest(clusterApi = "v1beta2")
 class RestartTest {
     private static final Duration TIMEOUT = Duration.ofMinutes(3);
-    private static final List<String> TENANTS = IntStream.range(0, 20).mapToObj(number -> "t" + number).toList();
+    private static final List<String> TENANTS =
+            IntStream.range(0, 20).mapToObj(number -> "t" + number).toList();
 
     @TempDir
     private Path folder;
@@ -54,20 +55,34 @@ class RestartTest {
         kill();
         fake.simulation().resume();
         fake.simulation().awaitIdle(TIMEOUT);
-        assertThat(clusters.statusesInAllNamespaces()).hasSize(20).filteredOn(status -> !status.pendingSteps().isEmpty()).hasSizeGreaterThan(10);
+        assertThat(clusters.statusesInAllNamespaces())
+                .hasSize(20)
+                .filteredOn(status -> !status.pendingSteps().isEmpty())
+                .hasSizeGreaterThan(10);
 
         start(fake);
 
         await().atMost(TIMEOUT).pollInterval(Duration.ofSeconds(1)).untilAsserted(() -> {
             assertThat(clusters.statusesInAllNamespaces()).hasSize(20).allMatch(ClusterStatus::ready);
-            assertThat(fake.client().resources(ResourceTypes.NAMESPACE).find("tenant-leaving")).isEmpty();
+            assertThat(fake.client().resources(ResourceTypes.NAMESPACE).find("tenant-leaving"))
+                    .isEmpty();
         });
-        assertThat(fake.hosts().microvms()).hasSize(40)
-                .allMatch(vm -> vm.spec().rootVolume().orElseThrow().image().orElseThrow().endsWith("1.34.1"));
+        assertThat(fake.hosts().microvms())
+                .hasSize(40)
+                .allMatch(vm -> vm.spec()
+                        .rootVolume()
+                        .orElseThrow()
+                        .image()
+                        .orElseThrow()
+                        .endsWith("1.34.1"));
     }
 
     private void put(String tenant, String version) {
-        http.put().uri("/tenants/{tenant}", tenant).body(new TenantOrder(version, 1)).retrieve().toBodilessEntity();
+        http.put()
+                .uri("/tenants/{tenant}", tenant)
+                .body(new TenantOrder(version, 1))
+                .retrieve()
+                .toBodilessEntity();
     }
 
     private void start(FakeEnvironment fake) throws IOException {
@@ -75,7 +90,8 @@ class RestartTest {
         service = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
-                        "-cp", System.getProperty("java.class.path"),
+                        "-cp",
+                        System.getProperty("java.class.path"),
                         TenantApplication.class.getName(),
                         "--server.address=127.0.0.1",
                         "--server.port=0",
@@ -85,7 +101,13 @@ class RestartTest {
                 .redirectOutput(log.toFile())
                 .start();
         Pattern started = Pattern.compile("started on port (\\d+)");
-        await().atMost(TIMEOUT).untilAsserted(() -> assertThat(Files.readString(log)).containsPattern(started));
-        http = RestClient.create("http://127.0.0.1:" + started.matcher(Files.readString(log)).results().findFirst().orElseThrow().group(1));
+        await().atMost(TIMEOUT)
+                .untilAsserted(() -> assertThat(Files.readString(log)).containsPattern(started));
+        http = RestClient.create("http://127.0.0.1:"
+                + started.matcher(Files.readString(log))
+                        .results()
+                        .findFirst()
+                        .orElseThrow()
+                        .group(1));
     }
 }

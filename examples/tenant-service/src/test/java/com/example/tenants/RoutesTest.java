@@ -1,11 +1,12 @@
 package com.example.tenants;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.model.ResourceTypes;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.awaitility.Awaitility.await;
+
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import org.junit.jupiter.api.Test;
 import org.springframework.web.client.HttpClientErrorException;
 
 class RoutesTest extends ServiceTest {
@@ -21,13 +22,19 @@ class RoutesTest extends ServiceTest {
         assertThat(put("acme", new TenantOrder("v1.34.1", 2))).contains("\"machinesReplaced\":3");
         await().atMost(TIMEOUT).until(() -> cluster("acme").status().ready());
         assertThat(get("/tenants/acme")).contains("v1.34.1").doesNotContain("v1.33.4");
-        assertThat(http().get().uri("/tenants/acme/blueprint").retrieve().body(ClusterBlueprint.class)).isEqualTo(cluster("acme").blueprint());
+        assertThat(http().get().uri("/tenants/acme/blueprint").retrieve().body(ClusterBlueprint.class))
+                .isEqualTo(cluster("acme").blueprint());
         assertThatThrownBy(() -> put("acme", SMALL)).isInstanceOf(HttpClientErrorException.BadRequest.class);
 
         http().delete().uri("/tenants/acme").retrieve().toBodilessEntity();
-        await().atMost(TIMEOUT).until(() -> FAKE.client().resources(ResourceTypes.NAMESPACE).find("tenant-acme").isEmpty());
+        await().atMost(TIMEOUT)
+                .until(() -> FAKE.client()
+                        .resources(ResourceTypes.NAMESPACE)
+                        .find("tenant-acme")
+                        .isEmpty());
         assertThat(get("/tenants/acme")).contains("\"status\":404");
-        assertThat(FAKE.hosts().microvms()).noneMatch(vm -> vm.spec().namespace().equals("tenant-acme"));
+        assertThat(FAKE.hosts().microvms())
+                .noneMatch(vm -> vm.spec().namespace().equals("tenant-acme"));
     }
 
     @Test

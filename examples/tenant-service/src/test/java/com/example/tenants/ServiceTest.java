@@ -1,15 +1,15 @@
 package com.example.tenants;
-import dev.microvm.sdk.testing.FakeEnvironment;
-import java.nio.file.Files;
-import dev.microvm.sdk.client.cluster.ClusterHandle;
-import java.time.Duration;
-import java.nio.file.Path;
-import java.io.IOException;
 
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.testing.FakeEnvironment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
-import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.web.client.RestClient;
 
 /** Runs the service on the fakes. Spring keeps its context for all subclasses, so the environment is the JVM's. */
@@ -38,7 +38,11 @@ abstract class ServiceTest {
     }
 
     String put(String tenant, TenantOrder order) {
-        return http().put().uri("/tenants/{tenant}", tenant).body(order).retrieve().body(String.class);
+        return http().put()
+                .uri("/tenants/{tenant}", tenant)
+                .body(order)
+                .retrieve()
+                .body(String.class);
     }
 
     static ClusterHandle cluster(String tenant) {

@@ -4,6 +4,7 @@ import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.FlintlockFleet;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.host.HostAccess;
@@ -35,6 +36,7 @@ abstract class SnippetContext {
     String rootImage;
     String kernelImage;
     String token;
+    FlintlockFleet fleet;
     String uid;
     String pem;
     String publicKey;

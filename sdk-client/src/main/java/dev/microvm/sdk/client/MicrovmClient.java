@@ -1,8 +1,4 @@
 package dev.microvm.sdk.client;
-import dev.microvm.sdk.model.internal.support.version.Versions;
-import dev.microvm.sdk.model.internal.support.call.CallListeners;
-import java.util.function.Function;
-import dev.microvm.sdk.model.internal.support.threads.Callbacks;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,14 +19,17 @@ import dev.microvm.sdk.model.call.CallListener;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
+import dev.microvm.sdk.model.internal.support.call.CallListeners;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
 import dev.microvm.sdk.model.internal.support.time.Durations;
+import dev.microvm.sdk.model.internal.support.version.Versions;
 import io.kubernetes.client.openapi.ApiClient;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -227,7 +226,7 @@ public interface MicrovmClient extends AutoCloseable {
                 try {
                     listener.accept(warning);
                 } catch (Throwable e) {
- // The call that drew the warning may have written already, and must not look as if it had failed.
+                    // The call that drew the warning may have written already, and must not look as if it had failed.
                     LoggerFactory.getLogger(MicrovmClient.class).warn("The warning listener failed", e);
                 }
             };
@@ -258,7 +257,8 @@ public interface MicrovmClient extends AutoCloseable {
             Transport transport = new Transport(
                     connection,
                     new Transport.Limits(requestTimeout, maxAttempts, watchRenewal),
-                    call -> callbacks.runOffIoThread(() -> CallListeners.tell(calls, call, LoggerFactory.getLogger(MicrovmClient.class)::warn)));
+                    call -> callbacks.runOffIoThread(
+                            () -> CallListeners.tell(calls, call, LoggerFactory.getLogger(MicrovmClient.class)::warn)));
             String home = Stream.of(namespace, connection.namespace())
                     .filter(name -> !name.isEmpty())
                     .findFirst()

@@ -1,6 +1,4 @@
 package dev.microvm.sdk.client;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
 
 import static dev.microvm.sdk.client.ScriptedServer.OK;
 import static dev.microvm.sdk.client.ScriptedServer.status;
@@ -24,9 +22,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -117,7 +117,13 @@ class CredentialsTest {
         Files.writeString(folder.resolve("token"), "second");
 
         assertThat(connection.renewCredentials(connection.session())).isTrue();
-        assertThat(connection.session().requests().to("/version", Map.of()).build().header("Authorization")).isEqualTo("Bearer second");
+        assertThat(connection
+                        .session()
+                        .requests()
+                        .to("/version", Map.of())
+                        .build()
+                        .header("Authorization"))
+                .isEqualTo("Bearer second");
         assertThat(connection.session().server()).isEqualTo("https://[::1]:6443");
         assertThat(connection.namespace()).isEqualTo("tenants");
     }
@@ -317,13 +323,18 @@ class CredentialsTest {
         @Test
         void whatAPluginSaysIsPassedOnWhileItWaits() throws Exception {
             Path pipe = folder.resolve("runs.pipe");
-            assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+            assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                    .isZero();
             withPlugin(NUMBERED, "2999-01-01T00:00:00Z").close();
-            Files.writeString(folder.resolve("plugin"), "#!/bin/sh\nprintf 'Enter the code X7: ' >&2; read done <\"$RUNS.pipe\"\n" + NUMBERED);
+            Files.writeString(
+                    folder.resolve("plugin"),
+                    "#!/bin/sh\nprintf 'Enter the code X7: ' >&2; read done <\"$RUNS.pipe\"\n" + NUMBERED);
             CompletableFuture<String> prompt = new CompletableFuture<>();
 
             CompletableFuture<MicrovmClient> login = CompletableFuture.supplyAsync(() -> MicrovmClient.builder()
-                    .kubeconfig(folder.resolve("config")).warningListener(prompt::complete).build());
+                    .kubeconfig(folder.resolve("config"))
+                    .warningListener(prompt::complete)
+                    .build());
 
             assertThat(prompt.get()).endsWith("says: Enter the code X7: ");
             assertThat(login).isNotDone();

@@ -1,37 +1,38 @@
 package dev.microvm.sdk.client;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.model.error.UnavailableException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.microvm.sdk.model.error.InvalidException;
-import dev.microvm.sdk.model.Unstructured;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.time.Duration;
-import dev.microvm.sdk.model.error.NotFoundException;
-import org.junit.jupiter.api.AutoClose;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.List;
-import dev.microvm.sdk.model.error.Reason;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.document.tree.Json;
-import dev.microvm.sdk.model.ResourceTypes;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.microvm.sdk.client.ScriptedServer.DROP;
 import static dev.microvm.sdk.client.ScriptedServer.CONFIG_MAP;
+import static dev.microvm.sdk.client.ScriptedServer.DROP;
 import static dev.microvm.sdk.client.ScriptedServer.reply;
 import static dev.microvm.sdk.client.ScriptedServer.status;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import dev.microvm.sdk.model.call.Call;
-import org.assertj.core.util.Throwables;
-import dev.microvm.sdk.client.resource.Resources;
-import dev.microvm.sdk.client.resource.DeleteOptions;
+
 import dev.microvm.sdk.client.resource.Conditions;
+import dev.microvm.sdk.client.resource.DeleteOptions;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.call.Call;
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.assertj.core.util.Throwables;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Answers that must not be taken at their word, or repeated word for word. */
 class MisleadingAnswersTest {
@@ -46,8 +47,12 @@ class MisleadingAnswersTest {
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     @AutoClose
-    private final MicrovmClient client = MicrovmClient.builder().server(server.url()).maxAttempts(2)
-            .callListener(calls::add).warningListener(warnings::add).build();
+    private final MicrovmClient client = MicrovmClient.builder()
+            .server(server.url())
+            .maxAttempts(2)
+            .callListener(calls::add)
+            .warningListener(warnings::add)
+            .build();
 
     private final Resources<Unstructured> maps = client.resources(ResourceTypes.CONFIG_MAP);
 
@@ -56,7 +61,9 @@ class MisleadingAnswersTest {
     void aRefusalAfterALostReplyLeavesTheOutcomeUnknown(int code) {
         server.then(DROP, status(code, "", "refused"));
 
-        assertThatThrownBy(() -> maps.apply(A)).isInstanceOf(OutcomeUnknownException.class).hasMessageContaining("refused");
+        assertThatThrownBy(() -> maps.apply(A))
+                .isInstanceOf(OutcomeUnknownException.class)
+                .hasMessageContaining("refused");
     }
 
     @Test
@@ -85,11 +92,15 @@ class MisleadingAnswersTest {
         maps.get("a");
         server.otherwise(request -> gateway);
 
-        assertThatThrownBy(client.clusters()::list).isInstanceOf(UnavailableException.class).hasMessageContaining("gateway");
+        assertThatThrownBy(client.clusters()::list)
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("gateway");
 
         server.then(gateway, gateway, gateway);
-        server.otherwise(request -> reply(200, "{\"metadata\":{\"resourceVersion\":\"1\"},\"items\":[" + CONFIG_MAP + "]}"));
-        assertThat(maps.await("a", Conditions.exists(), Duration.ofMinutes(1)).name()).isEqualTo("a");
+        server.otherwise(
+                request -> reply(200, "{\"metadata\":{\"resourceVersion\":\"1\"},\"items\":[" + CONFIG_MAP + "]}"));
+        assertThat(maps.await("a", Conditions.exists(), Duration.ofMinutes(1)).name())
+                .isEqualTo("a");
     }
 
     @Test
@@ -127,10 +138,13 @@ class MisleadingAnswersTest {
                 "Warning: 299 - \"hunter2 is weak\""));
 
         MicrovmException refusal = catchThrowableOfType(
-                MicrovmException.class, () -> client.resources(ResourceTypes.SECRET).apply(Unstructured.of(ResourceTypes.SECRET, "k")));
+                MicrovmException.class,
+                () -> client.resources(ResourceTypes.SECRET).apply(Unstructured.of(ResourceTypes.SECRET, "k")));
 
         assertThat(refusal).hasMessageContaining(shown).isNotInstanceOf(OutcomeUnknownException.class);
-        assertThat(Throwables.getStackTrace(refusal) + warnings + (refusal instanceof InvalidException e ? e.violations() : ""))
+        assertThat(Throwables.getStackTrace(refusal)
+                        + warnings
+                        + (refusal instanceof InvalidException e ? e.violations() : ""))
                 .doesNotContain("hunter2");
         assertThat(server.received).hasSize(1);
     }
@@ -141,7 +155,9 @@ class MisleadingAnswersTest {
                 maps.withLabelSelector("k in (x").withLabelSelector("v)"),
                 maps.withLabel("tenant", "a").withLabelSelector("k in (x"),
                 maps.withFieldSelector("metadata.name!=a\\").withFieldSelector("metadata.name=b"))) {
-            assertThat(catchThrowableOfType(MicrovmException.class, halves::list).reason()).isEqualTo(Reason.BAD_REQUEST);
+            assertThat(catchThrowableOfType(MicrovmException.class, halves::list)
+                            .reason())
+                    .isEqualTo(Reason.BAD_REQUEST);
         }
         assertThat(server.received).isEmpty();
     }

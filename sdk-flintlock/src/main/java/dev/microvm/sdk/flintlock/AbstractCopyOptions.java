@@ -1,7 +1,7 @@
 package dev.microvm.sdk.flintlock;
-import java.time.Duration;
-import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
+import java.time.Duration;
 import org.immutables.value.Value;
 
 /** Limits on one copy. Those of size hold for what comes out of a guest, which is not trusted. */

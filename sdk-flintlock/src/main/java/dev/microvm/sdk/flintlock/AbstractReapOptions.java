@@ -1,6 +1,6 @@
 package dev.microvm.sdk.flintlock;
-import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 
+import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
 /** Settings for one reap. */

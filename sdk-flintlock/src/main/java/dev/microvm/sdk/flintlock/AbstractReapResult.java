@@ -1,9 +1,9 @@
 package dev.microvm.sdk.flintlock;
+
 import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.Map;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
-
+import java.util.Map;
 import org.immutables.value.Value;
 
 /** What a reap has done. A host that failed halfway is in both maps. */

@@ -1,34 +1,35 @@
 package dev.microvm.sdk.flintlock;
-import java.util.Optional;
-import java.util.Set;
-import java.util.LinkedHashSet;
-import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
-import java.util.function.Function;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import java.util.LinkedHashMap;
-import java.util.TreeMap;
-import java.util.HashSet;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.concurrent.ExecutorService;
-import dev.microvm.sdk.model.error.UnavailableException;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.concurrent.Future;
-import dev.microvm.sdk.model.host.HostAccess;
-import java.time.Instant;
-import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.stream.Stream;
-import java.util.Collection;
-import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The fleet. Its hosts are one immutable map that is swapped whole, so calls take no lock. */
 final class ClientFleet implements FlintlockFleet {
@@ -58,7 +59,9 @@ final class ClientFleet implements FlintlockFleet {
     }
 
     private Stream<HostAccess> others(String endpoint) {
-        return members.values().stream().map(FleetClient::access).filter(access -> !access.endpoint().equals(endpoint));
+        return members.values().stream()
+                .map(FleetClient::access)
+                .filter(access -> !access.endpoint().equals(endpoint));
     }
 
     @Override
@@ -72,7 +75,9 @@ final class ClientFleet implements FlintlockFleet {
             if (known != null && client != null) {
                 known.replace(host, client);
             }
-            next.put(host.endpoint(), known != null ? known : new FleetClient(host, requireNonNull(client), placement::changed));
+            next.put(
+                    host.endpoint(),
+                    known != null ? known : new FleetClient(host, requireNonNull(client), placement::changed));
         }
         members = next;
         previous.forEach((endpoint, host) -> {
@@ -85,7 +90,8 @@ final class ClientFleet implements FlintlockFleet {
         placement.changed();
     }
 
-    private Map<HostAccess, FlintlockClient> connectToChanged(Collection<HostAccess> hosts, Map<String, FleetClient> previous) {
+    private Map<HostAccess, FlintlockClient> connectToChanged(
+            Collection<HostAccess> hosts, Map<String, FleetClient> previous) {
         Map<HostAccess, FlintlockClient> opened = new HashMap<>();
         Set<String> endpoints = new HashSet<>();
         try {
@@ -147,9 +153,13 @@ final class ClientFleet implements FlintlockFleet {
             return due.isEmpty()
                     ? CompletableFuture.completedFuture(true)
                     : threads.submit(() -> reaper.delete(
-                            host, due, vm -> deleted.computeIfAbsent(host.endpoint(), unused -> new ArrayList<>()).add(vm)));
+                            host,
+                            due,
+                            vm -> deleted.computeIfAbsent(host.endpoint(), unused -> new ArrayList<>())
+                                    .add(vm)));
         });
-        ReapResult.Builder result = ReapResult.builder().putAllFailures(listed.failures()).putAllFailures(done.failures());
+        ReapResult.Builder result =
+                ReapResult.builder().putAllFailures(listed.failures()).putAllFailures(done.failures());
         deleted.forEach((endpoint, microvms) -> result.putDeleted(endpoint, List.copyOf(microvms)));
         return result.build();
     }
@@ -189,7 +199,9 @@ final class ClientFleet implements FlintlockFleet {
             running.forEach((host, answer) -> collect(host, answer, result));
         } finally {
             // This interrupts the threads. A call without one has its own deadline, and lets go of its client then.
-            running.values().stream().filter(answer -> !(answer instanceof CompletableFuture)).forEach(answer -> answer.cancel(true));
+            running.values().stream()
+                    .filter(answer -> !(answer instanceof CompletableFuture))
+                    .forEach(answer -> answer.cancel(true));
         }
         return result.build();
     }
@@ -204,7 +216,8 @@ final class ClientFleet implements FlintlockFleet {
             if (e.getCause() instanceof MicrovmException failure) {
                 result.putFailure(endpoint, failure);
             } else if (e.getCause() instanceof IllegalStateException && host.isClosed()) {
-                result.putFailure(endpoint, new UnavailableException(endpoint + " left the fleet during the call", e.getCause()));
+                result.putFailure(
+                        endpoint, new UnavailableException(endpoint + " left the fleet during the call", e.getCause()));
             } else if (e.getCause() instanceof Error error) {
                 throw error;
             } else {
@@ -223,7 +236,8 @@ final class ClientFleet implements FlintlockFleet {
     @Override
     public synchronized void close() {
         threads.shutdownNow();
-        List<FleetClient> all = Stream.concat(members.values().stream(), leaving.stream()).toList();
+        List<FleetClient> all =
+                Stream.concat(members.values().stream(), leaving.stream()).toList();
         members = Map.of();
         leaving.clear();
         placement.changed();

@@ -1,11 +1,4 @@
 package dev.microvm.sdk.flintlock;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.util.HashMap;
-import java.util.zip.GZIPOutputStream;
-import java.util.ArrayList;
-import java.io.UncheckedIOException;
-import java.io.OutputStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -13,12 +6,19 @@ import static java.util.Objects.requireNonNull;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.flintlock.GuestData;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,7 +120,7 @@ public final class CloudInit {
 
         /**
          * Adds a file that root owns. One of a kibibyte or more is compressed, if that makes it smaller.
- *
+         *
          * @param mode the permissions in octal, such as {@code 0600}
          */
         public Builder addFile(String path, byte[] content, String mode) {
@@ -133,8 +133,17 @@ public final class CloudInit {
             }
             byte[] packed = content.length < COMPRESSED_FROM_BYTES ? content : gzip(content);
             boolean isSmaller = packed.length < content.length;
-            return add("write_files", Tree.of("path", path, "permissions", mode, "encoding", isSmaller ? "gz+b64" : "b64",
-                    "content", Base64.getEncoder().encodeToString(isSmaller ? packed : content)));
+            return add(
+                    "write_files",
+                    Tree.of(
+                            "path",
+                            path,
+                            "permissions",
+                            mode,
+                            "encoding",
+                            isSmaller ? "gz+b64" : "b64",
+                            "content",
+                            Base64.getEncoder().encodeToString(isSmaller ? packed : content)));
         }
 
         private static byte[] gzip(byte[] content) {
@@ -162,7 +171,7 @@ public final class CloudInit {
          */
         public Builder put(String key, Object value) {
             config.put(requireNonNull(key, "key"), requireNonNull(Tree.freeze(value), "value"));
- added.remove(key);
+            added.remove(key);
             return this;
         }
 

@@ -1,11 +1,12 @@
 package dev.microvm.sdk.flintlock;
-import java.util.Optional;
-import com.google.protobuf.ByteString;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.ByteString;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How a command ended and what it wrote. {@code toString()} leaves out the output. */
 // Not generated like the other values, which would hold a large output twice while copying it.
@@ -16,7 +17,8 @@ public final class CommandResult {
     private final Optional<String> agentError;
     private final boolean timedOut;
 
-    private CommandResult(int exitCode, ByteString stdout, ByteString stderr, Optional<String> agentError, boolean timedOut) {
+    private CommandResult(
+            int exitCode, ByteString stdout, ByteString stderr, Optional<String> agentError, boolean timedOut) {
         this.exitCode = exitCode;
         this.stdout = stdout;
         this.stderr = stderr;
@@ -147,7 +149,9 @@ public final class CommandResult {
         public Builder from(CommandResult result) {
             stdout = result.stdout;
             stderr = result.stderr;
-            return exitCode(result.exitCode).agentError(result.agentError.or(() -> agentError)).timedOut(result.timedOut);
+            return exitCode(result.exitCode)
+                    .agentError(result.agentError.or(() -> agentError))
+                    .timedOut(result.timedOut);
         }
 
         /** Sets the exit code. */

@@ -1,29 +1,30 @@
 package dev.microvm.sdk.flintlock;
-import java.util.Set;
-import java.io.PipedInputStream;
-import java.io.PipedOutputStream;
-import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
-import java.util.function.Function;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.io.OutputStream;
-import java.util.UUID;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.flintlock.internal.copy.Packer;
-import dev.microvm.sdk.flintlock.internal.copy.Unpacker;
-import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
-import java.io.InterruptedIOException;
-import dev.microvm.sdk.model.error.NotFoundException;
-import java.io.IOException;
-import java.nio.file.FileSystemException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
+import dev.microvm.sdk.flintlock.internal.copy.Packer;
+import dev.microvm.sdk.flintlock.internal.copy.Unpacker;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.output.TaggedOutputStream;
-import dev.microvm.sdk.model.error.Reason;
 
 /** Copies files to and from one guest, as a tar archive through a command. */
 record Copies(Function<Command, RunningCommand> guest, String uid) {
@@ -48,7 +49,10 @@ record Copies(Function<Command, RunningCommand> guest, String uid) {
     private static void send(Path source, OutputStream stdin) throws IOException {
         TaggedOutputStream toGuest = new TaggedOutputStream(stdin);
         try {
-            new Packer(toGuest).add(source, GuestScripts.CONTENT).addEmpty(GuestScripts.END).finish();
+            new Packer(toGuest)
+                    .add(source, GuestScripts.CONTENT)
+                    .addEmpty(GuestScripts.END)
+                    .finish();
         } catch (IOException e) {
             if (Thread.currentThread().isInterrupted()) {
                 throw Interruptions.restore(e, "copying " + source);
@@ -68,7 +72,8 @@ record Copies(Function<Command, RunningCommand> guest, String uid) {
                 PipedInputStream archive = new PipedInputStream(PIPE_BYTES)) {
             PipedOutputStream stdout = new PipedOutputStream(archive);
             CompletableFuture<CommandResult> result = new CompletableFuture<>();
-            DaemonThreads.create("flintlock-copy", () -> receive(command, stdout, errors, result)).start();
+            DaemonThreads.create("flintlock-copy", () -> receive(command, stdout, errors, result))
+                    .start();
             try {
                 unpacker.read(archive, Set.of(".", GuestScripts.SINGLE_FILE), Set.of());
                 // What follows the archive's end is padding.
@@ -92,7 +97,8 @@ record Copies(Function<Command, RunningCommand> guest, String uid) {
     }
 
     /** Completes the result before the reader can see the end of the output. */
-    private static void receive(RunningCommand command, OutputStream stdout, Errors errors, CompletableFuture<CommandResult> result) {
+    private static void receive(
+            RunningCommand command, OutputStream stdout, Errors errors, CompletableFuture<CommandResult> result) {
         try {
             result.complete(command.await(stdout, errors));
         } catch (RuntimeException | Error e) {
@@ -110,22 +116,28 @@ record Copies(Function<Command, RunningCommand> guest, String uid) {
             String said = result.agentError().orElseGet(errors::text);
             throw new MicrovmException(
                     Reason.UNKNOWN,
-                    lead + (result.timedOut() ? "it timed out" : "the guest exited with code " + result.exitCode())
+                    lead
+                            + (result.timedOut() ? "it timed out" : "the guest exited with code " + result.exitCode())
                             + (said.isEmpty() ? "" : ": " + said)
-                            + (result.exitCode() == 127 ? ". A copy needs sh, tar, mkdir, mv, rm and chmod in the guest" : ""));
+                            + (result.exitCode() == 127
+                                    ? ". A copy needs sh, tar, mkdir, mv, rm and chmod in the guest"
+                                    : ""));
         }
     }
 
     private static String absolute(String path) {
         if (!path.startsWith("/") || path.contains("\0")) {
-            throw new IllegalArgumentException("A path in the guest must be absolute and hold no NUL, but is \"" + path + '"');
+            throw new IllegalArgumentException(
+                    "A path in the guest must be absolute and hold no NUL, but is \"" + path + '"');
         }
         return path.replaceFirst("(?<=[^/])/+$", "");
     }
 
     /** The JDK's exceptions about a file have only its name as their message. */
     private static String describe(IOException e) {
-        return e instanceof FileSystemException ? e.toString().replaceFirst("^java\\.nio\\.file\\.", "") : String.valueOf(e.getMessage());
+        return e instanceof FileSystemException
+                ? e.toString().replaceFirst("^java\\.nio\\.file\\.", "")
+                : String.valueOf(e.getMessage());
     }
 
     /** Keeps the start of what the guest complains of. */

@@ -1,9 +1,4 @@
 package dev.microvm.sdk.flintlock;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.microvm.sdk.model.internal.support.time.Durations;
-import java.util.OptionalInt;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,15 +18,19 @@ import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.io.ByteArrayOutputStream;
+import dev.microvm.sdk.model.internal.support.time.Durations;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One command's call. */
@@ -72,7 +71,8 @@ final class ExecCall implements RunningCommand {
         this.commandDeadline = Deadline.after(command.timeout());
         this.killDeadline = Deadline.after(KILL_DELAY.plusSeconds(seconds(command)));
         // More than half the heap could not be copied out of the result.
-        this.maxBytes = Math.min(connection.limits().maxReplyBytes(), Runtime.getRuntime().maxMemory() / 2);
+        this.maxBytes = Math.min(
+                connection.limits().maxReplyBytes(), Runtime.getRuntime().maxMemory() / 2);
         this.call = connection.open(action, MicroVMExecGrpc.getExecCommandMethod(), deadline, 1, this::arrived);
         this.stdin = new Input();
         call.send(ExecCommandRequest.newBuilder().setStart(start).build());
@@ -141,12 +141,16 @@ final class ExecCall implements RunningCommand {
         protected String whyEnded() {
             String errors = lastErrors.toStringUtf8().strip();
             if (exitCode.isPresent()) {
-                return "The command has exited with code " + exitCode.getAsInt() + (errors.isEmpty() ? "" : ": " + errors);
+                return "The command has exited with code " + exitCode.getAsInt()
+                        + (errors.isEmpty() ? "" : ": " + errors);
             }
             return call.hasEnded()
                     ? "The command has been stopped"
-                    : "The command has not read its input within its timeout of " + Durations.format(commandDeadline.timeout())
-                            + (arrivedBytes.get() < maxBytes ? "" : "; read its output on another thread, since no more fits in memory");
+                    : "The command has not read its input within its timeout of "
+                            + Durations.format(commandDeadline.timeout())
+                            + (arrivedBytes.get() < maxBytes
+                                    ? ""
+                                    : "; read its output on another thread, since no more fits in memory");
         }
 
         @Override
@@ -185,8 +189,9 @@ final class ExecCall implements RunningCommand {
             for (ExecCommandResponse reply = next(); reply != null; reply = next()) {
                 bytes += (long) reply.getStdout().size() + reply.getStderr().size();
                 if (bytes > mostBytes) {
-                    throw new OutcomeUnknownException(lead + "the command was stopped after " + mostBytes
- + " bytes of output; stream it with start, or raise maxReplyBytes and the heap to twice that");
+                    throw new OutcomeUnknownException(
+                            lead + "the command was stopped after " + mostBytes
+                                    + " bytes of output; stream it with start, or raise maxReplyBytes and the heap to twice that");
                 }
                 if (reply.hasStdout()) {
                     stdout.accept(reply.getStdout());

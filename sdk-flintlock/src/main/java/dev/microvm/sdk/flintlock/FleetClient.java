@@ -1,24 +1,24 @@
 package dev.microvm.sdk.flintlock;
+
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
-import java.io.OutputStream;
-import java.util.HashSet;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.time.Duration;
-import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.List;
-
-import dev.microvm.sdk.model.error.Reason;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One host of a fleet, through changes of its credentials. Each call goes to the newest client, and an older one is closed when its
@@ -151,9 +151,12 @@ final class FleetClient implements FlintlockClient {
     }
 
     /** Only the SDK's own client can call without a thread. */
-    private <T> CompletableFuture<T> later(Function<GrpcClient, CompletableFuture<T>> own, Function<FlintlockClient, T> other) {
+    private <T> CompletableFuture<T> later(
+            Function<GrpcClient, CompletableFuture<T>> own, Function<FlintlockClient, T> other) {
         try {
-            return hold((client, letGo) -> (client instanceof GrpcClient grpc ? own.apply(grpc) : Futures.start(() -> other.apply(client)))
+            return hold((client, letGo) -> (client instanceof GrpcClient grpc
+                            ? own.apply(grpc)
+                            : Futures.start(() -> other.apply(client)))
                     .whenComplete((result, failure) -> letGo.run()));
         } catch (IllegalStateException e) {
             return CompletableFuture.failedFuture(e);
@@ -162,7 +165,9 @@ final class FleetClient implements FlintlockClient {
 
     /** An empty namespace stands for all. */
     CompletableFuture<List<Microvm>> listLater(String namespace) {
-        return later(client -> client.listLater(namespace), client -> namespace.isEmpty() ? client.list() : client.list(namespace));
+        return later(
+                client -> client.listLater(namespace),
+                client -> namespace.isEmpty() ? client.list() : client.list(namespace));
     }
 
     CompletableFuture<Optional<ServerInfo>> probeLater() {
@@ -289,42 +294,42 @@ final class FleetClient implements FlintlockClient {
     }
 
     private record HeldCommand(RunningCommand command, Runnable letGo) implements RunningCommand {
-    @Override
-    public OutputStream stdin() {
-        return command.stdin();
-    }
+        @Override
+        public OutputStream stdin() {
+            return command.stdin();
+        }
 
-    @Override
-    public CommandResult await(OutputStream stdout, OutputStream stderr) {
-        try {
-return command.await(stdout, stderr);
-} finally {
-letGo.run();
-}
-    }
+        @Override
+        public CommandResult await(OutputStream stdout, OutputStream stderr) {
+            try {
+                return command.await(stdout, stderr);
+            } finally {
+                letGo.run();
+            }
+        }
 
-    @Override
-    public void close() {
-        command.close();
-letGo.run();
-    }
+        @Override
+        public void close() {
+            command.close();
+            letGo.run();
+        }
     }
 
     private record HeldTunnel(SshTunnel tunnel, Runnable letGo) implements SshTunnel {
-    @Override
-    public InputStream input() {
-        return tunnel.input();
-    }
+        @Override
+        public InputStream input() {
+            return tunnel.input();
+        }
 
-    @Override
-    public OutputStream output() {
-        return tunnel.output();
-    }
+        @Override
+        public OutputStream output() {
+            return tunnel.output();
+        }
 
-    @Override
-    public void close() {
-        tunnel.close();
-letGo.run();
-    }
+        @Override
+        public void close() {
+            tunnel.close();
+            letGo.run();
+        }
     }
 }

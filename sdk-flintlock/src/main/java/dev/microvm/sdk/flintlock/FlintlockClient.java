@@ -1,5 +1,4 @@
 package dev.microvm.sdk.flintlock;
-import dev.microvm.sdk.model.internal.support.version.Versions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.internal.support.time.Backoff;
+import dev.microvm.sdk.model.internal.support.version.Versions;
 import io.grpc.Channel;
 import java.time.Duration;
 import java.util.List;

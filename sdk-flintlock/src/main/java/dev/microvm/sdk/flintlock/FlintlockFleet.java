@@ -1,13 +1,13 @@
 package dev.microvm.sdk.flintlock;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.time.Duration;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

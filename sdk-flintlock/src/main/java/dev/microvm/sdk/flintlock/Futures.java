@@ -1,16 +1,16 @@
 package dev.microvm.sdk.flintlock;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.Future;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.function.Supplier;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.CompletionException;
-import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeoutException;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
 
+import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
 /** Runs work where an interrupt of the caller cannot cut it off, and waits for such work. */
 final class Futures {

@@ -1,18 +1,18 @@
 package dev.microvm.sdk.flintlock;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.model.error.Reason;
 
 import com.google.protobuf.Empty;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
 import dev.microvm.sdk.flintlock.internal.transport.Action;
 import dev.microvm.sdk.flintlock.internal.transport.Connection;
+import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** The client, which hands each call to the part that knows it. */
@@ -21,7 +21,7 @@ final class GrpcClient implements FlintlockClient {
     private final Inventory inventory;
     private final Creator creator;
     private final Waits waits;
- private final Launches launches = new Launches(this, () -> {}, () -> {});
+    private final Launches launches = new Launches(this, () -> {}, () -> {});
 
     GrpcClient(Connection connection) {
         this.connection = connection;
@@ -47,10 +47,12 @@ final class GrpcClient implements FlintlockClient {
 
     /** Finds without a thread whether the host answers and accepts the credentials. */
     CompletableFuture<Optional<ServerInfo>> probeLater() {
-        return connection.callLater(Action.of("info", ""), MicroVMGrpc.getServerInfoMethod(), Empty.getDefaultInstance())
+        return connection
+                .callLater(Action.of("info", ""), MicroVMGrpc.getServerInfoMethod(), Empty.getDefaultInstance())
                 .thenApply(info -> Optional.of(Replies.serverInfo(info)))
                 // A host turns an unknown call away before it looks at the token, so try one that it knows.
-                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof MicrovmException e && e.reason().equals(Reason.UNSUPPORTED)
+                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof MicrovmException e
+                                && e.reason().equals(Reason.UNSUPPORTED)
                         ? inventory.listLater(Launches.NO_UID).thenApply(none -> Optional.empty())
                         : CompletableFuture.failedFuture(failure));
     }
@@ -152,7 +154,7 @@ final class GrpcClient implements FlintlockClient {
 
     @Override
     public void close() {
- launches.deleteAll();
+        launches.deleteAll();
         connection.close();
     }
 

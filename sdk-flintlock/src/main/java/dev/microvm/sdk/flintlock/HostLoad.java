@@ -1,11 +1,11 @@
 package dev.microvm.sdk.flintlock;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
 
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What one host of a fleet is using: its latest list, and the launches that this list may lack. Callers hold one lock for all. */
 final class HostLoad {
@@ -50,7 +50,8 @@ final class HostLoad {
     }
 
     void endList(long number, List<Microvm> microvms) {
-        listed = microvms.stream().collect(Collectors.toMap(Microvm::uid, vm -> Size.of(vm.spec()), (one, same) -> one));
+        listed =
+                microvms.stream().collect(Collectors.toMap(Microvm::uid, vm -> Size.of(vm.spec()), (one, same) -> one));
         claims.removeIf(claim -> claim.listsBefore < number);
     }
 
@@ -69,7 +70,9 @@ final class HostLoad {
     Size used() {
         return Stream.concat(
                         listed.values().stream(),
-                        claims.stream().filter(claim -> !listed.containsKey(claim.uid)).map(claim -> Size.of(claim.spec)))
+                        claims.stream()
+                                .filter(claim -> !listed.containsKey(claim.uid))
+                                .map(claim -> Size.of(claim.spec)))
                 .reduce(new Size(0, 0), Size::plus);
     }
 }

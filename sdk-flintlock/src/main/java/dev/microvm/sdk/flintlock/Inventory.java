@@ -1,5 +1,4 @@
 package dev.microvm.sdk.flintlock;
-import java.util.concurrent.CompletableFuture;
 
 import dev.microvm.sdk.flintlock.internal.proto.ApiProto;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMGrpc;
@@ -17,6 +16,7 @@ import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -60,18 +60,31 @@ final class Inventory {
                 ApiProto.ListMicroVMsRequest.newBuilder().setNamespace(namespace);
         SpecMapping.text(id).ifPresent(request::setName);
         Deadline deadline = connection.deadline();
-        return read(action, id, filter, connection.retrying(
-                deadline, maxAttempts, attempt -> connection.once(action, MicroVMGrpc.getListMicroVMsMethod(), request.build(), deadline, attempt)));
+        return read(
+                action,
+                id,
+                filter,
+                connection.retrying(
+                        deadline,
+                        maxAttempts,
+                        attempt -> connection.once(
+                                action, MicroVMGrpc.getListMicroVMsMethod(), request.build(), deadline, attempt)));
     }
 
     CompletableFuture<List<Microvm>> listLater(String namespace) {
         Action action = Action.of("list", namespace);
         return connection
-                .callLater(action, MicroVMGrpc.getListMicroVMsMethod(), ApiProto.ListMicroVMsRequest.newBuilder().setNamespace(namespace).build())
+                .callLater(
+                        action,
+                        MicroVMGrpc.getListMicroVMsMethod(),
+                        ApiProto.ListMicroVMsRequest.newBuilder()
+                                .setNamespace(namespace)
+                                .build())
                 .thenApply(reply -> read(action, "", vm -> true, reply));
     }
 
-    private List<Microvm> read(Action action, String id, Predicate<TypesProto.MicroVM> filter, ApiProto.ListMicroVMsResponse reply) {
+    private List<Microvm> read(
+            Action action, String id, Predicate<TypesProto.MicroVM> filter, ApiProto.ListMicroVMsResponse reply) {
         return reply.getMicrovmList().stream()
                 // A daemon from before the filter by name ignores it.
                 .filter(vm -> id.isEmpty() || vm.getSpec().getId().equals(id))

@@ -1,23 +1,24 @@
 package dev.microvm.sdk.flintlock;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Optional;
-import java.util.Set;
-import java.nio.file.Path;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.time.Duration;
-import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.slf4j.LoggerFactory;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Launches microVMs through one client, and knows which of them are yet to be closed. */
 final class Launches {
@@ -34,13 +35,13 @@ final class Launches {
 
     private final FlintlockClient host;
     private final Runnable onChange;
- private final Runnable onRoom;
+    private final Runnable onRoom;
     private final AtomicInteger creating = new AtomicInteger();
- private final Set<Handle> open = ConcurrentHashMap.newKeySet();
+    private final Set<Handle> open = ConcurrentHashMap.newKeySet();
 
     /** Takes what to run whenever {@link #isIdle} may have become true, and whenever a microVM has been deleted. */
     Launches(FlintlockClient host, Runnable onChange, Runnable onRoom) {
- this.onRoom = onRoom;
+        this.onRoom = onRoom;
         this.host = host;
         this.onChange = onChange;
     }
@@ -140,10 +141,13 @@ final class Launches {
     /** Asks again if the host forgets the request, as one can that is still creating the microVM. */
     static void awaitDeletion(FlintlockClient host, Microvm vm, Deadline deadline) {
         try {
-            // A microVM that is failing goes only when its next attempt is due, and meanwhile nothing overwrites the request.
+            // A microVM that is failing goes only when its next attempt is due, and meanwhile nothing overwrites the
+            // request.
             host.deleteAndWait(vm.uid(), vm.status().retries() > 0 ? Duration.ZERO : deadline.remaining());
         } catch (WaitTimeoutException e) {
-            if (host.find(vm.uid()).filter(left -> !left.state().equals(MicrovmState.DELETING)).isPresent()) {
+            if (host.find(vm.uid())
+                    .filter(left -> !left.state().equals(MicrovmState.DELETING))
+                    .isPresent()) {
                 throw e;
             }
         }
@@ -244,8 +248,8 @@ final class Launches {
         private void end() {
             closed = true;
             if (open.remove(this)) {
- onChange.run();
- onRoom.run();
+                onChange.run();
+                onRoom.run();
             }
         }
 

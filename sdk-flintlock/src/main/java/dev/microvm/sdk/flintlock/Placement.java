@@ -1,31 +1,31 @@
 package dev.microvm.sdk.flintlock;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import java.util.LinkedHashMap;
-import java.util.Comparator;
-import dev.microvm.sdk.model.error.MicrovmException;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import java.time.Duration;
-import java.util.HashMap;
-import dev.microvm.sdk.model.host.MicrovmSpec;
-import java.util.Map;
-import java.util.Collections;
-import java.util.OptionalDouble;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import dev.microvm.sdk.model.internal.support.time.Backoff;
-import dev.microvm.sdk.model.internal.support.text.Summaries;
-import dev.microvm.sdk.model.error.InvalidException;
-import java.util.List;
 
+import dev.microvm.sdk.model.error.InvalidException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.host.MicrovmSpec;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the host for each of a fleet's launches. */
 final class Placement {
@@ -61,8 +61,8 @@ final class Placement {
             listing = done;
             patience = Deadline.after(failure == null ? SLOW : Duration.ZERO);
             return () -> {
- var unused = host.listLater("").handle((microvms, e) -> done.complete(listed(number, microvms, e)));
- };
+                var unused = host.listLater("").handle((microvms, e) -> done.complete(listed(number, microvms, e)));
+            };
         }
 
         private boolean listed(long number, List<Microvm> microvms, @Nullable Throwable e) {
@@ -100,7 +100,8 @@ final class Placement {
             if (!answers()) {
                 return failure == null ? host.endpoint() + " is slow to answer" : String.valueOf(failure.getMessage());
             }
-            return host.endpoint() + " uses " + load.used() + (capacity == null ? "" : ", of " + new HostLoad.Size(capacity.vcpu(), capacity.memoryMb()));
+            return host.endpoint() + " uses " + load.used()
+                    + (capacity == null ? "" : ", of " + new HostLoad.Size(capacity.vcpu(), capacity.memoryMb()));
         }
     }
 
@@ -128,13 +129,17 @@ final class Placement {
         Map<FleetClient, MicrovmException> refusals = new LinkedHashMap<>();
         for (int round = 1; ; round++) {
             long seen = awaitLists(deadline, activity);
-            for (Choice choice = choose(spec, refusals.keySet()); choice != null; choice = choose(spec, refusals.keySet())) {
+            for (Choice choice = choose(spec, refusals.keySet());
+                    choice != null;
+                    choice = choose(spec, refusals.keySet())) {
                 Launches launches = choice.candidate().host.launches();
                 Launches.Handle handle;
                 try {
                     handle = launches.awaitCreate(create(choice, spec), spec, deadline);
                 } catch (MicrovmException e) {
-                    if (e instanceof OutcomeUnknownException || e instanceof WaitTimeoutException || e.reason().equals(Reason.INTERRUPTED)) {
+                    if (e instanceof OutcomeUnknownException
+                            || e instanceof WaitTimeoutException
+                            || e.reason().equals(Reason.INTERRUPTED)) {
                         throw e;
                     }
                     refusals.put(choice.candidate().host, e);
@@ -154,7 +159,11 @@ final class Placement {
     private CompletableFuture<Launches.Handle> create(Choice choice, MicrovmSpec spec) {
         return choice.candidate().host.launches().create(spec).whenComplete((handle, failure) -> {
             synchronized (this) {
-                choice.candidate().load.created(choice.claim(), handle == null ? "" : handle.microvm().uid());
+                choice.candidate()
+                        .load
+                        .created(
+                                choice.claim(),
+                                handle == null ? "" : handle.microvm().uid());
             }
         });
     }
@@ -163,8 +172,8 @@ final class Placement {
     private long awaitLists(Deadline deadline, String activity) {
         Map<CompletableFuture<?>, Deadline> lists = new HashMap<>();
         List<Runnable> requests = new ArrayList<>();
- long seen;
- synchronized (this) {
+        long seen;
+        synchronized (this) {
             seen = changes;
             Collection<FleetClient> hosts = members.get();
             candidates.keySet().retainAll(Set.copyOf(hosts));
@@ -175,7 +184,8 @@ final class Placement {
             }
         }
         requests.forEach(Runnable::run);
- lists.forEach((list, patience) -> Futures.await(list, patience.remaining().compareTo(deadline.remaining()) < 0 ? patience : deadline, activity));
+        lists.forEach((list, patience) -> Futures.await(
+                list, patience.remaining().compareTo(deadline.remaining()) < 0 ? patience : deadline, activity));
         return seen;
     }
 
@@ -183,8 +193,11 @@ final class Placement {
     private synchronized @Nullable Choice choose(MicrovmSpec spec, Set<FleetClient> refused) {
         HostLoad.Size wanted = HostLoad.Size.of(spec);
         return candidates.values().stream()
-                .filter(candidate -> candidate.answers() && !refused.contains(candidate.host) && candidate.room(wanted).orElse(1) >= 1)
-                .min(Comparator.<Candidate>comparingDouble(candidate -> -candidate.room(wanted).orElse(0))
+                .filter(candidate -> candidate.answers()
+                        && !refused.contains(candidate.host)
+                        && candidate.room(wanted).orElse(1) >= 1)
+                .min(Comparator.<Candidate>comparingDouble(
+                                candidate -> -candidate.room(wanted).orElse(0))
                         .thenComparingLong(candidate -> candidate.load.used().memoryMb())
                         .thenComparingLong(candidate -> candidate.load.used().vcpu())
                         .thenComparing(candidate -> candidate.host.endpoint()))
@@ -194,7 +207,9 @@ final class Placement {
 
     /** Throws if every host has refused in a way that waiting will not change. */
     private synchronized void requireHope(Map<FleetClient, MicrovmException> refusals) {
-        if (!refusals.isEmpty() && refusals.keySet().containsAll(candidates.keySet()) && refusals.values().stream().noneMatch(Placement::isTransient)) {
+        if (!refusals.isEmpty()
+                && refusals.keySet().containsAll(candidates.keySet())
+                && refusals.values().stream().noneMatch(Placement::isTransient)) {
             throw refusals.values().iterator().next();
         }
     }
@@ -206,7 +221,9 @@ final class Placement {
     private synchronized List<String> describe(Map<FleetClient, MicrovmException> refusals) {
         List<String> hosts = candidates.values().stream()
                 .sorted(Comparator.comparing(candidate -> candidate.host.endpoint()))
-                .map(candidate -> Optional.ofNullable(refusals.get(candidate.host)).map(Throwable::getMessage).orElseGet(candidate::describe))
+                .map(candidate -> Optional.ofNullable(refusals.get(candidate.host))
+                        .map(Throwable::getMessage)
+                        .orElseGet(candidate::describe))
                 .toList();
         return hosts.isEmpty() ? List.of("the fleet has no host") : hosts;
     }

@@ -1,18 +1,20 @@
 package dev.microvm.sdk.flintlock;
-import java.time.Instant;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.function.Consumer;
-import dev.microvm.sdk.model.internal.flintlock.GuestData;
-import java.util.List;
 
+import dev.microvm.sdk.model.internal.flintlock.GuestData;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Deletes the microVMs of one namespace that were made before a time. */
 record Reaper(String namespace, Instant before, boolean dryRun) {
     /** Returns those of a host's list that are to go. A microVM of unknown age stays. */
     List<Microvm> due(List<Microvm> listed) {
         return listed.stream()
-                .filter(vm -> vm.spec().namespace().equals(namespace) && !vm.state().equals(MicrovmState.DELETING))
-                .filter(vm -> vm.createdAt().filter(time -> !time.isAfter(before)).isPresent() && !mayBeMachine(vm))
+                .filter(vm ->
+                        vm.spec().namespace().equals(namespace) && !vm.state().equals(MicrovmState.DELETING))
+                .filter(vm ->
+                        vm.createdAt().filter(time -> !time.isAfter(before)).isPresent() && !mayBeMachine(vm))
                 .toList();
     }
 

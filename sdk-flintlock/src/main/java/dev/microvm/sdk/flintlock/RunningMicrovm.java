@@ -1,10 +1,10 @@
 package dev.microvm.sdk.flintlock;
+
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.NotFoundException;
-import java.time.Duration;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-
+import java.time.Duration;
 
 /**
  * A microVM that is deleted when this is closed. It may be shared between threads. It is an interface so that it can be mocked,

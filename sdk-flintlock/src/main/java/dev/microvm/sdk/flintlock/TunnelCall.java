@@ -1,6 +1,6 @@
 package dev.microvm.sdk.flintlock;
-import com.google.protobuf.ByteString;
 
+import com.google.protobuf.ByteString;
 import dev.microvm.sdk.flintlock.internal.proto.MicroVMSSHProxyGrpc;
 import dev.microvm.sdk.flintlock.internal.proto.SshProto.SSHProxyRequest;
 import dev.microvm.sdk.flintlock.internal.proto.SshProto.SSHProxyResponse;

@@ -1,6 +1,4 @@
 package dev.microvm.sdk.flintlock;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,6 +26,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,10 +152,15 @@ class SpecFilesTest {
 
     @Test
     void manyLongMistakesMakeAShortMessage() {
-        String fields = IntStream.range(0, 5_000).mapToObj(i -> "f" + i + "x".repeat(900) + ": 1\n").collect(Collectors.joining());
+        String fields = IntStream.range(0, 5_000)
+                .mapToObj(i -> "f" + i + "x".repeat(900) + ": 1\n")
+                .collect(Collectors.joining());
 
         for (String text : List.of(fields, "vcpu: " + "x".repeat(2_000_000), "microvm: {}\n" + fields)) {
-            assertThatThrownBy(() -> SpecFiles.parse(text)).isInstanceOf(InvalidException.class).message().hasSizeLessThan(50_000);
+            assertThatThrownBy(() -> SpecFiles.parse(text))
+                    .isInstanceOf(InvalidException.class)
+                    .message()
+                    .hasSizeLessThan(50_000);
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.model;
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.meta.ObjectMeta;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Unstructured implements Resource {
      * @throws IllegalArgumentException if the document has a value that JSON cannot hold
      */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
- public static Unstructured fromTree(Map<String, ?> document) {
+    public static Unstructured fromTree(Map<String, ?> document) {
         return new Unstructured(Tree.from(document));
     }
 
@@ -73,7 +73,7 @@ public final class Unstructured implements Resource {
 
     @Override
     @JsonValue
- public Map<String, @Nullable Object> toTree() {
+    public Map<String, @Nullable Object> toTree() {
         return tree;
     }
 

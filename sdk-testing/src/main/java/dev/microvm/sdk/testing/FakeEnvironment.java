@@ -1,7 +1,4 @@
 package dev.microvm.sdk.testing;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +11,9 @@ import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.RealApiServer;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.simulation.Simulation;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A management cluster in memory: an API server with the CRDs and webhooks of Cluster API and the provider, any number
@@ -24,6 +24,7 @@ public final class FakeEnvironment implements AutoCloseable {
 
     private final ApiServer server;
     private final ProviderRelease release;
+    private final boolean hasProvider;
     private final FakeHosts hosts;
     private final MicrovmClient client;
     private final MicrovmClient controllersClient;
@@ -32,6 +33,7 @@ public final class FakeEnvironment implements AutoCloseable {
     private FakeEnvironment(Builder settings, ApiServer server) {
         this.server = server;
         release = settings.release;
+        hasProvider = settings.hasProvider;
         hosts = FakeHosts.create(settings.hostProvider);
         client = MicrovmClient.builder().kubeconfigText(server.kubeconfig()).build();
         controllersClient = MicrovmClient.builder()
@@ -43,6 +45,9 @@ public final class FakeEnvironment implements AutoCloseable {
     }
 
     private Simulation startSimulation() {
+        if (hasProvider) {
+            ProviderObjects.write(controllersClient, release);
+        }
         Simulation.Builder settings =
                 Simulation.builder(controllersClient, hosts).release(release);
         return (server instanceof FakeApiServer fake ? settings.clock(fake.clock()) : settings).start();
@@ -136,6 +141,7 @@ public final class FakeEnvironment implements AutoCloseable {
         private VmProvider hostProvider = VmProvider.FIRECRACKER;
         private boolean tls;
         private boolean real;
+        private boolean hasProvider = true;
 
         private Builder() {}
 
@@ -163,6 +169,12 @@ public final class FakeEnvironment implements AutoCloseable {
             return this;
         }
 
+        /** Leaves out the provider's Deployment and Pod, so that it shows as not running until a test installs it. */
+        public Builder withoutProvider() {
+            hasProvider = false;
+            return this;
+        }
+
         /** Runs on a {@link RealApiServer}, which has no webhooks. The hosts and the controllers stay simulated. */
         public Builder realApiServer() {
             real = true;
@@ -185,7 +197,8 @@ public final class FakeEnvironment implements AutoCloseable {
          * closing it does nothing. That suits a Spring context, which outlives a test class.
          */
         public FakeEnvironment shared() {
-            return SHARED.computeIfAbsent(List.of(clusterApi, release, hostProvider, tls, real), settings -> start());
+            return SHARED.computeIfAbsent(
+                    List.of(clusterApi, release, hostProvider, tls, real, hasProvider), settings -> start());
         }
 
         private ApiServer startServer() {

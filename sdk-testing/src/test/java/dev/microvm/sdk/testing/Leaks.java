@@ -1,10 +1,10 @@
 package dev.microvm.sdk.testing;
-import java.util.Set;
-import java.util.List;
-import java.util.stream.Collectors;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Counts what the whole JVM holds. */
 public final class Leaks {
@@ -32,6 +32,9 @@ public final class Leaks {
 
     /** Returns those that are not among some earlier ones. */
     public static List<String> clientThreadsSince(Set<Thread> before) {
-        return clientThreads().stream().filter(thread -> !before.contains(thread)).map(Thread::getName).toList();
+        return clientThreads().stream()
+                .filter(thread -> !before.contains(thread))
+                .map(Thread::getName)
+                .toList();
     }
 }

@@ -33,7 +33,8 @@ public record RbacTable(String page) {
         Set<String> used = new TreeSet<>();
         for (RecordedRequest request : server.requests()) {
             // A watch that an earlier wait abandoned may reach the log late.
-            boolean waits = Stream.of("await", "watch", "install", "drain", "abandon").anyMatch(call::contains);
+            boolean waits =
+                    Stream.of("await", "watch", "install", "drain", "abandon").anyMatch(call::contains);
             if (!request.kind().isEmpty() && (waits || !request.verb().equals("watch"))) {
                 String subresource = request.subresource().isEmpty() ? "" : "/" + request.subresource();
                 used.add(request.verb() + " " + request.kind().toLowerCase(Locale.ROOT) + "s" + subresource);

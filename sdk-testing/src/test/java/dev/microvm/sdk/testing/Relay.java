@@ -1,19 +1,23 @@
 package dev.microvm.sdk.testing;
+
 import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.net.Socket;
-import java.net.InetSocketAddress;
-import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.io.IOException;
-import java.net.InetAddress;
-
 
 /** Passes TCP connections on to a port on loopback, and breaks them as networks do. */
 public final class Relay implements AutoCloseable {
-    private enum State { FLOWING, STALLED, SILENT }
+    private enum State {
+        FLOWING,
+        STALLED,
+        SILENT
+    }
 
     private final class Link {
         private final Socket client;
@@ -59,7 +63,8 @@ public final class Relay implements AutoCloseable {
         }
 
         void cut() {
-            try (client; server) {
+            try (client;
+                    server) {
                 set(State.SILENT);
                 links.remove(this);
             } catch (IOException e) {

@@ -1,25 +1,25 @@
 package dev.microvm.sdk.examples.acceptance;
-import dev.microvm.sdk.flintlock.ReapOptions;
-import java.util.Map;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
-import dev.microvm.sdk.flintlock.HostCapacity;
-import java.time.Duration;
-import dev.microvm.sdk.flintlock.FlintlockFleet;
-import dev.microvm.sdk.flintlock.RunningMicrovm;
 
 import static dev.microvm.sdk.examples.acceptance.Scenario.expect;
 
 import dev.microvm.sdk.flintlock.CloudInit;
 import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.FlintlockFleet;
+import dev.microvm.sdk.flintlock.HostCapacity;
 import dev.microvm.sdk.flintlock.Microvm;
+import dev.microvm.sdk.flintlock.ReapOptions;
+import dev.microvm.sdk.flintlock.RunningMicrovm;
 import dev.microvm.sdk.flintlock.WaitOptions;
 import dev.microvm.sdk.model.blueprint.MachineProfile;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.host.InitrdSpec;
 import dev.microvm.sdk.model.host.InterfaceSpec;
 import dev.microvm.sdk.model.host.KernelSpec;
 import dev.microvm.sdk.model.host.MicrovmSpec;
 import dev.microvm.sdk.model.host.VolumeSpec;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The scenarios that call the hosts directly. What a failed one leaves, the clean-up deletes. */
@@ -55,10 +55,23 @@ final class MicrovmScenarios {
         Duration timeout = bed.settings().timeout();
         MicrovmSpec spec = spec(bed, "job");
         // Each host gets room for one job beside what it has.
-        fleet.list().results().forEach((endpoint, present) -> fleet.setCapacity(endpoint, HostCapacity.of(
-                Integer.MAX_VALUE, present.stream().mapToInt(vm -> vm.spec().memoryMb()).sum() + spec.memoryMb())));
-        List<RunningMicrovm> jobs = fleet.endpoints().stream().map(unused -> fleet.launch(spec, timeout)).toList();
-        expect("the hosts of the jobs", fleet.endpoints(), jobs.stream().map(RunningMicrovm::endpoint).sorted().toList());
+        fleet.list()
+                .results()
+                .forEach((endpoint, present) -> fleet.setCapacity(
+                        endpoint,
+                        HostCapacity.of(
+                                Integer.MAX_VALUE,
+                                present.stream()
+                                                .mapToInt(vm -> vm.spec().memoryMb())
+                                                .sum()
+                                        + spec.memoryMb())));
+        List<RunningMicrovm> jobs = fleet.endpoints().stream()
+                .map(unused -> fleet.launch(spec, timeout))
+                .toList();
+        expect(
+                "the hosts of the jobs",
+                fleet.endpoints(),
+                jobs.stream().map(RunningMicrovm::endpoint).sorted().toList());
         try (RunningMicrovm extra = fleet.launch(spec, Duration.ofSeconds(3))) {
             throw new Scenario.Failed(extra.endpoint() + " took a job without room for it");
         } catch (WaitTimeoutException e) {
@@ -66,13 +79,32 @@ final class MicrovmScenarios {
         }
 
         jobs.get(0).close();
-        expect("the host that has room again", jobs.get(0).endpoint(), fleet.launch(spec, timeout).endpoint());
-        expect("what is an hour old", Map.of(), fleet.reap(bed.namespace(), Duration.ofHours(1)).deleted());
+        expect(
+                "the host that has room again",
+                jobs.get(0).endpoint(),
+                fleet.launch(spec, timeout).endpoint());
+        expect(
+                "what is an hour old",
+                Map.of(),
+                fleet.reap(bed.namespace(), Duration.ofHours(1)).deleted());
         // The age is by each host's clock, which may be ahead.
-        bed.await("the jobs to be old enough", () -> fleet.reap(bed.namespace(), Duration.ZERO, ReapOptions.builder().dryRun(true).build()),
+        bed.await(
+                "the jobs to be old enough",
+                () -> fleet.reap(
+                        bed.namespace(),
+                        Duration.ZERO,
+                        ReapOptions.builder().dryRun(true).build()),
                 dry -> dry.deleted().size() == jobs.size());
-        expect("the hosts that were reaped", jobs.size(), fleet.reap(bed.namespace(), Duration.ZERO).deleted().size());
-        expect("the jobs that are left", List.of(), fleet.list(bed.namespace()).results().values().stream().flatMap(List::stream).toList());
+        expect(
+                "the hosts that were reaped",
+                jobs.size(),
+                fleet.reap(bed.namespace(), Duration.ZERO).deleted().size());
+        expect(
+                "the jobs that are left",
+                List.of(),
+                fleet.list(bed.namespace()).results().values().stream()
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     private static Microvm start(Testbed bed, FlintlockClient host, MicrovmSpec spec) {

@@ -28,7 +28,7 @@ final class Scenarios {
             new Scenario("microvm", MicrovmScenarios::onEachHost),
             new Scenario("microvm-guest", MicrovmScenarios::guestBoots),
             new Scenario("jobs", MicrovmScenarios::jobs),
-new Scenario("first-machine", ApplyScenarios::firstMachine),
+            new Scenario("first-machine", ApplyScenarios::firstMachine),
             new Scenario("create", Scenarios::create),
             new Scenario("cut-link", Scenarios::cutLink),
             new Scenario("scale", Scenarios::scale),

@@ -1,12 +1,12 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
+import java.util.Map;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** One write to one object. It names the fields that change, and never their values, which may be secret. */
 @ValueStyle
@@ -33,11 +33,11 @@ abstract class AbstractChange {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
-.put("action", action().value())
-.put("kind", kind())
-.put("name", name())
-.put("fields", fields())
-.build();
-}
+        return Tree.builder()
+                .put("action", action().value())
+                .put("kind", kind())
+                .put("name", name())
+                .put("fields", fields())
+                .build();
+    }
 }

@@ -1,15 +1,15 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster at one moment, machine by machine. */
 @ValueStyle
@@ -61,15 +61,18 @@ abstract class AbstractClusterDescription {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
-.put("status", status().toTree())
-.putUnlessEmpty("controlPlaneEndpoint", controlPlaneEndpoint().orElse(null))
-.putUnlessEmpty("infrastructure", infrastructure().orElse(null))
-.put("controlPlaneKind", controlPlaneKind())
-.putUnlessEmpty("controlPlane", controlPlane().map(MachineGroup::toTree).orElse(null))
-.put("pools", pools().stream().map(MachineGroup::toTree).toList())
-.put("otherMachines", otherMachines().stream().map(MachineDescription::toTree).toList())
-.put("ageSeconds", age().toSeconds())
-.build();
-}
+        return Tree.builder()
+                .put("status", status().toTree())
+                .putUnlessEmpty("controlPlaneEndpoint", controlPlaneEndpoint().orElse(null))
+                .putUnlessEmpty("infrastructure", infrastructure().orElse(null))
+                .put("controlPlaneKind", controlPlaneKind())
+                .putUnlessEmpty(
+                        "controlPlane", controlPlane().map(MachineGroup::toTree).orElse(null))
+                .put("pools", pools().stream().map(MachineGroup::toTree).toList())
+                .put(
+                        "otherMachines",
+                        otherMachines().stream().map(MachineDescription::toTree).toList())
+                .put("ageSeconds", age().toSeconds())
+                .build();
+    }
 }

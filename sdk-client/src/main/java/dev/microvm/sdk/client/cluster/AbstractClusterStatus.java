@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.cluster;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
@@ -65,7 +65,7 @@ abstract class AbstractClusterStatus {
 
     /** Returns everything here as a document of maps and lists, with keys such as {@code settled}, for any JSON library. */
     @JsonValue
- public Map<String, @Nullable Object> toTree() {
+    public Map<String, @Nullable Object> toTree() {
         Tree.Builder pools = Tree.builder();
         pools().forEach((name, counts) -> pools.put(name, counts.toTree()));
         return Tree.builder()
@@ -114,5 +114,4 @@ abstract class AbstractClusterStatus {
         return counts.running() + "/" + counts.desired() + " running"
                 + (notes.isEmpty() ? "" : " (" + String.join(", ", notes) + ")");
     }
-
 }

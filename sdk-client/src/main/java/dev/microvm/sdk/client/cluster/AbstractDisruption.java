@@ -1,11 +1,11 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
+import java.util.Map;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** The machines that a plan takes from one pool or from the control plane, and why. */
 @ValueStyle
@@ -41,11 +41,11 @@ abstract class AbstractDisruption {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
-.put("pool", pool())
-.put("machinesReplaced", machinesReplaced())
-.put("machinesDeleted", machinesDeleted())
-.put("reason", reason())
-.build();
-}
+        return Tree.builder()
+                .put("pool", pool())
+                .put("machinesReplaced", machinesReplaced())
+                .put("machinesDeleted", machinesDeleted())
+                .put("reason", reason())
+                .build();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
+import java.util.Map;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** How many machines of a control plane or of pools are in each state. A count is 0 unless it is set. */
 @ValueStyle
@@ -56,7 +56,7 @@ abstract class AbstractMachineCounts {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
+        return Tree.builder()
                 .put("desired", desired())
                 .put("current", current())
                 .put("running", running())
@@ -65,6 +65,5 @@ return Tree.builder()
                 .put("runningUpToDate", runningUpToDate())
                 .put("failed", failed())
                 .build();
-    
-}
+    }
 }

@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** One machine of a cluster. */
 @ValueStyle
@@ -46,15 +46,15 @@ abstract class AbstractMachineDescription {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
-.put("name", name())
-.put("phase", phase())
-.put("ready", ready())
-.putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
-.putUnlessEmpty("host", host().orElse(null))
-.putUnlessEmpty("microvmUid", microvmUid().orElse(null))
-.putUnlessEmpty("nodeName", nodeName().orElse(null))
-.put("ageSeconds", age().toSeconds())
-.build();
-}
+        return Tree.builder()
+                .put("name", name())
+                .put("phase", phase())
+                .put("ready", ready())
+                .putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
+                .putUnlessEmpty("host", host().orElse(null))
+                .putUnlessEmpty("microvmUid", microvmUid().orElse(null))
+                .putUnlessEmpty("nodeName", nodeName().orElse(null))
+                .put("ageSeconds", age().toSeconds())
+                .build();
+    }
 }

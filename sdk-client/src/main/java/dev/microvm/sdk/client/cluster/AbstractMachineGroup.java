@@ -1,14 +1,14 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A control plane or a pool, with its machines. */
 @ValueStyle
@@ -38,12 +38,14 @@ abstract class AbstractMachineGroup {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
-.put("name", name())
-.putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
-.put("counts", counts().toTree())
-.put("machines", machines().stream().map(MachineDescription::toTree).toList())
-.put("ageSeconds", age().toSeconds())
-.build();
-}
+        return Tree.builder()
+                .put("name", name())
+                .putUnlessEmpty("kubernetesVersion", kubernetesVersion().orElse(null))
+                .put("counts", counts().toTree())
+                .put(
+                        "machines",
+                        machines().stream().map(MachineDescription::toTree).toList())
+                .put("ageSeconds", age().toSeconds())
+                .build();
+    }
 }

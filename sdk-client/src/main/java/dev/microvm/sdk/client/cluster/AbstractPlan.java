@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** One step of an apply or an upgrade: what it changes, and what it must leave for later. */
 @ValueStyle
@@ -60,13 +60,15 @@ abstract class AbstractPlan {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
-.put("changes", changes().stream().map(Change::toTree).toList())
-.put("laterChanges", laterChanges().stream().map(Change::toTree).toList())
-.put("disruptions", disruptions().stream().map(Disruption::toTree).toList())
-.put("machinesReplaced", machinesReplaced())
-.put("machinesDeleted", machinesDeleted())
-.put("warnings", warnings())
-.build();
-}
+        return Tree.builder()
+                .put("changes", changes().stream().map(Change::toTree).toList())
+                .put("laterChanges", laterChanges().stream().map(Change::toTree).toList())
+                .put(
+                        "disruptions",
+                        disruptions().stream().map(Disruption::toTree).toList())
+                .put("machinesReplaced", machinesReplaced())
+                .put("machinesDeleted", machinesDeleted())
+                .put("warnings", warnings())
+                .build();
+    }
 }

@@ -1,5 +1,4 @@
 package dev.microvm.sdk.client.cluster;
-import java.util.concurrent.CompletableFuture;
 
 import dev.microvm.sdk.client.diagnosis.Diagnosis;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
@@ -12,6 +11,7 @@ import dev.microvm.sdk.model.error.WaitFailedException;
 import dev.microvm.sdk.model.host.HostAccess;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**

@@ -1,7 +1,6 @@
 package dev.microvm.sdk.client.cluster;
-import dev.microvm.sdk.client.resource.Watch;
-import java.util.function.Consumer;
 
+import dev.microvm.sdk.client.resource.Watch;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 import dev.microvm.sdk.model.error.ConflictException;
 import dev.microvm.sdk.model.error.InvalidException;
@@ -10,6 +9,7 @@ import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.validation.Validator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Creates, changes and finds clusters. It is immutable and may be shared between threads. It speaks Cluster API v1beta2

@@ -1,6 +1,6 @@
 package dev.microvm.sdk.client.diagnosis;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
@@ -31,7 +31,7 @@ abstract class AbstractCause {
 
     /** Returns everything here as a document, with keys such as {@code stuck}, for any JSON library. */
     @JsonValue
- public Map<String, @Nullable Object> toTree() {
+    public Map<String, @Nullable Object> toTree() {
         return Tree.builder()
                 .put("code", code().value())
                 .put("stuck", stuck())

@@ -23,8 +23,8 @@ final class Names {
     static final ClassName FIELD_WRITER = CODEC.peerClass("FieldWriter");
     static final ClassName MODEL_STYLE = ClassName.get(MODEL + ".internal.support.style", "ModelStyle");
     static final ClassName INJECT = ClassName.get("org.immutables.annotate", "InjectAnnotation");
- static final ClassName JSON_VALUE = ClassName.get("com.fasterxml.jackson.annotation", "JsonValue");
- static final ClassName VALUE = ClassName.get("org.immutables.value", "Value");
+    static final ClassName JSON_VALUE = ClassName.get("com.fasterxml.jackson.annotation", "JsonValue");
+    static final ClassName VALUE = ClassName.get("org.immutables.value", "Value");
     static final TypeName NULLABLE_OBJECT =
             ClassName.OBJECT.annotated(AnnotationSpec.builder(ClassName.get("org.jspecify.annotations", "Nullable"))
                     .build());

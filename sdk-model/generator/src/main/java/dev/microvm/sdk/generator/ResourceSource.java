@@ -1,12 +1,10 @@
 package dev.microvm.sdk.generator;
-import com.palantir.javapoet.AnnotationSpec;
-import java.lang.annotation.RetentionPolicy;
-import java.lang.annotation.Retention;
 
 import static javax.lang.model.element.Modifier.FINAL;
 import static javax.lang.model.element.Modifier.PUBLIC;
 import static javax.lang.model.element.Modifier.STATIC;
 
+import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
@@ -14,6 +12,8 @@ import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeSpec;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -66,14 +66,17 @@ final class ResourceSource {
      */
     private static TypeSpec jacksonCreator(ClassName annotation, ClassName model) {
         String creator = "com.fasterxml.jackson.annotation.JsonCreator";
-        String code = "@%1$s(mode = %1$s.Mode.DELEGATING) static %2$s fromJackson(java.util.Map<String, ?> tree) { return fromTree(tree); }"
-                .formatted(creator, model.simpleName());
+        String code =
+                "@%1$s(mode = %1$s.Mode.DELEGATING) static %2$s fromJackson(java.util.Map<String, ?> tree) { return fromTree(tree); }"
+                        .formatted(creator, model.simpleName());
         return TypeSpec.annotationBuilder(annotation)
                 .addAnnotation(AnnotationSpec.builder(Names.INJECT)
                         .addMember("code", "$S", code)
                         .addMember("target", "$T.Where.FIELD", Names.INJECT)
                         .build())
-                .addAnnotation(AnnotationSpec.builder(Retention.class).addMember("value", "$T.SOURCE", RetentionPolicy.class).build())
+                .addAnnotation(AnnotationSpec.builder(Retention.class)
+                        .addMember("value", "$T.SOURCE", RetentionPolicy.class)
+                        .build())
                 .build();
     }
 

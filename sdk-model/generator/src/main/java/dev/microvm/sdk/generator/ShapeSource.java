@@ -57,7 +57,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
         }
         type.addMethod(MethodSpec.methodBuilder("extras")
                 .addJavadoc("The fields that this class does not type. They are written back as they were read.\n")
-.addAnnotations(onExtras)
+                .addAnnotations(onExtras)
                 .addAnnotation(Names.VALUE.nestedClass("Default"))
                 .addModifiers(PUBLIC)
                 .returns(Names.EXTRAS)
@@ -90,7 +90,7 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
         }
         return MethodSpec.methodBuilder("toTree")
                 .addJavadoc("Returns every field, extras included, as an unmodifiable document.\n")
-.addAnnotation(Names.JSON_VALUE)
+                .addAnnotation(Names.JSON_VALUE)
                 .addModifiers(PUBLIC)
                 .returns(document(Names.NULLABLE_OBJECT))
                 .addStatement(chain.add("\n.finish()").build());

@@ -1,22 +1,22 @@
 package dev.microvm.sdk.model.blueprint;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import org.immutables.annotate.InjectAnnotation;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.model.Unstructured;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.infra.v1alpha1.SshPublicKey;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import dev.microvm.sdk.model.manifest.Manifests;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.immutables.annotate.InjectAnnotation;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that makes up one cluster.
@@ -32,7 +32,7 @@ abstract class AbstractClusterBlueprint {
      * a machine's hostname ends at the first one.
      */
     @JacksonCreator
- public abstract String name();
+    public abstract String name();
 
     /** Returns the namespace. Without one the objects name none, and a client puts them in its own. */
     public abstract Optional<String> namespace();
@@ -174,8 +174,9 @@ abstract class AbstractClusterBlueprint {
 
     /** Has Immutables write a creator for Jackson, which looks for one only in the final class. */
     @InjectAnnotation(
-            code = "@com.fasterxml.jackson.annotation.JsonCreator(mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)"
-                    + " static ClusterBlueprint fromJackson(java.util.Map<String, ?> tree) { return fromTree(tree); }",
+            code =
+                    "@com.fasterxml.jackson.annotation.JsonCreator(mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)"
+                            + " static ClusterBlueprint fromJackson(java.util.Map<String, ?> tree) { return fromTree(tree); }",
             target = InjectAnnotation.Where.FIELD)
     @Retention(RetentionPolicy.SOURCE)
     @interface JacksonCreator {}

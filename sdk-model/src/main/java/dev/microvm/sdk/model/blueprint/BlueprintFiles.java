@@ -113,7 +113,10 @@ public final class BlueprintFiles {
             return BlueprintMapping.toBlueprint(Records.read(tree, BlueprintDocument.class));
         } catch (InvalidException e) {
             List<String> lines = e.violations().stream()
-                    .map(violation -> (document.lineOf(violation.field()) == 0 ? "" : "line " + document.lineOf(violation.field()) + ": ") + violation)
+                    .map(violation -> (document.lineOf(violation.field()) == 0
+                                    ? ""
+                                    : "line " + document.lineOf(violation.field()) + ": ")
+                            + violation)
                     .toList();
             String heading = "Cannot read the blueprint" + (document.file().isEmpty() ? "" : " in " + document.file());
             throw new InvalidException(Summaries.of(heading, lines), e.violations(), e);

@@ -21,7 +21,9 @@ final class Credentials {
     Credentials(ClusterBlueprint blueprint) {
         this.blueprint = blueprint;
         proxy = blueprint.proxy().or(() -> distinct(HostAccess::proxy).stream().findFirst());
-        accesses().forEach(access -> access.token().ifPresent(token -> tokens.putIfAbsent(HostSecrets.tokenKey(access.endpoint()), token)));
+        accesses()
+                .forEach(access -> access.token()
+                        .ifPresent(token -> tokens.putIfAbsent(HostSecrets.tokenKey(access.endpoint()), token)));
         distinct(HostAccess::clientCertificate).forEach(pem -> tls.putIfAbsent(HostSecrets.CLIENT_CERTIFICATE, pem));
         distinct(HostAccess::clientKey).forEach(pem -> tls.putIfAbsent(HostSecrets.CLIENT_KEY, pem));
         List<String> authorities = distinct(HostAccess::caCertificate);
@@ -46,7 +48,7 @@ final class Credentials {
 
     /** Returns what the Secret with the tokens holds, which is nothing if it is not to be rendered. */
     Map<String, String> tokens() {
- return tokens;
+        return tokens;
     }
 
     /** Returns what the Secret with the TLS identity holds, which is nothing if it is not to be rendered. */

@@ -1,13 +1,13 @@
 package dev.microvm.sdk.model.validation;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonValue;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that will go wrong, or may. No part of it quotes a Secret's data. */
 @Value.Immutable
@@ -88,7 +88,7 @@ abstract class AbstractFinding {
     /** Returns everything here as a document, for any JSON library. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
-return Tree.builder()
+        return Tree.builder()
                 .put("file", file())
                 .put("line", line())
                 .put("document", document())
@@ -101,6 +101,5 @@ return Tree.builder()
                 .put("rule", rule())
                 .put("message", message())
                 .build();
-    
-}
+    }
 }

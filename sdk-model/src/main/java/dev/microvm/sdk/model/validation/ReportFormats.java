@@ -20,8 +20,7 @@ final class ReportFormats {
     private ReportFormats() {}
 
     static String json(Report report) {
-        return Json.toPrettyText(
-                        report.findings().stream().map(Finding::toTree).toList()) + "\n";
+        return Json.toPrettyText(report.findings().stream().map(Finding::toTree).toList()) + "\n";
     }
 
     static String github(Report report) {

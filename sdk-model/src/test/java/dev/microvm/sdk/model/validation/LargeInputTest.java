@@ -1,15 +1,15 @@
 package dev.microvm.sdk.model.validation;
-import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.blueprint.BlueprintFiles;
-import java.util.List;
-import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.blueprint.BlueprintFiles;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.manifest.Manifests;
 import dev.microvm.sdk.model.manifest.Template;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -76,10 +76,18 @@ class LargeInputTest {
                         () -> Manifests.parse(MAP.formatted("a") + lines(7, "f%d: " + "a".repeat(2_000_000))),
                         "unknown-field"),
                 row("2,000 hosts with an authority each", () -> {
-                    ClusterBlueprint.Builder blueprint = BlueprintFiles.read(Manifests.parse(BLUEPRINT + " []")).toBuilder().hosts(List.of());
-                    IntStream.range(0, 2_000).forEach(i -> blueprint.addHost(HostAccess.builder().endpoint("h" + i + ".example:9090")
-                            .caCertificate(i + "x".repeat(500)).clientCertificate("c").clientKey("k").build()));
-                    return Manifests.of(List.of(Unstructured.fromTree(blueprint.build().toTree())));
+                    ClusterBlueprint.Builder blueprint =
+                            BlueprintFiles.read(Manifests.parse(BLUEPRINT + " []")).toBuilder()
+                                    .hosts(List.of());
+                    IntStream.range(0, 2_000)
+                            .forEach(i -> blueprint.addHost(HostAccess.builder()
+                                    .endpoint("h" + i + ".example:9090")
+                                    .caCertificate(i + "x".repeat(500))
+                                    .clientCertificate("c")
+                                    .clientKey("k")
+                                    .build()));
+                    return Manifests.of(
+                            List.of(Unstructured.fromTree(blueprint.build().toTree())));
                 }),
                 row(
                         "many clusters",

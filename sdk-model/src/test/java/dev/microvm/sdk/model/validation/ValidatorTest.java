@@ -1,5 +1,4 @@
 package dev.microvm.sdk.model.validation;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -30,6 +29,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ValidatorTest {
@@ -305,8 +305,12 @@ class ValidatorTest {
             """)
     void aFieldInAnotherFormIsShownTheRightOne(String apiVersion, String kind, String spec, String advice) {
         Report report = Validator.create()
-                .validate(Manifests.parse("apiVersion: %s\nkind: %s\nmetadata: {name: a}\nspec: {%s}".formatted(apiVersion, kind, spec)));
+                .validate(Manifests.parse(
+                        "apiVersion: %s\nkind: %s\nmetadata: {name: a}\nspec: {%s}".formatted(apiVersion, kind, spec)));
 
-        assertThat(report.errors()).map(Finding::message).anyMatch(message -> message.contains(advice)).noneMatch(message -> message.contains("remove it"));
+        assertThat(report.errors())
+                .map(Finding::message)
+                .anyMatch(message -> message.contains(advice))
+                .noneMatch(message -> message.contains("remove it"));
     }
 }

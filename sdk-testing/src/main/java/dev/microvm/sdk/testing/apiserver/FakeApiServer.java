@@ -1,5 +1,4 @@
 package dev.microvm.sdk.testing.apiserver;
-import dev.microvm.sdk.model.internal.support.version.Versions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import dev.microvm.sdk.model.ClusterApiVersion;
 import dev.microvm.sdk.model.ProviderRelease;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.version.Versions;
 import dev.microvm.sdk.model.internal.validation.Schemas;
 import dev.microvm.sdk.testing.internal.apiserver.ControlPlane;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;

@@ -68,7 +68,7 @@ final class ExecService extends MicroVMExecGrpc.MicroVMExecImplBase {
                     output(bytes ->
                             ExecCommandResponse.newBuilder().setStderr(bytes).build()),
                     text -> send(ExecCommandResponse.newBuilder().setError(text).build()),
- path -> guests.file(start.getUid(), path));
+                    path -> guests.file(start.getUid(), path));
             guests.run(
                     this,
                     guests::exec,

@@ -1,21 +1,21 @@
 package dev.microvm.sdk.testing.flintlock;
-import dev.microvm.sdk.flintlock.HostCapacity;
-import java.nio.file.Path;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.CommandResult;
 import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.HostCapacity;
 import dev.microvm.sdk.flintlock.Microvm;
-import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
-import dev.microvm.sdk.model.internal.support.tls.Pem;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
+import dev.microvm.sdk.model.internal.support.tls.Pem;
 import io.grpc.Status;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -46,8 +46,8 @@ public final class FakeFlintlock implements AutoCloseable {
 
     FakeFlintlock(String endpoint, VmProvider defaultProvider, TestAuthority authority) {
         settings.defaultProvider = defaultProvider;
- listeners.add(vm -> guests.endCallsIfGone(vm.uid()));
- this.servers = new HostServers(
+        listeners.add(vm -> guests.endCallsIfGone(vm.uid()));
+        this.servers = new HostServers(
                 endpoint,
                 authority,
                 gatekeeper,

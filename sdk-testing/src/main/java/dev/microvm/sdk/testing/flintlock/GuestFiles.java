@@ -1,33 +1,38 @@
 package dev.microvm.sdk.testing.flintlock;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.stream.Stream;
-import java.nio.file.LinkOption;
-import dev.microvm.sdk.flintlock.internal.copy.Packer;
-import java.io.IOException;
-import java.util.Set;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.microvm.sdk.flintlock.internal.copy.Unpacker;
-import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
-import java.io.OutputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.jimfs.Jimfs;
 import com.google.common.jimfs.Configuration;
+import com.google.common.jimfs.Jimfs;
+import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
+import dev.microvm.sdk.flintlock.internal.copy.Packer;
+import dev.microvm.sdk.flintlock.internal.copy.Unpacker;
+import java.io.IOException;
 import java.nio.file.FileSystem;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
 /** The files of one host's guests, in memory, and the guests' side of a copy. */
 final class GuestFiles {
-    private static final Configuration LINUX = Configuration.unix().toBuilder().setAttributeViews("posix").setWorkingDirectory("/").build();
+    private static final Configuration LINUX = Configuration.unix().toBuilder()
+            .setAttributeViews("posix")
+            .setWorkingDirectory("/")
+            .build();
 
     private final Map<String, FileSystem> byUid = new ConcurrentHashMap<>();
 
     Path path(String uid, String path) {
-        return byUid.computeIfAbsent(uid, unused -> Jimfs.newFileSystem(LINUX)).getPath(path).toAbsolutePath();
+        return byUid.computeIfAbsent(uid, unused -> Jimfs.newFileSystem(LINUX))
+                .getPath(path)
+                .toAbsolutePath();
     }
 
     int copy(GuestProcess process) throws IOException {
@@ -47,19 +52,23 @@ final class GuestFiles {
         }
         // Jimfs gives a new folder the mode of a new file, with which nobody could enter it.
         try (Stream<Path> all = Files.walk(source)) {
-            for (Path folder : all.filter(path -> Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)).toList()) {
+            for (Path folder : all.filter(path -> Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS))
+                    .toList()) {
                 if (Files.getPosixFilePermissions(folder).equals(PosixFilePermissions.fromString("rw-r--r--"))) {
                     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
                 }
             }
         }
-        new Packer(process.stdout()).add(source, Files.isDirectory(source) ? "." : GuestScripts.SINGLE_FILE).finish();
+        new Packer(process.stdout())
+                .add(source, Files.isDirectory(source) ? "." : GuestScripts.SINGLE_FILE)
+                .finish();
         return 0;
     }
 
     private static int unpack(Path target, GuestProcess process) throws IOException {
         try (Unpacker unpacker = new Unpacker(target, Long.MAX_VALUE, Integer.MAX_VALUE)) {
-            if (unpacker.read(process.stdin(), Set.of(GuestScripts.CONTENT), Set.of(GuestScripts.END)).isEmpty()) {
+            if (unpacker.read(process.stdin(), Set.of(GuestScripts.CONTENT), Set.of(GuestScripts.END))
+                    .isEmpty()) {
                 throw new IOException("the archive was cut short");
             }
             unpacker.commit();

@@ -1,6 +1,4 @@
 package dev.microvm.sdk.testing.flintlock;
-import java.nio.file.Path;
-import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +6,9 @@ import dev.microvm.sdk.flintlock.Command;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** One run of a {@link GuestScript}: what was asked of it, and its streams. */
 public final class GuestProcess {
@@ -18,7 +18,7 @@ public final class GuestProcess {
     private final OutputStream stdout;
     private final OutputStream stderr;
     private final Consumer<String> agentErrors;
- private final Function<String, Path> files;
+    private final Function<String, Path> files;
 
     GuestProcess(
             String uid,
@@ -26,8 +26,9 @@ public final class GuestProcess {
             InputStream stdin,
             OutputStream stdout,
             OutputStream stderr,
-            Consumer<String> agentErrors, Function<String, Path> files) {
- this.files = files;
+            Consumer<String> agentErrors,
+            Function<String, Path> files) {
+        this.files = files;
         this.uid = uid;
         this.command = command;
         this.stdin = stdin;

@@ -1,21 +1,19 @@
 package dev.microvm.sdk.testing.flintlock;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
-import java.nio.file.Path;
 
 import dev.microvm.sdk.flintlock.Command;
 import dev.microvm.sdk.flintlock.MicrovmState;
+import dev.microvm.sdk.flintlock.internal.copy.GuestScripts;
 import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
 import io.grpc.Status;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
@@ -26,13 +24,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The guests of one host: which of them can be reached, and the scripts that stand in for their programs. */
 final class Guests {
     static final Duration NO_TIMEOUT = Duration.ofSeconds(Integer.MAX_VALUE);
 
     /** The first word of each simple command in a shell script, after any assignments. */
-    private static final Pattern PROGRAM = Pattern.compile("(?:^|[;&|(\\n])\\s*+(?:(?:\\w+=\\S*+|exec|then|else|do|if|!)\\s++)*+([^\\s;&|()<>]++)");
+    private static final Pattern PROGRAM =
+            Pattern.compile("(?:^|[;&|(\\n])\\s*+(?:(?:\\w+=\\S*+|exec|then|else|do|if|!)\\s++)*+([^\\s;&|()<>]++)");
 
     private final VmStore store;
     private final HostSettings settings;
@@ -92,7 +93,9 @@ final class Guests {
     static boolean runs(Command command, String program) {
         return !isCopy(command)
                 && (command.program().equals(program)
-                        || PROGRAM.matcher(shellScript(command)).results().anyMatch(word -> word.group(1).equals(program)));
+                        || PROGRAM.matcher(shellScript(command))
+                                .results()
+                                .anyMatch(word -> word.group(1).equals(program)));
     }
 
     private static boolean isCopy(Command command) {
@@ -100,7 +103,9 @@ final class Guests {
     }
 
     private static String shellScript(Command command) {
-        boolean isShell = command.program().matches("(.*/)?(ba|da|a)?sh") && command.args().size() > 1 && command.args().get(0).matches("-[a-z]*c");
+        boolean isShell = command.program().matches("(.*/)?(ba|da|a)?sh")
+                && command.args().size() > 1
+                && command.args().get(0).matches("-[a-z]*c");
         return isShell ? command.args().get(1) : "";
     }
 
@@ -185,9 +190,9 @@ final class Guests {
     }
 
     synchronized void close() {
- threads.shutdownNow();
- if (files != null) {
- files.close();
- }
+        threads.shutdownNow();
+        if (files != null) {
+            files.close();
+        }
     }
 }

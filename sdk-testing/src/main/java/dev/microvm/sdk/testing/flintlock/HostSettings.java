@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.flintlock;
-import dev.microvm.sdk.flintlock.HostCapacity;
 
+import dev.microvm.sdk.flintlock.HostCapacity;
 import dev.microvm.sdk.model.host.VmProvider;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +19,7 @@ final class HostSettings {
 
     volatile VmProvider defaultProvider = VmProvider.FIRECRACKER;
     volatile @Nullable String token;
- volatile @Nullable HostCapacity capacity;
+    volatile @Nullable HostCapacity capacity;
 
     /** Whether the host is newer than v0.11.0. */
     volatile boolean recent = true;

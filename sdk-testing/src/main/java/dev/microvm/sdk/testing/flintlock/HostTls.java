@@ -1,24 +1,21 @@
 package dev.microvm.sdk.testing.flintlock;
-import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
 import dev.microvm.sdk.flintlock.internal.transport.Channels;
 import dev.microvm.sdk.flintlock.internal.transport.Route;
 import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
+import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
 import io.grpc.netty.shaded.io.netty.handler.ssl.ClientAuth;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
-import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 

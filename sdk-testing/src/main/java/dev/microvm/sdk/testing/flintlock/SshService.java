@@ -42,7 +42,7 @@ final class SshService extends MicroVMSSHProxyGrpc.MicroVMSSHProxyImplBase {
                     output(bytes -> SSHProxyResponse.newBuilder().setData(bytes).build()),
                     OutputStream.nullOutputStream(),
                     text -> {},
- path -> guests.file(request.getUid(), path));
+                    path -> guests.file(request.getUid(), path));
             guests.run(this, guests.sshd(), process, code -> {}, "proxying ssh traffic: ");
         }
 

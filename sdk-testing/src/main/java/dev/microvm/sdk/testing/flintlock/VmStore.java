@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.flintlock;
-import dev.microvm.sdk.flintlock.HostCapacity;
 
+import dev.microvm.sdk.flintlock.HostCapacity;
 import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.flintlock.MicrovmState;
 import dev.microvm.sdk.flintlock.internal.wire.Ulid;
@@ -139,7 +139,9 @@ final class VmStore {
             if (!vm.isIn(MicrovmState.PENDING)) {
                 return vm;
             }
-            return vm.plan().canStart(settings) && fits(vm) ? vm.created(settings.recent, random, linkIndexes) : afterFailure(vm);
+            return vm.plan().canStart(settings) && fits(vm)
+                    ? vm.created(settings.recent, random, linkIndexes)
+                    : afterFailure(vm);
         });
     }
 
@@ -150,7 +152,9 @@ final class VmStore {
         }
         // A microVM that had started holds its share until it has gone.
         List<MicrovmSpec> specs = byUid.values().stream()
-                .filter(vm -> vm.uid().equals(wanted.uid()) || (!vm.isIn(MicrovmState.FAILED) && vm.view().status().kernelMount().isPresent()))
+                .filter(vm -> vm.uid().equals(wanted.uid())
+                        || (!vm.isIn(MicrovmState.FAILED)
+                                && vm.view().status().kernelMount().isPresent()))
                 .map(vm -> vm.view().spec())
                 .toList();
         return specs.stream().mapToLong(MicrovmSpec::vcpu).sum() <= capacity.vcpu()

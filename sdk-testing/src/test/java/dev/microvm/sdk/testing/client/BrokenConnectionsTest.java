@@ -1,25 +1,22 @@
 package dev.microvm.sdk.testing.client;
-import dev.microvm.sdk.client.MicrovmClient;
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.model.Unstructured;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.testing.apiserver.FakeApiServer;
-import org.junit.jupiter.api.AutoClose;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.ResourceTypes;
-import dev.microvm.sdk.testing.Relay;
-import dev.microvm.sdk.testing.apiserver.Fault;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.Eventually.inBackground;
-import dev.microvm.sdk.client.resource.Watch;
-import dev.microvm.sdk.client.resource.Cache;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.resource.Resources;
-import dev.microvm.sdk.model.call.Call;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import dev.microvm.sdk.testing.Relay;
+import dev.microvm.sdk.testing.apiserver.FakeApiServer;
+import dev.microvm.sdk.testing.apiserver.Fault;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** The fake API server speaks HTTP/1.1. {@link RealServerClientTest} has the same for HTTP/2. */
 class BrokenConnectionsTest {
@@ -47,7 +44,8 @@ class BrokenConnectionsTest {
 
     @Test
     void aTimeoutLeadsToANewConnection() {
-        try (MicrovmClient client = connect().requestTimeout(Duration.ofSeconds(2)).maxAttempts(2).build()) {
+        try (MicrovmClient client =
+                connect().requestTimeout(Duration.ofSeconds(2)).maxAttempts(2).build()) {
             Resources<Unstructured> maps = client.resources(ResourceTypes.CONFIG_MAP);
             fillPool(maps);
             relay.silence();

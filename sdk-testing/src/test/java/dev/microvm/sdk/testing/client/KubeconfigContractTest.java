@@ -1,36 +1,37 @@
 package dev.microvm.sdk.testing.client;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import javax.net.ssl.TrustManager;
-import java.security.KeyStore;
-import dev.microvm.sdk.client.MicrovmClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.net.InetSocketAddress;
-import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeEach;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLParameters;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Files;
-import javax.net.ssl.ExtendedSSLSession;
-import dev.microvm.sdk.model.error.MicrovmException;
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
-import java.nio.file.Path;
-import java.net.InetAddress;
-import javax.net.ssl.SSLContext;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManager;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kubeconfigs that kubectl connects with. With {@code -Dmicrovm.apiServer=real}, kubectl is run on each too. */
 class KubeconfigContractTest {
@@ -78,7 +79,10 @@ class KubeconfigContractTest {
         server.createContext("/version", exchange -> {
             ExtendedSSLSession session = (ExtendedSSLSession) ((HttpsExchange) exchange).getSSLSession();
             String name = session.getPeerPrincipal().getName();
-            seen.add(name + " " + session.getRequestedServerNames().stream().map(sni -> new String(sni.getEncoded(), UTF_8)).toList()
+            seen.add(name + " "
+                    + session.getRequestedServerNames().stream()
+                            .map(sni -> new String(sni.getEncoded(), UTF_8))
+                            .toList()
                     + " " + exchange.getRequestHeaders().getFirst("Authorization"));
             exchange.sendResponseHeaders(name.equals(welcome) ? 200 : 401, 0);
             exchange.getResponseBody().write("{\"gitVersion\":\"v1.34.3\"}".getBytes(UTF_8));
@@ -92,7 +96,8 @@ class KubeconfigContractTest {
         Files.writeString(folder.resolve("tls.crt"), identity.certificatePem());
         Files.writeString(folder.resolve("tls.key"), identity.keyPem());
         Files.writeString(folder.resolve("both.pem"), identity.certificatePem() + identity.keyPem());
-        Files.writeString(folder.resolve("parameters.key"),
+        Files.writeString(
+                folder.resolve("parameters.key"),
                 "-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n" + identity.keyPem());
         Files.writeString(folder.resolve("empty"), "");
     }
@@ -103,7 +108,8 @@ class KubeconfigContractTest {
                 contexts: [{name: x, context: {cluster: c, user: u}}]
                 users: [{name: u, user: {%s}}]
                 clusters: [{name: c, cluster: {server: "https://127.0.0.1:%d", %s}}]
-                """.formatted(user, server.getAddress().getPort(), cluster.replace("CA", "certificate-authority: ca.crt")));
+                """.formatted(
+                        user, server.getAddress().getPort(), cluster.replace("CA", "certificate-authority: ca.crt")));
     }
 
     @ParameterizedTest
@@ -133,15 +139,27 @@ class KubeconfigContractTest {
 
         if ("real".equals(System.getProperty("microvm.apiServer"))) {
             seen.clear();
-            String kubectl = Path.of(System.getenv("KUBEBUILDER_ASSETS"), "kubectl").toString();
-            new ProcessBuilder(kubectl, "--kubeconfig", file.toString(), "--cache-dir", folder.toString(), "get", "--raw", "/version").start().waitFor();
+            String kubectl =
+                    Path.of(System.getenv("KUBEBUILDER_ASSETS"), "kubectl").toString();
+            new ProcessBuilder(
+                            kubectl,
+                            "--kubeconfig",
+                            file.toString(),
+                            "--cache-dir",
+                            folder.toString(),
+                            "get",
+                            "--raw",
+                            "/version")
+                    .start()
+                    .waitFor();
             assertThat(seen).isEqualTo(expected);
         }
     }
 
     @Test
     void aRenewedCertificateIsShownOnANewConnection() throws Exception {
-        try (MicrovmClient client = MicrovmClient.fromKubeconfig(kubeconfig("CA, tls-server-name: api.example", FILES))) {
+        try (MicrovmClient client =
+                MicrovmClient.fromKubeconfig(kubeconfig("CA, tls-server-name: api.example", FILES))) {
             client.discovery().serverVersion();
             issue("second");
             welcome = "CN=second";
@@ -152,7 +170,8 @@ class KubeconfigContractTest {
 
     @Test
     void aRotatedAuthorityIsReadAgain() throws Exception {
-        try (MicrovmClient client = MicrovmClient.fromKubeconfig(kubeconfig("CA, tls-server-name: api.example", FILES))) {
+        try (MicrovmClient client =
+                MicrovmClient.fromKubeconfig(kubeconfig("CA, tls-server-name: api.example", FILES))) {
             client.discovery().serverVersion();
             int port = server.getAddress().getPort();
             server.stop(0);

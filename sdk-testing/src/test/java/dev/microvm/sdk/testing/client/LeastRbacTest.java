@@ -51,8 +51,8 @@ class LeastRbacTest {
         check("describe", cluster::describe);
         check("find", () -> lab.clusters.find("lab"));
         check("list", lab.clusters::list);
- check("statuses", lab.clusters::statuses);
- check("watch", () -> lab.clusters.watch(status -> {}).close());
+        check("statuses", lab.clusters::statuses);
+        check("watch", () -> lab.clusters.watch(status -> {}).close());
         check("kubeconfig", cluster::kubeconfig);
         check("hosts", cluster::hosts);
         check("pause", cluster::pause);

@@ -1,29 +1,28 @@
 package dev.microvm.sdk.testing.client;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.microvm.sdk.client.MicrovmClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.microvm.sdk.model.Unstructured;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.io.IOException;
-import java.time.Duration;
-import dev.microvm.sdk.testing.FakeEnvironment;
-import dev.microvm.sdk.testing.MicrovmTest;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.ResourceTypes;
+
+import static dev.microvm.sdk.testing.Eventually.eventually;
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.microvm.sdk.testing.Labs.PATIENCE;
-import static dev.microvm.sdk.testing.Eventually.eventually;
-import static dev.microvm.sdk.testing.Eventually.inBackground;
-import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.resource.Cache;
-import dev.microvm.sdk.client.resource.Resources;
-import dev.microvm.sdk.model.call.Call;
 import dev.microvm.sdk.client.resource.Conditions;
+import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.testing.FakeEnvironment;
+import dev.microvm.sdk.testing.MicrovmTest;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Listeners that fail or block. */
 @MicrovmTest
@@ -37,7 +36,8 @@ class ListenersTest {
     }
 
     static Stream<Throwable> failures() {
-        return Stream.of(new StackOverflowError(), new NoClassDefFoundError(), new IOException(), new InterruptedException());
+        return Stream.of(
+                new StackOverflowError(), new NoClassDefFoundError(), new IOException(), new InterruptedException());
     }
 
     @SuppressWarnings("unchecked")
@@ -54,8 +54,12 @@ class ListenersTest {
     void whateverACallbackThrowsHarmsNoOther(Throwable failure) {
         create("a");
         List<String> heard = new CopyOnWriteArrayList<>();
-        try (MicrovmClient client = MicrovmClient.builder().kubeconfigText(fake.kubeconfig()).callListener(call -> raise(failure)).build();
-                Cache<Unstructured> cache = client.resources(ResourceTypes.CONFIG_MAP).cache();
+        try (MicrovmClient client = MicrovmClient.builder()
+                        .kubeconfigText(fake.kubeconfig())
+                        .callListener(call -> raise(failure))
+                        .build();
+                Cache<Unstructured> cache =
+                        client.resources(ResourceTypes.CONFIG_MAP).cache();
                 Watch watch = client.resources(ResourceTypes.CONFIG_MAP).watch(event -> raise(failure))) {
             cache.index(object -> raise(failure));
             cache.subscribe(event -> raise(failure));
@@ -91,7 +95,8 @@ class ListenersTest {
     @ValueSource(booleans = {true, false})
     void closingEndsAListenersOwnWait(boolean wholeClient) {
         CompletableFuture<RuntimeException> ended = new CompletableFuture<>();
-        try (MicrovmClient client = MicrovmClient.builder().kubeconfigText(fake.kubeconfig()).build()) {
+        try (MicrovmClient client =
+                MicrovmClient.builder().kubeconfigText(fake.kubeconfig()).build()) {
             Watch watch = client.resources(ResourceTypes.CONFIG_MAP).watch(event -> {
                 try {
                     client.resources(ResourceTypes.SECRET).await("never", Conditions.exists(), Duration.ofHours(1));
@@ -101,7 +106,8 @@ class ListenersTest {
             });
             create("a");
             eventually(() -> assertThat(fake.apiServer().requests())
-                    .anyMatch(request -> request.verb().equals("watch") && request.kind().equals("Secret")));
+                    .anyMatch(request ->
+                            request.verb().equals("watch") && request.kind().equals("Secret")));
 
             Runnable close = wholeClient ? client::close : watch::close;
             close.run();

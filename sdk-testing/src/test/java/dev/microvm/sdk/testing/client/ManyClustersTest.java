@@ -1,52 +1,49 @@
 package dev.microvm.sdk.testing.client;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Set;
-import java.util.function.Supplier;
-import dev.microvm.sdk.client.cluster.ClusterPhase;
-import okhttp3.OkHttpClient;
-import dev.microvm.sdk.client.cluster.ClusterHandle;
-import org.junit.jupiter.api.Test;
-import io.kubernetes.client.openapi.ApiClient;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
-import dev.microvm.sdk.client.MicrovmClient;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.TreeMap;
-import java.util.Map;
-import java.io.IOException;
-import dev.microvm.sdk.model.error.ForbiddenException;
-import java.time.Duration;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import dev.microvm.sdk.model.error.NotFoundException;
-import org.junit.jupiter.api.AutoClose;
-import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.microvm.sdk.model.ClusterApiVersion;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.testing.Leaks;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.ResourceTypes;
-import dev.microvm.sdk.testing.Labs;
+
+import static dev.microvm.sdk.testing.Eventually.eventually;
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
-import static dev.microvm.sdk.testing.Labs.PATIENCE;
-import static dev.microvm.sdk.testing.Eventually.eventually;
-import static dev.microvm.sdk.testing.Eventually.inBackground;
+import dev.microvm.sdk.client.MicrovmClient;
+import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterPhase;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
 import dev.microvm.sdk.client.resource.Watch;
-import dev.microvm.sdk.client.resource.Cache;
-import dev.microvm.sdk.client.resource.Resources;
-import dev.microvm.sdk.model.call.Call;
+import dev.microvm.sdk.model.ClusterApiVersion;
+import dev.microvm.sdk.model.ResourceTypes;
+import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.testing.Labs;
+import dev.microvm.sdk.testing.Leaks;
+import io.kubernetes.client.openapi.ApiClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
-import okhttp3.Interceptor;
-import okhttp3.Protocol;
-import okhttp3.HttpUrl;
-import static org.assertj.core.api.Assertions.withinPercentage;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a service that holds many clusters needs. The benchmarks have the same at full size. */
 class ManyClustersTest {
@@ -58,15 +55,22 @@ class ManyClustersTest {
 
     @AutoClose
     private final MicrovmClient client = MicrovmClient.builder()
-            .apiClient(new ApiClient(new OkHttpClient.Builder().addInterceptor(this::intercept).build())
+            .apiClient(new ApiClient(new OkHttpClient.Builder()
+                            .addInterceptor(this::intercept)
+                            .build())
                     .setBasePath(lab.server.url().toString()))
             .build();
 
     private Response intercept(Interceptor.Chain chain) throws IOException {
         HttpUrl url = chain.request().url();
         if (confined && url.pathSize() == 4 && url.encodedPath().startsWith("/apis/")) {
-            return new Response.Builder().request(chain.request()).protocol(Protocol.HTTP_1_1).code(403).message("")
-                    .body(ResponseBody.create("", null)).build();
+            return new Response.Builder()
+                    .request(chain.request())
+                    .protocol(Protocol.HTTP_1_1)
+                    .code(403)
+                    .message("")
+                    .body(ResponseBody.create("", null))
+                    .build();
         }
         Response response = chain.proceed(chain.request());
         bytes.addAndGet(Math.max(0, response.body().contentLength()));
@@ -98,7 +102,10 @@ class ManyClustersTest {
         lab.server.clearRequests();
         List<ClusterStatus> statuses = client.clusters().statuses();
         int requests = lab.server.requests().size();
-        assertThat(statuses).isEqualTo(client.clusters().list().stream().map(ClusterHandle::status).toList());
+        assertThat(statuses)
+                .isEqualTo(client.clusters().list().stream()
+                        .map(ClusterHandle::status)
+                        .toList());
         return requests;
     }
 
@@ -123,13 +130,16 @@ class ManyClustersTest {
         lab.simulation.hold();
         List<ClusterHandle> clusters = IntStream.range(0, 12)
                 .mapToObj(number -> lab.clusters.apply(cluster(number).withNamespace("n" + number)))
-                .map(cluster -> client.clusters().inNamespace(cluster.namespace()).named(cluster.name()))
+                .map(cluster ->
+                        client.clusters().inNamespace(cluster.namespace()).named(cluster.name()))
                 .toList();
         Set<Thread> before = Leaks.clientThreads();
         int watches = lab.server.faults().openWatches();
 
-        List<CompletableFuture<ClusterStatus>> waits = clusters.stream().map(cluster -> cluster.whenReady(PATIENCE)).toList();
-        eventually(() -> assertThat(lab.server.faults().openWatches() - watches).isBetween(confined ? 18 : 6, confined ? 18 : 12));
+        List<CompletableFuture<ClusterStatus>> waits =
+                clusters.stream().map(cluster -> cluster.whenReady(PATIENCE)).toList();
+        eventually(() -> assertThat(lab.server.faults().openWatches() - watches)
+                .isBetween(confined ? 18 : 6, confined ? 18 : 12));
         assertThat(Leaks.clientThreadsSince(before)).hasSizeLessThan(40);
         lab.simulation.resume();
 
@@ -145,7 +155,8 @@ class ManyClustersTest {
         ClusterHandle cluster = lab.clusters.apply(Labs.at("v1.34.1", blueprint));
         assertThat(cluster.hasMoreSteps()).isTrue();
         assertThat(cluster.whenRunning(PATIENCE).join().pendingSteps()).isEmpty();
-        assertThat(cluster.describe().machines()).allMatch(machine -> machine.kubernetesVersion().orElseThrow().equals("v1.34.1"));
+        assertThat(cluster.describe().machines())
+                .allMatch(machine -> machine.kubernetesVersion().orElseThrow().equals("v1.34.1"));
 
         cluster.delete();
         assertThat(cluster.whenDeleted(PATIENCE).join().phase()).isEqualTo(ClusterPhase.ABSENT);
@@ -158,10 +169,13 @@ class ManyClustersTest {
         lab.simulation.hold();
         ClusterHandle cluster = client.clusters().apply(cluster(0));
 
-        assertThatThrownBy(client.clusters().named("absent").whenReady(PATIENCE)::join).hasCauseInstanceOf(NotFoundException.class);
+        assertThatThrownBy(client.clusters().named("absent").whenReady(PATIENCE)::join)
+                .hasCauseInstanceOf(NotFoundException.class);
         assertThatThrownBy(cluster.whenReady(Duration.ofMillis(50))::join)
                 .cause()
-                .isInstanceOfSatisfying(ClusterTimeoutException.class, timeout -> assertThat(timeout.diagnosis()).isPresent());
+                .isInstanceOfSatisfying(
+                        ClusterTimeoutException.class,
+                        timeout -> assertThat(timeout.diagnosis()).isPresent());
         CompletableFuture<ClusterStatus> unfinished = cluster.whenReady(PATIENCE);
         client.close();
         assertThatThrownBy(unfinished::join).hasCauseInstanceOf(IllegalStateException.class);
@@ -173,7 +187,9 @@ class ManyClustersTest {
         lab.simulation.hold();
         ClusterHandle cluster = client.clusters().apply(Labs.at("v1.34.1", cluster(0)));
         Set<Thread> before = Leaks.clientThreads();
-        Supplier<List<String>> watches = () -> Leaks.clientThreadsSince(before).stream().filter(name -> name.contains("watch")).toList();
+        Supplier<List<String>> watches = () -> Leaks.clientThreadsSince(before).stream()
+                .filter(name -> name.contains("watch"))
+                .toList();
         CompletableFuture<ClusterStatus> wait = cluster.whenRunning(PATIENCE);
         eventually(() -> assertThat(watches.get()).hasSize(6));
 
@@ -190,11 +206,12 @@ class ManyClustersTest {
         lab.simulation.hold();
         ClusterHandle cluster = lab.clusters.apply(cluster(0));
         CountDownLatch allInside = new CountDownLatch(12);
-        List<CompletableFuture<ClusterStatus>> waits = Stream.generate(() -> cluster.whenRunning(PATIENCE).thenApply(running -> {
-                    allInside.countDown();
-                    eventually(() -> assertThat(allInside.getCount()).isZero());
-                    return cluster.whenReady(PATIENCE).join();
-                }))
+        List<CompletableFuture<ClusterStatus>> waits = Stream.generate(() -> cluster.whenRunning(PATIENCE)
+                        .thenApply(running -> {
+                            allInside.countDown();
+                            eventually(() -> assertThat(allInside.getCount()).isZero());
+                            return cluster.whenReady(PATIENCE).join();
+                        }))
                 .limit(12)
                 .toList();
         lab.simulation.resume();
@@ -218,11 +235,13 @@ class ManyClustersTest {
 
             lab.simulation.hold();
             second.scaleControlPlane(3);
-            eventually(() -> assertThat(everywhere.get("c1").controlPlane().desired()).isEqualTo(3));
+            eventually(() ->
+                    assertThat(everywhere.get("c1").controlPlane().desired()).isEqualTo(3));
             lab.simulation.resume();
 
             first.delete();
-            eventually(() -> assertThat(here).last().extracting(ClusterStatus::phase).isEqualTo(ClusterPhase.ABSENT));
+            eventually(() ->
+                    assertThat(here).last().extracting(ClusterStatus::phase).isEqualTo(ClusterPhase.ABSENT));
             assertThat(watch.failure().or(wide::failure)).isEmpty();
         }
     }
@@ -231,6 +250,7 @@ class ManyClustersTest {
     void aWatchWithoutItsRightsFailsAtOnce() {
         confined = true;
 
-        assertThatThrownBy(() -> client.clusters().watchInAllNamespaces(status -> {})).isInstanceOf(ForbiddenException.class);
+        assertThatThrownBy(() -> client.clusters().watchInAllNamespaces(status -> {}))
+                .isInstanceOf(ForbiddenException.class);
     }
 }

@@ -1,19 +1,6 @@
 package dev.microvm.sdk.testing.client;
-import java.time.Duration;
-import java.util.Set;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import java.util.Random;
-import dev.microvm.sdk.testing.Leaks;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.microvm.sdk.testing.Relay;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import java.io.IOException;
-import dev.microvm.sdk.testing.Labs;
-import dev.microvm.sdk.client.resource.Cache;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 import static dev.microvm.sdk.testing.Eventually.eventually;
-import static dev.microvm.sdk.testing.Eventually.inBackground;
 import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.Labs.at;
 import static dev.microvm.sdk.testing.client.Blueprints.LAB;
@@ -26,7 +13,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.cluster.ClusterPhase;
-import dev.microvm.sdk.client.resource.Conditions;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.resource.Cache;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ClusterApiVersion;
@@ -39,13 +27,23 @@ import dev.microvm.sdk.model.blueprint.NodeSettings;
 import dev.microvm.sdk.model.call.Call;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.testing.Labs;
+import dev.microvm.sdk.testing.Leaks;
+import dev.microvm.sdk.testing.Relay;
 import dev.microvm.sdk.testing.apiserver.RealApiServer;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
 import dev.microvm.sdk.testing.simulation.Simulation;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,14 +67,16 @@ class RealServerClientTest {
         return MicrovmClient.builder().kubeconfigText(server.kubeconfig());
     }
 
-    
-
     @Test
     void aTimeoutOnHttp2LeadsToANewConnection() throws IOException {
         try (Relay relay = new Relay(server.url().getPort());
-                MicrovmClient client = MicrovmClient.builder().kubeconfigText(relay.reroute(server.kubeconfig()))
-                        .requestTimeout(Duration.ofSeconds(2)).maxAttempts(2).build();
-                Cache<Unstructured> keepsItInUse = client.resources(ResourceTypes.NAMESPACE).cache()) {
+                MicrovmClient client = MicrovmClient.builder()
+                        .kubeconfigText(relay.reroute(server.kubeconfig()))
+                        .requestTimeout(Duration.ofSeconds(2))
+                        .maxAttempts(2)
+                        .build();
+                Cache<Unstructured> keepsItInUse =
+                        client.resources(ResourceTypes.NAMESPACE).cache()) {
             relay.silence();
 
             assertThat(client.resources(ResourceTypes.NAMESPACE).list()).hasSameSizeAs(keepsItInUse.list());
@@ -94,14 +94,20 @@ class RealServerClientTest {
                 MicrovmClient writing = connect().namespace("soak").build();
                 FakeHosts hosts = FakeHosts.create();
                 Simulation simulation = Simulation.builder(writing, hosts).start();
-                MicrovmClient watching = MicrovmClient.builder().kubeconfigText(relay.reroute(server.kubeconfig())).namespace("soak")
-                        .requestTimeout(Duration.ofSeconds(3)).watchRenewal(Duration.ofSeconds(2)).callListener(calls::add).build()) {
+                MicrovmClient watching = MicrovmClient.builder()
+                        .kubeconfigText(relay.reroute(server.kubeconfig()))
+                        .namespace("soak")
+                        .requestTimeout(Duration.ofSeconds(3))
+                        .watchRenewal(Duration.ofSeconds(2))
+                        .callListener(calls::add)
+                        .build()) {
             ClusterBlueprint blueprint = Labs.SMALL.withNamespace("soak").withControlPlaneEndpoint("192.0.2.99");
             writing.clusters().apply(blueprint).awaitReady(PATIENCE);
             watching.clusters().watch(status -> told.put(status.name(), status));
             Churn churn = new Churn(random.nextLong(), writing, watching);
             simulation.hold();
-            CompletableFuture<ClusterStatus> upgraded = watching.clusters().apply(at("v1.34.1", blueprint)).whenReady(PATIENCE.multipliedBy(3));
+            CompletableFuture<ClusterStatus> upgraded =
+                    watching.clusters().apply(at("v1.34.1", blueprint)).whenReady(PATIENCE.multipliedBy(3));
             List<Runnable> faults = List.of(relay::cut, relay::stall, relay::silence);
             for (int round = 0; round < 12; round++) {
                 faults.get(random.nextInt(faults.size())).run();
@@ -118,7 +124,8 @@ class RealServerClientTest {
 
             churn.assertCacheCatchesUp();
             assertThat(upgraded.join().pendingSteps()).isEmpty();
-            eventually(() -> assertThat(told.get("lab")).isEqualTo(writing.clusters().named("lab").status()));
+            eventually(() -> assertThat(told.get("lab"))
+                    .isEqualTo(writing.clusters().named("lab").status()));
             assertThat(calls).filteredOn(call -> !call.succeeded()).hasSizeGreaterThan(12);
             ClusterHandle cluster = watching.clusters().named("lab");
             eventually(() -> assertThatNoException().isThrownBy(cluster::delete));
@@ -132,8 +139,13 @@ class RealServerClientTest {
         try (MicrovmClient client = connect().build()) {
             Resources<Unstructured> secrets = client.resources(ResourceTypes.SECRET);
             secrets.create(Unstructured.of(ResourceTypes.SECRET, "stored"));
-            for (Object data : List.of(Map.of("a", "hunter2!"), Map.of("a", Map.of("b", "hunter2")), Map.of("a", List.of("hunter2")), "hunter2")) {
-                Unstructured fresh = Unstructured.of(ResourceTypes.SECRET, "fresh").with("data", data);
+            for (Object data : List.of(
+                    Map.of("a", "hunter2!"),
+                    Map.of("a", Map.of("b", "hunter2")),
+                    Map.of("a", List.of("hunter2")),
+                    "hunter2")) {
+                Unstructured fresh =
+                        Unstructured.of(ResourceTypes.SECRET, "fresh").with("data", data);
                 List<ThrowingCallable> writes = List.of(
                         () -> secrets.create(fresh),
                         () -> secrets.apply(fresh),

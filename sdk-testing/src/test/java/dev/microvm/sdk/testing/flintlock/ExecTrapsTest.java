@@ -1,36 +1,33 @@
 package dev.microvm.sdk.testing.flintlock;
-import java.util.List;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.host.HostAccess;
-import java.io.ByteArrayOutputStream;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import dev.microvm.sdk.flintlock.RunningCommand;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.flintlock.CommandResult;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Arrays;
-import java.io.OutputStream;
-import java.io.IOException;
-import dev.microvm.sdk.flintlock.FlintlockClient;
-import java.time.Duration;
-import java.util.Random;
-import org.junit.jupiter.api.AutoClose;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static dev.microvm.sdk.testing.Eventually.eventually;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static dev.microvm.sdk.testing.flintlock.Specs.failureOf;
-import static dev.microvm.sdk.testing.Labs.PATIENCE;
-import static dev.microvm.sdk.testing.Eventually.eventually;
-import static dev.microvm.sdk.testing.Eventually.inBackground;
-import dev.microvm.sdk.flintlock.Command;
-import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.call.Call;
-import dev.microvm.sdk.testing.Relay;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.microvm.sdk.flintlock.Command;
+import dev.microvm.sdk.flintlock.CommandResult;
+import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.RunningCommand;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import dev.microvm.sdk.testing.Relay;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** Commands with much input or output, and connections that break, over a real socket. */
 class ExecTrapsTest {
@@ -41,12 +38,15 @@ class ExecTrapsTest {
     private final FakeFlintlock host = FakeFlintlock.start().listen(0);
 
     @AutoClose
-    private final Relay relay = new Relay(Endpoint.parse(host.endpoint()).orElseThrow().port());
+    private final Relay relay =
+            new Relay(Endpoint.parse(host.endpoint()).orElseThrow().port());
 
     private final List<String> listenerThreads = new CopyOnWriteArrayList<>();
 
     @AutoClose
-    private final FlintlockClient client = connect().callListener(call -> listenerThreads.add(Thread.currentThread().getName())).build();
+    private final FlintlockClient client = connect()
+            .callListener(call -> listenerThreads.add(Thread.currentThread().getName()))
+            .build();
 
     private final String uid = client.create(SPEC).uid();
 
@@ -83,20 +83,24 @@ class ExecTrapsTest {
         onCat();
         try (FlintlockClient small = connect().maxReplyBytes(MEBIBYTE).build();
                 RunningCommand cat = small.start(uid, Command.of("cat").withTimeout(Duration.ofSeconds(1)))) {
-            assertThatThrownBy(() -> cat.stdin().write(new byte[32 * MEBIBYTE])).hasMessageContainingAll("timeout of 1s", "another thread");
+            assertThatThrownBy(() -> cat.stdin().write(new byte[32 * MEBIBYTE]))
+                    .hasMessageContainingAll("timeout of 1s", "another thread");
         }
     }
 
     @Test
     void aWriteToACommandThatHasExitedSaysHow() {
-        host.onExec("tar", CommandResult.of(2, "").withStderrBytes(("x".repeat(200_000) + "tar: No space left").getBytes(UTF_8)));
+        host.onExec(
+                "tar",
+                CommandResult.of(2, "").withStderrBytes(("x".repeat(200_000) + "tar: No space left").getBytes(UTF_8)));
 
         try (RunningCommand tar = client.start(uid, Command.of("tar"))) {
             assertThatThrownBy(() -> tar.stdin().write(new byte[32 * MEBIBYTE]))
                     .isInstanceOf(IOException.class)
                     .hasMessageStartingWith("The command has exited with code 2: ")
                     .hasMessageEndingWith("No space left")
-                    .message().hasSizeLessThan(2_000);
+                    .message()
+                    .hasSizeLessThan(2_000);
             assertThat(tar.await(NOWHERE, NOWHERE).exitCode()).isEqualTo(2);
         }
     }
@@ -155,12 +159,20 @@ class ExecTrapsTest {
         });
 
         Process program = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx256m", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1",
-                        "-cp", System.getProperty("java.class.path"), Collector.class.getName(), host.endpoint(), uid)
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx256m",
+                        "-XX:+UseG1GC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Collector.class.getName(),
+                        host.endpoint(),
+                        uid)
                 .redirectErrorStream(true)
                 .start();
 
-        assertThat(program.inputReader(UTF_8).lines().toList()).contains(String.valueOf(100 * MEBIBYTE), "OutcomeUnknown");
+        assertThat(program.inputReader(UTF_8).lines().toList())
+                .contains(String.valueOf(100 * MEBIBYTE), "OutcomeUnknown");
         assertThat(program.waitFor()).isZero();
     }
 

@@ -1,50 +1,49 @@
 package dev.microvm.sdk.testing.flintlock;
-import dev.microvm.sdk.flintlock.ReapOptions;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.microvm.sdk.flintlock.ReapResult;
-import dev.microvm.sdk.model.host.VmProvider;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.Map;
-import dev.microvm.sdk.model.host.HostAccess;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import java.lang.management.ManagementFactory;
-import java.util.stream.IntStream;
-import dev.microvm.sdk.flintlock.RunningCommand;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.flintlock.CommandResult;
-import dev.microvm.sdk.flintlock.FlintlockFleet;
-import dev.microvm.sdk.flintlock.Microvm;
-import dev.microvm.sdk.flintlock.HostCapacity;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.io.OutputStream;
-import dev.microvm.sdk.flintlock.RunningMicrovm;
-import dev.microvm.sdk.testing.Labs;
-import java.util.Set;
-import dev.microvm.sdk.testing.FakeEnvironment;
-import dev.microvm.sdk.flintlock.FlintlockClient;
-import java.time.Duration;
-import java.util.Random;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.ConcurrentHashMap;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static dev.microvm.sdk.testing.Eventually.inBackground;
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static dev.microvm.sdk.testing.flintlock.Specs.failureOf;
-import static dev.microvm.sdk.testing.Labs.PATIENCE;
-import static dev.microvm.sdk.testing.Eventually.eventually;
-import static dev.microvm.sdk.testing.Eventually.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.microvm.sdk.flintlock.Command;
+import dev.microvm.sdk.flintlock.CommandResult;
+import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.FlintlockFleet;
+import dev.microvm.sdk.flintlock.HostCapacity;
+import dev.microvm.sdk.flintlock.Microvm;
+import dev.microvm.sdk.flintlock.ReapOptions;
+import dev.microvm.sdk.flintlock.ReapResult;
+import dev.microvm.sdk.flintlock.RunningCommand;
+import dev.microvm.sdk.flintlock.RunningMicrovm;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.call.Call;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
+import dev.microvm.sdk.model.host.HostAccess;
+import dev.microvm.sdk.model.host.VmProvider;
+import dev.microvm.sdk.testing.FakeEnvironment;
+import dev.microvm.sdk.testing.Labs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class FleetJobsTest {
     private static final String A = "a.example:9090";
@@ -67,7 +66,9 @@ class FleetJobsTest {
     }
 
     private List<String> launch(int count) {
-        return Stream.generate(() -> fleet.launch(SPEC, PATIENCE).endpoint()).limit(count).toList();
+        return Stream.generate(() -> fleet.launch(SPEC, PATIENCE).endpoint())
+                .limit(count)
+                .toList();
     }
 
     @Test
@@ -81,7 +82,8 @@ class FleetJobsTest {
 
         assertThat(failureOf(() -> fleet.launch(SPEC, Duration.ofMillis(300))))
                 .isInstanceOf(WaitTimeoutException.class)
-                .hasMessageContainingAll("2 vCPUs and 1024 MiB free for ci/vm", B + " uses 6 vCPUs and 3072 MiB, of 6 vCPUs");
+                .hasMessageContainingAll(
+                        "2 vCPUs and 1024 MiB free for ci/vm", B + " uses 6 vCPUs and 3072 MiB, of 6 vCPUs");
 
         CompletableFuture<List<String>> waiting = inBackground(() -> launch(1));
         first.close();
@@ -96,8 +98,12 @@ class FleetJobsTest {
     }
 
     static Stream<Consumer<FakeFlintlock>> unusable() {
-        return Stream.of(FakeFlintlock::takeDown, FakeFlintlock::stall, FakeFlintlock::actAsOldRelease,
-                host -> host.requireToken("other"), host -> host.disableProvider(VmProvider.FIRECRACKER));
+        return Stream.of(
+                FakeFlintlock::takeDown,
+                FakeFlintlock::stall,
+                FakeFlintlock::actAsOldRelease,
+                host -> host.requireToken("other"),
+                host -> host.disableProvider(VmProvider.FIRECRACKER));
     }
 
     @ParameterizedTest
@@ -111,7 +117,10 @@ class FleetJobsTest {
     @Test
     void triesNoOtherHostAfterACreateThatMayHaveHappened() {
         hosts.host(A).onChange(vm -> hosts.host(A).takeDown());
-        try (FlintlockFleet quick = FlintlockFleet.create(access -> hosts.host(access.endpoint()).clientBuilder(access).timeout(Duration.ofSeconds(1)).build())) {
+        try (FlintlockFleet quick = FlintlockFleet.create(access -> hosts.host(access.endpoint())
+                .clientBuilder(access)
+                .timeout(Duration.ofSeconds(1))
+                .build())) {
             quick.setHosts(List.of(HostAccess.ofPlaintext(A), HostAccess.ofPlaintext(B)));
 
             assertThat(failureOf(() -> quick.launch(SPEC, PATIENCE))).isInstanceOf(OutcomeUnknownException.class);
@@ -123,12 +132,16 @@ class FleetJobsTest {
     void whatEveryHostRefusesIsThrownAtOnce() {
         Stream.of(A, B).map(hosts::host).forEach(FakeFlintlock::actAsOldRelease);
 
-        assertThat(failureOf(() -> fleet.launch(SPEC, Duration.ofHours(1))).reason()).isEqualTo(Reason.UNSUPPORTED);
+        assertThat(failureOf(() -> fleet.launch(SPEC, Duration.ofHours(1))).reason())
+                .isEqualTo(Reason.UNSUPPORTED);
     }
 
     @Test
     void jobsOutlastARotatedTokenARemovedHostAndAClosedClient() throws IOException {
-        hosts.host(A).onExec(command -> command.program().equals("cat"), process -> process.stdin().read() + 1);
+        hosts.host(A)
+                .onExec(
+                        command -> command.program().equals("cat"),
+                        process -> process.stdin().read() + 1);
         RunningMicrovm vm = fleet.launch(SPEC, PATIENCE);
         RunningCommand cat = vm.start(Command.of("cat"));
 
@@ -139,23 +152,31 @@ class FleetJobsTest {
         fleet.removeHost(A);
 
         cat.stdin().close();
-        assertThat(cat.await(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()).exitCode()).isZero();
+        assertThat(cat.await(OutputStream.nullOutputStream(), OutputStream.nullOutputStream())
+                        .exitCode())
+                .isZero();
         vm.close();
         assertThat(hosts.microvms()).isEmpty();
     }
 
     @Test
     void stalledHostsTakeNoThreadEach() {
-        List<HostAccess> many = IntStream.range(0, 500).mapToObj(i -> HostAccess.ofPlaintext("h" + i + ".example:9090")).toList();
+        List<HostAccess> many = IntStream.range(0, 500)
+                .mapToObj(i -> HostAccess.ofPlaintext("h" + i + ".example:9090"))
+                .toList();
         many.forEach(access -> hosts.host(access.endpoint()).stall());
-        try (FlintlockFleet large = FlintlockFleet.create(access -> hosts.host(access.endpoint()).clientBuilder(access).timeout(Duration.ofSeconds(1)).build())) {
+        try (FlintlockFleet large = FlintlockFleet.create(access -> hosts.host(access.endpoint())
+                .clientBuilder(access)
+                .timeout(Duration.ofSeconds(1))
+                .build())) {
             large.setHosts(many);
             long before = ManagementFactory.getThreadMXBean().getTotalStartedThreadCount();
 
             assertThat(large.list().failures()).hasSize(500);
             assertThat(large.probe().failures()).hasSize(500);
 
-            assertThat(ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - before).isLessThan(20);
+            assertThat(ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - before)
+                    .isLessThan(20);
         }
     }
 
@@ -173,7 +194,8 @@ class FleetJobsTest {
             fake.hosts().host(B).takeDown();
             assertThat(own.reap("ci", Duration.ofMinutes(30)).deleted()).isEmpty();
 
-            ReapResult dry = own.reap("ci", Duration.ZERO, ReapOptions.builder().dryRun(true).build());
+            ReapResult dry = own.reap(
+                    "ci", Duration.ZERO, ReapOptions.builder().dryRun(true).build());
             assertThat(fake.hosts().microvms()).hasSize(5);
             ReapResult result = own.reap("ci", Duration.ZERO);
 
@@ -186,12 +208,18 @@ class FleetJobsTest {
 
     @Test
     void aThousandJobsAmidFaultsLeaveNothingAndOverfillNoHost() {
-        List<String> endpoints = IntStream.range(0, 10).mapToObj(i -> "h" + i + ".example:9090").toList();
+        List<String> endpoints =
+                IntStream.range(0, 10).mapToObj(i -> "h" + i + ".example:9090").toList();
         Set<String> overfilled = ConcurrentHashMap.newKeySet();
         Map<String, AtomicInteger> outcomes = new ConcurrentHashMap<>();
-        try (FlintlockFleet jobs = FlintlockFleet.create(access -> hosts.host(access.endpoint()).clientBuilder(access).timeout(Duration.ofSeconds(2)).build())) {
+        try (FlintlockFleet jobs = FlintlockFleet.create(access -> hosts.host(access.endpoint())
+                .clientBuilder(access)
+                .timeout(Duration.ofSeconds(2))
+                .build())) {
             for (String endpoint : endpoints) {
-                FakeFlintlock host = hosts.host(endpoint).loseRepliesAtRandom(0.05, endpoint.hashCode()).onExec("make", CommandResult.of(0, ""));
+                FakeFlintlock host = hosts.host(endpoint)
+                        .loseRepliesAtRandom(0.05, endpoint.hashCode())
+                        .onExec("make", CommandResult.of(0, ""));
                 host.onChange(vm -> {
                     if (host.microvms().size() > 8) {
                         overfilled.add(endpoint);
@@ -216,7 +244,8 @@ class FleetJobsTest {
                 if (takesDown) {
                     host.bringUp();
                 }
-                return outcomes.computeIfAbsent(outcome, unused -> new AtomicInteger()).incrementAndGet();
+                return outcomes.computeIfAbsent(outcome, unused -> new AtomicInteger())
+                        .incrementAndGet();
             });
             int left = hosts.microvms().size();
             hosts.all().forEach(host -> host.loseRepliesAtRandom(0, 0));
@@ -225,7 +254,9 @@ class FleetJobsTest {
 
             assertThat(hosts.microvms()).isEmpty();
             assertThat(overfilled).isEmpty();
-            assertThat(outcomes).containsKeys("abandoned", "Interrupted", "OutcomeUnknown").doesNotContainKey("WaitTimeout");
+            assertThat(outcomes)
+                    .containsKeys("abandoned", "Interrupted", "OutcomeUnknown")
+                    .doesNotContainKey("WaitTimeout");
             assertThat(outcomes.get("done")).hasValueGreaterThan(750);
             assertThat(left).isGreaterThanOrEqualTo(outcomes.get("abandoned").get());
         }

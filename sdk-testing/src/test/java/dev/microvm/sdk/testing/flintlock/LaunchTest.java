@@ -1,37 +1,35 @@
 package dev.microvm.sdk.testing.flintlock;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import dev.microvm.sdk.flintlock.RunningCommand;
-import org.junit.jupiter.api.Test;
-import dev.microvm.sdk.flintlock.CommandResult;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.microvm.sdk.flintlock.Microvm;
-import dev.microvm.sdk.flintlock.HostCapacity;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.function.Consumer;
-import dev.microvm.sdk.model.error.WaitFailedException;
-import java.io.OutputStream;
-import dev.microvm.sdk.flintlock.RunningMicrovm;
-import org.junit.jupiter.params.provider.Arguments;
-import dev.microvm.sdk.model.error.UnavailableException;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.microvm.sdk.flintlock.FlintlockClient;
-import java.time.Duration;
-import org.junit.jupiter.api.AutoClose;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static dev.microvm.sdk.testing.Labs.PATIENCE;
 import static dev.microvm.sdk.testing.flintlock.Specs.SPEC;
 import static dev.microvm.sdk.testing.flintlock.Specs.failureOf;
-import static dev.microvm.sdk.testing.Labs.PATIENCE;
-import static dev.microvm.sdk.testing.Eventually.eventually;
-import static dev.microvm.sdk.testing.Eventually.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.microvm.sdk.flintlock.Command;
+import dev.microvm.sdk.flintlock.CommandResult;
+import dev.microvm.sdk.flintlock.FlintlockClient;
+import dev.microvm.sdk.flintlock.HostCapacity;
+import dev.microvm.sdk.flintlock.Microvm;
+import dev.microvm.sdk.flintlock.RunningCommand;
+import dev.microvm.sdk.flintlock.RunningMicrovm;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.Reason;
-import dev.microvm.sdk.model.call.Call;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.WaitFailedException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchTest {
     @AutoClose
@@ -44,7 +42,8 @@ class LaunchTest {
     void closeDeletesOnAnInterruptedThreadAndMayBeRepeated() {
         host.onExec("make", CommandResult.of(0, "built"));
         RunningMicrovm vm = client.launch(SPEC, PATIENCE);
-        assertThat(vm.exec(Command.shell("cd /src && CC=gcc make test")).stdout()).isEqualTo("built");
+        assertThat(vm.exec(Command.shell("cd /src && CC=gcc make test")).stdout())
+                .isEqualTo("built");
         assertThat(vm.exec(Command.shell("echo make")).exitCode()).isEqualTo(127);
         host.forgetNextDelete();
 
@@ -127,11 +126,13 @@ class LaunchTest {
 
     @Test
     void aFailedDeletionDoesNotHideTheFirstFailure() {
-        try (FlintlockClient impatient = host.clientBuilder(host.access()).callListener(call -> {
-            if (call.verb().equals("get")) {
-                host.takeDown();
-            }
-        }).build()) {
+        try (FlintlockClient impatient = host.clientBuilder(host.access())
+                .callListener(call -> {
+                    if (call.verb().equals("get")) {
+                        host.takeDown();
+                    }
+                })
+                .build()) {
             host.failPulls(Specs.IMAGE);
 
             MicrovmException failure = failureOf(() -> impatient.launch(SPEC, PATIENCE));
@@ -143,7 +144,9 @@ class LaunchTest {
 
     @Test
     void aCommandEndsWithItsMicrovm() {
-        host.onExec(command -> command.program().equals("cat"), process -> process.stdin().read());
+        host.onExec(
+                command -> command.program().equals("cat"),
+                process -> process.stdin().read());
         RunningMicrovm vm = client.launch(SPEC, PATIENCE);
         RunningCommand cat = vm.start(Command.of("cat"));
 

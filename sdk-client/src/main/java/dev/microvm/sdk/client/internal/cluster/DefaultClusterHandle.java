@@ -1,6 +1,4 @@
 package dev.microvm.sdk.client.internal.cluster;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import java.util.concurrent.CompletableFuture;
 
 import static java.util.Objects.requireNonNull;
 
@@ -38,12 +36,14 @@ import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,13 @@ final class DefaultClusterHandle implements ClusterHandle {
     }
 
     private ClusterWait waitToBe(String goal, Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return new ClusterWait(api, this::site, () -> releases, timeout, "cluster " + namespace + "/" + name + " to be " + goal, progress);
+        return new ClusterWait(
+                api,
+                this::site,
+                () -> releases,
+                timeout,
+                "cluster " + namespace + "/" + name + " to be " + goal,
+                progress);
     }
 
     Plan takeStep(ClusterChange request) {
@@ -144,12 +150,16 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return waitToBe("running", timeout, progress).untilRunning(Member::isRunning, lastStep).await();
+        return waitToBe("running", timeout, progress)
+                .untilRunning(Member::isRunning, lastStep)
+                .await();
     }
 
     @Override
     public CompletableFuture<ClusterStatus> whenRunning(Duration timeout) {
-        return waitToBe("running", timeout, status -> {}).untilRunning(Member::isRunning, lastStep).submit();
+        return waitToBe("running", timeout, status -> {})
+                .untilRunning(Member::isRunning, lastStep)
+                .submit();
     }
 
     @Override
@@ -159,12 +169,16 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress) {
-        return waitToBe("ready", timeout, progress).untilRunning(Member::isReady, lastStep).await();
+        return waitToBe("ready", timeout, progress)
+                .untilRunning(Member::isReady, lastStep)
+                .await();
     }
 
     @Override
     public CompletableFuture<ClusterStatus> whenReady(Duration timeout) {
-        return waitToBe("ready", timeout, status -> {}).untilRunning(Member::isReady, lastStep).submit();
+        return waitToBe("ready", timeout, status -> {})
+                .untilRunning(Member::isReady, lastStep)
+                .submit();
     }
 
     @Override
@@ -299,7 +313,9 @@ final class DefaultClusterHandle implements ClusterHandle {
 
     @Override
     public CompletableFuture<ClusterStatus> whenDeleted(Duration timeout) {
-        return waitToBe("deleted", timeout, status -> {}).untilDeleted(hasDeleted).submit();
+        return waitToBe("deleted", timeout, status -> {})
+                .untilDeleted(hasDeleted)
+                .submit();
     }
 
     @Override

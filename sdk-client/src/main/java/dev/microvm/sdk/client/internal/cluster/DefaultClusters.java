@@ -1,14 +1,10 @@
 package dev.microvm.sdk.client.internal.cluster;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import java.util.function.Consumer;
-import dev.microvm.sdk.client.resource.Watch;
-import dev.microvm.sdk.client.internal.lifecycle.state.StatusReader;
-import dev.microvm.sdk.client.internal.lifecycle.wait.StatusWatch;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.cluster.ApplyOptions;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
+import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.Clusters;
 import dev.microvm.sdk.client.cluster.Plan;
 import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
@@ -20,9 +16,12 @@ import dev.microvm.sdk.client.internal.lifecycle.state.Goal;
 import dev.microvm.sdk.client.internal.lifecycle.state.Neighbours;
 import dev.microvm.sdk.client.internal.lifecycle.state.ObjectKey;
 import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
+import dev.microvm.sdk.client.internal.lifecycle.state.StatusReader;
 import dev.microvm.sdk.client.internal.lifecycle.state.Validators;
+import dev.microvm.sdk.client.internal.lifecycle.wait.StatusWatch;
 import dev.microvm.sdk.client.internal.rest.Api;
 import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.client.resource.Watch;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.blueprint.ClusterBlueprint;
@@ -42,6 +41,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -300,8 +300,6 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
     private static boolean isClusterName(String name) {
         return Names.dnsSubdomain(name).isEmpty() && Names.labelValue(name).isEmpty();
     }
-
-    
 
     @Override
     public String toString() {

@@ -1,16 +1,16 @@
 package dev.microvm.sdk.client.internal.connect;
+
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.Pair;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.kubernetes.client.openapi.ApiException;
-import io.kubernetes.client.openapi.ApiClient;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.time.Duration;
-
-import okhttp3.Request;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
 
 /** A connection with the settings of the caller's {@code ApiClient}, which is neither changed nor closed. */
 final class BorrowedConnection implements Connection {
@@ -31,7 +31,11 @@ final class BorrowedConnection implements Connection {
         if (known == null || !known.from().equals(theirs)) {
             // The copy shares their interceptors. Each call has a deadline, so an idle watch needs no other.
             known = new Derived(
-                    theirs, theirs.newBuilder().readTimeout(Duration.ZERO).followRedirects(false).build());
+                    theirs,
+                    theirs.newBuilder()
+                            .readTimeout(Duration.ZERO)
+                            .followRedirects(false)
+                            .build());
             derived = known;
         }
         return new Session(api.getBasePath(), known.ours(), this::request);
@@ -42,8 +46,18 @@ final class BorrowedConnection implements Connection {
         List<Pair> pairs = new ArrayList<>();
         query.forEach((name, value) -> pairs.add(new Pair(name, value)));
         try {
-            return api.buildRequest(null, path, "GET", pairs, List.of(), null, new HashMap<>(), new HashMap<>(), Map.of(),
-                            new String[] {"BearerToken"}, null)
+            return api.buildRequest(
+                            null,
+                            path,
+                            "GET",
+                            pairs,
+                            List.of(),
+                            null,
+                            new HashMap<>(),
+                            new HashMap<>(),
+                            Map.of(),
+                            new String[] {"BearerToken"},
+                            null)
                     .newBuilder();
         } catch (ApiException e) {
             throw new IllegalArgumentException(e);

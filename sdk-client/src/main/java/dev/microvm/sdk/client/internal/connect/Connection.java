@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.internal.connect;
-import java.util.Map;
 
-import okhttp3.Request;
+import java.util.Map;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
 
 /** The way to one API server. It holds no socket, and may be shared between threads. */
 public interface Connection {

@@ -1,14 +1,14 @@
 package dev.microvm.sdk.client.internal.connect;
-import java.time.Instant;
-import java.nio.file.Path;
+
+import io.kubernetes.client.openapi.ApiClient;
 import java.io.File;
-import java.util.function.Consumer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import io.kubernetes.client.openapi.ApiClient;
-import java.nio.file.Files;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-
 
 /**
  * Opens a connection from each kind of configuration. None of them falls back to a default address.
@@ -55,22 +55,28 @@ public record Connections(Map<String, String> environment, Path home, Path servi
         Path usual = home.resolve(".kube").resolve("config");
         List<Path> files = (listed.isEmpty()
                         ? Stream.of(usual)
-                        : Stream.of(listed.split(File.pathSeparator, -1)).filter(name -> !name.isEmpty()).map(Path::of))
+                        : Stream.of(listed.split(File.pathSeparator, -1))
+                                .filter(name -> !name.isEmpty())
+                                .map(Path::of))
                 .filter(Files::exists)
                 .toList();
         KubeconfigFiles merged = KubeconfigFiles.read(files);
         boolean inPod = hasServerAddress() && Files.exists(serviceAccount.resolve("token"));
-        if (context.isEmpty() && !merged.hasCurrentContext() && (inPod || (files.isEmpty() && listed.isEmpty() && hasServerAddress()))) {
+        if (context.isEmpty()
+                && !merged.hasCurrentContext()
+                && (inPod || (files.isEmpty() && listed.isEmpty() && hasServerAddress()))) {
             return inCluster();
         }
         if (files.isEmpty()) {
-            throw Misconfigured.because(listed.isEmpty()
-                    ? "Found no cluster: KUBECONFIG is not set, " + usual + " does not exist, and "
-                            + (context.isEmpty() ? "this is not a Pod" : "only a kubeconfig has contexts")
-                    : "KUBECONFIG is " + listed + ", but no such file exists");
+            throw Misconfigured.because(
+                    listed.isEmpty()
+                            ? "Found no cluster: KUBECONFIG is not set, " + usual + " does not exist, and "
+                                    + (context.isEmpty() ? "this is not a Pod" : "only a kubeconfig has contexts")
+                            : "KUBECONFIG is " + listed + ", but no such file exists");
         }
         ServerSettings settings = merged.settings(context, warnings);
-        return new OwnedConnection(inPod && settings.namespace().isEmpty() ? settings.inNamespace(podNamespace()) : settings);
+        return new OwnedConnection(
+                inPod && settings.namespace().isEmpty() ? settings.inNamespace(podNamespace()) : settings);
     }
 
     public Connection inCluster() {
@@ -91,7 +97,8 @@ public record Connections(Map<String, String> environment, Path home, Path servi
     }
 
     private boolean hasServerAddress() {
-        return !variable("KUBERNETES_SERVICE_HOST").isEmpty() && !variable("KUBERNETES_SERVICE_PORT").isEmpty();
+        return !variable("KUBERNETES_SERVICE_HOST").isEmpty()
+                && !variable("KUBERNETES_SERVICE_PORT").isEmpty();
     }
 
     private String podNamespace() {

@@ -1,7 +1,4 @@
 package dev.microvm.sdk.client.internal.connect;
-import java.io.Reader;
-import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
@@ -16,6 +13,7 @@ import dev.microvm.sdk.model.internal.support.time.Interruptions;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,10 +21,12 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,7 +149,9 @@ final class ExecPlugin {
         try (Reader errors = process.errorReader(StandardCharsets.UTF_8)) {
             for (int total = 0, count; total < OUTPUT_LIMIT && (count = errors.read(buffer)) >= 0; total += count) {
                 start.append(buffer, 0, Math.min(count, QUOTED_ERROR_LIMIT - start.length()));
-                new String(buffer, 0, count).lines().filter(line -> !line.isBlank())
+                new String(buffer, 0, count)
+                        .lines()
+                        .filter(line -> !line.isBlank())
                         .forEach(line -> warnings.accept("The credential plugin " + command + " says: " + line));
             }
         }

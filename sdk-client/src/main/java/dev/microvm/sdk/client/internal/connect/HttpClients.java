@@ -1,17 +1,17 @@
 package dev.microvm.sdk.client.internal.connect;
-import java.net.URI;
+
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.net.InetSocketAddress;
-import java.time.Duration;
+import java.net.Proxy;
+import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.List;
 import java.nio.charset.StandardCharsets;
-
+import java.time.Duration;
+import java.util.List;
+import okhttp3.ConnectionSpec;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
-import okhttp3.ConnectionSpec;
 import okhttp3.OkHttpClient;
-import java.net.Proxy;
 
 /** Sets up OkHttp for a server. */
 final class HttpClients {

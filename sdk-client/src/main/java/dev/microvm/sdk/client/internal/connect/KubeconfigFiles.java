@@ -1,5 +1,4 @@
 package dev.microvm.sdk.client.internal.connect;
-import java.util.function.Consumer;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.document.yaml.MalformedYamlException;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Kubeconfig files merged as kubectl merges them: the first file to give a name, or a current context, wins. */
 final class KubeconfigFiles {
@@ -26,7 +26,9 @@ final class KubeconfigFiles {
         String pem(String key) {
             String data = body.string(key + "-data");
             if (data.isEmpty()) {
-                return path(key).map(file -> Misconfigured.unlessFilled(file, key + " file")).orElse("");
+                return path(key)
+                        .map(file -> Misconfigured.unlessFilled(file, key + " file"))
+                        .orElse("");
             }
             try {
                 return new String(Base64.getDecoder().decode(data.replaceAll("\\s", "")), StandardCharsets.UTF_8);

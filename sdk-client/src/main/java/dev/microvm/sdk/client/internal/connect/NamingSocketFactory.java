@@ -1,15 +1,15 @@
 package dev.microvm.sdk.client.internal.connect;
-import javax.net.ssl.SSLSocket;
-import java.net.Socket;
-import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.SNIHostName;
-import java.util.List;
-import java.net.InetAddress;
-import javax.net.ssl.SSLParameters;
-import java.nio.charset.StandardCharsets;
-import javax.net.ssl.SNIServerName;
-import java.io.IOException;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
 
 /** Sends {@code tls-server-name} as SNI, by which proxies such as Teleport's choose where a connection goes. */
 final class NamingSocketFactory extends SSLSocketFactory {

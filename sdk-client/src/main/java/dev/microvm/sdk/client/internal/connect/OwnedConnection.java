@@ -1,19 +1,19 @@
 package dev.microvm.sdk.client.internal.connect;
-import org.slf4j.Logger;
-import java.util.function.UnaryOperator;
-import java.util.Map;
-import org.slf4j.LoggerFactory;
+
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
-import java.util.concurrent.locks.ReentrantLock;
 import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
-import okhttp3.HttpUrl;
-
-import okhttp3.Request;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.UnaryOperator;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A connection that the SDK configured, and whose credentials and certificate authority it reads again. */
 final class OwnedConnection implements Connection {
@@ -61,7 +61,9 @@ final class OwnedConnection implements Connection {
 
     @Override
     public boolean reloadAuthority(Session distrusted) {
-        return !replace(distrusted, old -> open(old.identity(), settings.authority().get(), old))
+        return !replace(
+                        distrusted,
+                        old -> open(old.identity(), settings.authority().get(), old))
                 .equals(distrusted);
     }
 
@@ -85,7 +87,8 @@ final class OwnedConnection implements Connection {
             if (!e.reason().equals(Reason.CONFIGURATION)) {
                 throw e;
             }
-            // A file that is being replaced may be missing or half written. Like client-go, go on with its last content.
+            // A file that is being replaced may be missing or half written. Like client-go, go on with its last
+            // content.
             LOG.debug("Keeping the previous credentials. {}", e.getMessage());
         } finally {
             renewal.unlock();
@@ -95,9 +98,10 @@ final class OwnedConnection implements Connection {
 
     private Current open(Identity identity, String authority, @Nullable Current old) {
         // A certificate belongs to a socket, so a new one needs new TLS settings and with them new sockets.
-        OkHttpClient http = old != null && identity.hasSameCertificate(old.identity()) && authority.equals(old.authority())
-                ? old.session().http()
-                : HttpClients.create(url, settings, identity, authority);
+        OkHttpClient http =
+                old != null && identity.hasSameCertificate(old.identity()) && authority.equals(old.authority())
+                        ? old.session().http()
+                        : HttpClients.create(url, settings, identity, authority);
         String server = url.toString().replaceFirst("/$", "");
         return new Current(identity, authority, new Session(server, http, new Addressed(url, headersFor(identity))));
     }

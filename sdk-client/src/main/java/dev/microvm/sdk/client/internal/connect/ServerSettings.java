@@ -22,7 +22,7 @@ record ServerSettings(
         Supplier<Identity> credentials,
         Map<String, List<String>> impersonation,
         String namespace) {
-ServerSettings inNamespace(String other) {
+    ServerSettings inNamespace(String other) {
         return new ServerSettings(url, authority, insecure, tlsServerName, proxyUrl, credentials, impersonation, other);
     }
 }

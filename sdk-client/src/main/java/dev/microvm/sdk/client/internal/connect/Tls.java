@@ -1,22 +1,22 @@
 package dev.microvm.sdk.client.internal.connect;
+
+import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
+import dev.microvm.sdk.model.internal.support.tls.Pem;
+import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
 import java.net.Socket;
-import javax.net.ssl.KeyManager;
 import java.security.GeneralSecurityException;
 import java.security.Principal;
-import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
-import dev.microvm.sdk.model.internal.support.tls.TrustManagers;
+import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
-import dev.microvm.sdk.model.internal.support.tls.Pem;
+import javax.net.ssl.HostnameVerifier;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedKeyManager;
-import javax.net.ssl.HostnameVerifier;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.X509TrustManager;
-import org.jspecify.annotations.Nullable;
-import java.security.PrivateKey;
-
 import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
 
 /** Gives OkHttp the TLS settings that kubectl would use. */
 final class Tls {
@@ -28,16 +28,23 @@ final class Tls {
         }
         KeyManager[] keys = identity.certificatePem().isEmpty()
                 ? new KeyManager[0]
-                : new KeyManager[] {new OneCertificate(KeyedChain.read(identity.certificatePem(), identity.keyPem(), "client", "the API server"))};
+                : new KeyManager[] {
+                    new OneCertificate(
+                            KeyedChain.read(identity.certificatePem(), identity.keyPem(), "client", "the API server"))
+                };
         String name = settings.tlsServerName();
         try {
             X509TrustManager trust = settings.insecure()
                     ? new TrustInAll()
-                    : TrustManagers.of(authority.isEmpty() ? List.of() : Pem.certificates(authority, "certificate authority"));
+                    : TrustManagers.of(
+                            authority.isEmpty() ? List.of() : Pem.certificates(authority, "certificate authority"));
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keys, new TrustManager[] {trust}, null);
             http.sslSocketFactory(
-                    name.isEmpty() ? context.getSocketFactory() : new NamingSocketFactory(context.getSocketFactory(), name), trust);
+                    name.isEmpty()
+                            ? context.getSocketFactory()
+                            : new NamingSocketFactory(context.getSocketFactory(), name),
+                    trust);
         } catch (GeneralSecurityException e) {
             throw Misconfigured.because("This JVM cannot set up TLS: " + e, e);
         }

@@ -1,7 +1,6 @@
 package dev.microvm.sdk.client.internal.connect;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.function.Consumer;
 
+import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import okhttp3.Credentials;

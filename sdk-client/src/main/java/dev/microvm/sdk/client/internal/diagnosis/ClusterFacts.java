@@ -1,8 +1,4 @@
 package dev.microvm.sdk.client.internal.diagnosis;
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-import dev.microvm.sdk.model.error.ForbiddenException;
-import java.util.function.Consumer;
-import java.util.TreeMap;
 
 import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
@@ -11,8 +7,10 @@ import dev.microvm.sdk.client.internal.lifecycle.state.Group;
 import dev.microvm.sdk.client.internal.lifecycle.state.Member;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.ResourceSetView;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -28,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -49,11 +49,7 @@ final class ClusterFacts {
         this.inquiry = inquiry;
         this.site = site;
         this.validator = validator;
-        this.snapshot = ClusterSnapshot.of(
-                site.namespace(),
-                site.name(),
-                this::list,
-                this::healthChecks);
+        this.snapshot = ClusterSnapshot.of(site.namespace(), site.name(), this::list, this::healthChecks);
     }
 
     private List<Tree> list(Kind kind, Optional<CapiObject> cluster) {
@@ -118,7 +114,11 @@ final class ClusterFacts {
 
     /** Returns the ClusterResourceSets that select the cluster. */
     List<ResourceSetView> resourceSets() {
-        return listOnce(Kind.RESOURCE_SET, () -> ifServed(this::listResourceSets).orElse(List.of())).orElse(List.of()).stream()
+        return listOnce(
+                        Kind.RESOURCE_SET,
+                        () -> ifServed(this::listResourceSets).orElse(List.of()))
+                .orElse(List.of())
+                .stream()
                 .filter(set -> snapshot.cluster().filter(set::selects).isPresent())
                 .map(ResourceSetView::new)
                 .toList();
@@ -137,15 +137,19 @@ final class ClusterFacts {
             bound = Optional.empty();
         }
         bound.ifPresentOrElse(
-                names -> names.stream().filter(name -> !found.containsKey(name))
+                names -> names.stream()
+                        .filter(name -> !found.containsKey(name))
                         .forEach(name -> add.accept(sets.withFieldSelector("metadata.name=" + name))),
                 () -> add.accept(sets.withLabelSelector("!" + Keys.CLUSTER_NAME)));
         return found.values().stream().map(CapiObject::of).toList();
     }
 
     private Optional<Tree> findBinding() {
-        Resources<Unstructured> bindings = site.api().resources(ResourceSetView.bindingType(site.layout())).inNamespace(site.namespace());
-        return ifServed(() -> bindings.find(site.name())).flatMap(Function.identity()).map(binding -> Tree.from(binding.toTree()));
+        Resources<Unstructured> bindings =
+                site.api().resources(ResourceSetView.bindingType(site.layout())).inNamespace(site.namespace());
+        return ifServed(() -> bindings.find(site.name()))
+                .flatMap(Function.identity())
+                .map(binding -> Tree.from(binding.toTree()));
     }
 
     /** Returns the record of the add-ons that have been applied, which is empty if there is none to read. */

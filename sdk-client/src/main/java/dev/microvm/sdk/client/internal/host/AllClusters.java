@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.internal.host;
-import dev.microvm.sdk.client.internal.watch.Selection;
-import dev.microvm.sdk.client.internal.lifecycle.state.ClusterGrouping;
 
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterGrouping;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
 import dev.microvm.sdk.client.internal.lifecycle.state.Visible;
 import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.watch.Selection;
 import dev.microvm.sdk.client.internal.watch.Waiter;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -47,12 +46,14 @@ record AllClusters(Api api, Layout layout, List<String> namespaces) {
     }
 
     List<ClusterSnapshot> read() {
-        return assemble(scopes().flatMap(scope -> Listing.all(api.transport(), scope, api.warnings()).items().stream()));
+        return assemble(
+                scopes().flatMap(scope -> Listing.all(api.transport(), scope, api.warnings()).items().stream()));
     }
 
     /** Returns the clusters as a wait sees them. */
     List<ClusterSnapshot> seenBy(Waiter waiter) {
-        return assemble(scopes().flatMap(scope -> waiter.objects(new Selection(scope, ClusterGrouping.BY_NAME, "")).stream()));
+        return assemble(
+                scopes().flatMap(scope -> waiter.objects(new Selection(scope, ClusterGrouping.BY_NAME, "")).stream()));
     }
 
     private Stream<Scope> scopes() {

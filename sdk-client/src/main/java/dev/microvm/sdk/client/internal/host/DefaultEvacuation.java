@@ -1,7 +1,4 @@
 package dev.microvm.sdk.client.internal.host;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
-import dev.microvm.sdk.model.error.MicrovmException;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,21 +11,21 @@ import dev.microvm.sdk.client.internal.lifecycle.plan.Evacuations;
 import dev.microvm.sdk.client.internal.lifecycle.plan.Replacements;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
 import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
-import dev.microvm.sdk.client.internal.lifecycle.wait.ClusterWait;
 import dev.microvm.sdk.client.internal.watch.Waiter;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.support.time.Backoff;
 import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.time.Duration;
 import java.util.Comparator;
@@ -36,14 +33,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the steps that {@link Evacuations} decides on. What it remembers only makes its status fuller. */
 final class DefaultEvacuation implements Evacuation {
-    
+
     private static final int ATTEMPTS = 20;
 
     private final AllClusters all;
@@ -202,7 +198,8 @@ final class DefaultEvacuation implements Evacuation {
                 latest = status;
                 progress.accept(status);
             }
-            List<ClusterSnapshot> due = clusters.stream().filter(cluster -> next(cluster).writes()).toList();
+            List<ClusterSnapshot> due =
+                    clusters.stream().filter(cluster -> next(cluster).writes()).toList();
             if (due.isEmpty() && status.waiting().isEmpty()) {
                 return confirmedEnd();
             }

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.client.internal.http;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.Objects;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import okhttp3.Response;
-import dev.microvm.sdk.model.error.UnavailableException;
-import java.util.Optional;
 
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Objects;
+import java.util.Optional;
+import okhttp3.Response;
 
 /**
  * Tells the answers of a gateway that has lost its route from those of the API server behind it. The API server answers
@@ -21,13 +21,18 @@ final class Gateways {
             return Optional.empty();
         }
         int code = response.code();
-        boolean isPage = Objects.requireNonNullElse(response.header("Content-Type"), "").contains("html");
-        boolean isForeign = code == 404 ? isPage || auditIdsArrive : code / 100 == 3 || (response.isSuccessful() && isPage);
+        boolean isPage =
+                Objects.requireNonNullElse(response.header("Content-Type"), "").contains("html");
+        boolean isForeign =
+                code == 404 ? isPage || auditIdsArrive : code / 100 == 3 || (response.isSuccessful() && isPage);
         if (!isForeign || !status.isEmpty()) {
             return Optional.empty();
         }
-        String message = request.cannot() + "a gateway or proxy answered in place of the API server, with HTTP status " + code;
+        String message =
+                request.cannot() + "a gateway or proxy answered in place of the API server, with HTTP status " + code;
         return Optional.of(
-                request.writes() && response.isSuccessful() ? Refusals.outcomeUnknown(message, null) : new UnavailableException(message));
+                request.writes() && response.isSuccessful()
+                        ? Refusals.outcomeUnknown(message, null)
+                        : new UnavailableException(message));
     }
 }

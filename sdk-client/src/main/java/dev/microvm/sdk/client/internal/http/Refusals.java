@@ -106,7 +106,8 @@ final class Refusals {
 
     private static List<Violation> causes(Request request, Tree status) {
         return status.trees("details", "causes").stream()
-                .map(cause -> Violation.of(cause.string("field"), cause.string("reason"), SecretEchoes.shown(request, textOf(cause))))
+                .map(cause -> Violation.of(
+                        cause.string("field"), cause.string("reason"), SecretEchoes.shown(request, textOf(cause))))
                 .toList();
     }
 

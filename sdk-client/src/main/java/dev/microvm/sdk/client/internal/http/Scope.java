@@ -1,17 +1,17 @@
 package dev.microvm.sdk.client.internal.http;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.error.Reason;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 
 import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.meta.LabelSelector;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Some objects of one kind, and the URLs that reach them.
@@ -47,7 +47,9 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
     }
 
     private static List<String> both(List<String> earlier, String selector) {
-        return selector.isBlank() ? earlier : Stream.concat(earlier.stream(), Stream.of(selector.strip())).toList();
+        return selector.isBlank()
+                ? earlier
+                : Stream.concat(earlier.stream(), Stream.of(selector.strip())).toList();
     }
 
     /** The server judges a selector that comes alone, but would not see that two are halves of one. */
@@ -57,7 +59,9 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
                 check.accept(selector);
             } catch (IllegalArgumentException e) {
                 throw new MicrovmException(
-                        Reason.BAD_REQUEST, "Cannot select " + subject() + " by \"" + selector + "\": " + e.getMessage(), e);
+                        Reason.BAD_REQUEST,
+                        "Cannot select " + subject() + " by \"" + selector + "\": " + e.getMessage(),
+                        e);
             }
         }
         return String.join(",", selectors);

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.internal.http;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
 
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Keeps a Secret's values out of messages. The server and its webhooks quote them in more forms than could be removed, so
@@ -41,7 +41,8 @@ final class SecretEchoes {
         if (!request.sendsSecret() || said.isEmpty()) {
             return said;
         }
-        String safe = SAFE.matcher(said).results().map(MatchResult::group).distinct().collect(Collectors.joining("; "));
+        String safe =
+                SAFE.matcher(said).results().map(MatchResult::group).distinct().collect(Collectors.joining("; "));
         return safe.isEmpty() ? "the server's words are left out, since they may quote the Secret" : safe;
     }
 }

@@ -1,21 +1,22 @@
 package dev.microvm.sdk.client.internal.http;
-import java.net.Socket;
-import java.io.IOException;
-import java.util.WeakHashMap;
-import java.util.Collections;
-import java.util.Map;
-import okhttp3.Response;
-import java.net.SocketTimeoutException;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
+
 import static java.util.Objects.requireNonNull;
 
-import okhttp3.Interceptor;
-import okhttp3.Protocol;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /** A client's pool of connections, which is replaced when one of them has gone silent. */
 final class Sockets {

@@ -1,7 +1,4 @@
 package dev.microvm.sdk.client.internal.http;
-import java.util.ArrayList;
-import java.util.function.Predicate;
-import java.util.Optional;
 
 import dev.microvm.sdk.client.internal.connect.Connection;
 import dev.microvm.sdk.model.call.Call;
@@ -12,17 +9,19 @@ import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnauthenticatedException;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.support.call.CallListeners;
 import dev.microvm.sdk.model.internal.support.time.Backoff;
 import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +36,11 @@ public final class Transport implements AutoCloseable {
     public record Limits(Duration requestTimeout, int maxAttempts, Duration watchRenewal) {}
 
     private record Exchange<R>(
-            Request request, Duration timeout, Wire.Reader<R> reader, BooleanSupplier mayRetry, Predicate<MicrovmException> expected) {}
+            Request request,
+            Duration timeout,
+            Wire.Reader<R> reader,
+            BooleanSupplier mayRetry,
+            Predicate<MicrovmException> expected) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
@@ -182,7 +185,8 @@ public final class Transport implements AutoCloseable {
                     continue;
                 }
                 boolean retryable = e.failure instanceof UnavailableException
-                        || (e.failure instanceof OutcomeUnknownException && exchange.request().repeatable());
+                        || (e.failure instanceof OutcomeUnknownException
+                                && exchange.request().repeatable());
                 Duration pause = e.retryAfter.plus(BACKOFF.after(attempt));
                 if (!retryable
                         || attempt >= limits.maxAttempts()
@@ -216,14 +220,14 @@ public final class Transport implements AutoCloseable {
             return wire.attempt(session, request, exchange.timeout(), exchange.reader());
         } catch (Wire.FailedAttempt e) {
             if (!exchange.expected().test(e.failure)) {
- call.failure(e.failure.reason());
- }
+                call.failure(e.failure.reason());
+            }
             throw e;
         } catch (RuntimeException e) {
             call.failure(e instanceof MicrovmException known ? known.reason() : Reason.UNKNOWN);
             throw e;
         } finally {
-            
+
             report(call.duration(Duration.ofNanos(System.nanoTime() - began)).build());
         }
     }
@@ -242,8 +246,8 @@ public final class Transport implements AutoCloseable {
      * Ends the calls and pauses that are under way, and refuses new ones. It interrupts no thread, since that could break an HTTP/2 connection that other calls share.
      */
     public void cancel() {
- wire.cancel();
- }
+        wire.cancel();
+    }
 
     public boolean isCancelled() {
         return wire.isClosed();

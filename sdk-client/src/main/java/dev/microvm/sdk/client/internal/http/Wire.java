@@ -1,30 +1,24 @@
 package dev.microvm.sdk.client.internal.http;
-import okhttp3.OkHttpClient;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Optional;
 
 import dev.microvm.sdk.client.internal.connect.Connection;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.time.Durations;
 import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import io.kubernetes.client.openapi.ApiException;
-import io.kubernetes.client.openapi.Pair;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.Call;
+import okhttp3.OkHttpClient;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +74,8 @@ final class Wire {
             // Checked after the call is listed, so that a close cannot slip in between.
             requireOpen();
             try (Response response = execute(call)) {
-                Replies.warnings(response).forEach(warning -> request.warnings().accept(SecretEchoes.shown(request, warning)));
+                Replies.warnings(response)
+                        .forEach(warning -> request.warnings().accept(SecretEchoes.shown(request, warning)));
                 Tree status = response.isSuccessful() ? Tree.EMPTY : Replies.status(response);
                 Optional<MicrovmException> failure = gateways.failureIn(request, response, status);
                 if (failure.isPresent() || !response.isSuccessful()) {
@@ -93,7 +88,8 @@ final class Wire {
         } catch (IOException | InterruptedException e) {
             if (e instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
-            } else if (e instanceof InterruptedIOException && !Thread.currentThread().isInterrupted()) {
+            } else if (e instanceof InterruptedIOException
+                    && !Thread.currentThread().isInterrupted()) {
                 sockets.retire(http);
             }
             boolean mayHaveWritten = request.writes() && body != null && body.wasSent();
@@ -114,7 +110,8 @@ final class Wire {
 
     private static okhttp3.Request build(Connection.Session session, Request request, @Nullable OneShotBody body) {
         try {
-            return session.requests().to(request.path(), request.query())
+            return session.requests()
+                    .to(request.path(), request.query())
                     .header("Accept", Request.JSON)
                     .method(request.body() == null ? "GET" : request.body().method(), body)
                     .build();

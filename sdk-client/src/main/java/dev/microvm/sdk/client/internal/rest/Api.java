@@ -1,5 +1,4 @@
 package dev.microvm.sdk.client.internal.rest;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
 
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.http.Transport;
@@ -8,6 +7,7 @@ import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.util.function.Consumer;
 
 /**
@@ -34,7 +34,7 @@ public record Api(
     @Override
     public void close() {
         // A listener may be in a call, which must end before the listener is waited for.
- transport.close();
- informers.close();
+        transport.close();
+        informers.close();
     }
 }

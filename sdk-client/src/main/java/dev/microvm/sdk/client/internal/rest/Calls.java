@@ -1,22 +1,21 @@
 package dev.microvm.sdk.client.internal.rest;
-import dev.microvm.sdk.testing.internal.apiserver.verbs.Body;
-import dev.microvm.sdk.client.internal.http.KindNotServedException;
-import dev.microvm.sdk.model.error.NotFoundException;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import dev.microvm.sdk.model.error.ConflictException;
-import java.util.Optional;
 
+import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.http.Request;
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.resource.DeleteOptions;
 import dev.microvm.sdk.client.resource.Patch;
 import dev.microvm.sdk.client.resource.WriteOptions;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.NotFoundException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +109,9 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
         Map<String, String> query = options.dryRun() ? Map.of("dryRun", "All") : Map.of();
         Request.Body content = new Request.Body("DELETE", Request.JSON, Json.toText(body), repeatable);
         try {
-            return api.transport().sendOrEmpty(request("delete", name, path(name), query, content), Calls::isAbsent).isPresent();
+            return api.transport()
+                    .sendOrEmpty(request("delete", name, path(name), query, content), Calls::isAbsent)
+                    .isPresent();
         } catch (OutcomeUnknownException e) {
             // The repeat of an unanswered delete found the UID gone, with or without a successor.
             if (isAbsent(e.getCause()) || e.getCause() instanceof ConflictException) {
@@ -125,14 +126,15 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
         return checked(request, api.transport().send(request));
     }
 
-    private Request request(String verb, String name, String path, Map<String, String> query, Request.@Nullable Body body) {
+    private Request request(
+            String verb, String name, String path, Map<String, String> query, Request.@Nullable Body body) {
         String kind = scope.type().kind() + (subresource.isEmpty() ? "" : "/" + subresource);
         return new Request(verb, kind, Scope.key(scope.namespace(), name), path, query, body, warnings);
     }
 
     private Tree checked(Request request, Tree reply) {
         String expected = subresource.equals("scale") ? "Scale" : scope.type().kind();
-        if ( !reply.string("kind").equals(expected)) {
+        if (!reply.string("kind").equals(expected)) {
             throw request.misanswered("the reply is not a " + expected);
         }
         return reply;

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.client.internal.rest;
-import dev.microvm.sdk.client.internal.watch.Informers;
-import dev.microvm.sdk.client.internal.watch.Groups;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.watch.Groups;
 import dev.microvm.sdk.client.internal.watch.Informer;
+import dev.microvm.sdk.client.internal.watch.Informers;
 import dev.microvm.sdk.client.resource.Cache;
 import dev.microvm.sdk.client.resource.Watch;
 import dev.microvm.sdk.client.resource.WatchEvent;
@@ -13,21 +13,15 @@ import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.error.MicrovmException;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The typed face of an informer. */
-record InformerCache<T extends Resource>(ResourceType<T> type, Informers informers, Informer<T> informer) implements Cache<T> {
+record InformerCache<T extends Resource>(ResourceType<T> type, Informers informers, Informer<T> informer)
+        implements Cache<T> {
     @Override
     public Optional<T> find(String namespace, String name) {
         return informer.find(Scope.key(type.namespaced() ? namespace : "", requireNonNull(name, "name")));
@@ -42,7 +36,7 @@ record InformerCache<T extends Resource>(ResourceType<T> type, Informers informe
     public Index<T> index(Function<? super T, ? extends Collection<String>> keys) {
         Groups<T> groups = new Groups<>(requireNonNull(keys, "keys"));
         informer.index(groups);
- return groups::get;
+        return groups::get;
     }
 
     @Override
@@ -61,7 +55,7 @@ record InformerCache<T extends Resource>(ResourceType<T> type, Informers informe
     @Override
     public Watch subscribe(Consumer<? super WatchEvent<T>> listener) {
         requireNonNull(listener, "listener");
- return Subscription.joining(informer, informers.mailbox(), listener);
+        return Subscription.joining(informer, informers.mailbox(), listener);
     }
 
     @Override
@@ -73,5 +67,4 @@ record InformerCache<T extends Resource>(ResourceType<T> type, Informers informe
     public void close() {
         informer.close();
     }
-
 }

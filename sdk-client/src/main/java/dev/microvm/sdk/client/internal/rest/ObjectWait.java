@@ -1,23 +1,23 @@
 package dev.microvm.sdk.client.internal.rest;
-import dev.microvm.sdk.client.internal.watch.Selection;
-import dev.microvm.sdk.model.error.WaitTimeoutException;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.function.Supplier;
-import dev.microvm.sdk.client.internal.watch.Grouping;
 
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.watch.Grouping;
 import dev.microvm.sdk.client.internal.watch.Informers;
+import dev.microvm.sdk.client.internal.watch.Selection;
 import dev.microvm.sdk.client.internal.watch.Waiter;
 import dev.microvm.sdk.client.resource.WaitCondition;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.error.WaitTimeoutException;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One wait for one named object. */
@@ -42,7 +42,7 @@ final class ObjectWait {
     private @Nullable String uid;
 
     private Optional<Tree> latest = Optional.empty();
- private boolean hasLooked;
+    private boolean hasLooked;
 
     ObjectWait(Informers informers, Scope scope, String name) {
         scope.requireOneObject(name);
@@ -83,7 +83,9 @@ final class ObjectWait {
         Deadline deadline = Deadline.after(timeout);
         Waiter waiter = new Waiter(informers, deadline, "waiting for " + goal);
         Selection selection = new Selection(
-                new Scope(scope.type().unstructured(), scope.namespace(), scope.labels(), scope.fields()), BY_NAME, name);
+                new Scope(scope.type().unstructured(), scope.namespace(), scope.labels(), scope.fields()),
+                BY_NAME,
+                name);
         return waiter.await(new Waiter.Goal<>() {
             @Override
             public Optional<R> check() {
@@ -118,7 +120,7 @@ final class ObjectWait {
 
     /** Shows only the status, which unlike the rest of an object holds no secrets. */
     private String summary() {
- if (latest.isEmpty()) {
+        if (latest.isEmpty()) {
             return "it does not exist";
         }
         Tree status = latest.get().tree("status");

@@ -64,7 +64,9 @@ record RestDiscovery(Transport transport, Consumer<String> warnings) implements 
     }
 
     private Tree readIfServed(String path) {
-        return transport.sendOrEmpty(request(path), NotFoundException.class::isInstance).orElse(Tree.EMPTY);
+        return transport
+                .sendOrEmpty(request(path), NotFoundException.class::isInstance)
+                .orElse(Tree.EMPTY);
     }
 
     private Tree read(String path) {

@@ -2,7 +2,6 @@ package dev.microvm.sdk.client.internal.rest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.client.internal.http.KindNotServedException;
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.watch.Informer;
@@ -19,7 +18,6 @@ import dev.microvm.sdk.client.resource.WriteOptions;
 import dev.microvm.sdk.model.Resource;
 import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.error.ConflictException;
-import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.codec.TypeFields;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
@@ -232,7 +230,10 @@ record RestResources<T extends Resource>(
     @Override
     public Watch watch(Consumer<? super WatchEvent<T>> listener) {
         requireNonNull(listener, "listener");
-        return Subscription.owning(api.informers().create(scope, warnings, type::fromTree), api.informers().mailbox(), listener);
+        return Subscription.owning(
+                api.informers().create(scope, warnings, type::fromTree),
+                api.informers().mailbox(),
+                listener);
     }
 
     @Override

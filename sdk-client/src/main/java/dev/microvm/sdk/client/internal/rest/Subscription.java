@@ -1,15 +1,16 @@
 package dev.microvm.sdk.client.internal.rest;
-import dev.microvm.sdk.client.internal.watch.Informer;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.Resource;
-import java.util.function.Consumer;
-import dev.microvm.sdk.client.resource.Watch;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.client.resource.WatchEvent;
-import java.util.Optional;
-import dev.microvm.sdk.client.internal.watch.Mailbox;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.client.internal.watch.Informer;
+import dev.microvm.sdk.client.internal.watch.Mailbox;
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.client.resource.WatchEvent;
+import dev.microvm.sdk.model.Resource;
+import dev.microvm.sdk.model.error.MicrovmException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A caller's listener on an informer. */
 final class Subscription<T extends Resource> implements Watch, Informer.Observer<T> {
@@ -21,7 +22,8 @@ final class Subscription<T extends Resource> implements Watch, Informer.Observer
     private final Mailbox mailbox;
     private final Consumer<? super WatchEvent<T>> listener;
 
-    private Subscription(Informer<T> informer, boolean ownsInformer, Mailbox mailbox, Consumer<? super WatchEvent<T>> listener) {
+    private Subscription(
+            Informer<T> informer, boolean ownsInformer, Mailbox mailbox, Consumer<? super WatchEvent<T>> listener) {
         this.informer = informer;
         this.ownsInformer = ownsInformer;
         this.mailbox = mailbox;
@@ -29,7 +31,8 @@ final class Subscription<T extends Resource> implements Watch, Informer.Observer
     }
 
     /** Takes over an informer that has not started, and returns once the listener has heard of its first list. */
-    static <T extends Resource> Watch owning(Informer<T> informer, Mailbox mailbox, Consumer<? super WatchEvent<T>> listener) {
+    static <T extends Resource> Watch owning(
+            Informer<T> informer, Mailbox mailbox, Consumer<? super WatchEvent<T>> listener) {
         Subscription<T> subscription = new Subscription<>(informer, true, mailbox, listener);
         informer.follow(subscription);
         try {
@@ -43,7 +46,8 @@ final class Subscription<T extends Resource> implements Watch, Informer.Observer
     }
 
     /** Joins a cache's informer, and tells the listener on this thread of what it holds. */
-    static <T extends Resource> Watch joining(Informer<T> informer, Mailbox mailbox, Consumer<? super WatchEvent<T>> listener) {
+    static <T extends Resource> Watch joining(
+            Informer<T> informer, Mailbox mailbox, Consumer<? super WatchEvent<T>> listener) {
         Subscription<T> subscription = new Subscription<>(informer, false, mailbox, listener);
         mailbox.deliverHere(() -> informer.follow(subscription));
         return subscription;

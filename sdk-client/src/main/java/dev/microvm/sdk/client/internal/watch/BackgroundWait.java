@@ -1,17 +1,18 @@
 package dev.microvm.sdk.client.internal.watch;
-import java.util.concurrent.ScheduledFuture;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.model.error.UnavailableException;
-import java.util.concurrent.CompletableFuture;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a wait's rounds on the client's workers, one at a time, and completes its future on a callback thread. */
 final class BackgroundWait<R> {
@@ -36,9 +37,12 @@ final class BackgroundWait<R> {
     synchronized CompletableFuture<R> start() {
         cleanUps.add(informers.onClose(() -> fail(new IllegalStateException("The client is closed"))));
         // A silent server can hold every worker for longer than this wait has.
-        Future<?> overdue = informers.callbacks().executeAfter(
-                waiter.end().remaining().plusSeconds(1),
-                () -> fail(goal.timedOut(new UnavailableException("The client's requests are not being answered in time"))));
+        Future<?> overdue = informers
+                .callbacks()
+                .executeAfter(
+                        waiter.end().remaining().plusSeconds(1),
+                        () -> fail(goal.timedOut(
+                                new UnavailableException("The client's requests are not being answered in time"))));
         cleanUps.add(() -> overdue.cancel(false));
         future.whenComplete((answer, failure) -> stop());
         schedule(Duration.ZERO);
@@ -68,7 +72,9 @@ final class BackgroundWait<R> {
         }
         Runnable outcome;
         try {
-            outcome = waiter.round(goal).<Runnable>map(answer -> () -> future.complete(answer)).orElse(null);
+            outcome = waiter.round(goal)
+                    .<Runnable>map(answer -> () -> future.complete(answer))
+                    .orElse(null);
         } catch (Throwable e) {
             outcome = () -> future.completeExceptionally(e);
         }

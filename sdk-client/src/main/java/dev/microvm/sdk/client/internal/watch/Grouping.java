@@ -1,8 +1,8 @@
 package dev.microvm.sdk.client.internal.watch;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.List;
 
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.List;
 
 /** A way to sort the objects of a namespace into named groups, so that a change wakes only those who look at its group. */
 public interface Grouping {

@@ -140,8 +140,6 @@ public final class Informer<V> implements AutoCloseable {
         join(observer, observers);
     }
 
-    
-
     private void join(Observer<V> observer, List<Observer<V>> group) {
         synchronized (delivery) {
             store.forEach((key, entry) -> tell(observer, key, null, entry.value()));
@@ -169,7 +167,7 @@ public final class Informer<V> implements AutoCloseable {
                 observer.changed(key, before, after);
             }
         } catch (Throwable e) {
- LOG.warn("An index failed on a change to {} {}", scope.type().kind(), key, e);
+            LOG.warn("An index failed on a change to {} {}", scope.type().kind(), key, e);
         }
     }
 

@@ -1,26 +1,26 @@
 package dev.microvm.sdk.client.internal.watch;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Collections;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.concurrent.Future;
-import dev.microvm.sdk.client.internal.http.Listing;
-import dev.microvm.sdk.client.internal.http.Transport;
-import java.util.Optional;
-import dev.microvm.sdk.model.internal.support.threads.Callbacks;
-import java.util.HashMap;
-import java.time.Duration;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.List;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.TimeUnit;
 
+import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.http.Transport;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A client's informers, and the threads of its waits and listeners. Waits share informers; a cache has its own. */
 public final class Informers implements AutoCloseable {
@@ -54,7 +54,11 @@ public final class Informers implements AutoCloseable {
     public synchronized <V> Informer<V> create(Scope scope, Consumer<String> ownWarnings, Function<Tree, V> decoder) {
         requireOpen();
         Informer<V> informer = new Informer<>(
-                transport, scope, warning -> callbacks.runOffIoThread(() -> ownWarnings.accept(warning)), decoder, open::remove);
+                transport,
+                scope,
+                warning -> callbacks.runOffIoThread(() -> ownWarnings.accept(warning)),
+                decoder,
+                open::remove);
         open.add(informer);
         return informer;
     }
@@ -84,7 +88,10 @@ public final class Informers implements AutoCloseable {
     private Optional<Selection> whatToWatch(Selection selection) {
         String namespace = selection.scope().namespace();
         Selection own = selection.allIn(namespace);
-        if (selection.group().isEmpty() || namespace.isEmpty() || !selection.grouping().limitsWatches() || shared.containsKey(own)) {
+        if (selection.group().isEmpty()
+                || namespace.isEmpty()
+                || !selection.grouping().limitsWatches()
+                || shared.containsKey(own)) {
             return Optional.of(own);
         }
         Set<String> others = shared.keySet().stream()
@@ -123,7 +130,8 @@ public final class Informers implements AutoCloseable {
 
     Listing read(Selection selection, Deadline deadline) {
         Listing listing = selection.read(transport.until(deadline), warnings);
-        return new Listing(listing.items().stream().map(selection.grouping()::trim).toList(), listing.resourceVersion(), "");
+        return new Listing(
+                listing.items().stream().map(selection.grouping()::trim).toList(), listing.resourceVersion(), "");
     }
 
     /** Runs a short task after a time, unless the client has closed by then. */
@@ -157,7 +165,8 @@ public final class Informers implements AutoCloseable {
         synchronized (this) {
             closed = true;
         }
-        List<Mailbox> stopped = List.copyOf(mailboxes).stream().filter(Mailbox::stop).toList();
+        List<Mailbox> stopped =
+                List.copyOf(mailboxes).stream().filter(Mailbox::stop).toList();
         waits.forEach(Runnable::run);
         List.copyOf(open).forEach(Informer::close);
         workers.shutdown();

@@ -1,16 +1,16 @@
 package dev.microvm.sdk.client.internal.watch;
-import org.slf4j.Logger;
-import java.util.function.Consumer;
-import java.util.ArrayDeque;
-import org.slf4j.LoggerFactory;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import java.util.Deque;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
 
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Delivers events to one of a user's listeners, one at a time and in order, on a thread that no I/O needs. */
 public final class Mailbox {

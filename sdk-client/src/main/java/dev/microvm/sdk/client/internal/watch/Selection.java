@@ -1,13 +1,13 @@
 package dev.microvm.sdk.client.internal.watch;
+
+import dev.microvm.sdk.client.internal.http.Listing;
+import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.http.Transport;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 import java.util.Map;
-import dev.microvm.sdk.client.internal.http.Listing;
-import java.util.function.Consumer;
-import dev.microvm.sdk.client.internal.http.Transport;
 import java.util.TreeMap;
-
-import dev.microvm.sdk.client.internal.http.Scope;
+import java.util.function.Consumer;
 
 /**
  * One group among the objects of a scope.
@@ -23,7 +23,8 @@ public record Selection(Scope scope, Grouping grouping, String group) {
             Listing listing = Listing.all(transport, part, warnings);
             version = version.isEmpty() ? listing.resourceVersion() : version;
             listing.items().stream()
-                    .filter(object -> group.isEmpty() || grouping.groupOf(object).equals(group))
+                    .filter(object ->
+                            group.isEmpty() || grouping.groupOf(object).equals(group))
                     .forEach(object -> objects.put(Scope.key(object), object));
         }
         return new Listing(List.copyOf(objects.values()), version, "");

@@ -1,16 +1,16 @@
 package dev.microvm.sdk.client.internal.watch;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Objects;
+
 import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.HashSet;
-import java.util.Set;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
+import java.util.Objects;
 import java.util.Optional;
-
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An informer that waits share. It tells each follower only of changes to the group that it follows. */
 public final class SharedWatch {
@@ -60,7 +60,9 @@ public final class SharedWatch {
     /** Versions are decimal numbers of any size. */
     boolean hasReached(String version) {
         String position = informer.position();
-        return position.length() == version.length() ? position.compareTo(version) >= 0 : position.length() > version.length();
+        return position.length() == version.length()
+                ? position.compareTo(version) >= 0
+                : position.length() > version.length();
     }
 
     void add(String key, Follower follower) {

@@ -1,15 +1,16 @@
 package dev.microvm.sdk.client.internal.watch;
-import dev.microvm.sdk.model.error.ForbiddenException;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.List;
-import dev.microvm.sdk.client.internal.http.Listing;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.model.error.UnavailableException;
-import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.client.internal.http.Listing;
+import dev.microvm.sdk.model.error.ForbiddenException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The objects of one selection as a wait sees them. It first reads them itself, so a state that is already reached needs no
@@ -80,8 +81,11 @@ final class View implements SharedWatch.Follower {
         if (watch == null || failure == null) {
             return Optional.empty();
         }
-        boolean hasFallback = failure instanceof ForbiddenException && !watch.all().scope().equals(selection.scope());
-        if (!(failure instanceof UnavailableException) && !hasFallback && watch.informer().failuresInARow() >= REFUSALS_TO_GIVE_UP) {
+        boolean hasFallback =
+                failure instanceof ForbiddenException && !watch.all().scope().equals(selection.scope());
+        if (!(failure instanceof UnavailableException)
+                && !hasFallback
+                && watch.informer().failuresInARow() >= REFUSALS_TO_GIVE_UP) {
             throw failure;
         }
         return Optional.of(failure);

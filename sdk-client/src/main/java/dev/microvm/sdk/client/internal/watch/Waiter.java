@@ -1,26 +1,27 @@
 package dev.microvm.sdk.client.internal.watch;
-import java.util.Objects;
-import dev.microvm.sdk.model.internal.support.time.Backoff;
-import java.util.HashSet;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Collections;
-import java.util.Map;
-import dev.microvm.sdk.model.error.OutcomeUnknownException;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.model.error.UnavailableException;
-import java.util.HashMap;
-import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import java.util.List;
-import dev.microvm.sdk.model.internal.support.time.Interruptions;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.OutcomeUnknownException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.time.Backoff;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import dev.microvm.sdk.model.internal.support.time.Interruptions;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One wait. It runs a check now and after each change to what the check has looked at, until that gives an answer. A check
@@ -188,7 +189,9 @@ public final class Waiter {
         if (nextPoll == null && views.values().stream().anyMatch(View::isPolled)) {
             nextPoll = Deadline.after(informers.pollInterval());
         }
-        patience = joined ? Duration.ZERO : Objects.requireNonNullElse(nextPoll, deadline).remaining();
+        patience = joined
+                ? Duration.ZERO
+                : Objects.requireNonNullElse(nextPoll, deadline).remaining();
         return outage;
     }
 

@@ -1,5 +1,4 @@
 package dev.microvm.sdk.client.internal.watch;
-import dev.microvm.sdk.model.internal.support.threads.Callbacks;
 
 import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Request;
@@ -8,7 +7,7 @@ import dev.microvm.sdk.client.internal.http.Transport;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
-import dev.microvm.sdk.model.internal.support.threads.DaemonThreads;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
 import dev.microvm.sdk.model.internal.support.time.Backoff;
 import java.time.Duration;
 import java.util.Map;

@@ -16,7 +16,8 @@ class TokenFileTest {
     void tokenFromAFileExpiresWithinAMinuteEvenIfNoServerRefusesIt(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("token"), "first");
         KubeconfigFiles.Entry user = new KubeconfigFiles.Entry(Tree.of("tokenFile", "token"), folder);
-        Supplier<Identity> credentials = UserCredentials.of(user, new KubeconfigFiles.Entry(Tree.EMPTY, folder), warning -> {});
+        Supplier<Identity> credentials =
+                UserCredentials.of(user, new KubeconfigFiles.Entry(Tree.EMPTY, folder), warning -> {});
 
         assertThat(credentials.get().expires()).isBeforeOrEqualTo(Instant.now().plusSeconds(60));
         assertThat(UserCredentials.ofTokenFile(file).expires())

@@ -1,11 +1,11 @@
 package dev.microvm.sdk.flintlock.internal.copy;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.LinkOption;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Works on trees without following a link in them. */
 final class Folders {

@@ -1,6 +1,5 @@
 package dev.microvm.sdk.flintlock.internal.copy;
 
-
 /** The shell scripts of a copy, for GNU's tools and BusyBox's. Each takes its paths as arguments. */
 public final class GuestScripts {
     /** The archive's entry for the file or tree that is copied in. */

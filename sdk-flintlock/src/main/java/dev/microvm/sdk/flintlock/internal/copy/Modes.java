@@ -1,13 +1,13 @@
 package dev.microvm.sdk.flintlock.internal.copy;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.Files;
-import java.util.Arrays;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns permissions into tar's bits and back. Set-user-id and the like are never copied. */
 final class Modes {
@@ -27,7 +27,9 @@ final class Modes {
     static void set(Path file, int mode) throws IOException {
         PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
         if (view != null) {
-            view.setPermissions(Stream.of(FROM_HIGHEST_BIT).filter(permission -> (mode & bit(permission)) != 0).collect(Collectors.toSet()));
+            view.setPermissions(Stream.of(FROM_HIGHEST_BIT)
+                    .filter(permission -> (mode & bit(permission)) != 0)
+                    .collect(Collectors.toSet()));
         }
     }
 

@@ -1,31 +1,34 @@
 package dev.microvm.sdk.flintlock.internal.copy;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.Files;
-import java.io.OutputStream;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import org.slf4j.Logger;
-import java.nio.file.LinkOption;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes files as a tar archive, with their modes, times and symbolic links. */
 public final class Packer {
     private static final Logger LOG = LoggerFactory.getLogger(Packer.class);
-    private static final int BLOCK_BYTES = 32 * 1024;
+    private static final int BUFFER_BYTES = 32 * 1024;
 
     private final TarArchiveOutputStream tar;
-    private final byte[] buffer = new byte[BLOCK_BYTES];
+    private final byte[] buffer = new byte[BUFFER_BYTES];
 
     public Packer(OutputStream out) {
-        tar = new TarArchiveOutputStream(out, BLOCK_BYTES, UTF_8.name());
+        // The archive is written in records of 512 bytes, and each would be a message to the host.
+        tar = new TarArchiveOutputStream(new BufferedOutputStream(out, BUFFER_BYTES), UTF_8.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
     }
@@ -48,7 +51,8 @@ public final class Packer {
     }
 
     private void addEntry(Path file, String name) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        BasicFileAttributes attributes =
+                Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         if (attributes.isOther()) {
             LOG.warn("{} is not copied, since it is a device, a pipe or a socket", file);
             return;
@@ -56,7 +60,8 @@ public final class Packer {
         TarArchiveEntry entry;
         if (attributes.isSymbolicLink()) {
             entry = new TarArchiveEntry(name, TarConstants.LF_SYMLINK);
-            entry.setLinkName(text(Files.readSymbolicLink(file)).replace(file.getFileSystem().getSeparator(), "/"));
+            entry.setLinkName(text(Files.readSymbolicLink(file))
+                    .replace(file.getFileSystem().getSeparator(), "/"));
         } else {
             entry = new TarArchiveEntry(attributes.isDirectory() ? name + "/" : name);
             entry.setMode(Modes.of(file, attributes.isDirectory()));
@@ -80,7 +85,8 @@ public final class Packer {
     /** The JVM reads a name that does not fit the locale's encoding as other characters. */
     private static String text(Path path) throws IOException {
         if (path.toString().contains("\uFFFD")) {
-            throw new IOException("the name " + path + " is not in the JVM's encoding of file names; run it in a UTF-8 locale");
+            throw new IOException(
+                    "the name " + path + " is not in the JVM's encoding of file names; run it in a UTF-8 locale");
         }
         return path.toString();
     }

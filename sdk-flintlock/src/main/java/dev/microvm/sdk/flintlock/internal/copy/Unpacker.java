@@ -1,30 +1,31 @@
 package dev.microvm.sdk.flintlock.internal.copy;
-import java.util.HashSet;
-import java.util.Set;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.io.OutputStream;
-import java.nio.file.StandardCopyOption;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
+import java.io.Closeable;
+import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
 import java.nio.file.Files;
-import org.slf4j.Logger;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
-import java.util.Map;
-import java.nio.file.LinkOption;
-import java.io.IOException;
-import dev.microvm.sdk.model.internal.support.text.Summaries;
+import java.util.HashSet;
 import java.util.List;
-import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import java.util.Map;
+import java.util.Set;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
-import java.io.Closeable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Unpacks an archive that is not trusted. All goes into a private folder first, and nothing gets its final name before {@link
@@ -55,7 +56,8 @@ public final class Unpacker implements Closeable {
     public Unpacker(Path target, long maxBytes, int maxEntries) throws IOException {
         this.target = Files.isDirectory(target) ? target.toRealPath() : target.toAbsolutePath();
         Path home = Files.isDirectory(target) ? this.target : requireNonNull(this.target.getParent());
-        this.stage = Files.createTempDirectory(Files.isDirectory(home) ? home : Files.createDirectories(home), ".microvm-copy-");
+        this.stage = Files.createTempDirectory(
+                Files.isDirectory(home) ? home : Files.createDirectories(home), ".microvm-copy-");
         this.content = stage.resolve("content");
         this.maxBytes = maxBytes;
         this.maxEntries = maxEntries;
@@ -65,9 +67,9 @@ public final class Unpacker implements Closeable {
      * Reads an archive to its end. {@code roots} are the names that its file or tree may have; other entries are refused.
      * It returns those of {@code ignored} that it met.
      */
- public Set<String> read(InputStream archive, Set<String> roots, Set<String> ignored) throws IOException {
+    public Set<String> read(InputStream archive, Set<String> roots, Set<String> ignored) throws IOException {
         Set<String> met = new HashSet<>();
- Headers in = new Headers(archive);
+        Headers in = new Headers(archive);
         TarArchiveInputStream tar = new TarArchiveInputStream(in, UTF_8.name());
         for (TarArchiveEntry entry = in.next(tar); entry != null; entry = in.next(tar)) {
             if (++entries > maxEntries) {
@@ -127,7 +129,9 @@ public final class Unpacker implements Closeable {
         boolean inside = roots.contains(parts.get(0));
         for (String part : parts.subList(1, parts.size())) {
             Path child = path.resolve(pathOf(part));
-            inside &= folderModes.containsKey(path) && !List.of("", ".", "..").contains(part) && path.equals(child.getParent());
+            inside &= folderModes.containsKey(path)
+                    && !List.of("", ".", "..").contains(part)
+                    && path.equals(child.getParent());
             path = child;
         }
         if (!inside) {
@@ -140,7 +144,8 @@ public final class Unpacker implements Closeable {
         try {
             return stage.getFileSystem().getPath(text);
         } catch (InvalidPathException e) {
-            throw new IOException("no file here can be named " + shown(text) + "; names outside ASCII need a UTF-8 locale", e);
+            throw new IOException(
+                    "no file here can be named " + shown(text) + "; names outside ASCII need a UTF-8 locale", e);
         }
     }
 
@@ -159,7 +164,9 @@ public final class Unpacker implements Closeable {
 
     private static void requireNoClash(Path from, Path to) throws IOException {
         boolean merges = Folders.isFolder(from) && Folders.isFolder(to);
-        if (!merges && (Folders.isFolder(to) || (Folders.isFolder(from) && Files.isRegularFile(to, LinkOption.NOFOLLOW_LINKS)))) {
+        if (!merges
+                && (Folders.isFolder(to)
+                        || (Folders.isFolder(from) && Files.isRegularFile(to, LinkOption.NOFOLLOW_LINKS)))) {
             throw new IOException(to + (Folders.isFolder(to) ? " is a directory" : " is not a directory"));
         }
         for (Path child : merges ? Folders.children(from) : List.<Path>of()) {
@@ -205,7 +212,8 @@ public final class Unpacker implements Closeable {
             super(archive);
         }
 
-        @Nullable TarArchiveEntry next(TarArchiveInputStream tar) throws IOException {
+        @Nullable
+        TarArchiveEntry next(TarArchiveInputStream tar) throws IOException {
             left = MOST_HEADER_BYTES;
             TarArchiveEntry entry = tar.getNextEntry();
             left = Long.MAX_VALUE;

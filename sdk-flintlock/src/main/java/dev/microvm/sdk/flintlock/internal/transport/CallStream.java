@@ -1,27 +1,26 @@
 package dev.microvm.sdk.flintlock.internal.transport;
-import java.util.concurrent.RunnableFuture;
-import java.time.temporal.ChronoUnit;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
-import java.util.function.BiFunction;
-import java.util.concurrent.TimeUnit;
 
 import com.google.protobuf.ByteString;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import dev.microvm.sdk.model.internal.support.time.Interruptions;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.SynchronizationContext;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
 
     public static final Deadline NEVER = Deadline.after(ChronoUnit.FOREVER.getDuration());
 
- private final ClientCall<Q, R> call;
+    private final ClientCall<Q, R> call;
     private final String activity;
     private final Function<Status, MicrovmException> translate;
     private final Consumer<R> onArrival;
@@ -52,7 +51,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
     private final Queue<Q> unsent = new ArrayDeque<>();
     private final Queue<R> unread = new ArrayDeque<>();
     private final AtomicBoolean ending = new AtomicBoolean();
-    
+
     /** How many replies have been asked for and not yet read. */
     private int window = READ_AHEAD;
 
@@ -63,8 +62,11 @@ public final class CallStream<Q, R> implements AutoCloseable {
 
     CallStream(
             ClientCall<Q, R> call,
-            String activity, Consumer<R> onArrival, Function<Status, MicrovmException> translate, BiFunction<CallStream<Q, R>, @Nullable Reason, RunnableFuture<?>> onEnd) {
- this.onArrival = onArrival;
+            String activity,
+            Consumer<R> onArrival,
+            Function<Status, MicrovmException> translate,
+            BiFunction<CallStream<Q, R>, @Nullable Reason, RunnableFuture<?>> onEnd) {
+        this.onArrival = onArrival;
         this.call = call;
         this.activity = activity;
         this.translate = translate;
@@ -135,8 +137,8 @@ public final class CallStream<Q, R> implements AutoCloseable {
     }
 
     public synchronized boolean hasEnded() {
- return ended;
- }
+        return ended;
+    }
 
     /**
      * Blocks for the next reply, and returns null when the host has ended the call well.
@@ -215,7 +217,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
         }
         end(Status.OK);
         serial.execute(() -> call.cancel("closed by the caller", null));
- awaitReport();
+        awaitReport();
     }
 
     private void end(Status status) {
@@ -236,7 +238,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
     private final class Events extends ClientCall.Listener<R> {
         @Override
         public void onMessage(R reply) {
- onArrival.accept(reply);
+            onArrival.accept(reply);
             synchronized (CallStream.this) {
                 unread.add(reply);
                 CallStream.this.notifyAll();

@@ -1,9 +1,4 @@
 package dev.microvm.sdk.flintlock.internal.transport;
-import java.util.concurrent.FutureTask;
-import dev.microvm.sdk.model.internal.support.threads.Callbacks;
-import java.util.function.Consumer;
-import java.util.concurrent.CompletableFuture;
-import io.grpc.stub.StreamObserver;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,22 +9,26 @@ import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.UnavailableException;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.support.call.CallListeners;
+import dev.microvm.sdk.model.internal.support.threads.Callbacks;
 import dev.microvm.sdk.model.internal.support.time.Backoff;
 import dev.microvm.sdk.model.internal.support.time.Deadline;
 import dev.microvm.sdk.model.internal.support.time.Interruptions;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
-import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ClientCalls;
+import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,7 +47,7 @@ public final class Connection implements AutoCloseable {
     private final Channel channel;
     private final @Nullable ManagedChannel owned;
     private final @Nullable Redials redials;
- private final CallLimits limits;
+    private final CallLimits limits;
     private final CallOptions options;
     private final Failures failures;
     private final @Nullable CallListener listener;
@@ -66,8 +65,10 @@ public final class Connection implements AutoCloseable {
         this.owned = given == null ? Channels.open(Route.of(requireNonNull(access))) : null;
         Channel bare = Channels.outlivingContext(given == null ? requireNonNull(owned) : given);
         this.channel = token.map(text -> Channels.withToken(bare, text)).orElse(bare);
-        this.redials = owned == null ? null : new Redials(owned, limits.backoff().first().multipliedBy(PAUSES_BETWEEN_DIALS));
- this.limits = limits;
+        this.redials = owned == null
+                ? null
+                : new Redials(owned, limits.backoff().first().multipliedBy(PAUSES_BETWEEN_DIALS));
+        this.limits = limits;
         this.options = CallOptions.DEFAULT.withMaxInboundMessageSize(limits.maxReplyBytes());
         this.failures = new Failures(endpoint, access);
         this.listener = listener;
@@ -102,25 +103,30 @@ public final class Connection implements AutoCloseable {
         return attemptLater(action, method, request, deadline(), 1);
     }
 
-    private <Q, R> CompletableFuture<R> attemptLater(Action action, MethodDescriptor<Q, R> method, Q request, Deadline deadline, int attempt) {
+    private <Q, R> CompletableFuture<R> attemptLater(
+            Action action, MethodDescriptor<Q, R> method, Q request, Deadline deadline, int attempt) {
         Delivery delivery = new Delivery();
         long start = System.nanoTime();
         CompletableFuture<R> reply = new CompletableFuture<>();
-        ClientCalls.asyncUnaryCall(channel.newCall(method, optionsUntil(deadline, delivery)), request, new StreamObserver<>() {
-            @Override
-            public void onNext(R value) {
-                afterReport(call(action, attempt, start, null), () -> reply.complete(value));
-            }
+        ClientCalls.asyncUnaryCall(
+                channel.newCall(method, optionsUntil(deadline, delivery)), request, new StreamObserver<>() {
+                    @Override
+                    public void onNext(R value) {
+                        afterReport(call(action, attempt, start, null), () -> reply.complete(value));
+                    }
 
-            @Override
-            public void onError(Throwable e) {
-                MicrovmException failure = unaryFailure(action, Status.fromThrowable(e), deadline, delivery, start);
-                afterReport(call(action, attempt, start, failure.reason()), () -> reply.completeExceptionally(failure));
-            }
+                    @Override
+                    public void onError(Throwable e) {
+                        MicrovmException failure =
+                                unaryFailure(action, Status.fromThrowable(e), deadline, delivery, start);
+                        afterReport(
+                                call(action, attempt, start, failure.reason()),
+                                () -> reply.completeExceptionally(failure));
+                    }
 
-            @Override
-            public void onCompleted() {}
-        });
+                    @Override
+                    public void onCompleted() {}
+                });
         return reply.exceptionallyCompose(failure -> pauseBeforeRetry(failure, deadline, attempt, limits.maxAttempts())
                 .map(pause -> CompletableFuture.runAsync(() -> {}, task -> CALLBACKS.executeAfter(pause, task))
                         .thenCompose(paused -> attemptLater(action, method, request, deadline, attempt + 1)))
@@ -144,7 +150,8 @@ public final class Connection implements AutoCloseable {
             try {
                 return attempts.apply(attempt);
             } catch (UnavailableException e) {
-                Duration pause = pauseBeforeRetry(e, deadline, attempt, maxAttempts).orElseThrow(() -> e);
+                Duration pause =
+                        pauseBeforeRetry(e, deadline, attempt, maxAttempts).orElseThrow(() -> e);
                 Backoff.pause(pause, "waiting to call " + endpoint + " again");
             }
         }
@@ -153,7 +160,10 @@ public final class Connection implements AutoCloseable {
     private Optional<Duration> pauseBeforeRetry(Throwable failure, Deadline deadline, int attempt, int maxAttempts) {
         Duration pause = limits.backoff().after(attempt);
         // An attempt with next to no time left would only hide this failure behind a timeout.
-        if (!(failure instanceof UnavailableException) || closed || attempt >= maxAttempts || pause.multipliedBy(2).compareTo(deadline.remaining()) >= 0) {
+        if (!(failure instanceof UnavailableException)
+                || closed
+                || attempt >= maxAttempts
+                || pause.multipliedBy(2).compareTo(deadline.remaining()) >= 0) {
             return Optional.empty();
         }
         LOG.debug("{}; trying again in {} ms", failure.getMessage(), pause.toMillis());
@@ -172,11 +182,11 @@ public final class Connection implements AutoCloseable {
             MicrovmException failure = e.getCause() instanceof InterruptedException interruption
                     ? Interruptions.restore(interruption, "trying to " + action + " on " + endpoint)
                     : unaryFailure(action, e.getStatus(), deadline, delivery, start);
- report(call(action, attempt, start, failure.reason()));
+            report(call(action, attempt, start, failure.reason()));
             throw failure;
         }
         report(call(action, attempt, start, null));
- return reply;
+        return reply;
     }
 
     /** Starts a call that streams. It is cancelled when this connection closes. */
@@ -185,14 +195,15 @@ public final class Connection implements AutoCloseable {
     }
 
     /** Also shows {@code onArrival} each reply before it is read, on gRPC's thread. */
-    public <Q, R> CallStream<Q, R> open(Action action, MethodDescriptor<Q, R> method, Deadline deadline, int attempt, Consumer<R> onArrival) {
+    public <Q, R> CallStream<Q, R> open(
+            Action action, MethodDescriptor<Q, R> method, Deadline deadline, int attempt, Consumer<R> onArrival) {
         long start = System.nanoTime();
         Delivery delivery = new Delivery();
         CallStream<Q, R> stream = new CallStream<>(
                 channel.newCall(method, optionsUntil(deadline, delivery)),
                 action + " on " + endpoint,
- onArrival,
- status -> failure(action, status, deadline, delivery),
+                onArrival,
+                status -> failure(action, status, deadline, delivery),
                 (ended, reason) -> {
                     streams.remove(ended);
                     Optional<Call> call = call(action, attempt, start, reason);
@@ -219,7 +230,8 @@ public final class Connection implements AutoCloseable {
     }
 
     /** A stream that reaches its deadline has only lasted long, and is no sign of a silent connection. */
-    private MicrovmException unaryFailure(Action action, Status status, Deadline deadline, Delivery delivery, long startNanos) {
+    private MicrovmException unaryFailure(
+            Action action, Status status, Deadline deadline, Delivery delivery, long startNanos) {
         if (redials != null && status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
             redials.timedOut(startNanos);
         }

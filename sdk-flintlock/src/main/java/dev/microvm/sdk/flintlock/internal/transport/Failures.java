@@ -182,7 +182,9 @@ public final class Failures {
             return access.proxy().isPresent() ? " (dialling the proxy)" : "";
         }
         // A host that wants TLS never gets as far as a connection.
- return access.plaintext() && wasNeverSent(failure) ? " (if this persists, the host may want TLS, and plaintext was chosen)" : "";
+        return access.plaintext() && wasNeverSent(failure)
+                ? " (if this persists, the host may want TLS, and plaintext was chosen)"
+                : "";
     }
 
     private static Optional<String> tlsProblem(Exception failure) {

@@ -1,9 +1,9 @@
 package dev.microvm.sdk.flintlock.internal.transport;
-import io.grpc.ManagedChannel;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.time.Duration;
-import io.grpc.ConnectivityState;
 
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import io.grpc.ConnectivityState;
+import io.grpc.ManagedChannel;
+import java.time.Duration;
 
 /** Decides when a channel that the SDK opened dials again, however many calls fail on it. */
 final class Redials {

@@ -1,12 +1,12 @@
 package dev.microvm.sdk.flintlock.internal.transport;
-import java.io.IOException;
+
 import com.google.protobuf.ByteString;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.internal.support.time.Deadline;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
-
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Writes bytes as the requests of a call. A write blocks while the host is not taking more. */
 public abstract class RequestOutput<Q> extends OutputStream {
@@ -46,9 +46,12 @@ public abstract class RequestOutput<Q> extends OutputStream {
         }
         for (int done = 0; done < length; done += CallStream.CHUNK_BYTES) {
             if (!awaitSent()) {
-                throw stream.failure().map(e -> new IOException(e.getMessage(), e)).orElseGet(() -> new IOException(whyEnded()));
+                throw stream.failure()
+                        .map(e -> new IOException(e.getMessage(), e))
+                        .orElseGet(() -> new IOException(whyEnded()));
             }
-            stream.send(request(ByteString.copyFrom(bytes, offset + done, Math.min(CallStream.CHUNK_BYTES, length - done))));
+            stream.send(request(
+                    ByteString.copyFrom(bytes, offset + done, Math.min(CallStream.CHUNK_BYTES, length - done))));
         }
         awaitSent();
     }

@@ -1,12 +1,12 @@
 package dev.microvm.sdk.flintlock.internal.transport;
 
-import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
-import dev.microvm.sdk.model.internal.support.tls.Pem;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.host.HostAccess;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import dev.microvm.sdk.model.internal.support.net.ProxyUrl;
+import dev.microvm.sdk.model.internal.support.tls.KeyedChain;
+import dev.microvm.sdk.model.internal.support.tls.Pem;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;

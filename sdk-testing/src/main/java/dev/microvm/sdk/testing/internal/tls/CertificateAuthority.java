@@ -2,8 +2,8 @@ package dev.microvm.sdk.testing.internal.tls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.support.tls.DerElement;
 import dev.microvm.sdk.model.internal.support.net.IpAddress;
+import dev.microvm.sdk.model.internal.support.tls.DerElement;
 import java.io.ByteArrayInputStream;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;

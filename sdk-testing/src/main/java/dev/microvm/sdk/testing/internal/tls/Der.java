@@ -2,8 +2,8 @@ package dev.microvm.sdk.testing.internal.tls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.microvm.sdk.model.internal.support.tls.DerElement;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
+import dev.microvm.sdk.model.internal.support.tls.DerElement;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.HexFormat;

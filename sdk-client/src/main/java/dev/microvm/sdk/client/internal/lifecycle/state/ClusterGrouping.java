@@ -1,11 +1,11 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.List;
-import dev.microvm.sdk.client.internal.watch.Grouping;
 
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.watch.Grouping;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.List;
 
 /** How a cluster's objects are found among those of a namespace, at a cost that does not grow with the other clusters. */
 public enum ClusterGrouping implements Grouping {

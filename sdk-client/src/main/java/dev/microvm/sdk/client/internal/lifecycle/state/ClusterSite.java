@@ -1,11 +1,9 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
-import dev.microvm.sdk.client.internal.watch.Selection;
-import java.util.function.Function;
 
 import dev.microvm.sdk.client.internal.http.KindNotServedException;
-import dev.microvm.sdk.client.internal.http.Listing;
 import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.watch.Selection;
 import dev.microvm.sdk.client.resource.Discovery;
 import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ResourceType;
@@ -14,13 +12,13 @@ import dev.microvm.sdk.model.error.ForbiddenException;
 import dev.microvm.sdk.model.error.NotFoundException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
-import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Where one cluster's objects are, or would be. */
 public record ClusterSite(Api api, Layout layout, String namespace, String name) {
@@ -77,11 +75,15 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
      * @param types finds a kind of control plane other than kubeadm's, as {@link #findType} does
      */
     public Optional<Selection> select(
-            Kind kind, Optional<CapiObject> cluster, Function<ControlPlaneRef, Optional<ResourceType<Unstructured>>> types) {
+            Kind kind,
+            Optional<CapiObject> cluster,
+            Function<ControlPlaneRef, Optional<ResourceType<Unstructured>>> types) {
         if (cluster.isEmpty() || (kind != Kind.CONTROL_PLANE && kind != Kind.MICROVM_CLUSTER)) {
             return Optional.of(select(kind));
         }
-        String named = kind == Kind.CONTROL_PLANE ? ControlPlaneRef.of(cluster.get()).name() : cluster.get().infrastructureName();
+        String named = kind == Kind.CONTROL_PLANE
+                ? ControlPlaneRef.of(cluster.get()).name()
+                : cluster.get().infrastructureName();
         return ControlPlaneRef.ofOtherKind(cluster)
                 .filter(reference -> kind == Kind.CONTROL_PLANE)
                 .map(reference -> types.apply(reference).map(type -> Scope.of(type, namespace)))
@@ -133,7 +135,9 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
 
     private List<CapiObject> healthChecks(Function<Selection, List<Tree>> source) {
         try {
-            return source.apply(select(Kind.HEALTH_CHECK)).stream().map(CapiObject::new).toList();
+            return source.apply(select(Kind.HEALTH_CHECK)).stream()
+                    .map(CapiObject::new)
+                    .toList();
         } catch (KindNotServedException e) {
             return List.of();
         }
@@ -141,8 +145,8 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
 
     /** No call needs the right to list them. */
     Optional<List<CapiObject>> healthChecksIfAllowed(Function<Selection, List<Tree>> source) {
- try {
- return Optional.of(healthChecks(source));
+        try {
+            return Optional.of(healthChecks(source));
         } catch (ForbiddenException e) {
             return Optional.empty();
         }

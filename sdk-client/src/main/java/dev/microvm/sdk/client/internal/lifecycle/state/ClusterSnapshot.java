@@ -71,15 +71,15 @@ public record ClusterSnapshot(
             String name,
             BiFunction<Kind, Optional<CapiObject>, List<Tree>> source,
             Supplier<Optional<List<CapiObject>>> healthChecks) {
-        Optional<CapiObject> cluster = source.apply(Kind.CLUSTER, Optional.empty()).stream().map(CapiObject::new).findFirst();
-        Function<Kind, List<CapiObject>> objects = kind -> source.apply(kind, cluster).stream().map(CapiObject::new).toList();
+        Optional<CapiObject> cluster = source.apply(Kind.CLUSTER, Optional.empty()).stream()
+                .map(CapiObject::new)
+                .findFirst();
+        Function<Kind, List<CapiObject>> objects = kind ->
+                source.apply(kind, cluster).stream().map(CapiObject::new).toList();
         Optional<CapiObject> infrastructure =
                 referredTo(objects.apply(Kind.MICROVM_CLUSTER), cluster, ClusterField.INFRASTRUCTURE_REF, name);
-        Optional<CapiObject> controlPlane = referredTo(
-                objects.apply(Kind.CONTROL_PLANE),
-                cluster,
-                ClusterField.CONTROL_PLANE_REF,
-                name);
+        Optional<CapiObject> controlPlane =
+                referredTo(objects.apply(Kind.CONTROL_PLANE), cluster, ClusterField.CONTROL_PLANE_REF, name);
         Map<String, CapiObject> pools = byName(objects.apply(Kind.DEPLOYMENT));
         Map<String, CapiObject> sets = byName(objects.apply(Kind.MACHINE_SET));
         List<CapiObject> machines = objects.apply(Kind.MACHINE);

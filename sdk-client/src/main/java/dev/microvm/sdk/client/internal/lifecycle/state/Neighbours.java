@@ -1,6 +1,4 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
-import java.util.stream.Stream;
-import java.util.Optional;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.HostNotes;
@@ -10,18 +8,21 @@ import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The Clusters and MicrovmClusters that the caller may see, in any namespace. */
 public record Neighbours(List<CapiObject> clusters, List<CapiObject> infrastructures) {
     /** Reads none for a cluster that exists and gains no host: its endpoint is fixed, and it has heard of every drain. */
     public static Neighbours readIfNeeded(ClusterSite site, Optional<CapiObject> cluster, List<CapiObject> given) {
         boolean isKnown = cluster.isPresent()
-                && hostsOf(site.list(Kind.MICROVM_CLUSTER, cluster).stream().map(CapiObject::new)).containsAll(hostsOf(given.stream()));
+                && hostsOf(site.list(Kind.MICROVM_CLUSTER, cluster).stream().map(CapiObject::new))
+                        .containsAll(hostsOf(given.stream()));
         return isKnown ? new Neighbours(List.of(), List.of()) : read(site);
     }
 

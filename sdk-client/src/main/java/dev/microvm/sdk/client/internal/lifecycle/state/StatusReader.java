@@ -1,24 +1,24 @@
 package dev.microvm.sdk.client.internal.lifecycle.state;
-import dev.microvm.sdk.client.internal.watch.Selection;
-import dev.microvm.sdk.client.internal.rest.Api;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.Optional;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import dev.microvm.sdk.model.error.MicrovmException;
-import java.util.HashMap;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import java.util.Comparator;
-import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
-import java.util.stream.Collectors;
-import dev.microvm.sdk.model.ResourceType;
-import java.util.List;
-import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
-import dev.microvm.sdk.model.Unstructured;
 
+import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.watch.Selection;
+import dev.microvm.sdk.model.ResourceType;
+import dev.microvm.sdk.model.Unstructured;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.clusterapi.view.ControlPlaneRef;
+import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Assembles as much of a cluster as its status needs, from objects that are read, watched or at hand. */
 public final class StatusReader {
@@ -58,7 +58,9 @@ public final class StatusReader {
                 site.name(),
                 (kind, cluster) -> kind == Kind.MICROVM_CLUSTER || (kind == Kind.CONTROL_PLANE && cluster.isEmpty())
                         ? List.of()
-                        : site.select(kind, cluster, reference -> typeOf(reference, site)).map(source).orElse(List.of()),
+                        : site.select(kind, cluster, reference -> typeOf(reference, site))
+                                .map(source)
+                                .orElse(List.of()),
                 () -> site.healthChecksIfAllowed(healthChecks));
     }
 

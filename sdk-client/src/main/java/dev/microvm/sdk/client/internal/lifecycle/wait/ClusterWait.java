@@ -1,44 +1,45 @@
 package dev.microvm.sdk.client.internal.lifecycle.wait;
-import dev.microvm.sdk.client.internal.lifecycle.delete.Deletion;
-import dev.microvm.sdk.client.internal.watch.Selection;
-import dev.microvm.sdk.client.internal.rest.Api;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import dev.microvm.sdk.model.internal.support.text.Summaries;
-import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
-import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
-import java.util.function.Function;
-import dev.microvm.sdk.client.internal.lifecycle.state.Reports;
-import dev.microvm.sdk.model.error.ConflictException;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.client.internal.lifecycle.state.Member;
-import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
-import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
-import java.util.function.Predicate;
-import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.microvm.sdk.client.internal.lifecycle.state.ClusterGrouping;
-import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
-import java.util.List;
-import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
-import dev.microvm.sdk.client.internal.watch.Waiter;
-import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
-import dev.microvm.sdk.model.internal.support.time.Deadline;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.client.diagnosis.Diagnosis;
-import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
-import dev.microvm.sdk.model.error.WaitFailedException;
-import java.util.function.Supplier;
-import dev.microvm.sdk.client.internal.lifecycle.state.Validators;
-import java.util.function.Consumer;
-import dev.microvm.sdk.client.internal.lifecycle.state.StatusReader;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.client.cluster.ClusterStatus;
+import dev.microvm.sdk.client.cluster.ClusterTimeoutException;
+import dev.microvm.sdk.client.diagnosis.Diagnosis;
+import dev.microvm.sdk.client.internal.diagnosis.Diagnostician;
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.lifecycle.delete.Deletion;
+import dev.microvm.sdk.client.internal.lifecycle.execute.ClusterChange;
 import dev.microvm.sdk.client.internal.lifecycle.execute.Executor;
+import dev.microvm.sdk.client.internal.lifecycle.execute.Finalizers;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterGrouping;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.Member;
+import dev.microvm.sdk.client.internal.lifecycle.state.Pending;
+import dev.microvm.sdk.client.internal.lifecycle.state.Reports;
+import dev.microvm.sdk.client.internal.lifecycle.state.StateReader;
+import dev.microvm.sdk.client.internal.lifecycle.state.StatusReader;
+import dev.microvm.sdk.client.internal.lifecycle.state.Validators;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.watch.Selection;
+import dev.microvm.sdk.client.internal.watch.Waiter;
+import dev.microvm.sdk.model.error.ConflictException;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.error.WaitFailedException;
+import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
+import dev.microvm.sdk.model.internal.support.text.Summaries;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One wait for a cluster, with the writes that fall due on the way, under one deadline. */
 public final class ClusterWait {
@@ -116,7 +117,9 @@ public final class ClusterWait {
                 takeStep(step, last, pending);
             }
             return Optional.ofNullable(latest)
-                    .filter(status -> !pending.exists() && seen.isRunning() && seen.machines().stream().allMatch(test));
+                    .filter(status -> !pending.exists()
+                            && seen.isRunning()
+                            && seen.machines().stream().allMatch(test));
         });
     }
 
@@ -162,7 +165,6 @@ public final class ClusterWait {
         }
     }
 
-
     /** Waits until nothing is left. Once a deletion has {@code begun}, a Cluster that is not being deleted is a new one. */
     public Prepared<ClusterStatus> untilDeleted(boolean begun) {
         return prepare(() -> isDeleted(begun) ? Optional.ofNullable(latest) : Optional.empty());
@@ -171,12 +173,15 @@ public final class ClusterWait {
     private boolean isDeleted(boolean begun) {
         lingering = lingering.stream().filter(this::stillExists).toList();
         if (!lingering.isEmpty()) {
-            detail = lingering.get(0) + " is still being deleted; its finalizers are " + lingering.get(0).finalizers();
+            detail = lingering.get(0) + " is still being deleted; its finalizers are "
+                    + lingering.get(0).finalizers();
             return false;
         }
         ClusterSnapshot seen = look();
         if (releaseMachines(seen) || !seen.isGone()) {
-            return seen.cluster().filter(cluster -> !cluster.uid().equals(uid) || (begun && !cluster.isDeleting())).isPresent();
+            return seen.cluster()
+                    .filter(cluster -> !cluster.uid().equals(uid) || (begun && !cluster.isDeleting()))
+                    .isPresent();
         }
         try {
             lingering = new Deletion(site()).sweep();
@@ -242,13 +247,17 @@ public final class ClusterWait {
                 + (outage == null ? "" : ". " + outage.getMessage());
         // During an outage, a diagnosis would only keep the caller waiting past the deadline.
         Optional<Diagnosis> diagnosis = outage == null ? diagnose() : Optional.empty();
-        String causes = diagnosis.filter(found -> !found.healthy()).map(found -> "\n" + found).orElse("");
+        String causes = diagnosis
+                .filter(found -> !found.healthy())
+                .map(found -> "\n" + found)
+                .orElse("");
         return new ClusterTimeoutException(message + causes, latest, diagnosis.orElse(null), outage);
     }
 
     private Optional<Diagnosis> diagnose() {
         try {
-            return Optional.of(Diagnostician.diagnose(site().api(), this::site, () -> Validators.forInstalledProvider(site().api())));
+            return Optional.of(Diagnostician.diagnose(
+                    site().api(), this::site, () -> Validators.forInstalledProvider(site().api())));
         } catch (MicrovmException e) {
             // The timeout is what the caller must hear of.
             return Optional.empty();

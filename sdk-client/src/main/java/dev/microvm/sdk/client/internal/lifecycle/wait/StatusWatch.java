@@ -1,33 +1,34 @@
 package dev.microvm.sdk.client.internal.lifecycle.wait;
-import dev.microvm.sdk.client.internal.watch.Selection;
-import dev.microvm.sdk.client.internal.rest.Api;
-import dev.microvm.sdk.client.cluster.ClusterStatus;
-import java.util.Objects;
-import dev.microvm.sdk.model.internal.document.tree.Tree;
-import java.util.Map;
-import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
-import dev.microvm.sdk.client.internal.lifecycle.state.Reports;
-import java.util.Optional;
-import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
-import dev.microvm.sdk.model.error.MicrovmException;
-import dev.microvm.sdk.client.internal.watch.SharedWatch;
-import dev.microvm.sdk.model.error.UnavailableException;
-import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
-import java.util.HashMap;
-import java.time.Duration;
-import java.util.Set;
-import java.util.List;
-import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
-import dev.microvm.sdk.client.internal.watch.Mailbox;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.microvm.sdk.client.resource.Watch;
-import dev.microvm.sdk.client.internal.lifecycle.state.StatusReader;
-import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.internal.http.Scope;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSite;
+import dev.microvm.sdk.client.internal.lifecycle.state.ClusterSnapshot;
+import dev.microvm.sdk.client.internal.lifecycle.state.Reports;
+import dev.microvm.sdk.client.internal.lifecycle.state.StatusReader;
+import dev.microvm.sdk.client.internal.rest.Api;
+import dev.microvm.sdk.client.internal.watch.Mailbox;
+import dev.microvm.sdk.client.internal.watch.Selection;
+import dev.microvm.sdk.client.internal.watch.SharedWatch;
+import dev.microvm.sdk.client.resource.Watch;
+import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.UnavailableException;
+import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a listener of the status of each cluster of a namespace, or of all, whenever it changes. */
 public final class StatusWatch implements Watch {
@@ -71,9 +72,13 @@ public final class StatusWatch implements Watch {
 
     private void load() {
         // Reading any cluster starts the feeds that all need, so that a missing right shows now.
-        reader.read(new ClusterSite(api, layout, namespace, "any"), selection -> feed(selection).objects("any"));
+        reader.read(
+                new ClusterSite(api, layout, namespace, "any"),
+                selection -> feed(selection).objects("any"));
         started = true;
-        feed(StatusReader.everyCluster(layout, namespace)).objects("").stream().map(Scope::key).forEach(this::reportSoon);
+        feed(StatusReader.everyCluster(layout, namespace)).objects("").stream()
+                .map(Scope::key)
+                .forEach(this::reportSoon);
         mailbox.awaitBacklog(0);
         MicrovmException refusal = failure;
         if (refusal != null && !(refusal instanceof UnavailableException)) {
@@ -132,7 +137,9 @@ public final class StatusWatch implements Watch {
 
     @Override
     public Optional<MicrovmException> failure() {
-        return feeds.values().stream().flatMap(feed -> feed.watch.failure().stream()).findFirst()
+        return feeds.values().stream()
+                .flatMap(feed -> feed.watch.failure().stream())
+                .findFirst()
                 .or(() -> Optional.ofNullable(failure));
     }
 

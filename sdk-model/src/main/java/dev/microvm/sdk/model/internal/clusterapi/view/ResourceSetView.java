@@ -15,7 +15,9 @@ public record ResourceSetView(CapiObject object) {
 
     /** Returns the names of the sets that a binding has a record of. */
     public static List<String> setsIn(Tree binding) {
-        return binding.trees("spec", "bindings").stream().map(entry -> entry.string("clusterResourceSetName")).toList();
+        return binding.trees("spec", "bindings").stream()
+                .map(entry -> entry.string("clusterResourceSetName"))
+                .toList();
     }
 
     /** Returns the outcome of the last attempt, on whichever of the set's clusters that was. */

@@ -1,10 +1,10 @@
 package dev.microvm.sdk.model.internal.document.yaml;
-import java.util.function.Predicate;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,9 @@ public final class Yaml {
     /** Reads a text as kubectl reads its configuration: it may be empty, and the last of a repeated key counts. */
     public static Tree readConfiguration(String text) {
         List<ParsedDocument> documents = readAll(text);
-        return documents.isEmpty() ? Tree.EMPTY : only(documents, problem -> problem.kind() != SyntaxProblem.Kind.DUPLICATE_KEY);
+        return documents.isEmpty()
+                ? Tree.EMPTY
+                : only(documents, problem -> problem.kind() != SyntaxProblem.Kind.DUPLICATE_KEY);
     }
 
     private static Tree only(List<ParsedDocument> documents, Predicate<SyntaxProblem> counts) {

@@ -104,7 +104,7 @@ final class YamlWriter {
         boolean staysText = Scalars.resolve(text) instanceof String
                 && YAML_1_1.resolve(NodeId.scalar, text, true).equals(Tag.STR)
                 && !NUMBER_TO_PYYAML.matcher(text).matches()
- && !text.equals("=");
+                && !text.equals("=");
         return staysText ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED;
     }
 

@@ -1,14 +1,14 @@
 package dev.microvm.sdk.model.internal.support.threads;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.ThreadPoolExecutor;
+
+import java.time.Duration;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.time.Duration;
-
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs users' callbacks, away from the threads that do I/O. One thread serves quick callbacks. Another joins whenever those
@@ -32,7 +32,11 @@ public final class Callbacks implements Executor, AutoCloseable {
 
     public Callbacks(String name) {
         pool = new ThreadPoolExecutor(
-                1, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
+                1,
+                Integer.MAX_VALUE,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
                 task -> DaemonThreads.create(name, task),
                 // A call that ends after its client has closed still reports.
                 (task, closed) -> task.run());

@@ -1,12 +1,12 @@
 package dev.microvm.sdk.model.internal.support.tls;
+
+import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.util.List;
+import java.security.KeyStore;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
-import java.security.KeyStore;
-import java.io.IOException;
-
 
 /** Makes the JDK's trust managers. */
 public final class TrustManagers {

@@ -1,8 +1,8 @@
 package dev.microvm.sdk.model.internal.support.version;
-import java.util.Set;
-import java.util.Map;
-import java.util.TreeMap;
 
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Checks that the SDK's jars are of one version, since they share internal classes. Later releases must keep this class where
@@ -34,7 +34,8 @@ public final class Versions {
         Map<String, String> versions = new TreeMap<>();
         LANDMARKS.forEach((library, landmark) -> {
             try {
-                String version = Class.forName("dev.microvm.sdk." + library + "." + landmark, false, Versions.class.getClassLoader())
+                String version = Class.forName(
+                                "dev.microvm.sdk." + library + "." + landmark, false, Versions.class.getClassLoader())
                         .getPackage()
                         .getImplementationVersion();
                 if (version != null) {

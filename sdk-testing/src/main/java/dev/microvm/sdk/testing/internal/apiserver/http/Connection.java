@@ -1,6 +1,4 @@
 package dev.microvm.sdk.testing.internal.apiserver.http;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.UUID;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -35,7 +33,9 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -210,8 +210,12 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             HttpResponse message, String contentType, List<Map.Entry<String, String>> headers) {
         message.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, contentType)
-                .set("Audit-Id", new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong()))
-.set(HttpHeaderNames.CACHE_CONTROL, "no-cache, private");
+                .set(
+                        "Audit-Id",
+                        new UUID(
+                                ThreadLocalRandom.current().nextLong(),
+                                ThreadLocalRandom.current().nextLong()))
+                .set(HttpHeaderNames.CACHE_CONTROL, "no-cache, private");
         for (Map.Entry<String, String> header : headers) {
             // Netty writes one byte for each character, and the real server sends UTF-8.
             message.headers()
