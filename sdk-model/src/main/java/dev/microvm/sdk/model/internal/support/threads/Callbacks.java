@@ -30,6 +30,7 @@ public final class Callbacks implements Executor, AutoCloseable {
     private final ScheduledThreadPoolExecutor timer;
     private final AtomicBoolean checking = new AtomicBoolean();
 
+    @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // The pool grows by its core size.
     public Callbacks(String name) {
         pool = new ThreadPoolExecutor(
                 1,
