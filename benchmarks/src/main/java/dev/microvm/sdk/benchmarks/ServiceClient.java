@@ -60,7 +60,7 @@ final class ServiceClient {
             }
             System.out.println("waiting");
             waits.forEach(CompletableFuture::join);
-            results.put("CPU of the waits", cpu().minus(idleCpu).toMillis() / 100 / 10.0 + " s");
+            results.put("CPU of the waits", cpu().minus(idleCpu).toSeconds() + " s");
             results.put("Most threads of the waits", String.valueOf(threads.getPeakThreadCount() - idleThreads));
             if (setup.isOneNamespace()) {
                 ClusterHandle first = clusters.named(setup.blueprint(0).name());

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -128,7 +129,7 @@ public final class Connection implements AutoCloseable {
                     public void onCompleted() {}
                 });
         return reply.exceptionallyCompose(failure -> pauseBeforeRetry(failure, deadline, attempt, limits.maxAttempts())
-                .map(pause -> CompletableFuture.runAsync(() -> {}, task -> CALLBACKS.executeAfter(pause, task))
+                .map(pause -> after(pause)
                         .thenCompose(paused -> attemptLater(action, method, request, deadline, attempt + 1)))
                 .orElse(reply));
     }
@@ -278,5 +279,11 @@ public final class Connection implements AutoCloseable {
         if (owned != null) {
             owned.shutdownNow();
         }
+    }
+
+    private static CompletableFuture<Boolean> after(Duration pause) {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        Future<?> unused = CALLBACKS.executeAfter(pause, () -> over.complete(true));
+        return over;
     }
 }

@@ -124,7 +124,8 @@ public final class ClusterWait {
     }
 
     private void takeStep(Executor.Outcome step, AtomicReference<Executor.Outcome> last, Pending pending) {
-        detail = "steps remain: " + pending.steps();
+        String remaining = "steps remain: " + pending.steps();
+        detail = remaining;
         try {
             Executor.Outcome next = Executor.run(site(), ClusterChange.toContinue(step.pendingId()));
             boolean madeProgress = !next.plan().changes().isEmpty();
@@ -133,7 +134,7 @@ public final class ClusterWait {
             }
             waiter.checkAgain(madeProgress);
         } catch (ConflictException e) {
-            detail += ". " + e.getMessage();
+            detail = remaining + ". " + e.getMessage();
             waiter.checkAgain(false);
         } catch (UnavailableException e) {
             // The step may have made some of its writes.
