@@ -45,6 +45,12 @@
 
   <build>
     <plugins>
+      <!-- Without this, "mvn spotless:apply" on the whole project fails here. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <version>3.5.0</version>

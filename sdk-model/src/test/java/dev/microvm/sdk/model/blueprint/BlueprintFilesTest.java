@@ -99,7 +99,7 @@ class BlueprintFilesTest {
     @Test
     void theFileHasAFieldForEachOfTheBlueprints() {
         assertThat(attributes(AbstractClusterBlueprint.class))
-                .filteredOn(name -> !name.equals("images"))
+                .filteredOn(name -> !name.equals("images") && !name.equals("toTree"))
                 .isSubsetOf(fields(BlueprintDocument.class));
         assertThat(fields(SettingsEntries.NodeEntry.class)).hasSameElementsAs(attributes(AbstractNodeSettings.class));
         assertThat(fields(SettingsEntries.ControlPlaneEntry.class))

@@ -91,7 +91,7 @@ class DiagnosisTest {
         return fault(code, evidence, fake -> {
             fake.simulation().hold();
             write(fake, SMALL);
-            ProviderPods.deploy(fake, podStatus);
+            ProviderPods.report(fake, podStatus);
             ProviderPods.warn(fake, "FailedMount", ProviderPods.NO_CERTIFICATE);
             fake.apiServer()
                     .faults()
@@ -265,7 +265,7 @@ class DiagnosisTest {
     void aHealthyClusterHasNoCausesWhateverWarningsHavePassed(FakeEnvironment fake) {
         startLongAgo(fake);
         settle(fake, SMALL);
-        ProviderPods.deploy(fake, ProviderPods.READY);
+        ProviderPods.report(fake, ProviderPods.READY);
         ProviderPods.warn(fake, "FailedMount", ProviderPods.NO_CERTIFICATE);
         ProviderPods.warn(fake, "Failed", "Failed to pull image: pull QPS exceeded");
         ProviderPods.warn(fake, "default", "FailedCreate", "failed calling webhook \"a\": connection refused");

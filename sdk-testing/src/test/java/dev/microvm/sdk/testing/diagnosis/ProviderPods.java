@@ -1,7 +1,5 @@
 package dev.microvm.sdk.testing.diagnosis;
 
-import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
@@ -9,7 +7,7 @@ import dev.microvm.sdk.testing.FakeEnvironment;
 import java.util.Locale;
 import java.util.Map;
 
-/** Puts the provider's Deployment, Pod and Events on the fakes, in the shapes that a kubelet gives them. */
+/** Writes the status and the Events of the provider's Pod, in the shapes that a kubelet gives them. */
 final class ProviderPods {
     static final String CRASHING = """
             {phase: Running, containerStatuses: [{name: manager, ready: false, restartCount: 7,
@@ -33,18 +31,17 @@ final class ProviderPods {
 
     private ProviderPods() {}
 
-    static void deploy(FakeEnvironment fake, String podStatus) {
-        MicrovmClient client = fake.client();
-        client.resources(ResourceTypes.NAMESPACE).apply(Unstructured.of(ResourceTypes.NAMESPACE, NAMESPACE));
-        client.resources(ResourceTypes.DEPLOYMENT)
+    static void report(FakeEnvironment fake, String podStatus) {
+        fake.client()
+                .resources(ResourceTypes.DEPLOYMENT)
                 .inNamespace(NAMESPACE)
-                .apply(Unstructured.of(ResourceTypes.DEPLOYMENT, "capmvm-controller-manager")
-                        .with("spec", Yaml.readTree("""
-                        {selector: {matchLabels: {control-plane: controller-manager}},
-                         template: {spec: {containers: [{name: manager, image: "registry.example/provider:v0.10.0"}]}}}""")));
-        Resources<Unstructured> pods = client.resources(ResourceTypes.POD).inNamespace(NAMESPACE);
-        pods.apply(Unstructured.of(ResourceTypes.POD, POD).withLabel("control-plane", "controller-manager"));
-        pods.status().edit(POD, pod -> pod.with("status", Yaml.readTree(podStatus)));
+                .status()
+                .edit("capmvm-controller-manager", deployment -> deployment.without("status"));
+        fake.client()
+                .resources(ResourceTypes.POD)
+                .inNamespace(NAMESPACE)
+                .status()
+                .edit(POD, pod -> pod.with("status", Yaml.readTree(podStatus)));
     }
 
     static void warn(FakeEnvironment fake, String reason, String message) {

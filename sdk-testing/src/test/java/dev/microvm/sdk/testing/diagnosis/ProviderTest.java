@@ -184,12 +184,12 @@ class ProviderTest {
     @MicrovmTest
     void aWaitForHealthEndsWithTheRolloutOrSaysWhyNot(FakeEnvironment fake) {
         Provider provider = fake.client().provider();
-        ProviderPods.deploy(fake, ProviderPods.CRASHING);
+        ProviderPods.report(fake, ProviderPods.CRASHING);
         assertThatExceptionOfType(WaitTimeoutException.class)
                 .isThrownBy(() -> provider.awaitHealthy(Duration.ofMillis(1)))
                 .withMessageContaining("OOMKilled");
 
-        ProviderPods.deploy(fake, ProviderPods.READY);
+        ProviderPods.report(fake, ProviderPods.READY);
         fake.client()
                 .resources(ResourceTypes.DEPLOYMENT)
                 .inNamespace("capmvm-system")

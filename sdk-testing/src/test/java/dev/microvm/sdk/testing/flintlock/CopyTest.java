@@ -24,6 +24,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
@@ -49,6 +50,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @DisabledOnOs(OS.WINDOWS)
 class CopyTest {
+    private static final FileAttribute<?> FOLDER_MODE =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x"));
+
     private static final String REAL_PATH = System.getProperty("copy.path", "");
     private static final List<String> AWKWARD = Stream.of(
                     "a b",
@@ -84,7 +88,7 @@ class CopyTest {
         vm = client.launch(SPEC, PATIENCE);
         local = Files.createDirectory(folder.resolve("local"));
         guest = Files.createDirectories(
-                REAL_PATH.isEmpty() ? host.file(vm.microvm().uid(), "/work") : folder.resolve("guest"));
+                REAL_PATH.isEmpty() ? host.file(vm.microvm().uid(), "/work") : folder.resolve("guest"), FOLDER_MODE);
         if (!REAL_PATH.isEmpty()) {
             host.onExec(
                     command -> true,
@@ -111,7 +115,7 @@ class CopyTest {
     }
 
     private static Path write(Path file, String mode) throws IOException {
-        Files.createDirectories(file.getParent());
+        Files.createDirectories(file.getParent(), FOLDER_MODE);
         return Files.setPosixFilePermissions(
                 Files.writeString(file, "in " + file.getFileName()), PosixFilePermissions.fromString(mode));
     }

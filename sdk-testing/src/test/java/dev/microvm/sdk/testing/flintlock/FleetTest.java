@@ -56,9 +56,10 @@ class FleetTest {
     }
 
     @Test
-    void hostsComeAndGoAndUnchangedOnesKeepTheirClients() {
+    void hostsComeAndGoAndThoseThatStayKeepTheirClients() {
         FlintlockClient a = fleet.client(A);
         FlintlockClient b = fleet.client(B);
+        FlintlockClient c = fleet.client(C);
 
         fleet.addHost(HostAccess.ofPlaintext(B).withToken("new"));
         assertThat(List.of(fleet.removeHost(C), fleet.removeHost(C))).containsExactly(true, false);
@@ -68,7 +69,8 @@ class FleetTest {
 
         assertThat(fleet.endpoints()).containsExactly(A, B);
         assertThat(fleet.client(A)).isSameAs(a);
-        assertThatIllegalStateException().isThrownBy(b::list);
+        assertThat(fleet.client(B)).isSameAs(b);
+        assertThatIllegalStateException().isThrownBy(c::list);
         assertThat(failureOf(() -> fleet.client(C))).isInstanceOf(NotFoundException.class);
         fleet.close();
         assertThatIllegalStateException().isThrownBy(a::list);
