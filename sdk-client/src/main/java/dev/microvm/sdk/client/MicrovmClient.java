@@ -87,8 +87,7 @@ public interface MicrovmClient extends AutoCloseable {
     String namespace();
 
     /**
-     * Ends every call, wait, watch and cache, and closes the connections. It waits for running listeners as {@link
-     * Watch#close()} does. Later calls throw {@link IllegalStateException}, and unfinished futures fail with it. An {@code ApiClient} that the caller gave stays open.
+     * Ends every call, wait, watch and cache, and closes the connections. It waits for running listeners as {@link dev.microvm.sdk.client.resource.Watch#close()} does. Later calls throw {@link IllegalStateException}, and unfinished futures fail with it. An {@code ApiClient} that the caller gave stays open.
      */
     @Override
     void close();

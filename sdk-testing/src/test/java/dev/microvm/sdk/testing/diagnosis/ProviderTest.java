@@ -202,7 +202,4 @@ class ProviderTest {
 
         ProviderStatus status = RbacTable.DIAGNOSIS.check(
                 fake.apiServer(), "provider().awaitHealthy", () -> provider.awaitHealthy(Labs.PATIENCE));
-        assertThat(status.healthy()).isTrue();
-        assertThat(status.release()).contains(ProviderRelease.V0_10_0);
-    }
-}
+        assertThat(status.healthy()).isTrue(); assertThat(status.release()).contains(ProviderRelease.V0_10_1); } }
