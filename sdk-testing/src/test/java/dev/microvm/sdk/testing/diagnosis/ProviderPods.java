@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.diagnosis;
-import dev.microvm.sdk.client.resource.Resources;
 
+import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.document.yaml.Yaml;
@@ -39,12 +39,12 @@ final class ProviderPods {
                 .status()
                 .edit("capmvm-controller-manager", deployment -> deployment.without("status"));
         // The Pod is made anew, so that its age is by the clock as the test has set it.
-Resources<Unstructured> pods = fake.client().resources(ResourceTypes.POD).inNamespace(NAMESPACE);
-Unstructured old = pods.get(POD);
-pods.delete(POD);
-pods.create(old.without("metadata", "resourceVersion"));
-pods.status()
-                .edit(POD, pod -> pod.with("status", Yaml.readTree(podStatus)));
+        Resources<Unstructured> pods =
+                fake.client().resources(ResourceTypes.POD).inNamespace(NAMESPACE);
+        Unstructured old = pods.get(POD);
+        pods.delete(POD);
+        pods.create(old.without("metadata", "resourceVersion"));
+        pods.status().edit(POD, pod -> pod.with("status", Yaml.readTree(podStatus)));
     }
 
     static void warn(FakeEnvironment fake, String reason, String message) {

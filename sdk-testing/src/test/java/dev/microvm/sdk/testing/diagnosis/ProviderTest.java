@@ -202,4 +202,7 @@ class ProviderTest {
 
         ProviderStatus status = RbacTable.DIAGNOSIS.check(
                 fake.apiServer(), "provider().awaitHealthy", () -> provider.awaitHealthy(Labs.PATIENCE));
-        assertThat(status.healthy()).isTrue(); assertThat(status.release()).contains(ProviderRelease.V0_10_1); } }
+        assertThat(status.healthy()).isTrue();
+        assertThat(status.release()).contains(ProviderRelease.V0_10_1);
+    }
+}
