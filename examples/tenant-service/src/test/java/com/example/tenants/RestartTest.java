@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.microvm.sdk.client.cluster.ClusterStatus;
 import dev.microvm.sdk.client.cluster.Clusters;
+import dev.microvm.sdk.flintlock.Microvm;
 import dev.microvm.sdk.model.ResourceTypes;
 import dev.microvm.sdk.testing.FakeEnvironment;
 import dev.microvm.sdk.testing.MicrovmTest;
@@ -49,7 +50,7 @@ class RestartTest {
         fake.simulation().hold();
         TENANTS.forEach(tenant -> put(tenant, "v1.34.1"));
         http.delete().uri("/tenants/leaving").retrieve().toBodilessEntity();
-        for (int step = 0; step < 100; step++) {
+        while (fake.hosts().microvms().stream().noneMatch(RestartTest::isUpgraded)) {
             fake.simulation().step();
         }
         kill();
@@ -57,8 +58,7 @@ class RestartTest {
         fake.simulation().awaitIdle(TIMEOUT);
         assertThat(clusters.statusesInAllNamespaces())
                 .hasSize(20)
-                .filteredOn(status -> !status.pendingSteps().isEmpty())
-                .hasSizeGreaterThan(10);
+                .noneMatch(status -> status.pendingSteps().isEmpty());
 
         start(fake);
 
@@ -67,14 +67,11 @@ class RestartTest {
             assertThat(fake.client().resources(ResourceTypes.NAMESPACE).find("tenant-leaving"))
                     .isEmpty();
         });
-        assertThat(fake.hosts().microvms())
-                .hasSize(40)
-                .allMatch(vm -> vm.spec()
-                        .rootVolume()
-                        .orElseThrow()
-                        .image()
-                        .orElseThrow()
-                        .endsWith("1.34.1"));
+        assertThat(fake.hosts().microvms()).hasSize(40).allMatch(RestartTest::isUpgraded);
+    }
+
+    private static boolean isUpgraded(Microvm vm) {
+        return vm.spec().rootVolume().orElseThrow().image().orElseThrow().endsWith("1.34.1");
     }
 
     private void put(String tenant, String version) {
