@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a command ended and what it wrote. {@code toString()} leaves out the output. */
 // Not generated like the other values, which would hold a large output twice while copying it.
-public final class CommandResult {
+public final class CommandResult extends AbstractCommandResult {
     private final int exitCode;
     private final ByteString stdout;
     private final ByteString stderr;
