@@ -43,6 +43,7 @@
     <fabric8.version>7.4.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
     <immutables.version>2.12.2</immutables.version>
+    <kubernetes.client.version>27.0.1</kubernetes.client.version>
     <!-- For JVMs that end before the optimising compiler would pay. Only Linux knows the last option. -->
     <short.lived.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=192m -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</short.lived.jvm>
     <test.heap>-Xmx4g</test.heap>
@@ -107,7 +108,7 @@
       <dependency>
         <groupId>io.kubernetes</groupId>
         <artifactId>client-java</artifactId>
-        <version>27.0.1</version>
+        <version>${kubernetes.client.version}</version>
         <!-- Only ProtoClient, Copy and the CSR bootstrap use these, and they weigh 16 MB. -->
         <exclusions>
           <exclusion>
@@ -299,6 +300,8 @@
           <compilerArgs>
             <arg>-Xlint:all,-processing</arg>
             <arg>-Werror</arg>
+            <!-- Linking each concatenation at run time slows a cold JVM, which is where tests run. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
           <annotationProcessorPaths>
             <path>

@@ -53,6 +53,12 @@
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
     </dependency>
+    <!-- The descriptors of the protobuf in which kubectl sends built-in kinds. -->
+    <dependency>
+      <groupId>io.kubernetes</groupId>
+      <artifactId>client-java-proto</artifactId>
+      <version>${kubernetes.client.version}</version>
+    </dependency>
     <!-- CEL needs a newer runtime than sdk-flintlock asks for. -->
     <dependency>
       <groupId>com.google.protobuf</groupId>
@@ -80,6 +86,12 @@
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <version>${fabric8.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.javaoperatorsdk</groupId>
+      <artifactId>operator-framework-core</artifactId>
+      <version>5.2.3</version>
       <scope>test</scope>
     </dependency>
     <!-- Compiling against the official client's models warns without their annotations. -->

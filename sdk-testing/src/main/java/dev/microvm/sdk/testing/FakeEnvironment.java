@@ -10,6 +10,7 @@ import dev.microvm.sdk.testing.apiserver.ApiServer;
 import dev.microvm.sdk.testing.apiserver.FakeApiServer;
 import dev.microvm.sdk.testing.apiserver.RealApiServer;
 import dev.microvm.sdk.testing.flintlock.FakeHosts;
+import dev.microvm.sdk.testing.internal.controller.Gateways;
 import dev.microvm.sdk.testing.simulation.Simulation;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public final class FakeEnvironment implements AutoCloseable {
     private final ApiServer server;
     private final ProviderRelease release;
     private final boolean hasProvider;
+    private final boolean hasWorkloadClusters;
     private final FakeHosts hosts;
     private final MicrovmClient client;
     private final MicrovmClient controllersClient;
@@ -34,6 +36,7 @@ public final class FakeEnvironment implements AutoCloseable {
         this.server = server;
         release = settings.release;
         hasProvider = settings.hasProvider;
+        hasWorkloadClusters = settings.hasWorkloadClusters;
         hosts = FakeHosts.create(settings.hostProvider);
         client = MicrovmClient.builder().kubeconfigText(server.kubeconfig()).build();
         controllersClient = MicrovmClient.builder()
@@ -41,15 +44,19 @@ public final class FakeEnvironment implements AutoCloseable {
                         server instanceof FakeApiServer fake ? fake.unobservedKubeconfig() : server.kubeconfig())
                 .fieldManager("manager")
                 .build();
+        Gateways.bypass(controllersClient, server);
         simulation = startSimulation();
     }
 
     private Simulation startSimulation() {
         if (hasProvider) {
-            ProviderObjects.write(controllersClient, release);
+            ProviderObjects.install(Gateways.of(controllersClient), release);
         }
         Simulation.Builder settings =
                 Simulation.builder(controllersClient, hosts).release(release);
+        if (!hasWorkloadClusters) {
+            settings.withoutWorkloadClusters();
+        }
         return (server instanceof FakeApiServer fake ? settings.clock(fake.clock()) : settings).start();
     }
 
@@ -76,6 +83,11 @@ public final class FakeEnvironment implements AutoCloseable {
     /** Returns the text of a kubeconfig for the API server, be it fake or real. */
     public String kubeconfig() {
         return server.kubeconfig();
+    }
+
+    /** Returns the text of a kubeconfig that {@linkplain ApiServer#kubeconfigAs impersonates a user}, to test a Role. */
+    public String kubeconfigAs(String user, String... groups) {
+        return server.kubeconfigAs(user, groups);
     }
 
     /**
@@ -126,6 +138,7 @@ public final class FakeEnvironment implements AutoCloseable {
         if (SHARED.containsValue(this)) {
             return;
         }
+        Gateways.withdraw(controllersClient);
         try (hosts;
                 server;
                 controllersClient;
@@ -142,6 +155,8 @@ public final class FakeEnvironment implements AutoCloseable {
         private boolean tls;
         private boolean real;
         private boolean hasProvider = true;
+        private boolean hasWorkloadClusters = true;
+        private boolean rbac = true;
 
         private Builder() {}
 
@@ -175,6 +190,18 @@ public final class FakeEnvironment implements AutoCloseable {
             return this;
         }
 
+        /** Serves no workload cluster, so that a cluster's kubeconfig names its control-plane endpoint, where nothing answers. */
+        public Builder withoutWorkloadClusters() {
+            hasWorkloadClusters = false;
+            return this;
+        }
+
+        /** Has the fake API server let every user do everything. A real one still enforces RBAC. */
+        public Builder withoutAuthorization() {
+            rbac = false;
+            return this;
+        }
+
         /** Runs on a {@link RealApiServer}, which has no webhooks. The hosts and the controllers stay simulated. */
         public Builder realApiServer() {
             real = true;
@@ -198,7 +225,8 @@ public final class FakeEnvironment implements AutoCloseable {
          */
         public FakeEnvironment shared() {
             return SHARED.computeIfAbsent(
-                    List.of(clusterApi, release, hostProvider, tls, real, hasProvider), settings -> start());
+                    List.of(clusterApi, release, hostProvider, tls, real, hasProvider, hasWorkloadClusters, rbac),
+                    settings -> start());
         }
 
         private ApiServer startServer() {
@@ -210,6 +238,9 @@ public final class FakeEnvironment implements AutoCloseable {
             }
             FakeApiServer.Builder fake =
                     FakeApiServer.builder().release(release).clusterApi(clusterApi);
+            if (!rbac) {
+                fake.withoutAuthorization();
+            }
             return (tls ? fake.tls() : fake).start();
         }
     }

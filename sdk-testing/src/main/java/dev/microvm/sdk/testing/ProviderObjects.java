@@ -1,11 +1,11 @@
 package dev.microvm.sdk.testing;
 
-import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.client.resource.Resources;
 import dev.microvm.sdk.model.ProviderRelease;
+import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.ResourceTypes;
-import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.kubernetes.codec.TypeFields;
+import dev.microvm.sdk.testing.internal.controller.Gateway;
 import java.util.List;
 
 /** Writes the objects by which the microVM provider shows as installed and healthy. */
@@ -16,7 +16,7 @@ final class ProviderObjects {
 
     private ProviderObjects() {}
 
-    static void write(MicrovmClient client, ProviderRelease release) {
+    static void install(Gateway server, ProviderRelease release) {
         Tree pod = Tree.of(
                 "metadata", Tree.of("labels", LABELS),
                 "spec",
@@ -27,31 +27,25 @@ final class ProviderObjects {
                                         "manager",
                                         "image",
                                         "ghcr.io/liquidmetal-dev/cluster-api-provider-microvm:" + release))));
-        client.resources(ResourceTypes.NAMESPACE).create(Unstructured.of(ResourceTypes.NAMESPACE, NAMESPACE));
-        write(
-                client.resources(ResourceTypes.DEPLOYMENT),
-                Unstructured.of(ResourceTypes.DEPLOYMENT, NAME)
-                        .with(
-                                "spec",
-                                Tree.of("replicas", 1, "selector", Tree.of("matchLabels", LABELS), "template", pod)),
-                Tree.of(
-                        "observedGeneration",
-                        1,
-                        "replicas",
-                        1,
-                        "updatedReplicas",
-                        1,
-                        "readyReplicas",
-                        1,
-                        "availableReplicas",
-                        1));
-        write(
-                client.resources(ResourceTypes.POD),
-                Unstructured.fromTree(pod).withName(NAME + "-1"),
-                Tree.of("phase", "Running", "conditions", List.of(Tree.of("type", "Ready", "status", "True"))));
+        Tree.Builder counts = Tree.builder();
+        for (String field :
+                List.of("observedGeneration", "replicas", "updatedReplicas", "readyReplicas", "availableReplicas")) {
+            counts.put(field, 1);
+        }
+        Tree deployment = Tree.of(
+                "spec",
+                Tree.of("replicas", 1, "selector", Tree.of("matchLabels", LABELS), "template", pod),
+                "status",
+                counts.build());
+        Tree running = Tree.of("phase", "Running", "conditions", List.of(Tree.of("type", "Ready", "status", "True")));
+        server.create(ResourceTypes.NAMESPACE, named(ResourceTypes.NAMESPACE, NAMESPACE, Tree.EMPTY));
+        server.install(ResourceTypes.DEPLOYMENT, named(ResourceTypes.DEPLOYMENT, NAME, deployment));
+        server.install(ResourceTypes.POD, named(ResourceTypes.POD, NAME + "-1", pod.with("status", running)));
     }
 
-    private static void write(Resources<Unstructured> kind, Unstructured object, Tree status) {
-        kind.status().update(kind.create(object.withNamespace(NAMESPACE)).with("status", status));
+    private static Tree named(ResourceType<?> type, String name, Tree content) {
+        Tree object =
+                TypeFields.complete(content, type.apiVersion(), type.kind()).withAt(name, "metadata", "name");
+        return type.namespaced() ? object.withAt(NAMESPACE, "metadata", "namespace") : object;
     }
 }

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The rights that a page of the manual lists for each call. */
@@ -30,17 +32,32 @@ public record RbacTable(String page) {
 
     /** Returns the rights that the logged requests of a call needed, as in "list machines". */
     public static Set<String> used(FakeApiServer server, String call) {
+        return used(server, call, request -> true);
+    }
+
+    public static Set<String> used(FakeApiServer server, String call, Predicate<RecordedRequest> filter) {
         Set<String> used = new TreeSet<>();
         for (RecordedRequest request : server.requests()) {
             // A watch that an earlier wait abandoned may reach the log late.
             boolean waits =
                     Stream.of("await", "watch", "install", "drain", "abandon").anyMatch(call::contains);
-            if (!request.kind().isEmpty() && (waits || !request.verb().equals("watch"))) {
+            if (filter.test(request)
+                    && !request.kind().isEmpty()
+                    && (waits || !request.verb().equals("watch"))) {
                 String subresource = request.subresource().isEmpty() ? "" : "/" + request.subresource();
                 used.add(request.verb() + " " + request.kind().toLowerCase(Locale.ROOT) + "s" + subresource);
             }
         }
         return used;
+    }
+
+    public List<String> calls() {
+        return rows().stream()
+                .map(row -> row.split(" ?\\| ?", -1))
+                .filter(cells -> cells.length > 4)
+                .flatMap(cells -> Pattern.compile("`([^`]+)`").matcher(cells[1]).results())
+                .map(call -> call.group(1))
+                .toList();
     }
 
     public Set<String> granted(String call) {

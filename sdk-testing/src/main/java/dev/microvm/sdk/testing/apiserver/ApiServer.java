@@ -3,6 +3,7 @@ package dev.microvm.sdk.testing.apiserver;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A Kubernetes API server that a test has started on loopback. Not for implementing. */
 public interface ApiServer extends AutoCloseable {
@@ -11,6 +12,15 @@ public interface ApiServer extends AutoCloseable {
 
     /** Returns the text of a kubeconfig with the address and, where there are any, the certificate and the token. */
     String kubeconfig();
+
+    /**
+     * Returns the text of a kubeconfig that impersonates a user, who can then do only what RBAC allows.
+     *
+     * @param user any name, or {@code system:serviceaccount:NAMESPACE:NAME} for a service account
+     */
+    default String kubeconfigAs(String user, String... groups) {
+        return Kubeconfigs.impersonating(kubeconfig(), user, List.of(groups));
+    }
 
     /**
      * Writes the {@link #kubeconfig} to a file that only its owner can read. The file appears whole or not at all.

@@ -13,6 +13,8 @@ import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
 import dev.microvm.sdk.testing.internal.apiserver.admission.BundledWebhooks;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Webhook;
 import dev.microvm.sdk.testing.internal.apiserver.http.HttpListener;
+import dev.microvm.sdk.testing.internal.controller.Gateways;
+import dev.microvm.sdk.testing.internal.direct.DirectGateway;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
 import java.io.UncheckedIOException;
@@ -21,6 +23,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -28,14 +31,13 @@ import java.util.concurrent.ThreadLocalRandom;
  * A Kubernetes 1.34 API server in memory, which answers over real HTTP as the real one does.
  *
  * <p>It serves any CRD, with pruning, defaults, validation and CEL rules; Namespace, Secret, ConfigMap, Event and Lease
- * with their own rules; every form of patch; watches; finalizers and garbage collection. Where it differs:
+ * with their own rules; every form of patch; watches; finalizers and garbage collection. RBAC holds for impersonated users and service accounts' tokens, and the {@link #kubeconfig} is an administrator's. Where it differs:
  *
  * <ul>
- *   <li>Pod, Node, Service, ServiceAccount, Deployment, DaemonSet, the RBAC kinds and webhook configurations are only
- *       stored. Nothing validates or acts on them, and other built-in kinds do not exist.
+ *   <li>The other common built-in kinds, such as Deployment, Service and Ingress, get their defaults and the commonest checks. No controller or kubelet acts on them.
  *   <li>A CRD is served, and garbage is collected, before the write that calls for it is answered.
- *   <li>There is no authorization, and it calls no webhook over the network. See {@link AdmissionRule}.
- *   <li>What it cannot do gets status 501.
+ *   <li>It calls no webhook over the network. See {@link AdmissionRule}.
+ *   <li>What it cannot do gets status 405 with the reason {@code NotImplemented}, which no client retries.
  * </ul>
  *
  * <p>The project's page {@code docs/fake-api-server.md} has the whole list.
@@ -56,13 +58,16 @@ public final class FakeApiServer implements ApiServer {
         List<Webhook> webhooks = new ArrayList<>(List.of(new BundledWebhooks(builder.crds.bundled())));
         builder.rules.forEach(rule -> webhooks.add(rule.toWebhook()));
         clock = new FakeClock(builder.clock);
-        controlPlane = new ControlPlane(builder.crds.all(), new Admission(webhooks), clock, builder.history);
-        faults = new Faults(controlPlane);
         token = builder.tls && builder.token.isEmpty() ? UUID.randomUUID().toString() : builder.token;
+        ControlPlane.Access access =
+                new ControlPlane.Access(token.isEmpty() ? Set.of() : Set.of(token, unobservedToken), builder.rbac);
+        controlPlane = new ControlPlane(builder.crds.all(), new Admission(webhooks), access, clock, builder.history);
+        faults = new Faults(controlPlane);
         authorityPem = builder.tls ? Certificates.AUTHORITY.certificatePem() : "";
-        FrontDoor door = new FrontDoor(controlPlane, faults, log, token, unobservedToken);
-        listener = new HttpListener(builder.port, builder.tls ? Certificates.SERVER : null, door::handle);
+        FrontDoor door = new FrontDoor(controlPlane, faults, log, unobservedToken);
+        listener = new HttpListener(builder.port, builder.tls ? () -> Certificates.SERVER : null, door::handle);
         url = URI.create((builder.tls ? "https" : "http") + "://127.0.0.1:" + listener.port());
+        Gateways.offer(this, new DirectGateway(door::handle, controlPlane, unobservedToken));
     }
 
     /** Starts a server with no CRDs, over plain HTTP, that asks for no token. */
@@ -145,6 +150,7 @@ public final class FakeApiServer implements ApiServer {
 
     @Override
     public void close() {
+        Gateways.withdraw(this);
         listener.close();
     }
 
@@ -167,6 +173,7 @@ public final class FakeApiServer implements ApiServer {
         private InstantSource clock = InstantSource.system();
         private String token = "";
         private boolean tls;
+        private boolean rbac = true;
         private int port;
         private int history = 10_000;
 
@@ -225,6 +232,12 @@ public final class FakeApiServer implements ApiServer {
                 throw new IllegalArgumentException("A token cannot be blank");
             }
             token = bearerToken;
+            return this;
+        }
+
+        /** Lets every user do everything, whatever their roles, and ignores impersonation. */
+        public Builder withoutAuthorization() {
+            rbac = false;
             return this;
         }
 

@@ -15,6 +15,8 @@ import dev.microvm.sdk.testing.internal.capi.Controllers;
 import dev.microvm.sdk.testing.internal.capi.Hosts;
 import dev.microvm.sdk.testing.internal.capi.Trouble;
 import dev.microvm.sdk.testing.internal.controller.Api;
+import dev.microvm.sdk.testing.internal.controller.Gateway;
+import dev.microvm.sdk.testing.internal.controller.Gateways;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -30,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * on a thread of its own, unless it is held. A mistake that hangs a real cluster hangs this one, and {@link #errors()}
  * says why. Any thread may call any method.
  *
- * <p>It writes the conditions and reasons of Cluster API 1.10 on v1beta1, and those of 1.14 on v1beta2. Nodes exist only
- * in the status of Machines. They are Ready once a ClusterResourceSet or a kubeadm command brings a well-known CNI, or
+ * <p>It writes the conditions and reasons of Cluster API 1.10 on v1beta1, and those of 1.14 on v1beta2. A cluster's
+ * kubeconfig leads to a fake API server of its own, with its Nodes and add-ons. The Nodes are Ready once a ClusterResourceSet or a kubeadm command brings a well-known CNI, or
  * after {@link #installCni}. The methods that return a {@link SimulatedFault} make something go wrong inside a cluster.
  * Timeouts, such as those of a MachineHealthCheck, run on the {@linkplain Builder#clock clock}. {@code minReadySeconds}
  * counts as 0, and a ClusterClass topology is not expanded.
@@ -43,8 +45,10 @@ public final class Simulation implements AutoCloseable {
     private final AtomicReference<@Nullable Controllers> listening;
 
     private Simulation(Builder settings) {
-        Api api = new Api(settings.client, servedLayout(settings.client), settings.clock);
-        controllers = new Controllers(api, new Hosts(settings.hosts, api.store()), settings.release);
+        Gateway server = Gateways.of(settings.client);
+        Api api = new Api(server, servedLayout(server), settings.clock);
+        controllers = new Controllers(
+                api, new Hosts(settings.hosts, api.store()), settings.release, settings.workloadClusters);
         controllers.engine().start();
         AtomicReference<@Nullable Controllers> target = new AtomicReference<>(controllers);
         settings.hosts.onChange((host, vm) -> {
@@ -208,11 +212,11 @@ public final class Simulation implements AutoCloseable {
         return cause(withNode(namespace, machine), new Trouble(Trouble.Sort.NODE_NOT_READY));
     }
 
-    /** Stops the controllers, and leaves objects and microVMs as they are. */
+    /** Stops the controllers and the workload clusters' servers, and leaves objects and microVMs as they are. */
     @Override
     public void close() {
         listening.set(null);
-        controllers.engine().close();
+        controllers.close();
     }
 
     private SimulatedFault cause(CapiObject target, Trouble trouble) {
@@ -244,8 +248,8 @@ public final class Simulation implements AutoCloseable {
         return value;
     }
 
-    private static Layout servedLayout(MicrovmClient client) {
-        return Layout.served(client.discovery()::versions)
+    private static Layout servedLayout(Gateway server) {
+        return Layout.served(server::versions)
                 .orElseThrow(() -> new NotFoundException(
                         "Cannot start the simulation: the server lacks the CRDs of Cluster API v1beta1 or v1beta2"));
     }
@@ -256,6 +260,7 @@ public final class Simulation implements AutoCloseable {
         private final FakeHosts hosts;
         private ProviderRelease release = ProviderRelease.V0_10_1;
         private InstantSource clock = InstantSource.system();
+        private boolean workloadClusters = true;
 
         private Builder(MicrovmClient client, FakeHosts hosts) {
             this.client = requireNonNull(client, "client");
@@ -271,6 +276,12 @@ public final class Simulation implements AutoCloseable {
         /** Sets the clock that conditions are stamped by and that timeouts run on. */
         public Builder clock(InstantSource clock) {
             this.clock = requireNonNull(clock, "clock");
+            return this;
+        }
+
+        /** Serves no workload cluster, so that a cluster's kubeconfig names its control-plane endpoint, where nothing answers. */
+        public Builder withoutWorkloadClusters() {
+            workloadClusters = false;
             return this;
         }
 

@@ -170,7 +170,8 @@ class FakeApiServerTest {
                         rest.get("/api/v1/namespaces/default/pods/a/log"),
                         rest.post(Rest.gadgetsIn("default"), Rest.gadget("a", "{}"))))
                 .allSatisfy(answer -> {
-                    assertThat(answer.code()).isEqualTo(501);
+                    assertThat(answer.code()).isEqualTo(405);
+                    assertThat(answer.body().string("reason")).isEqualTo("NotImplemented");
                     assertThat(answer.message()).startsWith("the fake API server does not implement");
                 });
     }

@@ -87,7 +87,7 @@ class ClusterLifeTest {
         assertThat(description.controlPlaneEndpoint()).contains("192.0.2.25:6443");
         assertThat(description.machines())
                 .allSatisfy(machine -> assertThat(machine.nodeName()).isPresent());
-        assertThat(cluster.kubeconfig()).contains("https://192.0.2.25:6443");
+        assertThat(cluster.kubeconfig()).contains("https://127.0.0.1:", "lab-admin@lab");
     }
 
     @Test

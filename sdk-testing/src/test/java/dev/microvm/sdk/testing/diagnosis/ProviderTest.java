@@ -45,7 +45,9 @@ class ProviderTest {
             metadata: {name: capmvm-controller-manager, namespace: capmvm-system}
             spec:
               selector: {matchLabels: {control-plane: controller-manager}}
-              template: {spec: {containers: [{name: manager, image: "${REGISTRY:=registry.example}/provider:${TAG}"}]}}
+              template:
+                metadata: {labels: {control-plane: controller-manager}}
+                spec: {containers: [{name: manager, image: "${REGISTRY:=registry.example}/provider:${TAG}"}]}
             ---
             apiVersion: cert-manager.io/v1
             kind: Issuer

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the server's refusals into typed exceptions. */
-final class Refusals {
+public final class Refusals {
     static final String MAY_HAVE_WRITTEN = ". The write may or may not have happened";
 
     /** How strict decoding names a field. */
@@ -39,7 +39,7 @@ final class Refusals {
     private Refusals() {}
 
     /** Reads an answer that is not a success. {@code status} is empty unless the body was a Status object. */
-    static MicrovmException toException(Request request, int code, Tree status) {
+    public static MicrovmException toException(Request request, int code, Tree status) {
         String whole = textOf(status);
         List<Violation> unknownFields = unknownFields(whole);
         if (!unknownFields.isEmpty()) {

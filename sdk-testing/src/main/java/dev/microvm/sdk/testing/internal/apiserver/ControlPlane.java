@@ -2,9 +2,15 @@ package dev.microvm.sdk.testing.internal.apiserver;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
+import dev.microvm.sdk.testing.internal.apiserver.auth.Authentication;
+import dev.microvm.sdk.testing.internal.apiserver.auth.DefaultRoles;
+import dev.microvm.sdk.testing.internal.apiserver.auth.Rbac;
+import dev.microvm.sdk.testing.internal.apiserver.auth.Tokens;
+import dev.microvm.sdk.testing.internal.apiserver.auth.User;
 import dev.microvm.sdk.testing.internal.apiserver.controllers.Controllers;
 import dev.microvm.sdk.testing.internal.apiserver.controllers.CrdController;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
@@ -15,11 +21,17 @@ import dev.microvm.sdk.testing.internal.apiserver.rest.Router;
 import dev.microvm.sdk.testing.internal.apiserver.store.Change;
 import dev.microvm.sdk.testing.internal.apiserver.store.Store;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Backend;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Body;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Call;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Deletes;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Deletion;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Metadata;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Patches;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Target;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Watch;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiResponse;
+import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,17 +49,36 @@ public final class ControlPlane {
     private final Backend backend;
     private final Controllers controllers;
     private final Router router;
+    private final Authentication authentication;
     private final List<Tree> crds = new ArrayList<>();
     private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
+
+    private boolean hasDefaultRoles;
+
+    /**
+     * Who may use a server.
+     *
+     * @param adminTokens if there are none, a request needs no token
+     * @param rbac false lets every user do everything
+     */
+    public record Access(Set<String> adminTokens, boolean rbac) {}
 
     /**
      * Makes a server with the standard namespaces.
      *
      * @param crds what to install at once, trusted to be valid
      */
-    public ControlPlane(List<Tree> crds, Admission admission, InstantSource clock, int historyLimit) {
+    public ControlPlane(List<Tree> crds, Admission admission, Access access, InstantSource clock, int historyLimit) {
         Queue<Change> changes = new ConcurrentLinkedQueue<>();
-        backend = new Backend(new Store(historyLimit, changes::add), new Catalog(), admission, clock);
+        Store store = new Store(historyLimit, changes::add);
+        backend = new Backend(
+                store,
+                new Catalog(),
+                admission,
+                new Rbac(store, access.rbac(), this::installDefaultRoles),
+                new Tokens(store, clock),
+                clock);
+        authentication = new Authentication(access.adminTokens(), backend.tokens(), backend.rbac());
         controllers = new Controllers(backend, changes);
         router = new Router(backend, watches);
         for (Tree crd : crds) {
@@ -68,9 +99,19 @@ public final class ControlPlane {
         return errors.isEmpty() ? Optional.empty() : Optional.of(FieldError.summarize(errors));
     }
 
-    /** Answers a request. A write has had its consequences by the time this returns. */
-    public ApiResponse handle(ApiRequest request, Route route, Reach reach) {
-        ApiResponse response = router.handle(request, route, reach);
+    /** Returns who makes a request, or throws a {@link Failure} if they are unknown or may not make it. */
+    public User authorize(ApiRequest request, Route route) {
+        User user = authentication.userOf(request);
+        backend.rbac().require(user, route.right(request), route.scope());
+        return user;
+    }
+
+    /** Answers a request that was authorized. A write has had its consequences by the time this returns. */
+    public ApiResponse handle(ApiRequest request, Route route, User user, Reach reach) {
+        if (route.group().equals(BuiltinKinds.ROLE.names().group())) {
+            installDefaultRoles();
+        }
+        ApiResponse response = router.handle(request, route, user, reach);
         if (route.isWrite()) {
             controllers.settle();
         }
@@ -81,6 +122,49 @@ public final class ControlPlane {
     public String kindOf(Route route) {
         Kind kind = backend.catalog().find(route.group(), route.version(), route.plural());
         return kind == null ? "" : kind.names().kind();
+    }
+
+    /** Stores an object of a built-in kind as it is, unless its name is taken. It loads no schema, so it costs next to nothing. */
+    public void install(Tree object) {
+        Kind kind = targetOf(object).kind();
+        insert(kind, Metadata.born(kind, object, backend.now()));
+    }
+
+    /** Applies an object and any status that it has, as a controller would, or throws a {@link Failure}. */
+    public void apply(Tree object, String manager) {
+        Target target = targetOf(object);
+        Body body = new Body(object, List.of());
+        Patches.apply(backend, Call.internal(target, manager), body, true);
+        if (object.containsKey("status")) {
+            Patches.apply(
+                    backend,
+                    Call.internal(target.at("status"), manager),
+                    new Body(object.without("spec").with("metadata", Tree.of("name", target.name())), List.of()),
+                    true);
+        }
+        controllers.settle();
+    }
+
+    /** Deletes an object, if it exists. */
+    public void delete(Tree object) {
+        Target target = targetOf(object);
+        if (backend.store().get(target.key()) != null) {
+            Deletes.delete(backend, Call.internal(target, ""), new Deletion("Background", Tree.EMPTY));
+            controllers.settle();
+        }
+    }
+
+    private Target targetOf(Tree object) {
+        Kind kind = backend.catalog()
+                .findByKind(object.string("apiVersion"), object.string("kind"))
+                .orElseThrow(() -> Failure.badRequest(
+                        "the server has no such kind in " + GoText.quote(object.string("apiVersion"))));
+        String namespace = object.string("metadata", "namespace");
+        return new Target(
+                kind,
+                !kind.has(Kind.Trait.NAMESPACED) ? "" : namespace.isEmpty() ? "default" : namespace,
+                object.string("metadata", "name"),
+                "");
     }
 
     public Admission admission() {
@@ -96,7 +180,8 @@ public final class ControlPlane {
     }
 
     /** Goes back to the state at the start. Open watches end with 410, so their clients list again. */
-    public void reset() {
+    public synchronized void reset() {
+        hasDefaultRoles = false;
         backend.admission().reset();
         controllers.resetAround(() -> {
             backend.store().clear();
@@ -106,6 +191,15 @@ public final class ControlPlane {
                             .collect(Collectors.toSet()));
             populate();
         });
+    }
+
+    /** Most tests never ask about RBAC, so its objects come when the first request needs them. */
+    private synchronized void installDefaultRoles() {
+        if (!hasDefaultRoles) {
+            hasDefaultRoles = true;
+            DefaultRoles.ALL.forEach(this::install);
+            controllers.settle();
+        }
     }
 
     private void populate() {

@@ -11,21 +11,35 @@ import dev.microvm.sdk.testing.internal.controller.ReconcileException;
 import dev.microvm.sdk.testing.internal.kubeconfig.KubeconfigText;
 import dev.microvm.sdk.testing.internal.tls.CertificateAuthority;
 import dev.microvm.sdk.testing.internal.tls.Identity;
+import dev.microvm.sdk.testing.internal.workload.WorkloadServer;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The certificate Secrets and the kubeconfig Secret, which exist before any API server runs. */
 final class ClusterSecrets {
     private static final List<String> AUTHORITIES = List.of("-ca", "-etcd", "-sa", "-proxy");
 
-    /** Made once and shared by all simulated clusters, since no server ever checks them. */
+    /** Made once and shared by all simulated clusters. */
     private static final class Material {
         static final CertificateAuthority AUTHORITY = CertificateAuthority.create("kubernetes");
-        static final Identity ADMIN = AUTHORITY.issue("kubernetes-admin", List.of());
+    }
+
+    private static final class Admin {
+        static final Identity CERTIFICATE = Material.AUTHORITY.issue("kubernetes-admin", List.of());
+    }
+
+    private static final class Server {
+        static final Identity CERTIFICATE =
+                Material.AUTHORITY.issue("kube-apiserver", List.of("127.0.0.1", "localhost"));
     }
 
     private ClusterSecrets() {}
+
+    static Identity serverCertificate() {
+        return Server.CERTIFICATE;
+    }
 
     static boolean hasCertificates(Api api, CapiObject member) {
         return AUTHORITIES.stream()
@@ -34,7 +48,7 @@ final class ClusterSecrets {
                         .isPresent());
     }
 
-    static void ensure(Api api, CapiObject controlPlane, CapiObject cluster) {
+    static void ensure(Api api, CapiObject controlPlane, CapiObject cluster, WorkloadServers servers) {
         for (String suffix : AUTHORITIES) {
             ensure(
                     api,
@@ -46,7 +60,11 @@ final class ClusterSecrets {
         if (!cluster.hasEndpoint()) {
             throw new ReconcileException("the Cluster's controlPlaneEndpoint needs both a host and a port");
         }
-        ensure(api, controlPlane, cluster.name() + "-kubeconfig", () -> Map.of("value", kubeconfig(cluster)));
+        ensure(
+                api,
+                controlPlane,
+                cluster.name() + "-kubeconfig",
+                () -> Map.of("value", kubeconfig(cluster, servers.start(cluster))));
     }
 
     /** Creates a Secret of the sort that Cluster API generates, unless it exists. */
@@ -58,14 +76,17 @@ final class ClusterSecrets {
         }
     }
 
-    private static String kubeconfig(CapiObject cluster) {
+    /** A server gets a token, since fabric8 reads no EC key by itself, and making an RSA key takes a cold JVM half a second. */
+    private static String kubeconfig(CapiObject cluster, Optional<WorkloadServer> served) {
         String user = cluster.name() + "-admin";
-        String server = "https://" + cluster.endpoint();
-        Tree credentials = SecretData.encode(Map.of(
-                "client-certificate-data",
-                Material.ADMIN.certificatePem(),
-                "client-key-data",
-                Material.ADMIN.keyPem()));
+        String server = served.map(WorkloadServer::url).orElse("https://" + cluster.endpoint());
+        Tree credentials = served.isPresent()
+                ? Tree.of("token", served.get().token())
+                : SecretData.encode(Map.of(
+                        "client-certificate-data",
+                        Admin.CERTIFICATE.certificatePem(),
+                        "client-key-data",
+                        Admin.CERTIFICATE.keyPem()));
         return KubeconfigText.of(
                 user + "@" + cluster.name(),
                 new KubeconfigText.Cluster(cluster.name(), server, Material.AUTHORITY.certificatePem()),

@@ -43,7 +43,7 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
             } else if (cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)) {
                 CapiObject template =
                         factory.adoptTemplate(Kind.MICROVM_TEMPLATE, controlPlane.infrastructureName(), cluster);
-                ClusterSecrets.ensure(api, controlPlane, cluster);
+                ClusterSecrets.ensure(api, controlPlane, cluster, workloads.servers());
                 factory.passOn(controlPlane, machines(controlPlane));
                 remediate(controlPlane);
                 blockers = resize(controlPlane, cluster, template);

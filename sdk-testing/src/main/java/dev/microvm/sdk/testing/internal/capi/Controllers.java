@@ -36,10 +36,10 @@ public final class Controllers {
     private final Workloads workloads;
     private final Engine engine;
 
-    public Controllers(Api api, Hosts hosts, ProviderRelease release) {
+    public Controllers(Api api, Hosts hosts, ProviderRelease release, boolean servesWorkloads) {
         this.api = api;
         wakeups = new Wakeups(api.store(), queue);
-        workloads = new Workloads(api, hosts, release, wakeups);
+        workloads = new Workloads(api, hosts, release, wakeups, new WorkloadServers(servesWorkloads, api::now));
         api.store().listen((before, after) -> {
             wakeups.changed(before, after);
             if (before != null && after == null) {
@@ -64,6 +64,12 @@ public final class Controllers {
     private void lookAround() {
         workloads.lookAtHosts();
         api.timers().takeDue().forEach(cluster -> api.store().find(cluster).ifPresent(wakeups::clusterChanged));
+    }
+
+    /** Stops the controllers, and then the servers of their clusters. */
+    public synchronized void close() {
+        engine.close();
+        workloads.servers().close();
     }
 
     public Engine engine() {
@@ -107,6 +113,15 @@ public final class Controllers {
     private void change(CapiObject target, Consumer<Troubles> change) {
         engine.call(() -> {
             change.accept(workloads.troubles());
+            if (target.is(Kind.CLUSTER)) {
+                workloads
+                        .servers()
+                        .showNodesWithoutMachine(
+                                target,
+                                workloads.troubles().of(target, Trouble.Sort.NODE_WITHOUT_MACHINE).stream()
+                                        .map(Trouble::subject)
+                                        .toList());
+            }
             wakeups.clusterChanged(target);
             // A connection counts as lost from this moment, even if the test moves the clock before the next pass.
             return api.store().find(Key.clusterOf(target)).map(workloads::connectionTo);

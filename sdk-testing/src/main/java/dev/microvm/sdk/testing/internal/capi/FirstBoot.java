@@ -13,6 +13,8 @@ import dev.microvm.sdk.model.internal.clusterapi.view.KubeadmField.Step;
 import dev.microvm.sdk.model.internal.clusterapi.view.KubernetesVersion;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.support.net.Endpoint;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -42,7 +44,14 @@ record FirstBoot(
         boolean serves = hasOutsideBalancer
                 || kubeadm.wrongAddresses(cluster.endpoint().host()).isEmpty();
         return new Guest(
-                true, step == Step.INIT, serves, network(), nodeName(), kubeletVersion(machine, hardware), mismatch);
+                true,
+                step == Step.INIT,
+                serves,
+                network(),
+                nodeName(),
+                kubeletVersion(machine, hardware),
+                registration(step),
+                mismatch);
     }
 
     private Optional<String> firstMistake(Step step, ProviderRelease release) {
@@ -89,6 +98,21 @@ record FirstBoot(
             failure = "kubeadm init times out, because from 1.29 kube-vip needs super-admin.conf on the first node";
         }
         return Optional.ofNullable(failure);
+    }
+
+    private Guest.Registration registration(Step step) {
+        Map<String, String> labels = new LinkedHashMap<>();
+        for (String label :
+                kubeadm.kubeletArgument(step, "node-labels").string().split(",", -1)) {
+            String[] parts = label.strip().split("=", 2);
+            // A label that cloud-init fills in is left out.
+            if (parts.length == 2 && !label.contains("{{")) {
+                labels.put(parts[0], parts[1]);
+            }
+        }
+        CapiObject config = new CapiObject(kubeadm.object());
+        return new Guest.Registration(
+                labels, config.has(step.taints()) ? Optional.of(config.trees(step.taints())) : Optional.empty());
     }
 
     private String nodeName() {

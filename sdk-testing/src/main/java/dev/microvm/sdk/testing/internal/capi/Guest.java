@@ -2,6 +2,7 @@ package dev.microvm.sdk.testing.internal.capi;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -18,7 +19,18 @@ record Guest(
         Network network,
         String nodeName,
         String kubeletVersion,
+        Registration registration,
         Optional<String> problem) {
+
+    /**
+     * What the kubelet registers its Node with.
+     *
+     * @param taints absent if they are left to kubeadm
+     */
+    record Registration(Map<String, String> labels, Optional<List<Tree>> taints) {
+        static final Registration PLAIN = new Registration(Map.of(), Optional.empty());
+    }
+
     /** What a guest does for pod networking. */
     enum Network {
         NEEDS_CNI,
@@ -26,10 +38,19 @@ record Guest(
         LACKS_MODULES
     }
 
-    static final Guest NOT_BOOTED = new Guest(false, false, false, Network.NEEDS_CNI, "", "", Optional.empty());
+    static final Guest NOT_BOOTED =
+            new Guest(false, false, false, Network.NEEDS_CNI, "", "", Registration.PLAIN, Optional.empty());
 
     static Guest broken(String why) {
-        return new Guest(false, false, false, Network.NEEDS_CNI, "", "", Optional.of("no Node will appear: " + why));
+        return new Guest(
+                false,
+                false,
+                false,
+                Network.NEEDS_CNI,
+                "",
+                "",
+                Registration.PLAIN,
+                Optional.of("no Node will appear: " + why));
     }
 
     /** Returns a Machine's {@code status.nodeInfo}. What the simulation cannot know is empty. */

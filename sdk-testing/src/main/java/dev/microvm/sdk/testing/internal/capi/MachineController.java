@@ -73,6 +73,7 @@ record MachineController(Api api, Workloads workloads) implements Controller {
         Optional<ConditionValue> stage = new MachineDeletion(api, workloads, draft, cluster).advance();
         report(draft.condition("Deleting", stage.orElse(Parts.DELETION_COMPLETED)), cluster);
         if (stage.isEmpty()) {
+            workloads.servers().removeNode(draft.object());
             draft.release(FINALIZER);
         }
     }
@@ -84,7 +85,7 @@ record MachineController(Api api, Workloads workloads) implements Controller {
         WorkloadConnection connection = workloads.connectionTo(cluster);
         NodeConditions conditions = new NodeConditions(api, draft, cluster);
         if (connection.up()) {
-            NodeState node = workloads.nodeOf(machine, guest, cluster);
+            NodeState node = workloads.showNode(machine, guest, cluster);
             if (node.exists() && guest.runs()) {
                 draft.set(StatusField.NODE_REF, api.layout().nodeReference(guest.nodeName()))
                         .set(StatusField.NODE_INFO, guest.nodeInfo());

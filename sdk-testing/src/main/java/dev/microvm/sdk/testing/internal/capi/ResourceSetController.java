@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Applies a ClusterResourceSet to the reachable clusters that it selects. Only a CNI has any effect there. */
+/** Applies a ClusterResourceSet to the reachable clusters that it selects. Only a CNI changes how the cluster behaves. */
 record ResourceSetController(Api api, Workloads workloads) implements Controller {
     private static final String FINALIZER = "addons.cluster.x-k8s.io";
     private static final String APPLIED = "ResourcesApplied";
@@ -62,7 +62,7 @@ record ResourceSetController(Api api, Workloads workloads) implements Controller
                 clusters.stream().filter(workloads::isReachable).toList();
         List<String> errors = new ArrayList<>();
         reachable.forEach(
-                cluster -> sources.forEach(source -> apply(source, cluster).ifPresent(errors::add)));
+                cluster -> sources.forEach(source -> apply(set, source, cluster).ifPresent(errors::add)));
         if (!errors.isEmpty()) {
             report(
                     draft,
@@ -104,23 +104,37 @@ record ResourceSetController(Api api, Workloads workloads) implements Controller
     }
 
     /** Returns the cluster's error if it rejects the source. */
-    private Optional<String> apply(CapiObject source, CapiObject cluster) {
+    private Optional<String> apply(CapiObject set, CapiObject source, CapiObject cluster) {
         Optional<String> error = workloads.troubles().of(cluster, Trouble.Sort.ADDON_REJECTED).stream()
                 .filter(trouble -> trouble.subject().equals(source.name()))
                 .map(trouble -> firstObjectOf(source) + trouble.detail())
                 .findFirst();
+        if (error.isEmpty()) {
+            workloads
+                    .servers()
+                    .showAddon(
+                            cluster,
+                            source,
+                            manifestsIn(source),
+                            !set.string(ResourceSetField.STRATEGY).equals("Reconcile"));
+        }
         if (error.isEmpty() && !workloads.hasCni(cluster) && Cni.isIn(source.tree())) {
             workloads.installCni(Key.of(cluster));
         }
         return error;
     }
 
-    /** Returns the words with which Cluster API begins an error about a source's first object, if it has one. */
-    private static String firstObjectOf(CapiObject source) {
+    private static List<String> manifestsIn(CapiObject source) {
         Tree tree = source.tree();
         return tree.tree("data").keySet().stream()
                 .sorted()
                 .map(key -> source.is(Kind.SECRET) ? SecretData.read(tree, key).orElse("") : tree.string("data", key))
+                .toList();
+    }
+
+    /** Returns the words with which Cluster API begins an error about a source's first object, if it has one. */
+    private static String firstObjectOf(CapiObject source) {
+        return manifestsIn(source).stream()
                 .flatMap(text -> Yaml.readAll(text).stream())
                 .flatMap(document -> document.value() instanceof Tree object ? Stream.of(object) : Stream.empty())
                 .map(CapiObject::new)

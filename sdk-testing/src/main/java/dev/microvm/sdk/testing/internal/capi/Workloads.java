@@ -33,6 +33,7 @@ final class Workloads {
     private final Hosts hosts;
     private final ProviderRelease release;
     private final Wakeups wakeups;
+    private final WorkloadServers servers;
 
     /** By provider id. A guest boots once, so that later edits of its objects change nothing. */
     private final Map<String, Guest> booted = new HashMap<>();
@@ -43,12 +44,17 @@ final class Workloads {
     private final Troubles troubles = new Troubles();
     private List<FakeFlintlock> hostsDown = List.of();
 
-    Workloads(Api api, Hosts hosts, ProviderRelease release, Wakeups wakeups) {
+    Workloads(Api api, Hosts hosts, ProviderRelease release, Wakeups wakeups, WorkloadServers servers) {
+        this.servers = servers;
         this.api = api;
         this.store = api.store();
         this.hosts = hosts;
         this.release = release;
         this.wakeups = wakeups;
+    }
+
+    WorkloadServers servers() {
+        return servers;
     }
 
     Troubles troubles() {
@@ -85,8 +91,16 @@ final class Workloads {
         return booted.computeIfAbsent(microvm.providerId(), unused -> boot(machine, microvm, cluster));
     }
 
-    /** Returns what the cluster's API, which must be reachable, shows of a Machine's Node. */
-    NodeState nodeOf(CapiObject machine, Guest guest, CapiObject cluster) {
+    /** Returns the state of a Machine's Node, and has the cluster's API, which must be reachable, show it. */
+    NodeState showNode(CapiObject machine, Guest guest, CapiObject cluster) {
+        NodeState state = nodeOf(machine, guest, cluster);
+        // A guest that has stopped leaves its Node as it registered it.
+        Guest registered = guest.runs() ? guest : booted.getOrDefault(machine.providerId(), guest);
+        servers.showNode(machine, registered, state);
+        return state;
+    }
+
+    private NodeState nodeOf(CapiObject machine, Guest guest, CapiObject cluster) {
         if (troubles.has(machine, Trouble.Sort.NODE_DELETED)) {
             return NodeState.DELETED;
         }
@@ -113,6 +127,7 @@ final class Workloads {
         boolean now = !troubles.has(cluster, Trouble.Sort.API_SERVER_STOPPED) && isServed(cluster);
         if (now ? reachable.add(key) : reachable.remove(key)) {
             lostAt.remove(key);
+            servers.showReachable(cluster, now);
             wakeups.clusterChanged(cluster);
         }
         return now;
@@ -181,6 +196,7 @@ final class Workloads {
         lostAt.remove(Key.of(deleted));
         withCni.remove(Key.of(deleted));
         troubles.forget(deleted);
+        servers.forget(deleted);
     }
 
     private Guest boot(CapiObject machine, CapiObject microvm, CapiObject cluster) {
@@ -204,6 +220,7 @@ final class Workloads {
                         Guest.Network.NEEDS_CNI,
                         microvm.name(),
                         FirstBoot.kubeletVersion(machine, hardware),
+                        Guest.Registration.PLAIN,
                         Optional.empty()));
         return guest.runs() && !guest.nodeName().equals(microvm.name()) && isTaken(guest.nodeName(), cluster)
                 ? Guest.broken(

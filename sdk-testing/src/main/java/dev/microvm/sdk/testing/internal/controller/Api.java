@@ -2,10 +2,7 @@ package dev.microvm.sdk.testing.internal.controller;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.microvm.sdk.client.MicrovmClient;
-import dev.microvm.sdk.client.resource.DeleteOptions;
-import dev.microvm.sdk.client.resource.Patch;
-import dev.microvm.sdk.client.resource.Resources;
+import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -20,22 +17,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 
 /** The controllers' way to the API server. What a write returns goes straight into the store. */
 public final class Api {
-    private final Map<Kind, Resources<Unstructured>> handles = new EnumMap<>(Kind.class);
+    private final Map<Kind, ResourceType<Unstructured>> types = new EnumMap<>(Kind.class);
+    private final Gateway server;
     private final ObjectCache store = new ObjectCache();
     private final Layout layout;
     private final InstantSource clock;
     private final Timers timers;
     private long writes;
 
-    public Api(MicrovmClient client, Layout layout, InstantSource clock) {
+    public Api(Gateway server, Layout layout, InstantSource clock) {
+        this.server = server;
         this.layout = layout;
         this.clock = clock;
         this.timers = new Timers(clock);
         for (Kind kind : Kind.values()) {
-            handles.put(kind, client.resources(kind.type(layout)).withWarningListener(warning -> {}));
+            types.put(kind, kind.type(layout));
         }
     }
 
@@ -67,16 +67,13 @@ public final class Api {
                 .putAll(content)
                 .put("metadata", metadata)
                 .build();
-        return stored(handle(kind).create(Unstructured.fromTree(object)));
+        return stored(server.create(type(kind), object));
     }
 
     /** Asks for an object to be deleted, unless that has been done. */
     public void delete(CapiObject object) {
         if (!object.isDeleting()) {
-            handle(object)
-                    .delete(
-                            object.name(),
-                            DeleteOptions.builder().uid(object.uid()).build());
+            server.delete(type(object), object);
             writes++;
             refresh(Key.of(object));
         }
@@ -87,34 +84,56 @@ public final class Api {
     }
 
     CapiObject patch(CapiObject object, Tree changes) {
-        return stored(handle(object).patch(object.name(), Patch.merge(changes)));
+        return stored(server.patch(type(object), object, false, changes));
     }
 
     CapiObject patchStatus(CapiObject object, Tree changes) {
-        return stored(handle(object).status().patch(object.name(), Patch.merge(changes)));
+        return stored(server.patch(type(object), object, true, changes));
     }
 
     /** Reads one object again, and tells whether the store was behind. */
     public boolean refresh(Key key) {
         Optional<CapiObject> known = store.find(key);
-        handle(key.kind())
-                .inNamespace(key.namespace())
-                .find(key.name())
-                .ifPresentOrElse(found -> store.put(CapiObject.of(found)), () -> known.ifPresent(store::forget));
+        server.find(type(key.kind()), key.namespace(), key.name())
+                .ifPresentOrElse(found -> store.put(new CapiObject(found)), () -> known.ifPresent(store::forget));
         return !store.find(key).equals(known);
     }
 
     /** Reads everything again, so that the store is no older than this call. */
     void refreshAll() {
-        Set<Key> missing = new HashSet<>(store.keys());
         for (Kind kind : Kind.values()) {
-            for (Unstructured found : handle(kind).inAllNamespaces().list()) {
-                CapiObject object = CapiObject.of(found);
-                missing.remove(Key.of(object));
-                store.put(object);
-            }
+            refresh(kind);
+        }
+    }
+
+    void refresh(Kind kind) {
+        Set<Key> missing = new HashSet<>(store.keys());
+        missing.removeIf(key -> key.kind() != kind);
+        for (Tree found : server.list(type(kind))) {
+            CapiObject object = new CapiObject(found);
+            missing.remove(Key.of(object));
+            store.put(object);
         }
         missing.forEach(key -> store.find(key).ifPresent(store::forget));
+    }
+
+    /** Keeps the store's objects of a kind current, by tasks that it gives to the engine. */
+    Runnable watch(Kind kind, Executor engine) {
+        return server.watch(type(kind), engine, new Gateway.Listener() {
+            @Override
+            public void changed(Tree object, boolean deleted) {
+                if (deleted) {
+                    store.deleted(new CapiObject(object));
+                } else {
+                    store.put(new CapiObject(object));
+                }
+            }
+
+            @Override
+            public void missedChanges() {
+                refresh(kind);
+            }
+        });
     }
 
     /** Counts a write to a host, so that a pass which only did that is not taken for an idle one. */
@@ -126,17 +145,17 @@ public final class Api {
         return writes;
     }
 
-    Resources<Unstructured> handle(Kind kind) {
-        return requireNonNull(handles.get(kind));
+    private ResourceType<Unstructured> type(Kind kind) {
+        return requireNonNull(types.get(kind));
     }
 
-    private Resources<Unstructured> handle(CapiObject object) {
-        return handle(Key.of(object).kind()).inNamespace(object.namespace());
+    private ResourceType<Unstructured> type(CapiObject object) {
+        return type(Key.of(object).kind());
     }
 
-    private CapiObject stored(Unstructured reply) {
+    private CapiObject stored(Tree reply) {
         writes++;
-        CapiObject object = CapiObject.of(reply);
+        CapiObject object = new CapiObject(reply);
         store.put(object);
         return object;
     }

@@ -1,8 +1,5 @@
 package dev.microvm.sdk.testing.internal.controller;
 
-import dev.microvm.sdk.client.resource.Watch;
-import dev.microvm.sdk.client.resource.WatchEvent;
-import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.MicrovmException;
 import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
@@ -35,7 +32,7 @@ public final class Engine implements AutoCloseable {
     private final Map<Kind, Controller> controllers;
     private final Runnable lookAround;
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
-    private final List<Watch> watches = new ArrayList<>();
+    private final List<Runnable> watchEnds = new ArrayList<>();
     private final Thread thread = DaemonThreads.create("microvm-simulation", this::run);
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private volatile boolean closed;
@@ -52,10 +49,10 @@ public final class Engine implements AutoCloseable {
     public void start() {
         try {
             for (Kind kind : Kind.values()) {
-                watches.add(api.handle(kind).inAllNamespaces().watch(event -> post(() -> take(event))));
+                watchEnds.add(api.watch(kind, this::post));
             }
         } catch (RuntimeException e) {
-            watches.forEach(Watch::close);
+            watchEnds.forEach(Runnable::run);
             throw e;
         }
 
@@ -112,7 +109,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        watches.forEach(Watch::close);
+        watchEnds.forEach(Runnable::run);
         post(() -> {});
         stopped.join();
     }
@@ -138,15 +135,6 @@ public final class Engine implements AutoCloseable {
             Thread.currentThread().interrupt();
         } finally {
             stopped.complete(true);
-        }
-    }
-
-    private void take(WatchEvent<Unstructured> event) {
-        CapiObject object = CapiObject.of(event.object());
-        if (event.deleted()) {
-            api.store().deleted(object);
-        } else {
-            api.store().put(object);
         }
     }
 

@@ -1,6 +1,11 @@
 package dev.microvm.sdk.model.internal.document.yaml;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -80,5 +85,14 @@ public final class Yaml {
     /** Writes several documents with {@code ---} between them. */
     public static String writeAll(List<? extends Map<String, ?>> documents) {
         return documents.stream().map(Yaml::write).collect(Collectors.joining("---\n"));
+    }
+
+    /** Reads a file of one document that lies beside a class in its jar. */
+    public static Tree readResource(Class<?> neighbour, String name) {
+        try (InputStream in = neighbour.getResourceAsStream(name)) {
+            return readTree(requireNonNull(in, () -> "The jar lacks " + name).readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

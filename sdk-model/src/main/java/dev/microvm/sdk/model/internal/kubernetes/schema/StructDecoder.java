@@ -68,7 +68,10 @@ final class StructDecoder {
             if (given == null && !property.hasDefault()) {
                 continue;
             }
-            Object decoded = value(property, given == null ? property.defaultValue() : given, path.child(name));
+            Object decoded = value(
+                    property,
+                    given == null || isUnset(property, given) ? property.defaultValue() : given,
+                    path.child(name));
             if (property.hasDefault() || (decoded != null && (property.isNullable() || !isZero(decoded)))) {
                 result.put(name, decoded);
             }
@@ -144,6 +147,12 @@ final class StructDecoder {
     private @Nullable Object refuse(FieldPath path, String found, String demand) {
         malformed.add(new FieldError(FieldError.Type.TYPE_INVALID, path, found, demand));
         return null;
+    }
+
+    /** Go cannot tell the zero of a field that it holds by value from no value, so that takes the default too. */
+    private static boolean isUnset(Schema property, Object given) {
+        Object fallback = property.defaultValue();
+        return fallback != null && !property.isNullable() && fallback.getClass() == given.getClass() && isZero(given);
     }
 
     private static boolean isZero(Object value) {

@@ -27,6 +27,7 @@ public final class Controllers {
         controllers = List.of(
                 new CrdController(backend),
                 new GarbageCollector(backend),
+                new RoleAggregator(backend),
                 new NamespaceController(backend, this::runLater));
     }
 

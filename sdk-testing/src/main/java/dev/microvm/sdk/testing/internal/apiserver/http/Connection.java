@@ -109,8 +109,9 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                     request.uri(),
                     path,
                     new Query(uri.parameters()),
-                    name -> request.headers().get(name, ""),
-                    body.toByteArray());
+                    request.headers(),
+                    body.toByteArray(),
+                    null);
             return () -> handler.apply(whole);
         } catch (IllegalArgumentException e) {
             return refuse(ApiResponse.text(400, "400 Bad Request"));
@@ -153,7 +154,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     private void send(ChannelHandlerContext context, ApiResponse response, Exchange exchange) {
         boolean keepAlive = exchange.keepAlive();
-        if (response instanceof ApiResponse.Whole whole) {
+        ApiResponse encoded = response instanceof ApiResponse.Document document ? document.encode() : response;
+        if (encoded instanceof ApiResponse.Whole whole) {
             HttpResponse message = new DefaultFullHttpResponse(
                     HttpVersion.HTTP_1_1,
                     HttpResponseStatus.valueOf(whole.code()),

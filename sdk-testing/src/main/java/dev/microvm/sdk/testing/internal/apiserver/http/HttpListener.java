@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -41,18 +42,21 @@ public final class HttpListener implements AutoCloseable {
     private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
     private final Channel socket;
     private volatile boolean closed;
+    private @Nullable SslContext context;
 
     /**
      * Starts to listen.
      *
      * @param port 0 for any free port
-     * @param identity the server's certificate, or null for plain HTTP
+     * @param identity gives the server's certificate when the first client connects, or is null for plain HTTP
      * @param handler runs on a shared thread, so it must not block
      * @throws UncheckedIOException if the port cannot be bound
      */
     public HttpListener(
-            int port, @Nullable Identity identity, Function<ApiRequest, CompletableFuture<ApiResponse>> handler) {
-        SslContext tls = identity == null ? null : tls(identity);
+            int port,
+            @Nullable Supplier<Identity> identity,
+            Function<ApiRequest, CompletableFuture<ApiResponse>> handler) {
+
         ChannelFuture bound = new ServerBootstrap()
                 .group(LOOPS)
                 .channelFactory(NioServerSocketChannel::new)
@@ -60,7 +64,7 @@ public final class HttpListener implements AutoCloseable {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        accept(channel, tls, handler);
+                        accept(channel, identity == null ? null : tls(identity), handler);
                     }
                 })
                 .bind("127.0.0.1", port)
@@ -71,11 +75,15 @@ public final class HttpListener implements AutoCloseable {
         socket = bound.channel();
     }
 
-    private static SslContext tls(Identity identity) {
+    private synchronized SslContext tls(Supplier<Identity> identity) {
         try {
-            return SslContextBuilder.forServer(identity.key(), identity.certificate())
-                    .sslProvider(SslProvider.JDK)
-                    .build();
+            if (context == null) {
+                Identity own = identity.get();
+                context = SslContextBuilder.forServer(own.key(), own.certificate())
+                        .sslProvider(SslProvider.JDK)
+                        .build();
+            }
+            return context;
         } catch (SSLException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,7 +1,10 @@
 package dev.microvm.sdk.testing.internal.apiserver.http;
 
+import dev.microvm.sdk.model.internal.document.tree.Json;
+import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.wire.EventStream;
 import io.netty.channel.ChannelHandlerContext;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Moves the lines of a stream to a connection, for as long as the connection takes them. */
@@ -20,7 +23,8 @@ final class StreamPump {
     }
 
     void start() {
-        events.open(context.executor(), this::wake);
+        events.open(this::wake);
+        events.schedule(context.executor());
         framing.begin();
         pump();
     }
@@ -47,10 +51,13 @@ final class StreamPump {
             return;
         }
         while (context.channel().isWritable()) {
-            byte[] line = events.poll();
-            if (line == null) {
+            Tree event = events.poll();
+            if (event == null) {
                 break;
             }
+            byte[] json = Json.toBytes(event);
+            byte[] line = Arrays.copyOf(json, json.length + 1);
+            line[json.length] = '\n';
             context.write(framing.frame(line));
         }
         if (events.isFinished()) {

@@ -5,9 +5,10 @@ import dev.microvm.sdk.testing.internal.apiserver.table.Ages;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The printer columns of the built-in kinds that have their own rules. */
+/** The printer columns of the built-in kinds that show more than name and age. */
 final class BuiltinColumns {
     private BuiltinColumns() {}
 
@@ -29,6 +30,53 @@ final class BuiltinColumns {
                 Column.text(
                         "Data",
                         map -> map.tree("data").size() + map.tree("binaryData").size()),
+                Column.AGE);
+    }
+
+    static List<Column> node() {
+        String role = "node-role.kubernetes.io/";
+        return List.of(
+                Column.NAME,
+                Column.text(
+                        "Status",
+                        node -> joined(
+                                ",",
+                                readiness(node),
+                                node.isTrue("spec", "unschedulable") ? "SchedulingDisabled" : "")),
+                Column.text(
+                        "Roles",
+                        node -> firstOf(
+                                node.tree("metadata", "labels").keySet().stream()
+                                        .filter(key -> key.startsWith(role))
+                                        .map(key -> key.substring(role.length()))
+                                        .sorted()
+                                        .collect(Collectors.joining(",")),
+                                "<none>")),
+                Column.AGE,
+                field("Version", "status", "nodeInfo", "kubeletVersion"));
+    }
+
+    private static String readiness(Tree node) {
+        return node.trees("status", "conditions").stream()
+                .filter(condition -> condition.string("type").equals("Ready"))
+                .map(condition -> condition.string("status").equals("True") ? "Ready" : "NotReady")
+                .findFirst()
+                .orElse("Unknown");
+    }
+
+    static List<Column> deployment() {
+        return List.of(
+                Column.NAME,
+                Column.text(
+                        "Ready",
+                        each -> each.integer("status", "readyReplicas").orElse(0) + "/"
+                                + each.integer("spec", "replicas").orElse(0)),
+                Column.text(
+                        "Up-to-date",
+                        each -> each.integer("status", "updatedReplicas").orElse(0)),
+                Column.text(
+                        "Available",
+                        each -> each.integer("status", "availableReplicas").orElse(0)),
                 Column.AGE);
     }
 

@@ -5,9 +5,9 @@ import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.model.internal.kubernetes.meta.ObjectMetaRules;
 import dev.microvm.sdk.model.internal.kubernetes.schema.CoreRules;
-import dev.microvm.sdk.model.internal.kubernetes.schema.KindSchema;
 import dev.microvm.sdk.model.internal.kubernetes.schema.StructSchema;
 import dev.microvm.sdk.model.internal.kubernetes.schema.Verdict;
+import dev.microvm.sdk.testing.internal.apiserver.models.Models;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.EnumSet;
@@ -21,8 +21,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A kind that the server has from the start, in its one version. The setters are for building it. */
-final class BuiltinKind implements Kind {
-    private final StructSchema schema;
+class BuiltinKind implements Kind {
+    private final @Nullable StructSchema ownSchema;
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
     private final Map<String, List<String>> selectable = byLabel(List.of("metadata.name", "metadata.namespace"));
     private final String shelf;
@@ -31,12 +31,36 @@ final class BuiltinKind implements Kind {
     private Supplier<List<Column>> columns = () -> List.of(Column.NAME, Column.AGE);
     private BiFunction<Tree, @Nullable Tree, Tree> preparation = (object, old) -> object;
 
-    BuiltinKind(String group, String kind, StructSchema schema, Trait... traits) {
+    /** Makes a kind that is only stored, with the fields of the official client's model. */
+    BuiltinKind(String apiVersion, String kind, Trait... traits) {
+        this(apiVersion, kind, (StructSchema) null, traits);
+    }
+
+    BuiltinKind(String apiVersion, String kind, @Nullable StructSchema schema, Trait... traits) {
         String singular = kind.toLowerCase(Locale.ROOT);
-        this.names = new KindNames(group, "v1", kind, kind + "List", singular + "s", singular, List.of(), List.of());
+        int slash = apiVersion.indexOf('/');
+        this.names = new KindNames(
+                apiVersion.substring(0, Math.max(0, slash)),
+                apiVersion.substring(slash + 1),
+                kind,
+                kind + "List",
+                pluralOf(singular),
+                singular,
+                List.of(),
+                List.of());
         this.shelf = names.resource().toString();
-        this.schema = schema;
+        this.ownSchema = schema;
         this.traits.addAll(List.of(traits));
+    }
+
+    private static String pluralOf(String singular) {
+        if (singular.endsWith("ss")) {
+            return singular + "es";
+        }
+        if (singular.endsWith("y")) {
+            return singular.substring(0, singular.length() - 1) + "ies";
+        }
+        return singular.endsWith("s") ? singular : singular + "s";
     }
 
     static Map<String, List<String>> byLabel(List<String> labels) {
@@ -74,7 +98,13 @@ final class BuiltinKind implements Kind {
     }
 
     BuiltinKind scaled() {
-        scale = Tree.of("specReplicasPath", ".spec.replicas", "statusReplicasPath", ".status.replicas");
+        scale = Tree.of(
+                "specReplicasPath",
+                ".spec.replicas",
+                "statusReplicasPath",
+                ".status.replicas",
+                "labelSelectorPath",
+                ".spec.selector");
         return this;
     }
 
@@ -104,13 +134,13 @@ final class BuiltinKind implements Kind {
     }
 
     @Override
-    public KindSchema schema() {
-        return schema;
+    public StructSchema schema() {
+        return ownSchema != null ? ownSchema : Models.schemaOf(names.version().toUpperCase(Locale.ROOT) + names.kind());
     }
 
     @Override
     public Tree openApi() {
-        return schema.shape();
+        return schema().shape();
     }
 
     @Override
@@ -140,7 +170,7 @@ final class BuiltinKind implements Kind {
 
     @Override
     public Tree blank() {
-        return schema.blank().with("apiVersion", names.apiVersion()).with("kind", names.kind());
+        return schema().blank().with("apiVersion", names.apiVersion()).with("kind", names.kind());
     }
 
     @Override
@@ -150,7 +180,7 @@ final class BuiltinKind implements Kind {
 
     @Override
     public Tree toStored(Tree object) {
-        return schema.decode(object).object();
+        return schema().decode(object).object();
     }
 
     @Override
@@ -161,7 +191,7 @@ final class BuiltinKind implements Kind {
     @Override
     public Verdict validate(Tree object, @Nullable Tree old, String subresource) {
         if (old == null || subresource.isEmpty() || subresource.equals("scale")) {
-            return schema.validate(object, old);
+            return schema().validate(object, old);
         }
         List<FieldError> errors = ObjectMetaRules.checkUpdate(object.tree("metadata"), old.tree("metadata"));
         if (this == BuiltinKinds.NAMESPACE) {

@@ -17,7 +17,7 @@ public final class Catalog {
     private static final Map<String, Kind> BUILT_IN = new LinkedHashMap<>();
 
     static {
-        BuiltinKinds.ALL.forEach(kind -> BUILT_IN.put(kind.shelf(), kind));
+        BuiltinKinds.ALL.forEach(kind -> BUILT_IN.put(kind.names().resource().toString(), kind));
     }
 
     /** The versions of each CRD, by its name. */
@@ -57,7 +57,8 @@ public final class Catalog {
     /** Finds the version in which a shelf's objects are stored, served or not. */
     public Optional<Kind> findByShelf(String shelf) {
         return Stream.<Kind>concat(
-                        Stream.ofNullable(BUILT_IN.get(shelf)),
+                        Stream.ofNullable(BUILT_IN.get(shelf))
+                                .filter(kind -> kind.shelf().equals(shelf) && !kind.has(Kind.Trait.REVIEW)),
                         custom.getOrDefault(shelf, List.of()).stream().filter(CustomKind::isStorage))
                 .findFirst();
     }

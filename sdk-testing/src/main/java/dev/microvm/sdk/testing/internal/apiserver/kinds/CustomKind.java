@@ -65,7 +65,7 @@ final class CustomKind implements Kind {
             case NAMESPACED -> crd.string("spec", "scope").equals("Namespaced");
             case STATUS -> version.at("subresources", "status") != null;
             case CUSTOM, GENERATION -> true;
-            case UNCONDITIONAL_UPDATE, CREATE_ON_UPDATE, RETURNS_DELETED -> false;
+            case UNCONDITIONAL_UPDATE, CREATE_ON_UPDATE, RETURNS_DELETED, REVIEW -> false;
         };
     }
 

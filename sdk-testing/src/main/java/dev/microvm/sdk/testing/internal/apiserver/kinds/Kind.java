@@ -26,7 +26,9 @@ public interface Kind {
         /** Lets an update make an object that does not exist. */
         CREATE_ON_UPDATE,
         /** Answers a delete with the object, and not with a Status. */
-        RETURNS_DELETED
+        RETURNS_DELETED,
+        /** Is a question to the server: a create answers it, and nothing is stored. */
+        REVIEW
     }
 
     KindNames names();

@@ -38,7 +38,11 @@ final class Bodies {
         return type;
     }
 
-    static Body read(String type, byte[] bytes) {
+    static Body read(String type, ApiRequest request) {
+        if (request.object() != null) {
+            return new Body(request.object(), List.of());
+        }
+        byte[] bytes = request.body();
         if (type.equals(PROTOBUF)) {
             return new Body(ProtobufBodies.read(bytes), List.of());
         }

@@ -47,6 +47,15 @@ final class Discovery {
                             .toList());
             verbs.put("finalize", List.of("update"));
         }
+        if (kind.has(Kind.Trait.REVIEW)) {
+            verbs.put("", List.of("create"));
+        } else if (kind.equals(BuiltinKinds.POD)) {
+            verbs.put("eviction", List.of("create"));
+        } else if (kind.equals(BuiltinKinds.SERVICE_ACCOUNT)) {
+            verbs.put("token", List.of("create"));
+        } else if (kind.equals(BuiltinKinds.SIGNING_REQUEST)) {
+            verbs.put("approval", SUBRESOURCE_VERBS);
+        }
         if (kind.has(Kind.Trait.STATUS)) {
             verbs.put("status", SUBRESOURCE_VERBS);
         }
@@ -151,6 +160,10 @@ final class Discovery {
                 .put("verbs", verbs);
         if (subresource.equals("scale")) {
             entry.put("group", "autoscaling").put("version", "v1").put("kind", "Scale");
+        } else if (subresource.equals("eviction")) {
+            entry.put("group", "policy").put("version", "v1").put("kind", "Eviction");
+        } else if (subresource.equals("token")) {
+            entry.put("group", "authentication.k8s.io").put("version", "v1").put("kind", "TokenRequest");
         } else if (subresource.isEmpty()) {
             entry.put("verbs", backend.isBeingUndefined(kind) ? TERMINATING_VERBS : verbs);
             entry.putUnlessEmpty("shortNames", names.shortNames()).putUnlessEmpty("categories", names.categories());

@@ -1,10 +1,11 @@
 package dev.microvm.sdk.testing.internal.apiserver.rest;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.UnknownFieldSet;
+import com.google.protobuf.Message;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
@@ -15,279 +16,26 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the protobuf in which kubectl and client-go send the simple built-in kinds. */
+/** Reads the protobuf in which kubectl and client-go send built-in kinds, by the descriptors of the official client. */
 final class ProtobufBodies {
     private static final byte[] MAGIC = {'k', '8', 's', 0};
 
-    /** Turns the occurrences of one field, of which there is at least one, into a tree value. */
-    private interface Type {
-        @Nullable
-        Object read(UnknownFieldSet.Field field);
-    }
-
-    private static final Type TEXT = field -> bytes(field).toStringUtf8();
-    private static final Type BYTES =
-            field -> Base64.getEncoder().encodeToString(bytes(field).toByteArray());
-    private static final Type NUMBER = field -> field.getVarintList().stream().reduce(0L, (earlier, later) -> later);
-    private static final Type FLAG = field -> !Objects.equals(NUMBER.read(field), 0L);
-    private static final Type TIME = time(Timestamps::format);
-    private static final Type PRECISE_TIME = time(Timestamps::formatMicros);
-    private static final Type JSON =
-            field -> Json.read(bytes(parse(bytes(field)).getField(1)).toByteArray());
-
-    private static final Type METADATA = message(
-            1,
-            "name",
-            TEXT,
-            2,
-            "generateName",
-            TEXT,
-            3,
-            "namespace",
-            TEXT,
-            5,
-            "uid",
-            TEXT,
-            6,
-            "resourceVersion",
-            TEXT,
-            7,
-            "generation",
-            NUMBER,
-            8,
-            "creationTimestamp",
-            TIME,
-            9,
-            "deletionTimestamp",
-            TIME,
-            10,
-            "deletionGracePeriodSeconds",
-            NUMBER,
-            11,
-            "labels",
-            map(TEXT),
-            12,
-            "annotations",
-            map(TEXT),
-            13,
-            "ownerReferences",
-            list(message(
-                    1,
-                    "kind",
-                    TEXT,
-                    3,
-                    "name",
-                    TEXT,
-                    4,
-                    "uid",
-                    TEXT,
-                    5,
-                    "apiVersion",
-                    TEXT,
-                    6,
-                    "controller",
-                    FLAG,
-                    7,
-                    "blockOwnerDeletion",
-                    FLAG)),
-            14,
-            "finalizers",
-            list(TEXT),
-            17,
-            "managedFields",
-            list(message(
-                    1,
-                    "manager",
-                    TEXT,
-                    2,
-                    "operation",
-                    TEXT,
-                    3,
-                    "apiVersion",
-                    TEXT,
-                    4,
-                    "time",
-                    TIME,
-                    6,
-                    "fieldsType",
-                    TEXT,
-                    7,
-                    "fieldsV1",
-                    JSON,
-                    8,
-                    "subresource",
-                    TEXT)));
-
-    private static final Type REFERENCE = message(
-            1,
-            "kind",
-            TEXT,
-            2,
-            "namespace",
-            TEXT,
-            3,
-            "name",
-            TEXT,
-            4,
-            "uid",
-            TEXT,
-            5,
-            "apiVersion",
-            TEXT,
-            6,
-            "resourceVersion",
-            TEXT,
-            7,
-            "fieldPath",
-            TEXT);
-
-    private static final Map<String, Type> KINDS = Map.of(
-            "Namespace",
-                    message(
-                            1,
-                            "metadata",
-                            METADATA,
-                            2,
-                            "spec",
-                            message(1, "finalizers", list(TEXT)),
-                            3,
-                            "status",
-                            message(1, "phase", TEXT)),
-            "Secret",
-                    message(
-                            1,
-                            "metadata",
-                            METADATA,
-                            2,
-                            "data",
-                            map(BYTES),
-                            3,
-                            "type",
-                            TEXT,
-                            4,
-                            "stringData",
-                            map(TEXT),
-                            5,
-                            "immutable",
-                            FLAG),
-            "ConfigMap",
-                    message(
-                            1,
-                            "metadata",
-                            METADATA,
-                            2,
-                            "data",
-                            map(TEXT),
-                            3,
-                            "binaryData",
-                            map(BYTES),
-                            4,
-                            "immutable",
-                            FLAG),
-            "ServiceAccount",
-                    message(
-                            1,
-                            "metadata",
-                            METADATA,
-                            2,
-                            "secrets",
-                            list(REFERENCE),
-                            3,
-                            "imagePullSecrets",
-                            list(message(1, "name", TEXT)),
-                            4,
-                            "automountServiceAccountToken",
-                            FLAG),
-            "Lease",
-                    message(
-                            1,
-                            "metadata",
-                            METADATA,
-                            2,
-                            "spec",
-                            message(
-                                    1,
-                                    "holderIdentity",
-                                    TEXT,
-                                    2,
-                                    "leaseDurationSeconds",
-                                    NUMBER,
-                                    3,
-                                    "acquireTime",
-                                    PRECISE_TIME,
-                                    4,
-                                    "renewTime",
-                                    PRECISE_TIME,
-                                    5,
-                                    "leaseTransitions",
-                                    NUMBER)),
-            "Event",
-                    message(
-                            1,
-                            "metadata",
-                            METADATA,
-                            2,
-                            "involvedObject",
-                            REFERENCE,
-                            3,
-                            "reason",
-                            TEXT,
-                            4,
-                            "message",
-                            TEXT,
-                            5,
-                            "source",
-                            message(1, "component", TEXT, 2, "host", TEXT),
-                            6,
-                            "firstTimestamp",
-                            TIME,
-                            7,
-                            "lastTimestamp",
-                            TIME,
-                            8,
-                            "count",
-                            NUMBER,
-                            9,
-                            "type",
-                            TEXT,
-                            10,
-                            "eventTime",
-                            PRECISE_TIME,
-                            11,
-                            "series",
-                            message(1, "count", NUMBER, 2, "lastObservedTime", PRECISE_TIME),
-                            12,
-                            "action",
-                            TEXT,
-                            13,
-                            "related",
-                            REFERENCE,
-                            14,
-                            "reportingComponent",
-                            TEXT,
-                            15,
-                            "reportingInstance",
-                            TEXT),
-            "Scale", message(1, "metadata", METADATA, 2, "spec", message(1, "replicas", NUMBER)),
-            "DeleteOptions",
-                    message(
-                            2,
-                            "preconditions",
-                            message(1, "uid", TEXT, 2, "resourceVersion", TEXT),
-                            3,
-                            "orphanDependents",
-                            FLAG,
-                            4,
-                            "propagationPolicy",
-                            TEXT,
-                            5,
-                            "dryRun",
-                            list(TEXT)));
+    /** Go embeds these fields, so in JSON their own fields stand in their place. */
+    private static final Set<String> EMBEDDED = Set.of(
+            "ephemeralContainerCommon",
+            "handler",
+            "ingressRuleValue",
+            "localObjectReference",
+            "persistentVolumeSource",
+            "volumeSource");
 
     private ProtobufBodies() {}
 
@@ -295,78 +43,101 @@ final class ProtobufBodies {
         if (body.length < MAGIC.length || !Arrays.equals(body, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
             throw malformed();
         }
-        UnknownFieldSet envelope = parse(ByteString.copyFrom(body).substring(MAGIC.length));
-        Tree type = (Tree)
-                requireNonNull(message(1, "apiVersion", TEXT, 2, "kind", TEXT).read(envelope.getField(1)));
-        Type kind = KINDS.get(type.string("kind"));
-        if (kind == null) {
-            throw Failure.notImplemented("protobuf for " + GoText.quote(type.string("kind")) + "; send JSON or YAML");
-        }
         try {
-            return type.toBuilder()
-                    .putAll((Tree) requireNonNull(kind.read(envelope.getField(2))))
-                    .build();
-        } catch (MalformedJsonException | DateTimeException | ArithmeticException e) {
+            DynamicMessage envelope = DynamicMessage.parseFrom(
+                    descriptor("Runtime", "Unknown"), ByteString.copyFrom(body).substring(MAGIC.length));
+            Tree type = fields((Message) get(envelope, "typeMeta"));
+            Message object = DynamicMessage.parseFrom(
+                    descriptor(fileOf(type), type.string("kind")), (ByteString) get(envelope, "raw"));
+            return type.toBuilder().putAll(fields(object)).build();
+        } catch (InvalidProtocolBufferException | MalformedJsonException | DateTimeException | ArithmeticException e) {
             throw malformed();
         }
     }
 
-    /** Describes a message by the number, name and type of each field in turn. */
-    private static Type message(Object... fields) {
-        return field -> {
-            UnknownFieldSet message = parse(bytes(field));
-            Tree.Builder object = Tree.builder();
-            for (int i = 0; i < fields.length; i += 3) {
-                if (message.hasField((Integer) fields[i])) {
-                    object.put(
-                            (String) fields[i + 1], ((Type) fields[i + 2]).read(message.getField((Integer) fields[i])));
+    /** Returns the name of the client's class for a group and version: {@code V1Rbac} for {@code rbac.authorization.k8s.io/v1}. */
+    private static String fileOf(Tree type) {
+        if (type.string("kind").equals("DeleteOptions")) {
+            return "Meta";
+        }
+        if (type.string("kind").equals("CustomResourceDefinition")) {
+            throw Failure.notImplemented("protobuf for a CustomResourceDefinition; send JSON or YAML");
+        }
+        Matcher name = Pattern.compile("(?:([a-z])([a-z]*)[a-z0-9.]*/)?v(\\d)").matcher(type.string("apiVersion"));
+        if (!name.matches()) {
+            throw malformed();
+        }
+        return "V" + name.group(3)
+                + (name.group(1) == null ? "" : name.group(1).toUpperCase(Locale.ROOT) + name.group(2));
+    }
+
+    private static Descriptor descriptor(String file, String message) {
+        Descriptor found;
+        try {
+            FileDescriptor types = (FileDescriptor) Class.forName("io.kubernetes.client.proto." + file)
+                    .getMethod("getDescriptor")
+                    .invoke(null);
+            found = types.findMessageTypeByName(message);
+        } catch (ReflectiveOperationException | LinkageError e) {
+            throw Failure.notImplemented("protobuf for " + GoText.quote(message)
+                    + " with these versions of client-java-proto and protobuf-java: " + e);
+        }
+        if (found == null) {
+            throw Failure.notImplemented("protobuf for " + GoText.quote(message) + "; send JSON or YAML");
+        }
+        return found;
+    }
+
+    private static Tree fields(Message message) {
+        Tree.Builder object = Tree.builder();
+        message.getAllFields().forEach((field, value) -> {
+            String name = field.getName().equals("Webhooks") ? "webhooks" : field.getName();
+            if (field.isMapField()) {
+                Tree.Builder entries = Tree.builder();
+                for (Object entry : (List<?>) value) {
+                    entries.put((String) get((Message) entry, "key"), value(get((Message) entry, "value")));
                 }
+                object.put(name, entries.build());
+            } else if (value instanceof Message part
+                    && (EMBEDDED.contains(name)
+                            || part.getDescriptorForType().getName().equals("Rule"))) {
+                object.putAll(fields(part));
+            } else {
+                object.put(name, value(value));
             }
-            return object.build();
-        };
+        });
+        return object.build();
     }
 
-    private static Type list(Type item) {
-        return field -> field.getLengthDelimitedList().stream()
-                .map(bytes -> item.read(UnknownFieldSet.Field.newBuilder()
-                        .addLengthDelimited(bytes)
-                        .build()))
-                .toList();
-    }
-
-    private static Type map(Type value) {
-        return field -> {
-            Tree.Builder entries = Tree.builder();
-            for (ByteString bytes : field.getLengthDelimitedList()) {
-                UnknownFieldSet entry = parse(bytes);
-                entries.put(bytes(entry.getField(1)).toStringUtf8(), value.read(entry.getField(2)));
-            }
-            return entries.build();
-        };
-    }
-
-    private static Type time(Function<Instant, String> format) {
-        return field -> {
-            Tree time = (Tree) requireNonNull(
-                    message(1, "seconds", NUMBER, 2, "nanos", NUMBER).read(field));
-            return time.isEmpty()
-                    ? null
-                    : format.apply(Instant.ofEpochSecond(
-                            time.integer("seconds").orElse(0),
-                            time.integer("nanos").orElse(0)));
-        };
-    }
-
-    private static ByteString bytes(UnknownFieldSet.Field field) {
-        return field.getLengthDelimitedList().stream().reduce(ByteString.EMPTY, (earlier, later) -> later);
-    }
-
-    private static UnknownFieldSet parse(ByteString bytes) {
-        try {
-            return UnknownFieldSet.parseFrom(bytes);
-        } catch (InvalidProtocolBufferException e) {
-            throw malformed();
+    private static @Nullable Object value(Object value) {
+        if (value instanceof List<?> items) {
+            return items.stream().map(ProtobufBodies::value).toList();
         }
+        if (value instanceof ByteString bytes) {
+            return Base64.getEncoder().encodeToString(bytes.toByteArray());
+        }
+        if (!(value instanceof Message message)) {
+            return value;
+        }
+        return switch (message.getDescriptorForType().getName()) {
+            case "Time" -> time(message).map(Timestamps::format).orElse(null);
+            case "MicroTime" -> time(message).map(Timestamps::formatMicros).orElse(null);
+            case "Quantity" -> get(message, "string");
+            case "IntOrString" -> get(message, get(message, "type").equals(0L) ? "intVal" : "strVal");
+            case "FieldsV1" -> Json.read(((ByteString) get(message, "Raw")).toByteArray());
+            case "ExtraValue" -> get(message, "items");
+            default -> fields(message);
+        };
+    }
+
+    private static Optional<Instant> time(Message time) {
+        return time.getAllFields().isEmpty()
+                ? Optional.empty()
+                : Optional.of(Instant.ofEpochSecond((Long) get(time, "seconds"), (Integer) get(time, "nanos")));
+    }
+
+    private static Object get(Message message, String field) {
+        return message.getField(message.getDescriptorForType().findFieldByName(field));
     }
 
     private static Failure malformed() {

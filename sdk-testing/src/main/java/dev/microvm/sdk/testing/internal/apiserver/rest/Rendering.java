@@ -124,9 +124,10 @@ final class Rendering {
         if (yaml) {
             return new ApiResponse.Whole(code, Bodies.YAML, Yaml.write(body).getBytes(UTF_8), headers);
         }
-        byte[] json =
-                query.text("pretty").equals("true") ? Json.toPrettyText(body).getBytes(UTF_8) : Json.toBytes(body);
-        return new ApiResponse.Whole(code, ApiResponse.JSON, json, headers);
+        return query.text("pretty").equals("true")
+                ? new ApiResponse.Whole(
+                        code, ApiResponse.JSON, Json.toPrettyText(body).getBytes(UTF_8), headers)
+                : new ApiResponse.Document(code, body, headers);
     }
 
     ApiResponse failure(Failure failure, List<Map.Entry<String, String>> headers) {

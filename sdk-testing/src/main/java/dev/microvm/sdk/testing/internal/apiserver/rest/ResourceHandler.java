@@ -3,6 +3,7 @@ package dev.microvm.sdk.testing.internal.apiserver.rest;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
+import dev.microvm.sdk.testing.internal.apiserver.auth.User;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Backend;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Body;
@@ -10,8 +11,10 @@ import dev.microvm.sdk.testing.internal.apiserver.verbs.Call;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Creates;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Deletes;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Deletion;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Evictions;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Patches;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Reads;
+import dev.microvm.sdk.testing.internal.apiserver.verbs.Reviews;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Scales;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Selection;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Target;
@@ -31,15 +34,20 @@ import java.util.Set;
 
 /** Answers one request for a resource: reads its options and body, runs its verb, and renders the result. */
 final class ResourceHandler {
+    private static final Tree SUCCESS =
+            Tree.of("kind", "Status", "apiVersion", "v1", "metadata", Tree.EMPTY, "status", "Success");
+
     private final Backend backend;
     private final ApiRequest request;
     private final Target target;
+    private final User user;
     private final Reach reach;
     private final Set<Watch> watches;
     private final Set<String> warnings;
     private final Rendering rendering;
 
-    ResourceHandler(Backend backend, ApiRequest request, Target target, Reach reach, Set<Watch> watches) {
+    ResourceHandler(Backend backend, ApiRequest request, Target target, User user, Reach reach, Set<Watch> watches) {
+        this.user = user;
         this.backend = backend;
         this.request = request;
         this.target = target;
@@ -85,13 +93,24 @@ final class ResourceHandler {
     private ApiResponse create() {
         String type = Bodies.objectType(request);
         Call call = call("CreateOptions", List.of());
-        return respond(Creates.create(backend, call, Bodies.read(type, request.body())));
+        Body body = Bodies.read(type, request);
+        if (target.subresource().equals("eviction")) {
+            Tree options = body.object().tree("deleteOptions");
+            Evictions.evict(backend, call.dryRun() ? call : deleteCall(options), WriteOptions.deletion(options));
+            return respond(201, SUCCESS.with("code", 201));
+        }
+        if (target.subresource().equals("token")) {
+            return respond(201, Reviews.issueToken(backend, call, body));
+        }
+        return target.kind().has(Kind.Trait.REVIEW)
+                ? respond(201, Reviews.answer(backend, call, body))
+                : respond(Creates.create(backend, call, body));
     }
 
     private ApiResponse update() {
         String type = Bodies.objectType(request);
         Call call = call("UpdateOptions", List.of());
-        Body body = Bodies.read(type, request.body());
+        Body body = Bodies.read(type, request);
         return respond(isScale() ? Scales.replace(backend, call, body) : Updates.replace(backend, call, body));
     }
 
@@ -104,7 +123,7 @@ final class ResourceHandler {
         }
         boolean applies = type.equals(Patches.APPLY);
         Call call = call("PatchOptions", WriteOptions.checkPatch(request.query(), applies));
-        Body body = Bodies.read(applies ? Bodies.YAML : ApiResponse.JSON, request.body());
+        Body body = Bodies.read(applies ? Bodies.YAML : ApiResponse.JSON, request);
         if (applies && isScale()) {
             throw Scales.refusalOfApply(target);
         }
@@ -117,7 +136,7 @@ final class ResourceHandler {
     private ApiResponse delete() {
         Tree options = WriteOptions.deleteOptions(request);
         Deletion deletion = WriteOptions.deletion(options);
-        Call call = new Call(target, "", !options.list("dryRun").isEmpty(), "", reach, warnings);
+        Call call = deleteCall(options);
         if (target.name().isEmpty()) {
             Selection selection = ListOptions.selection(request.query(), target, false);
             return respond(200, rendering.list(Deletes.deleteAll(backend, call, selection, deletion)));
@@ -127,22 +146,14 @@ final class ResourceHandler {
             Tree details = target.resource()
                     .details(target.name())
                     .with("uid", outcome.object().at("metadata", "uid"));
-            return respond(
-                    200,
-                    Tree.of(
-                            "kind",
-                            "Status",
-                            "apiVersion",
-                            "v1",
-                            "metadata",
-                            Tree.EMPTY,
-                            "status",
-                            "Success",
-                            "details",
-                            details));
+            return respond(200, SUCCESS.with("details", details));
         }
         boolean accepted = !outcome.gone() && Objects.equals(options.get("orphanDependents"), false);
         return respond(accepted ? 202 : 200, rendering.object(outcome.object()));
+    }
+
+    private Call deleteCall(Tree options) {
+        return new Call(target, user, "", !options.list("dryRun").isEmpty(), "", reach, warnings);
     }
 
     private Call call(String optionsKind, List<FieldError> otherErrors) {
@@ -150,6 +161,7 @@ final class ResourceHandler {
         WriteOptions.check(optionsKind, query, otherErrors);
         return new Call(
                 target,
+                user,
                 WriteOptions.manager(request),
                 query.has("dryRun"),
                 query.text("fieldValidation"),

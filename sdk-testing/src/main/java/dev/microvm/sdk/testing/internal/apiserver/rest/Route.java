@@ -1,6 +1,8 @@
 package dev.microvm.sdk.testing.internal.apiserver.rest;
 
+import dev.microvm.sdk.testing.internal.apiserver.auth.Right;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
+import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -40,6 +42,33 @@ public record Route(
 
     public boolean isWrite() {
         return !plural.isEmpty() && !verb.equals("get") && !verb.equals("list") && !verb.equals("watch");
+    }
+
+    /** Returns the right that RBAC asks for. A list or a watch of one name needs only the right to that name. */
+    public Right right(ApiRequest request) {
+        if (plural.isEmpty()) {
+            return Right.toUrl(verb, "/" + String.join("/", request.path()));
+        }
+        String fields = isWrite() || !name.isEmpty() ? "" : request.query().text("fieldSelector");
+        try {
+            return Right.toResource(
+                    verb,
+                    group,
+                    plural,
+                    subresource,
+                    fields.isEmpty()
+                            ? name
+                            : FieldSelector.parse(fields)
+                                    .exactly("metadata.name")
+                                    .orElse(""));
+        } catch (IllegalArgumentException malformed) {
+            return Right.toResource(verb, group, plural, subresource, "");
+        }
+    }
+
+    /** Returns the namespace in which RBAC looks for the right. A Namespace counts as being in itself. */
+    public String scope() {
+        return group.isEmpty() && plural.equals("namespaces") ? name : namespace;
     }
 
     private static String verb(ApiRequest request, boolean watchPrefix, boolean named) {

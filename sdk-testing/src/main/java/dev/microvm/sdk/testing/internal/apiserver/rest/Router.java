@@ -3,6 +3,7 @@ package dev.microvm.sdk.testing.internal.apiserver.rest;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
+import dev.microvm.sdk.testing.internal.apiserver.auth.User;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Catalog;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.verbs.Backend;
@@ -16,18 +17,9 @@ import java.util.Set;
 
 /** Finds what a request is for, and refuses what the server has no URL for. */
 public final class Router {
-    /** Subresources that need a kubelet or a signing key. */
-    private static final Set<String> NOT_IMPLEMENTED = Set.of(
-            "attach",
-            "binding",
-            "ephemeralcontainers",
-            "eviction",
-            "exec",
-            "log",
-            "portforward",
-            "proxy",
-            "resize",
-            "token");
+    /** Subresources that need a kubelet or a scheduler. */
+    private static final Set<String> NOT_IMPLEMENTED =
+            Set.of("attach", "binding", "ephemeralcontainers", "exec", "log", "portforward", "proxy", "resize");
 
     private final Backend backend;
     private final Set<Watch> watches;
@@ -38,7 +30,7 @@ public final class Router {
         this.watches = watches;
     }
 
-    public ApiResponse handle(ApiRequest request, Route route, Reach reach) {
+    public ApiResponse handle(ApiRequest request, Route route, User user, Reach reach) {
         try {
             if (route.plural().isEmpty()) {
                 return new Discovery(backend).answer(request, route);
@@ -62,7 +54,7 @@ public final class Router {
                 throw Failure.badRequest(
                         "Name parameter invalid: " + GoText.quote(route.name()) + ": " + String.join(";", problems));
             }
-            return new ResourceHandler(backend, request, target, reach, watches).answer(route.verb());
+            return new ResourceHandler(backend, request, target, user, reach, watches).answer(route.verb());
         } catch (Failure e) {
             return e.toResponse();
         }
@@ -92,7 +84,9 @@ public final class Router {
         }
         boolean unnamed = target.name().isEmpty();
         if (!custom
-                && (verb.equals("create") ? !unnamed : unnamed && (verb.equals("update") || verb.equals("patch")))) {
+                && (verb.equals("create")
+                        ? !unnamed && target.subresource().isEmpty()
+                        : unnamed && (verb.equals("update") || verb.equals("patch")))) {
             throw Failure.generic(405);
         }
         if (unnamed && (verb.equals("update") || verb.equals("patch"))) {

@@ -53,8 +53,8 @@ final class WriteOptions {
 
     /** Returns the DeleteOptions from the body or, if there is none, from the URL. */
     static Tree deleteOptions(ApiRequest request) {
-        if (request.body().length > 0) {
-            return Bodies.read(Bodies.objectType(request), request.body()).object();
+        if (request.hasBody()) {
+            return Bodies.read(Bodies.objectType(request), request).object();
         }
         Query query = request.query();
         return Tree.builder()

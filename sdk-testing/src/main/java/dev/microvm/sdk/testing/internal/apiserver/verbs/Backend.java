@@ -3,6 +3,8 @@ package dev.microvm.sdk.testing.internal.apiserver.verbs;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Admission;
+import dev.microvm.sdk.testing.internal.apiserver.auth.Rbac;
+import dev.microvm.sdk.testing.internal.apiserver.auth.Tokens;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Catalog;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
@@ -11,7 +13,8 @@ import dev.microvm.sdk.testing.internal.apiserver.store.Store;
 import java.time.InstantSource;
 
 /** The state of one server, on which the verbs act. */
-public record Backend(Store store, Catalog catalog, Admission admission, InstantSource clock) {
+public record Backend(
+        Store store, Catalog catalog, Admission admission, Rbac rbac, Tokens tokens, InstantSource clock) {
     /** Returns the time as objects record it. */
     public String now() {
         return Timestamps.format(clock.instant());

@@ -3,6 +3,7 @@ package dev.microvm.sdk.testing.internal.apiserver.verbs;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Reach;
 import dev.microvm.sdk.testing.internal.apiserver.admission.Review;
+import dev.microvm.sdk.testing.internal.apiserver.auth.User;
 import dev.microvm.sdk.testing.internal.apiserver.fields.FieldManager;
 import dev.microvm.sdk.testing.internal.apiserver.fields.Manager;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
@@ -18,14 +19,20 @@ import org.jspecify.annotations.Nullable;
  * @param warnings takes warnings for the client
  */
 public record Call(
-        Target target, String manager, boolean dryRun, String fieldValidation, Reach reach, Set<String> warnings) {
+        Target target,
+        User user,
+        String manager,
+        boolean dryRun,
+        String fieldValidation,
+        Reach reach,
+        Set<String> warnings) {
     /** Makes a write by one of the server's own controllers, which no webhook sees. */
     public static Call internal(Target target, String manager) {
-        return new Call(target, manager, false, "Ignore", Reach.FAILS_OPEN, new HashSet<>());
+        return new Call(target, User.ADMIN, manager, false, "Ignore", Reach.FAILS_OPEN, new HashSet<>());
     }
 
     public Call on(Target other) {
-        return new Call(other, manager, dryRun, fieldValidation, reach, warnings);
+        return new Call(other, user, manager, dryRun, fieldValidation, reach, warnings);
     }
 
     Kind kind() {

@@ -10,6 +10,7 @@ import dev.microvm.sdk.model.internal.kubernetes.meta.Names;
 import dev.microvm.sdk.model.internal.kubernetes.meta.ObjectMetaRules;
 import dev.microvm.sdk.model.internal.kubernetes.schema.Decoded;
 import dev.microvm.sdk.model.internal.kubernetes.schema.Verdict;
+import dev.microvm.sdk.testing.internal.apiserver.auth.Escalation;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Namespaces;
@@ -76,6 +77,11 @@ final class Checks {
                     object.string("metadata", "name"),
                     "create not allowed while custom resource definition is terminating");
         }
+        return object;
+    }
+
+    static Tree noEscalation(Write write, Tree object) {
+        Escalation.prevent(write.backend().rbac(), write.call().user(), write.kind(), object, write.old());
         return object;
     }
 

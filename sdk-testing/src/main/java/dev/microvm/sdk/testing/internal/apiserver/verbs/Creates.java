@@ -3,6 +3,7 @@ package dev.microvm.sdk.testing.internal.apiserver.verbs;
 import static java.util.Objects.requireNonNull;
 
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.testing.internal.apiserver.kinds.BuiltinKinds;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.store.Change;
 import dev.microvm.sdk.testing.internal.apiserver.store.Key;
@@ -18,11 +19,13 @@ public final class Creates {
             Checks::definitionIsOpen,
             Checks::namespaceIsOpen,
             Checks::mutatingWebhooks,
+            Checks::noEscalation,
             Metadata::dropRepeatedOwners,
             Metadata::assignIdentity,
             Metadata::generateName,
             Metadata::keepUnwritable,
             (write, object) -> write.kind().prepare(object, null),
+            Creates::recordRequester,
             Checks::validation,
             Checks::validatingWebhooks);
 
@@ -45,6 +48,16 @@ public final class Creates {
         Tree existing = backend.store().get(target.key());
         throw Failure.alreadyExists(target.resource(), target.name())
                 .withPrefix(existing != null && Metadata.isDeleting(existing) ? "object is being deleted: " : "");
+    }
+
+    private static Tree recordRequester(Write write, Tree object) {
+        return write.kind().equals(BuiltinKinds.SIGNING_REQUEST)
+                ? object.with(
+                        "spec",
+                        object.tree("spec").without("uid").without("extra").toBuilder()
+                                .putAll(write.call().user().info())
+                                .build())
+                : object;
     }
 
     /** Runs the steps on an object whose fields already have their owners. */

@@ -14,7 +14,11 @@ import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.table.Column;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The scale subresource: a view of an object's replicas, through which they can be written. */
 public final class Scales {
@@ -91,7 +95,7 @@ public final class Scales {
                 "replicas",
                 object.at(path(kind, "statusReplicasPath")),
                 "selector",
-                object.at(path(kind, "labelSelectorPath")));
+                selector(kind, object.at(path(kind, "labelSelectorPath"))));
         return SCHEMA.decode(Tree.of(
                         "kind",
                         KIND,
@@ -104,6 +108,28 @@ public final class Scales {
                         "status",
                         status))
                 .object();
+    }
+
+    /** A built-in kind holds its selector as an object, which the Scale shows as text. */
+    private static @Nullable Object selector(Kind kind, @Nullable Object selector) {
+        if (kind.has(Kind.Trait.CUSTOM) || !(selector instanceof Tree object)) {
+            return selector;
+        }
+        Tree labels = object.containsKey("matchLabels") || object.containsKey("matchExpressions")
+                ? object.tree("matchLabels")
+                : object;
+        Stream<String> expressions = object.trees("matchExpressions").stream().map(term -> switch (term.string(
+                "operator")) {
+            case "Exists" -> term.string("key");
+            case "DoesNotExist" -> "!" + term.string("key");
+            default ->
+                term.string("key") + " " + term.string("operator").toLowerCase(Locale.ROOT) + " ("
+                        + String.join(",", term.strings("values")) + ")";
+        });
+        return Stream.concat(
+                        labels.entrySet().stream().map(label -> label.getKey() + "=" + label.getValue()), expressions)
+                .sorted()
+                .collect(Collectors.joining(","));
     }
 
     private static Tree scaled(Kind kind, Tree object, Tree scale) {

@@ -34,14 +34,18 @@ public record Target(Kind kind, String namespace, String name, String subresourc
 
     /** Tells whether a write here is recorded as owning what it sets in a top-level field, even if that is ignored. */
     boolean canOwn(String field) {
-        return subresource.equals("status") ? !field.equals("spec") : canWrite(field);
+        return writesStatus() ? !field.equals("spec") : canWrite(field);
     }
 
     /** Tells whether a write here can change a top-level field. */
     boolean canWrite(String field) {
-        if (subresource.equals("status")) {
+        if (writesStatus()) {
             return field.equals("status") || (field.equals("metadata") && !kind.has(Kind.Trait.CUSTOM));
         }
         return !(field.equals("status") && kind.has(Kind.Trait.STATUS));
+    }
+
+    private boolean writesStatus() {
+        return subresource.equals("status") || subresource.equals("approval");
     }
 }

@@ -4,6 +4,7 @@ import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
+import dev.microvm.sdk.testing.internal.apiserver.auth.Right;
 import dev.microvm.sdk.testing.internal.apiserver.fields.FieldManager;
 import dev.microvm.sdk.testing.internal.apiserver.kinds.Kind;
 import dev.microvm.sdk.testing.internal.apiserver.store.Change;
@@ -17,6 +18,7 @@ public final class Updates {
     private static final List<Write.Step> STEPS = List.of(
             Checks::nestingIsBounded,
             Checks::mutatingWebhooks,
+            Checks::noEscalation,
             Metadata::dropRepeatedOwners,
             Updates::versionIsCurrent,
             Metadata::keepUnwritable,
@@ -61,6 +63,17 @@ public final class Updates {
                 Tree live = call.kind().present(stored);
                 written = store(backend, call, stored, new Write(backend, call, live).run(STEPS, change.apply(live)));
             } else if (mayCreate) {
+                Target target = call.target();
+                backend.rbac()
+                        .require(
+                                call.user(),
+                                Right.toResource(
+                                        "create",
+                                        target.resource().group(),
+                                        target.resource().name(),
+                                        "",
+                                        target.name()),
+                                target.namespace());
                 written = Creates.insert(
                         backend,
                         call,

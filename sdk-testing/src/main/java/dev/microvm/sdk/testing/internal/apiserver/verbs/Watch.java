@@ -1,6 +1,5 @@
 package dev.microvm.sdk.testing.internal.apiserver.verbs;
 
-import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.testing.internal.apiserver.store.Change;
 import dev.microvm.sdk.testing.internal.apiserver.store.Page;
@@ -9,7 +8,6 @@ import dev.microvm.sdk.testing.internal.apiserver.wire.EventStream;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +76,7 @@ public final class Watch implements EventStream {
     }
 
     @Override
-    public void open(ScheduledExecutorService scheduler, Runnable wakeUp) {
+    public void open(Runnable wakeUp) {
         wake = wakeUp;
         open.add(this);
         Store store = backend.store();
@@ -92,6 +90,10 @@ public final class Watch implements EventStream {
         if (options.marksInitialEnd() && options.bookmarks()) {
             ready.add(bookmark(Tree.of("annotations", Tree.of("k8s.io/initial-events-end", "true"))));
         }
+    }
+
+    @Override
+    public void schedule(ScheduledExecutorService scheduler) {
         long timeout = options.timeoutSeconds();
         timers.add(scheduler.scheduleAtFixedRate(
                 this::sendBookmark, BOOKMARK_INTERVAL_SECONDS, BOOKMARK_INTERVAL_SECONDS, TimeUnit.SECONDS));
@@ -126,7 +128,7 @@ public final class Watch implements EventStream {
     }
 
     @Override
-    public byte @Nullable [] poll() {
+    public @Nullable Tree poll() {
         if (ready.isEmpty() && !ended) {
             refill();
         }
@@ -140,11 +142,11 @@ public final class Watch implements EventStream {
                 case "BOOKMARK" -> view.apply(event.object());
                 default -> view.apply(target.kind().present(event.object()));
             };
-            return line(event.type(), object);
+            return Tree.of("type", event.type(), "object", object);
         } catch (Failure e) {
             ready.clear();
             ended = true;
-            return line("ERROR", e.status());
+            return Tree.of("type", "ERROR", "object", e.status());
         }
     }
 
@@ -207,12 +209,5 @@ public final class Watch implements EventStream {
 
     private String shelf() {
         return target.kind().shelf();
-    }
-
-    private static byte[] line(String type, Tree object) {
-        byte[] json = Json.toBytes(Tree.of("type", type, "object", object));
-        byte[] line = Arrays.copyOf(json, json.length + 1);
-        line[json.length] = '\n';
-        return line;
     }
 }

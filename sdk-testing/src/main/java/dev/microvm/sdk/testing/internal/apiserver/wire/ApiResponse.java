@@ -19,6 +19,13 @@ public sealed interface ApiResponse {
     record Whole(int code, String contentType, byte[] body, List<Map.Entry<String, String>> headers)
             implements ApiResponse {}
 
+    /** An answer that becomes JSON only if it goes over a connection. */
+    record Document(int code, Tree body, List<Map.Entry<String, String>> headers) implements ApiResponse {
+        public Whole encode() {
+            return new Whole(code, JSON, Json.toBytes(body), headers);
+        }
+    }
+
     /** An answer that goes on until its events end. */
     record Streamed(EventStream events, List<Map.Entry<String, String>> headers) implements ApiResponse {
         @Override
@@ -36,7 +43,7 @@ public sealed interface ApiResponse {
     }
 
     static ApiResponse json(Tree body) {
-        return new Whole(200, JSON, Json.toBytes(body), List.of());
+        return new Document(200, body, List.of());
     }
 
     static ApiResponse text(int code, String body) {

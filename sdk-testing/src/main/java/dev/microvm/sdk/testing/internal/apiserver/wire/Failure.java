@@ -1,6 +1,5 @@
 package dev.microvm.sdk.testing.internal.apiserver.wire;
 
-import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import dev.microvm.sdk.model.internal.kubernetes.meta.GoText;
@@ -92,9 +91,9 @@ public final class Failure extends RuntimeException {
         return new Failure(500, "", message, null);
     }
 
-    /** Says that the real server would do something here that the fake cannot. */
+    /** Says that the real server would do something here that the fake cannot. Clients would retry a 501. */
     public static Failure notImplemented(String what) {
-        return new Failure(501, "NotImplemented", "the fake API server does not implement " + what, null);
+        return new Failure(405, "NotImplemented", "the fake API server does not implement " + what, null);
     }
 
     /** Makes the server's stock answer for a status code. */
@@ -188,6 +187,6 @@ public final class Failure extends RuntimeException {
     }
 
     public ApiResponse toResponse() {
-        return new ApiResponse.Whole(code, ApiResponse.JSON, Json.toBytes(status()), headers());
+        return new ApiResponse.Document(code, status(), headers());
     }
 }

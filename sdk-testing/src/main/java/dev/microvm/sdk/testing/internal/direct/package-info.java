@@ -1,0 +1,5 @@
+/** The way from the simulation to a fake server in the same JVM, without HTTP or JSON. */
+@NullMarked
+package dev.microvm.sdk.testing.internal.direct;
+
+import org.jspecify.annotations.NullMarked;
