@@ -3,10 +3,12 @@ package dev.microvm.sdk.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A program that is run in a new JVM each time.
@@ -16,13 +18,14 @@ import java.util.List;
 record FreshJvm(Class<?> main, List<String> args, List<String> jvmArgs, int runs, boolean reportsItself)
         implements Measure {
     private static final String SMOKE = "benchmarks.smoke";
+    private static final List<String> OWN_CLASS_PATH = List.of("-cp", System.getProperty("java.class.path"));
 
     static FreshJvm untilItPrints(Class<?> main, String... args) {
-        return new FreshJvm(main, List.of(args), List.of(), 9, false);
+        return new FreshJvm(main, List.of(args), OWN_CLASS_PATH, 9, false);
     }
 
     static FreshJvm asReported(Class<?> main, String... args) {
-        return new FreshJvm(main, List.of(args), List.of(), 3, true);
+        return new FreshJvm(main, List.of(args), OWN_CLASS_PATH, 3, true);
     }
 
     /** For work that takes minutes. */
@@ -31,7 +34,18 @@ record FreshJvm(Class<?> main, List<String> args, List<String> jvmArgs, int runs
     }
 
     FreshJvm withHeap(String size) {
-        return new FreshJvm(main, args, List.of("-Xmx" + size), runs, reportsItself);
+        return new FreshJvm(
+                main,
+                args,
+                Stream.concat(jvmArgs.stream(), Stream.of("-Xmx" + size)).toList(),
+                runs,
+                reportsItself);
+    }
+
+    /** Runs on the jars in a folder, which a system property names, and without the peers' libraries. */
+    FreshJvm onJarsIn(String property) {
+        String path = String.join(File.pathSeparator, "benchmarks/target/classes", System.getProperty(property) + "/*");
+        return new FreshJvm(main, args, List.of("-cp", path), runs, reportsItself);
     }
 
     /** Returns a program's size, or a hundredth of it in a smoke run. */
@@ -49,8 +63,7 @@ record FreshJvm(Class<?> main, List<String> args, List<String> jvmArgs, int runs
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(jvmArgs);
-        command.addAll(
-                List.of("-D" + SMOKE + "=" + smoke, "-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-D" + SMOKE + "=" + smoke, main.getName()));
         command.addAll(args);
         return new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)

@@ -13,6 +13,8 @@ final class Rows {
     private static final String CODEC = "Decode and encode a MicrovmMachine";
 
     static final List<Row> ALL = List.of(
+            coldTests("A cold JVM through its first test", 1, 1.7),
+            coldTests("A cold JVM through 30 tests", 30, 3),
             new Row(
                     "cold-start",
                     "Cold JVM to the first create",
@@ -121,6 +123,17 @@ final class Rows {
             copy("out"));
 
     private Rows() {}
+
+    private static Row coldTests(String work, int tests, double target) {
+        FreshJvm run = FreshJvm.untilItPrints(ColdTests.class, String.valueOf(tests));
+        return new Row(
+                "cold-tests",
+                work,
+                run.onJarsIn("benchmarks.today"),
+                "0.1.0",
+                run.onJarsIn("benchmarks.release"),
+                timesFaster(target));
+    }
 
     private static Row copy(String direction) {
         return new Row(
