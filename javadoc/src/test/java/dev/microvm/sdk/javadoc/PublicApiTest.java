@@ -12,8 +12,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the public API to its listing and to the rules that keep it able to grow. */
@@ -21,17 +23,21 @@ class PublicApiTest {
     private static final Pattern QUALIFIED_NAME = Pattern.compile("\\b(?:[a-z][a-z0-9]*\\.){2,}[A-Z][\\w$]*");
     private static final Set<String> SEAMS = Set.of("io.kubernetes.client.openapi.ApiClient", "io.grpc.Channel");
 
-    static List<String> libraries() {
-        return Libraries.NAMES;
+    static Stream<Arguments> listings() {
+        return Stream.concat(
+                Libraries.NAMES.stream().map(name -> Arguments.of(name, false)),
+                Stream.of(Arguments.of("model", true)));
     }
 
     @ParameterizedTest
-    @MethodSource("libraries")
-    void theListingIsTrue(String library) throws IOException {
-        Path file = Libraries.directory(library).resolve("public-api.txt");
+    @MethodSource("listings")
+    void theListingIsTrue(String library, boolean generated) throws IOException {
+        Path file = Libraries.directory(library).resolve(generated ? "public-api-generated.txt" : "public-api.txt");
         List<String> actual = new ArrayList<>();
         for (Class<?> type : Libraries.publicTypes(library)) {
-            ApiListing.lines(type).forEach(line -> actual.add(shorten(line, type)));
+            if (isGenerated(type) == generated) {
+                ApiListing.lines(type).forEach(line -> actual.add(shorten(line, type)));
+            }
         }
         if (Boolean.getBoolean("api.update")) {
             Files.writeString(file, String.join("\n", actual) + "\n");
@@ -95,6 +101,14 @@ class PublicApiTest {
                         && method.getParameterCount() == 0
                         && method.getName().matches("(is|get)[A-Z].*"))
                 .isEmpty();
+    }
+
+    private static boolean isGenerated(Class<?> type) {
+        Path folder = Libraries.directory("model")
+                .resolve("target/generated-sources/schemas")
+                .resolve(type.getPackageName().replace('.', '/'));
+        String name = type.getNestHost().getSimpleName() + ".java";
+        return Files.exists(folder.resolve(name)) || Files.exists(folder.resolve("Abstract" + name));
     }
 
     /** Leaves the package out of the JDK's names and, in a member's line, out of those from the type's own package. */
