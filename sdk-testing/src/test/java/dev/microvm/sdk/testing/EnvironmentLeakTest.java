@@ -14,14 +14,16 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated
 class EnvironmentLeakTest {
     /** Few by default, since each round runs a cluster. {@code -Dmicrovm.leakRounds=1000} is the full test. */
-    private static final int ROUNDS = Integer.getInteger("microvm.leakRounds", 10);
+    private static final int ROUNDS = Integer.getInteger("microvm.leakRounds", 30);
 
-    /** Room for what is loaded or cached only once. */
-    private static final long HEAP_ALLOWANCE = 4 << 20;
+    /** Room for the caches of the JVM and of Netty. It does not grow with the rounds, and is less than 35 KB for each. */
+    private static final long HEAP_ALLOWANCE = 1 << 20;
 
     @Test
     void closedEnvironmentsLeaveNoThreadSocketOrHeapBehind() {
-        useAndClose();
+        for (int warmUp = 0; warmUp < 5; warmUp++) {
+            useAndClose();
+        }
         Set<Thread> threads = Thread.getAllStackTraces().keySet();
         long files = Leaks.openFiles();
         long heap = Leaks.liveHeap();

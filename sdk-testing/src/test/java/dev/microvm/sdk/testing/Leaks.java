@@ -5,16 +5,17 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Assumptions;
 
 /** Counts what the whole JVM holds. */
 public final class Leaks {
     private Leaks() {}
 
-    /** Returns the number of open files and sockets, or 0 where the platform does not tell. */
+    /** Returns the number of open files and sockets. Where the platform does not tell, the test is skipped. */
     public static long openFiles() {
         return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
                 ? unix.getOpenFileDescriptorCount()
-                : 0;
+                : Assumptions.<Long>abort("This platform does not count open files");
     }
 
     /** Returns the bytes of heap that a collection leaves in use. */

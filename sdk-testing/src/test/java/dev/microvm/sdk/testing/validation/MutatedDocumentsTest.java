@@ -11,12 +11,16 @@ import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.error.InvalidException;
 import dev.microvm.sdk.model.error.MicrovmException;
+import dev.microvm.sdk.model.error.Reason;
 import dev.microvm.sdk.model.error.Violation;
 import dev.microvm.sdk.model.internal.clusterapi.admission.CelRules;
+import dev.microvm.sdk.model.internal.document.path.Field;
+import dev.microvm.sdk.model.internal.document.path.FieldPath;
 import dev.microvm.sdk.model.internal.document.tree.Json;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import dev.microvm.sdk.model.internal.kubernetes.catalog.Kinds;
 import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
+import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
 import dev.microvm.sdk.model.internal.validation.Input;
 import dev.microvm.sdk.model.internal.validation.Problem;
 import dev.microvm.sdk.model.internal.validation.Problems;
@@ -68,6 +72,56 @@ class MutatedDocumentsTest {
                     .isNotEmpty()
                     .noneMatch(error -> error.message().isBlank());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"v1beta1", "v1beta2"})
+    void aValueOfTheWrongTypeIsFoundInEveryField(String version) {
+        Mutator mutator = new Mutator(4, ProviderRelease.V0_10_1, ClusterApiVersion.of(version));
+        Validator validator = Validator.create();
+        int fields = 0;
+        for (Tree seed : mutator.seeds()) {
+            for (Field field : scalars(
+                            new Field(seed.get("spec"), FieldPath.of("spec")),
+                            mutator.schemaOf(seed).property("spec"))
+                    .toList()) {
+                fields++;
+                Manifests broken = Manifests.of(
+                        Unstructured.fromTree((Tree) withListAt(field.path().steps(), seed)));
+                assertThat(validator.validate(broken).errors())
+                        .as("%s %s", seed.get("kind"), field.path())
+                        .anyMatch(error -> error.rule().equals("wrong-type")
+                                && error.field().equals(field.path().toString()));
+            }
+        }
+        assertThat(fields).isGreaterThan(80);
+    }
+
+    private static Object withListAt(List<Object> steps, Object value) {
+        if (steps.isEmpty()) {
+            return List.of(1L);
+        }
+        List<Object> rest = steps.subList(1, steps.size());
+        if (steps.get(0) instanceof String key) {
+            return ((Tree) value).with(key, withListAt(rest, ((Tree) value).get(key)));
+        }
+        int index = (Integer) steps.get(0);
+        List<Object> items = new ArrayList<>((List<?>) value);
+        items.set(index, withListAt(rest, items.get(index)));
+        return items;
+    }
+
+    /** Returns the scalars below a value whose type the schema declares. */
+    private static Stream<Field> scalars(Field field, Schema schema) {
+        if (schema == null || schema.type().isEmpty()) {
+            return Stream.empty();
+        }
+        if (field.value() instanceof Tree object) {
+            return object.keySet().stream().flatMap(key -> scalars(field.child(key), schema.property(key)));
+        }
+        return field.value() instanceof List
+                ? field.items().stream().flatMap(item -> scalars(item, schema.items()))
+                : Stream.of(field);
     }
 
     /**
@@ -172,7 +226,13 @@ class MutatedDocumentsTest {
                 message = e.getMessage();
                 e.violations().forEach(violation -> fields.addAll(pathOf(violation)));
             } catch (MicrovmException e) {
-                assertThat(e).hasMessageContaining("cannot be handled as");
+                // Of an answer about a Secret, the client keeps only the phrases that can hold no value.
+                assertThat(e.reason()).isEqualTo(Reason.BAD_REQUEST);
+                assertThat(e)
+                        .hasMessageFindingMatch(
+                                document.kind().equals("Secret")
+                                        ? "cannot unmarshal|illegal base64"
+                                        : "cannot be handled as");
                 return new Answer(Outcome.UNREADABLE, Set.of(), e.getMessage());
             }
         }

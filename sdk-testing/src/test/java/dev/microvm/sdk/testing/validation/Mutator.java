@@ -83,7 +83,7 @@ final class Mutator {
         return changed.with("apiVersion", seed.get("apiVersion")).with("kind", seed.get("kind"));
     }
 
-    private Schema schemaOf(Tree seed) {
+    Schema schemaOf(Tree seed) {
         String apiVersion = seed.string("apiVersion");
         return BuiltinSchemas.find(apiVersion, seed.string("kind"))
                 .orElseGet(() -> crds.stream()
