@@ -141,8 +141,7 @@ final class Launches {
     /** Asks again if the host forgets the request, as one can that is still creating the microVM. */
     static void awaitDeletion(FlintlockClient host, Microvm vm, Deadline deadline) {
         try {
-            // A microVM that is failing goes only when its next attempt is due, and meanwhile nothing overwrites the
-            // request.
+            // A failing microVM goes only when its next attempt is due. The host keeps the request until then.
             host.deleteAndWait(vm.uid(), vm.status().retries() > 0 ? Duration.ZERO : deadline.remaining());
         } catch (WaitTimeoutException e) {
             if (host.find(vm.uid())

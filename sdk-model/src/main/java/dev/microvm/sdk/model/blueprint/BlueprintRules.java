@@ -26,8 +26,7 @@ import java.util.stream.Stream;
 final class BlueprintRules {
     static final String CODE = "blueprint";
 
-    // These go into bootstrap data, which cloud-init runs as a Jinja template, so nothing may pass that it would
-    // expand.
+    // These go into bootstrap data, which cloud-init runs as a Jinja template, so they must hold no Jinja.
     static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/@-]*");
     private static final Pattern DEVICE = Pattern.compile("[A-Za-z0-9._-]{1,15}");
 

@@ -87,8 +87,7 @@ final class OwnedConnection implements Connection {
             if (!e.reason().equals(Reason.CONFIGURATION)) {
                 throw e;
             }
-            // A file that is being replaced may be missing or half written. Like client-go, go on with its last
-            // content.
+            // A file that is being replaced may be missing or half written. Like client-go, keep the old content.
             LOG.debug("Keeping the previous credentials. {}", e.getMessage());
         } finally {
             renewal.unlock();

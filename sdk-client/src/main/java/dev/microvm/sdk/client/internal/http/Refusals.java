@@ -80,8 +80,7 @@ public final class Refusals {
             // The server was restored to an earlier state, so the client's position means nothing to it.
             return new MicrovmException(Reason.EXPIRED, message);
         }
-        // Only these two come before storage. A 503 without a Status may be a proxy's, sent after it passed the write
-        // on.
+        // Only these two come before storage. A 503 without a Status may come from a proxy that forwarded the write.
         boolean turnedAway = (code == 503 && !status.isEmpty()) || said.contains("failed calling webhook");
         return request.writes() && !turnedAway ? outcomeUnknown(message, null) : new UnavailableException(message);
     }

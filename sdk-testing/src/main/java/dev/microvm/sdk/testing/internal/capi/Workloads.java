@@ -125,9 +125,10 @@ final class Workloads {
     boolean isReachable(CapiObject cluster) {
         Key key = Key.of(cluster);
         boolean now = !troubles.has(cluster, Trouble.Sort.API_SERVER_STOPPED) && isServed(cluster);
+        servers.showReachable(cluster, now);
         if (now ? reachable.add(key) : reachable.remove(key)) {
             lostAt.remove(key);
-            servers.showReachable(cluster, now);
+
             wakeups.clusterChanged(cluster);
         }
         return now;

@@ -23,14 +23,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Hands the simulation's requests to a fake server as objects. They meet the same faults, admission and ownership as any other. */
 public final class DirectGateway implements Gateway {
     private static final String MANAGER = "manager";
-    /** As many as a client makes by default. */
+    // These two are a client's defaults.
     private static final int ATTEMPTS = 5;
+    private static final long TIMEOUT_SECONDS = 30;
 
     private static final Query NO_OPTIONS = new Query(Map.of());
     private static final Query WRITE =
@@ -146,7 +148,7 @@ public final class DirectGateway implements Gateway {
                     null,
                     warning -> {});
             MicrovmException failure = response instanceof ApiResponse.Cut
-                    ? new UnavailableException("Cannot " + request + ": the server closed the connection")
+                    ? new UnavailableException("Cannot " + request + ": the server gave no answer")
                     : Refusals.toException(request, response.code(), body(response));
             // A write is repeated by the next pass over its object, which first looks at what was stored.
             if (!(failure instanceof UnavailableException) || object != null || attempt == ATTEMPTS) {
@@ -158,14 +160,10 @@ public final class DirectGateway implements Gateway {
     private ApiResponse exchange(String method, List<String> path, Query query, @Nullable Tree object) {
         Map.Entry<String, String> type =
                 Map.entry("Content-Type", method.equals("PATCH") ? Patches.MERGE : ApiResponse.JSON);
-        return door.apply(new ApiRequest(
-                        method,
-                        "/" + String.join("/", path),
-                        path,
-                        query,
-                        List.of(authorization, type),
-                        NO_BYTES,
-                        object))
+        CompletableFuture<ApiResponse> answer = door.apply(new ApiRequest(
+                method, "/" + String.join("/", path), path, query, List.of(authorization, type), NO_BYTES, object));
+        // A test's delay or admission rule may hold the answer back for ever.
+        return answer.completeOnTimeout(new ApiResponse.Cut(), TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .join();
     }
 

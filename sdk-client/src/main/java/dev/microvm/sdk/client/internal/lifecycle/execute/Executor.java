@@ -152,8 +152,7 @@ public final class Executor {
             return Optional.of(
                     new Attempt(state, goal, step.withPlan(step.plan().withWarnings(warnings))));
         } catch (ConflictException | NotFoundException | InvalidException | ForbiddenException e) {
-            // The refusal may rest on objects that were read before and after another call created or deleted the
-            // Cluster.
+            // Another call may have created or deleted the Cluster between the reads that led to this refusal.
             if (!site.find(Kind.CLUSTER, site.name()).map(CapiObject::uid).equals(Optional.ofNullable(uid))) {
                 throw new StaleState("it has just been created or deleted");
             }

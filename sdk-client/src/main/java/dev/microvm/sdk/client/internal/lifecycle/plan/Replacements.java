@@ -65,8 +65,7 @@ public final class Replacements {
             return Way.NOTHING;
         }
         CapiObject owner = group.get().owner();
-        // A pool's rollout ends only when the new Node is Ready, which it cannot be expected to be if the old one is
-        // not.
+        // A pool's rollout ends only when the new Node is Ready, which is unlikely if the old one is not.
         boolean addsFirst = group.get().members().size() == 1
                 && owner.surge() > 0
                 && (owner.is(Kind.DEPLOYMENT) ? member.isReady() : member.isRunning());
