@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 /** A client's informers, and the threads of its waits and listeners. Waits share informers; a cache has its own. */
 public final class Informers implements AutoCloseable {
     /** A watch takes a thread, and a cluster's wait follows six kinds. */
-    private static final int MOST_NAMESPACES = 3;
+    private static final int MOST_NAMESPACES = 2;
 
     private static final int WORKERS = 8;
     private static final Duration BETWEEN_POLLS = Duration.ofMillis(10);
