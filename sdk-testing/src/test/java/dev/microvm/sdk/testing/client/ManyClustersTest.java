@@ -139,7 +139,7 @@ class ManyClustersTest {
         List<CompletableFuture<ClusterStatus>> waits =
                 clusters.stream().map(cluster -> cluster.whenReady(PATIENCE)).toList();
         eventually(() -> assertThat(lab.server.faults().openWatches() - watches)
-                .isBetween(confined ? 18 : 6, confined ? 18 : 12));
+                .isBetween(confined ? 12 : 6, 12));
         assertThat(Leaks.clientThreadsSince(before)).hasSizeLessThan(40);
         lab.simulation.resume();
 
