@@ -5,7 +5,7 @@
 
   <groupId>dev.microvm</groupId>
   <artifactId>microvm-sdk-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>microVM SDK</name>

@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of other libraries would come with it into users' builds. -->
   <groupId>dev.microvm</groupId>
   <artifactId>microvm-sdk-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>microVM SDK: BOM</name>

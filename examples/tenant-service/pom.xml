@@ -19,7 +19,7 @@
       <dependency>
         <groupId>dev.microvm</groupId>
         <artifactId>microvm-sdk-bom</artifactId>
-        <version>0.1.0</version>
+        <version>0.2.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
         description = "Programs that show the microVM SDK at work. They use in-memory fakes unless given a server.",
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
-        version = "0.1.0",
+        version = "0.2.0",
         subcommands = {
             Quickstart.class,
             Create.class,
