@@ -120,6 +120,32 @@ class HostsTest {
     }
 
     @Test
+    void aDrainWarnsWhenItPutsAQuorumOnOneHostAndARestartSpreadsItAgain() {
+        ClusterHandle big = lab.running(BIG);
+        String host = hostOfLeader(lab.running(EDGE));
+        List<String> warnings = new ArrayList<>();
+
+        try (MicrovmClient client = MicrovmClient.builder()
+                .kubeconfigText(lab.server.kubeconfig())
+                .warningListener(warnings::add)
+                .build()) {
+            client.hosts().drain(host).await(PATIENCE);
+        }
+
+        assertThat(warnings)
+                .filteredOn(warning -> warning.contains("quorum"))
+                .singleElement()
+                .asString()
+                .contains("default/lab is leaving " + host, "One host gets 2 of the 3", "restart()");
+        hosts.restore(host);
+        big.restart();
+        big.awaitReady(PATIENCE);
+        assertThat(big.describe().controlPlane().orElseThrow().machines())
+                .map(machine -> machine.host().orElseThrow())
+                .containsExactlyInAnyOrder(HOST_A, HOST_B, HOST_C);
+    }
+
+    @Test
     void aDrainIsRefusedBeforeAnyWrite() {
         lab.running(LAB.withWorkerPools(WorkerPool.of("general", 1).withHost(HOST_B)));
         lab.running(EDGE.withHosts(Host.of(HOST_A)));

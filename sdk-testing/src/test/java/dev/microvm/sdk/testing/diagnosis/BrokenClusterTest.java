@@ -155,7 +155,7 @@ class BrokenClusterTest {
         assertThat(lab.cluster.describe().pools().get(0).machines().get(0).nodeName())
                 .isEmpty();
         lab.assertAwaitRunningGoesOn();
-        lab.assertOnlyCause(CauseCode.NO_NODE, lab.worker + " has no Node", "delete the Machine");
+        lab.assertOnlyCause(CauseCode.NO_NODE, lab.worker + " has no Node", "call replaceMachine");
         Labs.resources(lab.fake, Kind.MACHINE).delete(lab.worker.name());
         lab.assertRecovers();
     }

@@ -128,7 +128,7 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
                 "Find the reason in flintlock's log on that host, most often an image that cannot be pulled or a missing bridge. "
                         + (lasting.isEmpty()
                                 ? "If the next machine fails too, apply a corrected template."
-                                : "Then apply a corrected template, or delete the Machine."));
+                                : "Then apply a corrected template, or call replaceMachine."));
     }
 
     void pending() {
@@ -180,12 +180,12 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
         List<String> nextSteps = new ArrayList<>();
         if (!lost.isEmpty()) {
             nextSteps.add(
-                    "A deleted Node comes back only if its kubelet restarts, so restart that, or delete the Machine to have it replaced.");
+                    "A deleted Node comes back only if its kubelet restarts, so restart that, or call replaceMachine.");
         }
         if (!signs.isEmpty()) {
             nextSteps.add(
                     "Read cloud-init's output on the guest's console. Check the kubelet's provider-id, the guest's route out, and that the endpoint answers."
-                            + " A control plane does not replace a machine that has no Node, so delete that Machine after a correction.");
+                            + " A control plane does not replace a machine that has no Node, so call replaceMachine after a correction.");
         }
         signs.addAll(0, lost);
         inquiry.report(CauseCode.NO_NODE, "A microVM runs, but it has no Node.", signs, String.join(" ", nextSteps));

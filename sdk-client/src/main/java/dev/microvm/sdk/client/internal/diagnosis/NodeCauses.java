@@ -128,7 +128,7 @@ record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
                 CauseCode.NODE_NOT_READY,
                 "Some Nodes are not Ready.",
                 others,
-                "Describe those Nodes with the cluster's kubeconfig, and check the host of one whose state is unknown. Deleting a Machine replaces it.");
+                "Describe those Nodes with the cluster's kubeconfig, and check the host of one whose state is unknown. To replace a machine, call replaceMachine.");
     }
 
     private Sign notReady(Member member) {

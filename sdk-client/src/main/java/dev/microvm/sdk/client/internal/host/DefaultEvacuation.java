@@ -58,6 +58,13 @@ final class DefaultEvacuation implements Evacuation {
     /** Takes the host off every cluster's list, and whatever else is safe now. */
     Evacuation begin(List<ClusterSnapshot> clusters) {
         statusOf(clusters);
+        for (ClusterSnapshot cluster : clusters) {
+            new Evacuations(cluster, host, hostIsGone)
+                    .quorumRisk()
+                    .map(risk -> "Cluster " + AllClusters.nameOf(cluster) + " is leaving " + host + ". " + risk
+                            + ". Restore or add a host, and then call restart() to spread them again")
+                    .ifPresent(all.api().warnings());
+        }
         clusters.stream().filter(cluster -> next(cluster).writes()).forEach(cluster -> step(all.siteOf(cluster)));
         return this;
     }

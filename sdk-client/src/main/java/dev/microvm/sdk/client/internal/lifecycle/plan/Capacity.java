@@ -101,21 +101,22 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
                 .toList();
     }
 
-    /** A control plane of one machine is not meant to outlast its host. */
     Optional<String> quorumRisk() {
         return Desired.first(Kind.CONTROL_PLANE, objects)
                 .map(Desired::object)
-                .filter(controlPlane -> controlPlane.desiredReplicas() > 1
-                        && !controlPlane.has(KubeadmField.EXTERNAL_ETCD)
-                        && !hosts.isEmpty())
-                .flatMap(controlPlane -> {
-                    int machines = controlPlane.desiredReplicas();
-                    int places = hostsOf(controlPlane).size();
-                    int together = (machines + places - 1) / places;
-                    return Optional.of(
-                                    "One host gets " + together + " of the " + machines
-                                            + " control-plane machines, so losing it would cost etcd its quorum. Allow the control plane on at least 3 hosts")
-                            .filter(unused -> 2 * together >= machines);
-                });
+                .flatMap(controlPlane -> quorumRisk(controlPlane, hostsOf(controlPlane).size()))
+                .map(risk -> risk + ". Allow the control plane on at least 3 hosts");
+    }
+
+    /** Takes the number of hosts that the machines are spread over. A single machine is not meant to outlast its host. */
+    static Optional<String> quorumRisk(CapiObject controlPlane, long hosts) {
+        int machines = controlPlane.desiredReplicas();
+        if (machines < 2 || hosts == 0 || controlPlane.has(KubeadmField.EXTERNAL_ETCD)) {
+            return Optional.empty();
+        }
+        long together = (machines + hosts - 1) / hosts;
+        return Optional.of("One host gets " + together + " of the " + machines
+                        + " control-plane machines, so losing it would cost etcd its quorum")
+                .filter(unused -> 2 * together >= machines);
     }
 }

@@ -112,6 +112,20 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
                         && new MicrovmClusterView(before).hosts().containsValue(true));
     }
 
+    /** Warns if the cluster's control plane must move, and the hosts that remain are too few to keep its machines apart. */
+    public Optional<String> quorumRisk() {
+        if (isDeleting()
+                || refusal().isPresent()
+                || machines().stream().noneMatch(member -> member.machine().isControlPlaneMachine())) {
+            return Optional.empty();
+        }
+        long hosts = snapshot.infrastructure().stream()
+                .flatMap(found -> new MicrovmClusterView(withdrawn(found)).hosts().values().stream())
+                .filter(takesControlPlane -> takesControlPlane)
+                .count();
+        return snapshot.controlPlane().flatMap(group -> Capacity.quorumRisk(group.owner(), hosts));
+    }
+
     private Optional<String> lostQuorum() {
         List<Member> joined = snapshot.controlPlane().stream()
                 .flatMap(group -> group.members().stream())
