@@ -72,7 +72,7 @@ public interface RunningMicrovm extends AutoCloseable {
      * Deletes the microVM, which ends its commands. It waits up to 40 seconds for the host to finish, even on an interrupted
      * thread. It may be repeated, and then tries again only if it has failed.
      *
-     * @throws MicrovmException if the host could not be asked; {@link FlintlockFleet#reap} finds the microVM later
+     * @throws MicrovmException if the host could not be asked, or did not finish in time; {@link FlintlockFleet#reap} finds the microVM later
      */
     @Override
     void close();

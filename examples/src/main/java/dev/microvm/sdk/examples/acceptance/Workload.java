@@ -1,9 +1,10 @@
 package dev.microvm.sdk.examples.acceptance;
 
+import static dev.microvm.sdk.model.ResourceTypes.NODE;
+
 import dev.microvm.sdk.client.MicrovmClient;
 import dev.microvm.sdk.client.cluster.ClusterHandle;
 import dev.microvm.sdk.client.resource.Conditions;
-import dev.microvm.sdk.model.ResourceType;
 import dev.microvm.sdk.model.Unstructured;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,6 @@ import java.util.stream.Collectors;
 
 /** The inside of a cluster under test, which the SDK's own status never looks at. */
 interface Workload {
-    ResourceType<Unstructured> NODE = ResourceType.of("v1", "Node", "nodes").clusterScoped();
 
     /** Returns a line for each Node, as {@link #line} writes it. */
     SortedSet<String> nodes();

@@ -25,8 +25,7 @@ public final class Report {
         return new Report(findings, Map.of());
     }
 
-    /** Returns a copy with these {@link #skipped()} paths. */
-    public Report withSkipped(Map<String, String> reasonsByPath) {
+    Report withSkipped(Map<String, String> reasonsByPath) {
         return new Report(findings, reasonsByPath);
     }
 

@@ -35,7 +35,7 @@ final class SyntaxLayer {
                 "",
                 new Problem.Place(null, "", 0),
                 true,
-                "the input has no documents; check the file or the path");
+                "the input has no documents; check the file or the path. Subfolders are read only in a recursive run");
     }
 
     static List<Problem> errorsOf(Document document) {
