@@ -3,12 +3,12 @@ package dev.microvm.sdk.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A version of Cluster API's own kinds. Later releases of the SDK may know more of them. */
+/** An API version of Cluster API's own kinds. Later releases of the SDK may add versions. */
 public final class ClusterApiVersion {
-    /** What Cluster API serves up to 1.15, modelled as release 1.10.5 has it. */
+    /** The version that Cluster API serves up to 1.15. The models follow release 1.10.5. */
     public static final ClusterApiVersion V1BETA1 = new ClusterApiVersion("v1beta1");
 
-    /** What Cluster API serves from 1.11, modelled as release 1.14.0 has it. */
+    /** The version that Cluster API serves from 1.11. The models follow release 1.14.0. */
     public static final ClusterApiVersion V1BETA2 = new ClusterApiVersion("v1beta2");
 
     private final String value;

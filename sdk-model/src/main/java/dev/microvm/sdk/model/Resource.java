@@ -7,10 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Kubernetes object: a generated model, or an {@link Unstructured} for any other kind.
  *
- * <p>A resource carries whatever it was given, valid or not, and {@link #toTree()} gives all of it back. Judging it is
- * the validator's job.
+ * <p>A resource keeps all the content that it was given, valid or not, and {@link #toTree()} returns all of it. Use the
+ * validator to check it.
  *
- * <p>A class of your own may implement this, for {@link ResourceType#withModel}. Any later method will have a default.
+ * <p>You may implement this interface for use with {@link ResourceType#withModel}. Methods added later will have
+ * default implementations.
  */
 public interface Resource {
     /** Returns the group and version, such as {@code cluster.x-k8s.io/v1beta1}. */

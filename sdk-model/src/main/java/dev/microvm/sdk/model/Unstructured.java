@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Unstructured implements Resource {
     private final Tree tree;
 
-    /** Read on first use. A race only reads it twice. */
+    /** The metadata, parsed on first use. A race is harmless: it only parses the metadata twice. */
     private @Nullable ObjectMeta metadata;
 
     private Unstructured(Tree tree) {
@@ -83,7 +83,7 @@ public final class Unstructured implements Resource {
     }
 
     /**
-     * Returns a copy with a value at a path of keys, making the objects on the way.
+     * Returns a copy with a value at a path of keys, creating any missing parent objects.
      *
      * @throws IllegalArgumentException if the path is empty or JSON cannot hold the value
      */

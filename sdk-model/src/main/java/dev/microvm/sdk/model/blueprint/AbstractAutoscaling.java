@@ -3,7 +3,7 @@ package dev.microvm.sdk.model.blueprint;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
-/** The bounds within which Kubernetes' cluster autoscaler, which you run, may size a pool. */
+/** The minimum and maximum size of a pool for Kubernetes' cluster autoscaler, which you must run yourself. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractAutoscaling {
@@ -13,9 +13,9 @@ abstract class AbstractAutoscaling {
         return Autoscaling.builder().min(min).max(max).build();
     }
 
-    /** Returns the fewest machines, which may be 0. */
+    /** Returns the minimum number of machines, which may be 0. */
     public abstract int min();
 
-    /** Returns the most machines. */
+    /** Returns the maximum number of machines. */
     public abstract int max();
 }

@@ -7,9 +7,10 @@ import java.util.List;
 import org.immutables.value.Value;
 
 /**
- * The blueprint of a cluster's objects, whichever tool made them. Applying it replaces no machine.
+ * A blueprint derived from a cluster's existing objects, whichever tool made them. Applying it replaces no machine.
  *
- * <p>What has no typed field becomes a patch or an extra object. Credentials appear as the names of their Secrets.
+ * <p>Anything for which a blueprint has no typed field becomes a patch or an extra object. Credentials appear as the
+ * names of their Secrets.
  */
 @Value.Immutable
 @ValueStyle

@@ -21,31 +21,38 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that makes up one cluster.
  *
- * <p>Building throws {@link dev.microvm.sdk.model.error.InvalidException} for a blueprint that cannot be rendered, such as one with two pools of
- * one name. Whether the rendered cluster would work is for the validator to say.
+ * <p>{@code build()} throws {@link dev.microvm.sdk.model.error.InvalidException} for a blueprint that cannot be
+ * rendered, such as one with two pools of the same name. Use the validator to check whether the rendered cluster would
+ * work.
  */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractClusterBlueprint {
     /**
-     * Returns the name of the Cluster, with which the name of every other object begins. It should have no dot, since
-     * a machine's hostname ends at the first one.
+     * Returns the name of the Cluster, which is also the prefix of every other object's name. It should have no dot,
+     * since a machine's hostname ends at the first one.
      */
     @JacksonCreator
     public abstract String name();
 
-    /** Returns the namespace. Without one the objects name none, and a client puts them in its own. */
+    /**
+     * Returns the namespace. If it is absent, the objects are rendered without one and go into the client's namespace.
+     */
     public abstract Optional<String> namespace();
 
     /** Returns labels for every rendered object. */
     public abstract Map<String, String> labels();
 
-    /** Returns a version such as {@code v1.33.4}. It installs nothing, so each root image must have that version. */
+    /**
+     * Returns the Kubernetes version, such as {@code v1.33.4}. Setting it installs nothing, so each root image must
+     * already contain that version.
+     */
     public abstract String kubernetesVersion();
 
     /**
-     * Returns where the cluster's API answers, as a host or as {@code host:port}; the port is 6443 by default. Unless
-     * there is an {@link #externalLoadBalancer()}, it must be a free address in the machines' own layer-2 network.
+     * Returns the address of the cluster's API server, as a host or as {@code host:port}; the port is 6443 by default.
+     * Unless there is an {@link #externalLoadBalancer()}, it must be a free address in the machines' own layer-2
+     * network.
      */
     public abstract String controlPlaneEndpoint();
 
@@ -55,13 +62,16 @@ abstract class AbstractClusterBlueprint {
         return false;
     }
 
-    /** Returns the image of kube-vip, v0.9.0 or later. The default is the project's own v1.2.3. */
+    /** Returns the image of kube-vip, v0.9.0 or later. The default is the kube-vip project's image at v1.2.3. */
     @Value.Default
     public String kubeVipImage() {
         return "ghcr.io/kube-vip/kube-vip:v1.2.3";
     }
 
-    /** Returns the guest's device on which kube-vip announces the endpoint. By default it is the default route's. */
+    /**
+     * Returns the guest's network interface on which kube-vip announces the endpoint. The default is the interface of
+     * the default route.
+     */
     public abstract Optional<String> kubeVipInterface();
 
     /** Returns the hosts on which machines may run. */
@@ -83,7 +93,9 @@ abstract class AbstractClusterBlueprint {
     @Value.Redacted
     public abstract Optional<String> proxy();
 
-    /** Returns who may log in to the machines. A change reaches only machines that are made after it. */
+    /**
+     * Returns the SSH keys that may log in to the machines. A change affects only machines that are created after it.
+     */
     public abstract List<SshPublicKey> sshKeys();
 
     /** Returns the address ranges of pods. If there are none, {@code 172.25.0.0/16} is rendered. */
@@ -92,7 +104,7 @@ abstract class AbstractClusterBlueprint {
     /** Returns the address ranges of Services. If there are none, {@code 172.26.0.0/16} is rendered. */
     public abstract List<String> serviceCidrs();
 
-    /** Returns what the control plane runs on, and each pool that has no profile of its own. */
+    /** Returns the machine profile of the control plane and of each pool that has no profile of its own. */
     public abstract MachineProfile machine();
 
     /** Returns the number of control-plane machines, which must be odd. The default is 1. */
@@ -101,7 +113,7 @@ abstract class AbstractClusterBlueprint {
         return 1;
     }
 
-    /** Returns what every node gets. */
+    /** Returns the settings that apply to every node. */
     @Value.Default
     public NodeSettings node() {
         return NodeSettings.empty();
@@ -116,14 +128,20 @@ abstract class AbstractClusterBlueprint {
     /** Returns the pools of workers. */
     public abstract List<WorkerPool> workerPools();
 
-    /** Returns what is applied to the cluster once its API answers. Nodes become Ready only if that includes a CNI. */
+    /**
+     * Returns the add-ons, which are applied to the cluster once its API server responds. Nodes become Ready only if
+     * the add-ons include a CNI.
+     */
     public abstract List<Addon> addons();
 
     /** Returns the YAML of further objects for the management cluster, which are applied and pruned with the rest. */
     @Value.Redacted
     public abstract Optional<String> extraObjects();
 
-    /** Returns changes to the rendered objects, in order, for what a blueprint cannot say. */
+    /**
+     * Returns patches that are applied in order to the rendered objects, for settings that a blueprint has no field
+     * for.
+     */
     public abstract List<ObjectPatch> patches();
 
     /**
@@ -132,24 +150,24 @@ abstract class AbstractClusterBlueprint {
      * <p>The same blueprint always gives the same objects. A template's name ends in a hash of its content, because
      * Cluster API replaces machines when the name of their template changes, and not when its content does.
      *
-     * @throws InvalidException if a patch matches no object, or changes what it may not
+     * @throws InvalidException if a patch matches no object, or changes a field that cannot be patched
      */
     public Manifests render(ClusterApiVersion version) {
         return new Renderer((ClusterBlueprint) this, Layout.of(version)).render();
     }
 
     /**
-     * Returns every image that the cluster needs, sorted, for filling a mirror: those of the microVMs, of Kubernetes
-     * itself, of kube-vip and of the add-ons' containers. Where the SDK does not know which tag of etcd, CoreDNS or
-     * pause this Kubernetes version takes, it gives the repository without a tag.
+     * Returns every image that the cluster needs, sorted, so that you can fill a registry mirror: those of the
+     * microVMs, of Kubernetes itself, of kube-vip and of the add-ons' containers. Where the SDK does not know which tag
+     * of etcd, CoreDNS or pause this Kubernetes version uses, it returns the repository without a tag.
      */
     public List<String> images() {
         return BlueprintImages.of((ClusterBlueprint) this);
     }
 
     /**
-     * Returns the document of the blueprint's file, for any JSON library. A Jackson mapper calls this by itself. It never has a
-     * token or a key, only the names of their Secrets.
+     * Returns the content of the blueprint's file as a document that any JSON library can write. A Jackson mapper calls
+     * this automatically. The document never contains a token or a key, only the names of their Secrets.
      *
      * @throws InvalidException as {@link BlueprintFiles#toYaml} does
      */
@@ -159,9 +177,9 @@ abstract class AbstractClusterBlueprint {
     }
 
     /**
-     * Reads the document of a blueprint's file. A Jackson mapper calls this by itself.
+     * Reads a blueprint from a document in the blueprint file format. A Jackson mapper calls this automatically.
      *
-     * @throws InvalidException if it is anything else, or the blueprint has mistakes
+     * @throws InvalidException if the document is not a blueprint, or the blueprint is invalid
      */
     public static ClusterBlueprint fromTree(Map<String, ?> document) {
         return BlueprintFiles.read(Manifests.of(List.of(Unstructured.fromTree(document))));
@@ -172,7 +190,10 @@ abstract class AbstractClusterBlueprint {
         BlueprintRules.require((ClusterBlueprint) this);
     }
 
-    /** Has Immutables write a creator for Jackson, which looks for one only in the final class. */
+    /**
+     * Makes Immutables generate a Jackson creator, because Jackson looks for one only in the class that it
+     * instantiates.
+     */
     @InjectAnnotation(
             code =
                     "@com.fasterxml.jackson.annotation.JsonCreator(mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)"
@@ -181,7 +202,7 @@ abstract class AbstractClusterBlueprint {
     @Retention(RetentionPolicy.SOURCE)
     @interface JacksonCreator {}
 
-    /** The builder's short cuts. */
+    /** Convenience methods of the builder. */
     abstract static class Builder {
         abstract ClusterBlueprint.Builder addHost(Host host);
 
@@ -199,7 +220,7 @@ abstract class AbstractClusterBlueprint {
             return addHost(Host.of(access));
         }
 
-        /** Adds a pool that runs on the blueprint's own profile, on any host. */
+        /** Adds a pool that uses the blueprint's machine profile and may run on any host. */
         public ClusterBlueprint.Builder addWorkerPool(String name, int replicas) {
             return addWorkerPool(WorkerPool.of(name, replicas));
         }

@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** A path of a control-plane machine that one of Kubernetes' own components can see. */
+/** A path on a control-plane machine that is mounted into the Pod of a control-plane component. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractComponentMount {
@@ -20,10 +20,10 @@ abstract class AbstractComponentMount {
     /** Returns the path on the machine. */
     public abstract String hostPath();
 
-    /** Returns the path in the component's Pod, if that is another. */
+    /** Returns the path in the component's Pod, if it differs from {@link #hostPath()}. */
     public abstract Optional<String> mountPath();
 
-    /** Tells whether the component may only read. The default is true. */
+    /** Tells whether the mount is read-only. The default is true. */
     @Value.Default
     public boolean readOnly() {
         return true;

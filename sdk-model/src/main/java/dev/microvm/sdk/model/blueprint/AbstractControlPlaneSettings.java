@@ -6,12 +6,15 @@ import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** What only the control plane has. A change replaces its machines, unless it is to the health check. */
+/** Settings that apply only to the control plane. Changing any of them but the health check replaces its machines. */
 @Value.Immutable(singleton = true)
 @ValueStyle
 abstract class AbstractControlPlaneSettings {
 
-    /** Returns what its nodes get in addition to the blueprint's {@link ClusterBlueprint#node()}. */
+    /**
+     * Returns the node settings that are added to the blueprint's {@link ClusterBlueprint#node()} for control-plane
+     * nodes.
+     */
     @Value.Default
     public NodeSettings node() {
         return NodeSettings.empty();
@@ -20,7 +23,7 @@ abstract class AbstractControlPlaneSettings {
     /** Returns further names and addresses for the API server's certificate. */
     public abstract List<String> certSans();
 
-    /** Returns further arguments of the API server, by their names without dashes. */
+    /** Returns extra arguments of the API server, keyed by name without the leading dashes. */
     public abstract Map<String, String> apiServerArgs();
 
     /** Returns further arguments of the controller manager. */
@@ -32,12 +35,15 @@ abstract class AbstractControlPlaneSettings {
     /** Returns further arguments of etcd. */
     public abstract Map<String, String> etcdArgs();
 
-    /** Returns the paths of the machine that the components can see, such as a file that an argument names. */
+    /** Returns the machine's paths that are mounted into the components, such as a file that an argument refers to. */
     public abstract List<ComponentMount> mounts();
 
-    /** Returns where Kubernetes' own images come from, in place of {@code registry.k8s.io}. */
+    /** Returns the repository of Kubernetes' own images, in place of {@code registry.k8s.io}. */
     public abstract Optional<String> imageRepository();
 
-    /** Returns when a failed machine is replaced. Without it, none is. */
+    /**
+     * Returns the health check that decides when a failed machine is replaced. Without one, failed machines are not
+     * replaced.
+     */
     public abstract Optional<HealthCheck> healthCheck();
 }

@@ -15,7 +15,7 @@ abstract class AbstractHost {
         return Host.builder().endpoint(endpoint).build();
     }
 
-    /** Returns the host that this access leads to. */
+    /** Returns a host with this access and its endpoint. */
     public static Host of(HostAccess access) {
         return Host.builder().endpoint(access.endpoint()).access(access).build();
     }
@@ -35,9 +35,9 @@ abstract class AbstractHost {
      */
     public abstract Optional<HostAccess> access();
 
-    /** Returns how many vCPUs the host has for microVMs. A plan that needs more draws a warning. */
+    /** Returns how many vCPUs the host has for microVMs. A plan that needs more gets a warning. */
     public abstract OptionalInt vcpu();
 
-    /** Returns how many mebibytes of memory the host has for microVMs. A plan that needs more draws a warning. */
+    /** Returns how many mebibytes of memory the host has for microVMs. A plan that needs more gets a warning. */
     public abstract OptionalInt memoryMb();
 }

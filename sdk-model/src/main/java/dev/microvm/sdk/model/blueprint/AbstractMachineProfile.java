@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** What a node's microVM is made of. Images are given with their registry and tag. */
+/** The images, size and devices of a node's microVM. Each image name includes its registry and tag. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractMachineProfile {
@@ -32,7 +32,7 @@ abstract class AbstractMachineProfile {
     /** Returns the initial RAM disk. */
     public abstract Optional<ContainerFileSource> initrd();
 
-    /** Returns the number of virtual CPUs. The default is 2, the least that a control plane needs. */
+    /** Returns the number of virtual CPUs. The default is 2, the minimum for a control plane. */
     @Value.Default
     public int vcpu() {
         return 2;
@@ -47,7 +47,7 @@ abstract class AbstractMachineProfile {
     /** Returns the hypervisor. Without it, each host uses its default. */
     public abstract Optional<VmProvider> provider();
 
-    /** Returns the disks beside the root, such as one with the kernel's modules. */
+    /** Returns the disks other than the root volume, such as one with the kernel's modules. */
     public abstract List<Volume> volumes();
 
     /** Returns the network devices. If there are none, {@code eth1} is rendered as a {@code tap} that uses DHCP. */

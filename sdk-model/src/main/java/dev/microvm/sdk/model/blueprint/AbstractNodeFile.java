@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** A file that a machine gets at its first boot, with either its content or the Secret that has it. */
+/** A file that is written at a machine's first boot. Its content is either inline or taken from a Secret. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractNodeFile {
@@ -22,7 +22,7 @@ abstract class AbstractNodeFile {
     /** Returns the absolute path in the guest. */
     public abstract String path();
 
-    /** Returns the text, which arrives byte for byte. Whoever may read the cluster's objects can read it. */
+    /** Returns the text, which is written byte for byte. Anyone who can read the cluster's objects can read it. */
     @Value.Redacted
     public abstract Optional<String> content();
 
@@ -34,7 +34,7 @@ abstract class AbstractNodeFile {
 
     /**
      * Tells whether the Secret's value is Base64 text that the guest decodes. The default is false. The SDK never sees
-     * the value and so cannot quote it: use this for binary content, and for text that Jinja would expand.
+     * the value and so cannot escape it. Use this for binary content, and for text that Jinja would expand.
      */
     @Value.Default
     public boolean base64() {

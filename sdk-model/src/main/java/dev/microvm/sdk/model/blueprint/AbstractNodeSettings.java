@@ -6,10 +6,11 @@ import java.util.Map;
 import org.immutables.value.Value;
 
 /**
- * What nodes get beyond their image. A control plane's or a pool's settings add to the blueprint's: lists are joined,
- * and the later wins for one key, taint or path. All text is literal, so cloud-init expands nothing in it.
+ * Settings that are applied to nodes on top of their image. The settings of a control plane or a pool are merged into
+ * the blueprint's: lists are concatenated, and for the same key, taint or path the control plane's or pool's entry
+ * wins. All text is literal, so cloud-init expands nothing in it.
  *
- * <p>A change replaces the machines, unless it is only to labels that Cluster API itself puts on Nodes.
+ * <p>A change replaces the machines, unless it affects only labels that Cluster API itself puts on Nodes.
  */
 @Value.Immutable(singleton = true)
 @ValueStyle
@@ -21,10 +22,10 @@ abstract class AbstractNodeSettings {
      */
     public abstract Map<String, String> labels();
 
-    /** Returns the taints that a Node registers with. A control-plane Node keeps kubeadm's own as well. */
+    /** Returns the taints that a Node registers with. A control-plane Node also keeps kubeadm's default taint. */
     public abstract List<NodeTaint> taints();
 
-    /** Returns further arguments of the kubelet, by their names without dashes. */
+    /** Returns extra arguments of the kubelet, keyed by name without the leading dashes. */
     public abstract Map<String, String> kubeletArgs();
 
     /** Returns the files to write before any command runs. */
@@ -38,7 +39,7 @@ abstract class AbstractNodeSettings {
     @Value.Redacted
     public abstract List<String> postCommands();
 
-    /** Returns, for a registry such as {@code docker.io}, the URL that containerd tries first. */
+    /** Returns the mirror URL that containerd tries first, keyed by registry, such as {@code docker.io}. */
     public abstract Map<String, String> registryMirrors();
 
     /** Returns the time servers. */

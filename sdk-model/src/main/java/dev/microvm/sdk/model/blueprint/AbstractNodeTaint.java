@@ -13,10 +13,10 @@ abstract class AbstractNodeTaint {
         return NodeTaint.builder().key(key).value(value).effect(effect).build();
     }
 
-    /** Returns what tolerations match. */
+    /** Returns the taint's key, which tolerations match. */
     public abstract String key();
 
-    /** Returns what tolerations may also match. The default is empty. */
+    /** Returns the taint's value, which tolerations may also match. The default is empty. */
     @Value.Default
     public String value() {
         return "";

@@ -4,11 +4,11 @@ import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** A number of like workers, rendered as the MachineDeployment {@code <cluster>-<name>}. */
+/** A group of identical workers, rendered as the MachineDeployment {@code <cluster>-<name>}. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractWorkerPool {
-    /** Returns a pool that runs on the blueprint's own profile, on any host. */
+    /** Returns a pool that uses the blueprint's machine profile and may run on any host. */
     public static WorkerPool of(String name, int replicas) {
         return WorkerPool.builder().name(name).replicas(replicas).build();
     }
@@ -19,21 +19,27 @@ abstract class AbstractWorkerPool {
     /** Returns the number of machines, which may be 0. */
     public abstract int replicas();
 
-    /** Returns what the machines run on, in place of the blueprint's profile. */
+    /** Returns the machine profile to use in place of the blueprint's. */
     public abstract Optional<MachineProfile> machine();
 
-    /** Returns the endpoint of the one host to run on. Without it, the provider picks by each machine's name. */
+    /**
+     * Returns the endpoint of the host that all of the pool's machines run on. If it is absent, the provider picks a
+     * host for each machine based on the machine's name.
+     */
     public abstract Optional<String> host();
 
-    /** Returns what its nodes get in addition to the blueprint's {@link ClusterBlueprint#node()}. */
+    /** Returns the node settings that are added to the blueprint's {@link ClusterBlueprint#node()} for this pool. */
     @Value.Default
     public NodeSettings node() {
         return NodeSettings.empty();
     }
 
-    /** Returns the bounds for an autoscaler. With them, {@link #replicas()} is only the size of a new pool. */
+    /** Returns the bounds for an autoscaler. If they are set, {@link #replicas()} is only the pool's initial size. */
     public abstract Optional<Autoscaling> autoscaling();
 
-    /** Returns when a failed machine is replaced. Without it, none is. */
+    /**
+     * Returns the health check that decides when a failed machine is replaced. Without one, failed machines are not
+     * replaced.
+     */
     public abstract Optional<HealthCheck> healthCheck();
 }

@@ -37,7 +37,7 @@ public final class BlueprintFiles {
     }
 
     /**
-     * Returns the blueprint that is the only document of some manifests, such as a rendered template.
+     * Returns the blueprint in manifests that have no other document, such as a rendered template.
      *
      * @throws InvalidException if they hold anything else, or the blueprint has mistakes
      */
@@ -71,10 +71,11 @@ public final class BlueprintFiles {
     }
 
     /**
-     * Returns the text of a blueprint's file, which never has a token or a key. Where the hosts have those, it names
-     * the Secrets that the blueprint renders, and these must exist when the file is applied.
+     * Returns the text of a blueprint's file, which never contains a token or a key. If the hosts have credentials, the
+     * file names the Secrets that the blueprint renders, and these must exist when the file is applied.
      *
-     * @throws InvalidException if an add-on or the extra objects hold a Secret, or a patch changes one, since that would have to be written
+     * @throws InvalidException if an add-on or the extra objects hold a Secret, or a patch changes one, since the
+     *     file would then contain secret data
      */
     public static String toYaml(ClusterBlueprint blueprint) {
         return Yaml.write(toTree(blueprint));

@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the images that a blueprint needs. It reads the rendered objects, so that patches count. */
+/** Finds the images that a blueprint needs. It reads the rendered objects, so that patches are taken into account. */
 final class BlueprintImages {
     private static final Set<String> CONTAINER_LISTS = Set.of("containers", "initContainers");
 

@@ -47,7 +47,7 @@ final class BlueprintMapping {
                                 boxed(host.memoryMb()))),
                 credentials.tokenSecret().orElse(null),
                 credentials.tlsSecret().orElse(null),
-                // The provider ignores a proxy's user and password, so nothing is lost with them.
+                // The provider ignores a proxy's user and password, so removing them loses nothing.
                 credentials
                         .proxy()
                         .map(url -> url.replaceFirst("^(\\w+://)?.*@", "$1"))

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a blueprint must meet to be rendered at all. */
+/** Checks the conditions that a blueprint must meet before it can be rendered. */
 final class BlueprintRules {
     static final String CODE = "blueprint";
 
@@ -67,7 +67,7 @@ final class BlueprintRules {
                 violations);
     }
 
-    /** Counts an object that a blueprint renders or holds, and refuses more than one file could hold. */
+    /** Counts a rendered or embedded object against the size limits of one file, and throws if they are exceeded. */
     static void count(ClusterBlueprint blueprint, Resource object, Limits limits) {
         if (!limits.allows(object.toTree())) {
             throw tooLarge(blueprint, "", Limits.rendersTooMuch().message());

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Folds the hosts' own tokens, certificates and proxies into the one set that the provider takes for a cluster. */
+/** Merges the hosts' tokens, certificates and proxies into the one set that the provider takes for a cluster. */
 final class Credentials {
     private final ClusterBlueprint blueprint;
     private final Optional<String> proxy;
@@ -46,12 +46,12 @@ final class Credentials {
         return proxy;
     }
 
-    /** Returns what the Secret with the tokens holds, which is nothing if it is not to be rendered. */
+    /** Returns the data of the token Secret, which is empty if that Secret is not rendered. */
     Map<String, String> tokens() {
         return tokens;
     }
 
-    /** Returns what the Secret with the TLS identity holds, which is nothing if it is not to be rendered. */
+    /** Returns the data of the TLS Secret, which is empty if that Secret is not rendered. */
     Map<String, String> tls() {
         return tls;
     }

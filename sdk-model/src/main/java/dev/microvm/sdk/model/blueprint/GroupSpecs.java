@@ -79,7 +79,10 @@ final class GroupSpecs {
                 .with(HealthCheckField.MAX_UNHEALTHY, check.maxUnhealthyPercent() + "%");
     }
 
-    /** The provider does not tell the autoscaler what a new Node would be like, which it must know to scale from 0. */
+    /**
+     * Adds the autoscaler's annotations. They include a new Node's capacity, which the autoscaler needs to scale from 0
+     * and which the provider does not report.
+     */
     static CapiObject withAutoscaling(CapiObject pool, Autoscaling bounds, MachineProfile profile, NodeSettings node) {
         return pool.withAnnotation(Keys.AUTOSCALER_MIN, Integer.toString(bounds.min()))
                 .withAnnotation(Keys.AUTOSCALER_MAX, Integer.toString(bounds.max()))

@@ -12,10 +12,11 @@ import dev.microvm.sdk.model.internal.document.tree.MalformedJsonException;
 import java.util.List;
 
 /**
- * What a blueprint's objects do not show, noted on its Cluster for an import.
+ * The parts of a blueprint that its objects do not show. They are stored in an annotation of the Cluster, so that an
+ * import can restore them.
  *
- * @param node the settings that all nodes share, and so those of a pool that is added later
- * @param patches those for other versions of Cluster API
+ * @param node the settings that all nodes share, which a pool that is added later also gets
+ * @param patches the patches for other versions of Cluster API
  */
 record ImportHints(NodeSettings node, List<ObjectPatch> patches) {
     static final String ANNOTATION = "microvm.dev/blueprint";
@@ -39,7 +40,7 @@ record ImportHints(NodeSettings node, List<ObjectPatch> patches) {
                                 BlueprintMapping.each(patches, BlueprintMapping::toEntry))))));
     }
 
-    /** Takes a note that cannot be read for none, since the objects themselves still say what the cluster is. */
+    /** Reads the hints. A malformed annotation counts as no hints, since the objects still describe the cluster. */
     static ImportHints on(CapiObject cluster) {
         try {
             BlueprintDocument.Hints hints =

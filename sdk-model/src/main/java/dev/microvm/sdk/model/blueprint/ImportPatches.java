@@ -21,12 +21,12 @@ import java.util.Set;
 final class ImportPatches {
     private ImportPatches() {}
 
-    /** Returns an empty tree if the two mean the same. */
+    /** Returns the patch, which is empty if the two objects are equivalent. */
     static Tree between(CapiObject rendered, CapiObject stored) {
         boolean isTemplate = stored.is(Kind.MICROVM_TEMPLATE) || stored.is(Kind.CONFIG_TEMPLATE);
         Tree wanted = comparable(stored);
         Tree patch = between(rendered.tree(), comparable(rendered), stored.tree(), wanted);
-        // Only a template's content reaches its machines, and a stored one that has it is kept under its own name.
+        // Only a template's content affects its machines, and a stored template with the same content keeps its name.
         return isTemplate ? patch.without("metadata") : patch;
     }
 
@@ -44,7 +44,8 @@ final class ImportPatches {
                             .filter(command -> !command.equals(SuperAdminSwitch.OFF))
                             .toList());
         } else if (object.is(Kind.MICROVM_CLUSTER)) {
-            // The blueprint has all of these, and a patch of the list would hide later changes to it.
+            // The blueprint has fields for all of this, and a patch of the host list would
+            // override later changes to them.
             object = object.without(ProviderField.HOSTS).withAnnotation(HostNotes.CAPACITY, "");
         }
         Tree tree = Webhooks.mutate(object.without(GroupField.ROLLOUT_AFTER).tree(), null);
@@ -56,7 +57,7 @@ final class ImportPatches {
                 .without("metadata", "labels", Keys.CLUSTER_NAME);
     }
 
-    /** Compares the two comparable forms, and takes the values from the stored object itself. */
+    /** Diffs the normalised forms {@code from} and {@code to}, but takes the patch's values from the stored object. */
     private static Tree between(Tree rendered, Tree from, Tree stored, Tree to) {
         Tree.Builder patch = Tree.builder();
         Set<String> keys = new LinkedHashSet<>(to.keySet());

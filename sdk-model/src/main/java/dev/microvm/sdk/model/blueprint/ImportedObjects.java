@@ -96,7 +96,7 @@ final class ImportedObjects {
         taken.add(keyOf(object));
     }
 
-    /** Returns those that are neither taken nor made by a controller. */
+    /** Returns the objects that the import has not used and that no controller created. */
     List<CapiObject> left() {
         return byKey.values().stream()
                 .filter(object -> !taken.contains(keyOf(object)) && !generated.contains(keyOf(object)))

@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 
 /** Reads the typed fields of a blueprint from a cluster's objects, renders it, and patches whatever then differs. */
 final class Importer {
-    /** A control plane or a pool, with the name that a blueprint renders it under and the objects that it refers to. */
+    /** A control plane or a pool, with its name in the blueprint and the objects that it refers to. */
     private record Group(String name, CapiObject owner, CapiObject template, CapiObject kubeadm) {
         MachineProfile profile() {
             return ProviderSpecs.profile(new MicrovmView(template).spec());
@@ -52,7 +52,7 @@ final class Importer {
     private final ImportHints hints;
     private final List<String> warnings = new ArrayList<>();
 
-    /** The stored object for each that the blueprint renders, by its kind and the name by which a patch finds it. */
+    /** The stored counterpart of each rendered object, keyed by the kind and name that a patch would use. */
     private final Map<List<String>, CapiObject> counterparts = new HashMap<>();
 
     Importer(Manifests manifests) {
@@ -227,7 +227,10 @@ final class Importer {
         return Optional.of(text).filter(digits -> digits.matches("\\d{1,9}")).map(Integer::valueOf);
     }
 
-    /** Takes the check that has the name which a blueprint would give it. Any other becomes an extra object. */
+    /**
+     * Imports the MachineHealthCheck that has the name that a blueprint would give it. Any other becomes an extra
+     * object.
+     */
     private Optional<HealthCheck> healthCheck(Group group) {
         return objects.find(Kind.HEALTH_CHECK, nameOf(group.name())).map(stored -> {
             pair(stored, stored.name());
@@ -246,7 +249,7 @@ final class Importer {
         });
     }
 
-    /** Takes the ClusterResourceSet that a blueprint would render, if each of its sources is in that form too. */
+    /** Imports the add-ons, if the ClusterResourceSet and all of its sources have the form that a blueprint renders. */
     private List<Addon> addons() {
         Optional<CapiObject> set = objects.find(Kind.RESOURCE_SET, nameOf("addons"));
         List<Tree> references =
@@ -283,7 +286,10 @@ final class Importer {
         }
     }
 
-    /** The names come first, since a pool's labels follow from its name. */
+    /**
+     * Adds a patch for each object that renders differently. Renames are applied first, since a pool's labels depend on
+     * its name.
+     */
     private ClusterBlueprint withPatches(ClusterBlueprint typed) {
         ClusterApiVersion version = cluster.layout().version();
         Map<List<String>, String> renderedNames = new HashMap<>();

@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The static pod that holds the control plane's address, and what makes it start under kubeadm. */
+/**
+ * Renders the kube-vip static Pod, which holds the control plane's address, and the setup that it needs under kubeadm.
+ */
 record KubeVip(ClusterBlueprint blueprint, Endpoint endpoint) {
     static final String HOSTS_FILE = "/etc/kube-vip.hosts";
     private static final String DEVICE = "vip_interface";

@@ -23,8 +23,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Reads typed settings from a kubeadm spec. It takes a list only if rendering the settings gives that very list again,
- * and leaves any other whole to a patch.
+ * Reads typed settings from a kubeadm spec. A list is imported only if rendering the settings reproduces it exactly.
+ * Otherwise the whole list is left to a patch.
  *
  * @param holder a control plane or a KubeadmConfigTemplate
  */
@@ -201,7 +201,7 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
         return arguments;
     }
 
-    /** Returns what a group adds to the shared settings, unless those are no part of its own. */
+    /** Returns what a group adds to the shared settings, or empty if its settings do not include the shared ones. */
     static Optional<NodeSettings> subtract(NodeSettings all, NodeSettings shared) {
         NodeSettings own = NodeSettings.builder()
                 .labels(subtract(all.labels(), shared.labels()))

@@ -22,14 +22,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Adds up {@link NodeSettings}, and puts them into the objects of a control plane or a pool. */
+/** Merges {@link NodeSettings}, and puts them into the objects of a control plane or a pool. */
 final class Nodes {
     static final String PROVIDER_ID = "provider-id";
     static final String NODE_LABELS = "node-labels";
     static final NodeTaint CONTROL_PLANE_TAINT = NodeTaint.of(NodeLabels.CONTROL_PLANE_ROLE, "", "NoSchedule");
     static final String SECRET_MODE = "0600";
 
-    /** What arrives unchanged in the YAML block that Cluster API writes: it has no indent, and one final line break. */
+    /**
+     * Matches text that survives unchanged in the YAML block that Cluster API writes: it starts without indentation and
+     * ends in exactly one line break.
+     */
     private static final Pattern PLAIN_TEXT = Pattern.compile("[!-~][ -~\\t\\n]*(?<=[!-~])\\n");
 
     private Nodes() {}
@@ -65,7 +68,7 @@ final class Nodes {
         return all.values();
     }
 
-    /** Returns the labels that must stand on the Machines, since a kubelet may not set them. */
+    /** Returns the labels that must be set on the Machines, since a kubelet may not set them. */
     static Map<String, String> machineLabels(NodeSettings node) {
         Map<String, String> labels = new TreeMap<>(node.labels());
         labels.keySet().removeIf(key -> !NodeLabels.comesFromMachine(key));
@@ -88,7 +91,7 @@ final class Nodes {
             arguments.put(NODE_LABELS, joined(labels));
         }
         boolean isControlPlane = holder.is(Kind.CONTROL_PLANE);
-        // Any list of taints takes the place of kubeadm's own.
+        // Any list of taints replaces kubeadm's default taint.
         List<Tree> taints = Stream.concat(
                         isControlPlane && !node.taints().isEmpty() ? Stream.of(CONTROL_PLANE_TAINT) : Stream.empty(),
                         node.taints().stream())
@@ -106,7 +109,7 @@ final class Nodes {
         return result;
     }
 
-    /** Adds the files, commands and time servers, after those that are there. */
+    /** Appends the files and commands to the existing ones, and sets the time servers. */
     static CapiObject withFirstBoot(CapiObject holder, NodeSettings node) {
         List<String> pre =
                 new ArrayList<>(node.registryMirrors().isEmpty() ? List.of() : List.of(RegistryMirrors.ENABLE));

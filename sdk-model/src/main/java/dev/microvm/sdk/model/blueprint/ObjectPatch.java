@@ -28,7 +28,7 @@ public final class ObjectPatch {
 
     /**
      * Returns a patch for the object of this kind and name. A template is named without its hash, as in {@code
-     * lab-general}, and is patched before the hash is taken.
+     * lab-general}, and is patched before the hash is computed.
      *
      * @throws IllegalArgumentException if JSON cannot hold one of the changes
      */
@@ -41,7 +41,7 @@ public final class ObjectPatch {
         return new ObjectPatch(kind, name, changes, requireNonNull(version, "version"));
     }
 
-    /** Returns the one version of Cluster API that this is for. Without it, it is for all. */
+    /** Returns the version of Cluster API that this patch is limited to, or empty if it applies to all versions. */
     public Optional<ClusterApiVersion> clusterApi() {
         return Optional.ofNullable(clusterApi);
     }

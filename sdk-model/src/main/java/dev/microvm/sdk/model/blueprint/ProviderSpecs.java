@@ -58,7 +58,7 @@ final class ProviderSpecs {
         return all.build();
     }
 
-    /** Undoes {@link #machine}, as far as a profile has the fields. */
+    /** Reverses {@link #machine} for the fields that a profile has. */
     static MachineProfile profile(MicrovmMachineSpec spec) {
         MachineProfile.Builder profile = MachineProfile.builder()
                 .rootImage(spec.rootVolume().flatMap(Volume::image).orElse(""))

@@ -7,13 +7,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Points a node's containerd at mirrors. Stored clusters contain these texts, so a change to one replaces machines. */
+/**
+ * Points a node's containerd at mirrors. Existing clusters contain these strings, so changing one replaces their
+ * machines.
+ */
 final class RegistryMirrors {
     static final String DIRECTORY = "/etc/containerd/certs.d";
 
     /**
-     * Has containerd read the directory, which it does by default only from 2.0. It would not start with mirrors in
-     * its own configuration as well, so an image that has those is left alone.
+     * The command that makes containerd read the directory, which it does by default only from 2.0. containerd would
+     * not start if its own configuration also had mirrors, so the command leaves such an image alone.
      */
     static final String ENABLE = "containerd config dump >/run/containerd.toml"
             + " && ! grep -q 'registry[.]mirrors[.]' /run/containerd.toml"

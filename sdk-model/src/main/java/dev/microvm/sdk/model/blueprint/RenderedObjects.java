@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 final class RenderedObjects {
     private static final int HASH_BYTES = 4;
 
-    /** Clusters that other tools made have other names for these. */
+    /** The kinds that a patch may rename, because clusters that other tools made name these objects differently. */
     private static final Set<Kind> RENAMEABLE = Set.of(Kind.MICROVM_CLUSTER, Kind.CONTROL_PLANE, Kind.DEPLOYMENT);
 
     private final ClusterBlueprint blueprint;
@@ -93,7 +93,10 @@ final class RenderedObjects {
         return Manifests.of(objects);
     }
 
-    /** They keep their own labels. A server ignores the namespace of a kind that has none. */
+    /**
+     * Adds the extra objects, which keep their own labels. Setting the namespace is safe even for a cluster-scoped
+     * kind, because the server ignores it there.
+     */
     private void addExtraObjects(String yaml) {
         Set<String> taken =
                 objects.stream().map(RenderedObjects::address).collect(Collectors.toCollection(HashSet::new));
@@ -141,7 +144,10 @@ final class RenderedObjects {
         return object;
     }
 
-    /** A v1beta1 webhook would add the namespace, and a later server-side apply would then conflict on the reference. */
+    /**
+     * Returns a reference, with the namespace in v1beta1. Otherwise a webhook would add it, and a later server-side
+     * apply would conflict on the reference.
+     */
     private Tree reference(Kind kind, String name) {
         Tree reference = kind.reference(layout, name);
         return blueprint

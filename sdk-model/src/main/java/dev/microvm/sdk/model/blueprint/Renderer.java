@@ -28,8 +28,9 @@ final class Renderer {
     static final List<String> SERVICE_CIDRS = List.of("172.26.0.0/16");
 
     /**
-     * The endpoint is down for 15 seconds when the machine that holds it goes. By default Cluster API stops trying to
-     * delete that machine's Node after 10, and leaves it dead in the cluster. A change of this replaces no machine.
+     * How long Cluster API tries to delete a Node. The endpoint is down for 15 seconds when the machine that holds it
+     * is deleted. By default Cluster API gives up after 10, which leaves that machine's dead Node in the cluster.
+     * Changing this value replaces no machine.
      */
     private static final int NODE_DELETION_SECONDS = 60;
 
@@ -98,7 +99,7 @@ final class Renderer {
         if (blueprint.externalLoadBalancer()) {
             return controlPlane.withAnnotation(Keys.EXTERNAL_LOAD_BALANCER, "true");
         }
-        // kube-vip moves an address and translates no port, so each API server must listen on the endpoint's.
+        // kube-vip moves an address and translates no port, so each API server must listen on the endpoint's port.
         CapiObject listening = endpoint.port() == DEFAULT_PORT
                 ? controlPlane
                 : controlPlane

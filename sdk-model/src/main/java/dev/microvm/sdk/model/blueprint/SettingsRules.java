@@ -18,9 +18,9 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the settings of nodes, the control plane and pools must meet to arrive in a guest as they were given. */
+/** Checks that the settings of nodes, the control plane and pools will reach the guest unchanged. */
 record SettingsRules(BiConsumer<String, String> refuse) {
-    /** Cluster API's bound on a command and on a file's content. */
+    /** Cluster API's limit on the length of a command or of a file's content. */
     private static final int LONGEST_TEXT = 10_240;
 
     private static final Map<String, String> RENDERED_ARGUMENTS = Map.of(
@@ -44,7 +44,7 @@ record SettingsRules(BiConsumer<String, String> refuse) {
     private static final Pattern REGISTRY = Pattern.compile("_default|[A-Za-z0-9][A-Za-z0-9.-]*(:\\d+)?");
     private static final Pattern MIRROR = Pattern.compile("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?");
 
-    /** Tells whether some rules find nothing. */
+    /** Tells whether the given checks find no violation. */
     static boolean pass(Consumer<SettingsRules> rules) {
         List<String> fields = new ArrayList<>();
         rules.accept(new SettingsRules((field, message) -> fields.add(field)));
@@ -84,7 +84,7 @@ record SettingsRules(BiConsumer<String, String> refuse) {
                 (at, server) -> require(Endpoint.isHost(server), at, "use a host's name or address, without a port"));
     }
 
-    /** Refuses the files of some settings that would take the place of one that the SDK renders. */
+    /** Rejects each file that would overwrite one that the SDK renders. */
     void displacesNone(String field, NodeSettings node, Set<String> rendered) {
         for (int i = 0; i < node.files().size(); i++) {
             require(

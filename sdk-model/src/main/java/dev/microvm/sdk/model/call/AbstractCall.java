@@ -6,14 +6,19 @@ import java.time.Duration;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** One request that has ended. It holds no credentials and none of the content that was sent or received. */
+/**
+ * A completed request, successful or not. It holds no credentials and none of the content that was sent or received.
+ */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractCall {
     /** Returns the API server's URL or the flintlock host's endpoint. */
     public abstract String server();
 
-    /** Returns what was asked, such as {@code get} or {@code create}. There are few verbs, so they suit a metric's tag. */
+    /**
+     * Returns the verb, such as {@code get} or {@code create}. There are few verbs, so it is safe to use as a metric
+     * tag.
+     */
     public abstract String verb();
 
     /** Returns the kind of object, such as {@code MicrovmMachine}, or an empty string if the request concerned none. */

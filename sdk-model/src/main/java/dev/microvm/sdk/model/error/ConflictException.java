@@ -2,7 +2,7 @@ package dev.microvm.sdk.model.error;
 
 import org.jspecify.annotations.Nullable;
 
-/** Says that a write lost to another writer: the object has changed, or another manager owns a field. */
+/** Says that a write conflicted with another writer: the object has changed, or another manager owns a field. */
 public class ConflictException extends MicrovmException {
     private static final long serialVersionUID = 1L;
 

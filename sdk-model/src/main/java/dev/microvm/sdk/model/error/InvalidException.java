@@ -3,7 +3,7 @@ package dev.microvm.sdk.model.error;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Says that an object, a spec or a file was refused for what it contains. Sending it again cannot succeed. */
+/** Says that an object, a spec or a file was rejected because of its content. Sending it again cannot succeed. */
 public class InvalidException extends MicrovmException {
     private static final long serialVersionUID = 1L;
 

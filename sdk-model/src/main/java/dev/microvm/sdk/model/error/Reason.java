@@ -13,7 +13,7 @@ public final class Reason implements Serializable {
     /** The name is taken. */
     public static final Reason ALREADY_EXISTS = new Reason("AlreadyExists");
 
-    /** Another writer got there first. */
+    /** The write conflicted with another writer. */
     public static final Reason CONFLICT = new Reason("Conflict");
 
     /** The content was refused. */
@@ -37,13 +37,13 @@ public final class Reason implements Serializable {
     /** The server no longer has the history that the call needs. */
     public static final Reason EXPIRED = new Reason("Expired");
 
-    /** The server lacks this call. */
+    /** The server does not support this call. */
     public static final Reason UNSUPPORTED = new Reason("Unsupported");
 
     /** A wait ran out of time. */
     public static final Reason TIMEOUT = new Reason("Timeout");
 
-    /** What was waited for can no longer happen. */
+    /** The condition that a wait expected can no longer be met. */
     public static final Reason FAILED = new Reason("Failed");
 
     /** The thread was interrupted, and its interrupt flag is still set. */

@@ -16,7 +16,7 @@ public final class Violation implements Serializable {
     /** The stable name of the kind of mistake. */
     private final String code;
 
-    /** The mistake in words. */
+    /** The description of the mistake. */
     private final String message;
 
     private Violation(String field, String code, String message) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.immutables.value.Value;
 
 /**
- * Where a flintlock host is and how to be let in.
+ * The address of a flintlock host and the credentials for connecting to it.
  *
  * <p>TLS is used unless {@link #plaintext()} is chosen. Certificates and keys are given as PEM text, not as file names.
  * {@code toString()} leaves out everything but the endpoint and the choice of plaintext.
@@ -15,7 +15,7 @@ import org.immutables.value.Value;
 @Value.Immutable
 @ValueStyle
 abstract class AbstractHostAccess {
-    /** Returns the access to a host that runs with {@code --insecure} and no token. */
+    /** Returns the connection settings for a host that runs with {@code --insecure} and no token. */
     public static HostAccess ofPlaintext(String endpoint) {
         return HostAccess.builder().endpoint(endpoint).plaintext(true).build();
     }
@@ -27,11 +27,13 @@ abstract class AbstractHostAccess {
     @Value.Redacted
     public abstract Optional<String> token();
 
-    /** Returns the only authorities to trust. Without them the JVM's trust store applies. */
+    /**
+     * Returns the CA certificates, which are then the only ones trusted. Without them the JVM's trust store applies.
+     */
     @Value.Redacted
     public abstract Optional<String> caCertificate();
 
-    /** Returns the certificate to show a host that demands one, followed by any intermediate authorities. */
+    /** Returns the certificate to present to a host that requires one, followed by any intermediate certificates. */
     @Value.Redacted
     public abstract Optional<String> clientCertificate();
 
@@ -43,7 +45,10 @@ abstract class AbstractHostAccess {
     @Value.Redacted
     public abstract Optional<String> proxy();
 
-    /** Tells whether to go without TLS, so that anyone on the path can read the token. The default is false. */
+    /**
+     * Tells whether to connect without TLS, in which case anyone on the network path can read the token. The default is
+     * false.
+     */
     @Value.Default
     public boolean plaintext() {
         return false;

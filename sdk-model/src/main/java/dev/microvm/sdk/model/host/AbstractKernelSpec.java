@@ -13,7 +13,7 @@ abstract class AbstractKernelSpec {
         return KernelSpec.builder().image(image).filename(filename).build();
     }
 
-    /** Returns the image, with its registry and a tag or digest: hosts imply neither. */
+    /** Returns the image, with its registry and a tag or digest. Hosts have no default for either. */
     public abstract String image();
 
     /** Returns the path of the kernel in the image, such as {@code boot/vmlinux}. */

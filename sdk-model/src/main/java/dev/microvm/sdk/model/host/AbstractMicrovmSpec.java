@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** A microVM as a flintlock host is asked for it. {@code toString()} leaves out the metadata, which holds secrets. */
+/**
+ * The specification of a microVM to create on a flintlock host. {@code toString()} leaves out the metadata, which holds
+ * secrets.
+ */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractMicrovmSpec {

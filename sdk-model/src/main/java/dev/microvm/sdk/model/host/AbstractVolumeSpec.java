@@ -26,7 +26,7 @@ abstract class AbstractVolumeSpec {
     /** Returns where cloud-init mounts an additional volume. Hosts up to v0.11.0 use it but do not return it. */
     public abstract Optional<String> mountPoint();
 
-    /** Tells whether the guest is kept from writing. The default is false. Cloud Hypervisor ignores it. */
+    /** Tells whether the volume is read-only in the guest. The default is false. Cloud Hypervisor ignores it. */
     @Value.Default
     public boolean readOnly() {
         return false;

@@ -11,7 +11,7 @@
  *     .build();
  * }</pre>
  *
- * <p>All values are immutable. A spec only carries: the client and the validator judge it.
+ * <p>All values are immutable. Building a spec does not validate it; the client and the validator do.
  */
 @NullMarked
 package dev.microvm.sdk.model.host;

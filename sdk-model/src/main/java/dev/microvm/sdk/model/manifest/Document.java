@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One object of some {@link Manifests} and where it came from, or the reasons why it could not be read. */
+/** One document in a {@link Manifests}: its location, and its object or the reasons why it could not be read. */
 public final class Document {
     private final String file;
     private final int index;
@@ -36,7 +36,10 @@ public final class Document {
         return file;
     }
 
-    /** Returns the place in the file, from 0. Empty documents do not count, and each item of a list counts as one. */
+    /**
+     * Returns the document's position in the file, from 0. Empty documents do not count, and each item of a list counts
+     * as one.
+     */
     public int index() {
         return index;
     }
@@ -66,7 +69,7 @@ public final class Document {
 
     /**
      * Returns the names that the file writes as <code>$${NAME}</code>. A {@link Template} renders those as
-     * <code>${NAME}</code> for a shell in the guest, so the validator does not take them for variables that were missed.
+     * <code>${NAME}</code> for a shell in the guest, so the validator does not report them as unsubstituted variables.
      */
     public Set<String> escapedVariables() {
         return escapedVariables;

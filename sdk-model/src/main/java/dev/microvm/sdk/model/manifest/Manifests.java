@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * An ordered set of Kubernetes objects, read from YAML or JSON or made in code.
  *
  * <p>Text is read as kubectl reads it. Kinds that the SDK models become their typed classes, and all others become
- * {@link Unstructured}. A {@code List}, or an array of objects, stands for its items.
+ * {@link Unstructured}. A {@code List}, or an array of objects, is replaced by its items.
  *
  * <p>Reading does not stop at a broken document, so that a validator can report every mistake at once. The mistakes
  * stay with the {@link #documents()}, and each method that returns objects throws {@link InvalidException} for them:
@@ -62,8 +62,8 @@ public final class Manifests {
     }
 
     /**
-     * Reads a file in UTF-8, UTF-16 or UTF-32. Of a directory, it reads the {@code .yaml}, {@code .yml} and
-     * {@code .json} files in order of name, but no hidden file and no subdirectory.
+     * Reads a file in UTF-8, UTF-16 or UTF-32. For a directory, it reads the {@code .yaml}, {@code .yml} and {@code
+     * .json} files in order of name, but no hidden file and no subdirectory.
      *
      * @throws UncheckedIOException if a file cannot be opened
      */
@@ -74,7 +74,7 @@ public final class Manifests {
     /**
      * Reads a stream to its end, and leaves it open.
      *
-     * @param name what messages call the stream
+     * @param name the name of the stream in error messages
      * @throws UncheckedIOException if the stream fails
      */
     public static Manifests read(InputStream in, String name) {
@@ -100,7 +100,7 @@ public final class Manifests {
     }
 
     /**
-     * Tells whether these were read from a {@link Template} without rendering it: a {@code ${VARIABLE}} stands in a
+     * Tells whether these were read from a {@link Template} without rendering it: a {@code ${VARIABLE}} appears in a
      * field such as a name or a count. One in a command or in the content of a file does not count.
      */
     public boolean hasVariables() {

@@ -12,7 +12,7 @@ public final class SyntaxError {
         this.line = line;
     }
 
-    /** Returns the line in the file, from 1. */
+    /** Returns the line number in the file, starting at 1. */
     public int line() {
         return line;
     }

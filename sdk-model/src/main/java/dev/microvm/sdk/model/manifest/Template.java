@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  *
  * <p>As in clusterctl, values go into the text before it is parsed, without quoting, so a value can add YAML of its
  * own. For text that you do not trust, use a blueprint or the typed models. Unlike clusterctl, a template never reads
- * the environment, gives no variable a value of its own, and leaves namespaces alone.
+ * the environment, has no built-in variables, and leaves namespaces alone.
  */
 public final class Template {
     private final List<Source> sources;
@@ -45,7 +45,7 @@ public final class Template {
     /**
      * Reads a stream to its end, and leaves it open.
      *
-     * @param name what messages call the stream
+     * @param name the name of the stream in error messages
      * @throws UncheckedIOException if the stream fails
      */
     public static Template read(InputStream in, String name) {
@@ -101,7 +101,7 @@ public final class Template {
                 : new Manifests(DocumentReader.unreadable(envFile.toString(), env.problems()));
     }
 
-    /** Returns the documents as they stand, with nothing substituted. */
+    /** Returns the documents with no variable substituted. */
     public Manifests unrendered() {
         return Manifests.read(sources);
     }

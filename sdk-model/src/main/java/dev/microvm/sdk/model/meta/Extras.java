@@ -5,11 +5,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fields that a model does not type, kept so that reading, editing and writing an object loses nothing.
+ * Fields for which a model has no typed accessor, kept so that reading, editing and writing an object loses nothing.
  *
- * <p>An object's {@code extras()} holds its unknown fields, nulls, values of the wrong type, and lists or maps that were
- * written out although empty. Setting the typed field of the same name wins over it. A subtree that the schema leaves
- * open is an {@code Extras} as a whole. {@link #toString()} shows only names, since a value may be a secret.
+ * <p>An object's {@code extras()} holds its unknown fields, nulls, values of the wrong type, and lists or maps that
+ * were written out although empty. Setting the typed field of the same name overrides the entry here. A subtree that
+ * the schema leaves open is an {@code Extras} as a whole. {@link #toString()} shows only names, since a value may be a
+ * secret.
  */
 public final class Extras {
     private static final Extras EMPTY = new Extras(Tree.EMPTY);

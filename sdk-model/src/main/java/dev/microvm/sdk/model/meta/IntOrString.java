@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A value that Kubernetes takes as either a count, such as 1, or a text, such as {@code 25%}. */
+/** A value that Kubernetes accepts as either an integer, such as 1, or a string, such as {@code 25%}. */
 public final class IntOrString {
     private final Object value;
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that will go wrong, or may. No part of it quotes a Secret's data. */
+/** A problem that the validator found, either certain or possible. No part of it quotes a Secret's data. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractFinding {
@@ -25,7 +25,7 @@ abstract class AbstractFinding {
         return 0;
     }
 
-    /** Returns the place of the document in its file, from 0. */
+    /** Returns the position of the document in its file, from 0. */
     @Value.Default
     public int document() {
         return 0;
@@ -58,7 +58,7 @@ abstract class AbstractFinding {
     /** Returns whether this is certain to fail. */
     public abstract Severity severity();
 
-    /** Returns where the mistake would show. */
+    /** Returns the layer at which the failure would occur. */
     public abstract Layer layer();
 
     /** Returns the rule's id, which stays the same from release to release. */

@@ -24,7 +24,10 @@ final class Findings {
 
     private Findings() {}
 
-    /** Returns the filter for one set. It keeps hold of that set's objects. */
+    /**
+     * Returns a filter that drops the problems of disabled and ignored rules. Use one per set of objects, because it
+     * keeps references to them.
+     */
     static Predicate<Problem> wanted(Set<String> disabled) {
         IdentityHashMap<Resource, Set<String>> ignored = new IdentityHashMap<>();
         return problem -> {

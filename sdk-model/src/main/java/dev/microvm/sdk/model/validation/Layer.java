@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** Where a mistake would show if it were sent. Later releases of the SDK may add values. */
+/** The stage at which an invalid object would fail if it were applied. Later releases of the SDK may add values. */
 public final class Layer {
     /** The text cannot be read. */
     public static final Layer SYNTAX = new Layer("syntax");
@@ -21,7 +21,7 @@ public final class Layer {
     /** The microVM starts, but cloud-init, kubeadm, the kubelet or the control plane fails on its settings. */
     public static final Layer GUEST = new Layer("guest");
 
-    /** Each object is accepted, but together they make no working cluster. */
+    /** Each object is accepted, but together they do not form a working cluster. */
     public static final Layer CLUSTER = new Layer("cluster");
 
     private final String value;

@@ -20,7 +20,7 @@ public final class Report {
         this.skipped = Collections.unmodifiableMap(new TreeMap<>(skipped));
     }
 
-    /** Returns a report with these findings, as a test of code that reads reports needs one. */
+    /** Returns a report with these findings, for example to test code that reads reports. */
     public static Report of(List<Finding> findings) {
         return new Report(findings, Map.of());
     }
@@ -44,12 +44,12 @@ public final class Report {
         return findings;
     }
 
-    /** Returns what is certain to fail. */
+    /** Returns the findings that are certain to cause a failure. */
     public List<Finding> errors() {
         return having(Severity.ERROR);
     }
 
-    /** Returns what may fail. */
+    /** Returns the findings that may cause a failure. */
     public List<Finding> warnings() {
         return having(Severity.WARNING);
     }
@@ -60,7 +60,7 @@ public final class Report {
     }
 
     /**
-     * Does nothing if there are only warnings.
+     * Throws if the report has an error. Warnings alone do not make it throw.
      *
      * @throws InvalidException with one violation for each error, whose code is the rule's id
      */
@@ -90,12 +90,15 @@ public final class Report {
         return ReportFormats.github(this);
     }
 
-    /** Returns a SARIF 2.1.0 log, as code scanning tools read it. Its paths are relative where the files' names are. */
+    /**
+     * Returns a SARIF 2.1.0 log, as code scanning tools read it. Its paths are relative if the file names in the
+     * findings are relative.
+     */
     public String toSarif() {
         return ReportFormats.sarif(this);
     }
 
-    /** Returns the count of the findings, and that of the skipped paths by their reason. */
+    /** Returns a summary with the number of errors and warnings, and the number of skipped paths for each reason. */
     public String totals() {
         String found = findings.isEmpty()
                 ? "No findings."

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Writes a report for the programs that read one. */
+/** Writes a report in machine-readable formats. */
 final class ReportFormats {
     private static final Map<String, String> SUMMARIES =
             Run.RULES.stream().collect(Collectors.toMap(RuleInfo::id, RuleInfo::summary));
@@ -90,7 +90,7 @@ final class ReportFormats {
                         finding.line() == 0 ? place : place.with("region", Tree.of("startLine", finding.line())))));
     }
 
-    /** GitHub finds a file only by its plain path from the repository's top. */
+    /** Normalises the path, because GitHub finds a file only by its plain path from the repository's root. */
     private static String pathOf(Finding finding) {
         return finding.file().replace(File.separatorChar, '/').replaceFirst("^(\\./)+", "");
     }

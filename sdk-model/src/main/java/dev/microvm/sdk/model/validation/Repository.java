@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Files and folders for a {@link Validator}, among which not every file is a manifest.
+ * A selection of files and folders for a {@link Validator} to check. Not every file in it has to be a manifest.
  *
  * <pre>{@code
  * Repository repository = Repository.of(Path.of("deploy")).recursive().exclude("vendor");
@@ -24,9 +24,9 @@ import java.util.stream.Stream;
  * report.throwIfErrors();
  * }</pre>
  *
- * <p>In a folder, the validator skips what holds no whole object, such as kustomize patches, Helm templates and SOPS
- * files; {@link Report#skipped()} lists them. A file that is named outright is always checked. Each method returns a new
- * value, and files are not read until they are validated.
+ * <p>In a folder, the validator skips files that hold no complete object, such as kustomize patches, Helm templates and
+ * SOPS files; {@link Report#skipped()} lists them. A file that is named explicitly is always checked. Each method
+ * returns a new value, and files are not read until they are validated.
  */
 public final class Repository {
     private final FileChoice choice;
@@ -66,16 +66,15 @@ public final class Repository {
     }
 
     /**
-     * Reads subfolders too, and judges each cluster as a set of its own, in whichever files its objects are. Clusters
-     * of one name in different folders are not compared.
+     * Includes subfolders, and validates each cluster separately, whichever files hold its objects. Clusters with the
+     * same name in different folders are not compared.
      */
     public Repository recursive() {
         return new Repository(new FileChoice(choice.roots(), true, choice.excludes(), choice.variables()));
     }
 
     /**
-     * Leaves out each file or folder of which a glob matches the name, the whole path, or the path below the folder
-     * that was named.
+     * Excludes each file or folder whose name, full path, or path relative to the given folder matches a glob.
      *
      * @throws IllegalArgumentException if the glob is malformed
      * @see java.nio.file.FileSystem#getPathMatcher
@@ -86,7 +85,7 @@ public final class Repository {
                 choice.roots(), choice.recursive(), plus(choice.excludes(), matcher), choice.variables()));
     }
 
-    /** Gives values to the variables of {@link Template}s. A recursive run skips templates that lack them otherwise. */
+    /** Sets the variables of {@link Template}s. Without values, a recursive run skips the templates that need them. */
     public Repository withVariables(Map<String, String> variables) {
         Map<String, String> values = Map.copyOf(variables);
         return rendering(template -> template.render(values));

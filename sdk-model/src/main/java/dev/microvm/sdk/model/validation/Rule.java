@@ -11,8 +11,8 @@ import dev.microvm.sdk.model.manifest.Manifests;
 import java.util.function.BiConsumer;
 
 /**
- * A rule of your own, for {@link Validator.Builder#addRule}. Its findings are in the {@link Layer#CLUSTER} layer, and
- * it can be switched off like any other.
+ * A custom rule, for {@link Validator.Builder#addRule}. Its findings are in the {@link Layer#CLUSTER} layer, and it can
+ * be switched off like any other.
  *
  * <pre>{@code
  * Rule owned = Rule.of("acme-owner", MicrovmCluster.TYPE, (cluster, context) -> {
@@ -32,8 +32,8 @@ public final class Rule {
     }
 
     /**
-     * Returns a rule for each object of one type. The check also sees objects that break other rules, and what it
-     * throws reaches the caller of the validator.
+     * Returns a rule for each object of one type. The check also sees objects that break other rules, and any exception
+     * that it throws propagates to the caller of the validator.
      *
      * @param id lower-case letters, digits and hyphens; a prefix of your own keeps it clear of later built-in rules
      * @throws IllegalArgumentException if the id has anything else

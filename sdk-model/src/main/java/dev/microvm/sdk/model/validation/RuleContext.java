@@ -5,7 +5,7 @@ import dev.microvm.sdk.model.internal.validation.Problems;
 import dev.microvm.sdk.model.internal.validation.RuleInfo;
 import dev.microvm.sdk.model.manifest.Manifests;
 
-/** Where a {@link Rule} reports on one object. It is valid only while the rule runs. */
+/** Receives the findings of a {@link Rule} for one object. It is valid only while the rule runs. */
 public final class RuleContext {
     private final RuleInfo rule;
     private final Item item;
@@ -19,17 +19,20 @@ public final class RuleContext {
         this.problems = problems;
     }
 
-    /** Returns every readable object that is being judged with this one. */
+    /** Returns every readable object that is being validated together with this one. */
     public Manifests manifests() {
         return readable;
     }
 
-    /** Reports that a field such as {@code spec.volumes[0].id}, or with an empty path the object, is certain to fail. */
+    /**
+     * Reports an error in a field such as {@code spec.volumes[0].id}, or in the whole object if the path is empty. Use
+     * it for a certain failure.
+     */
     public void error(String field, String message) {
         problems.add(item.problem(rule, field, true, message));
     }
 
-    /** Reports that a field, or with an empty path the object, may fail. */
+    /** Reports a warning for a field, or for the whole object if the path is empty. Use it for a possible failure. */
     public void warning(String field, String message) {
         problems.add(item.problem(rule, field, false, message));
     }

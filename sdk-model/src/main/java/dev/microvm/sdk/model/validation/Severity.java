@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** How sure a finding is. Later releases of the SDK may add values. */
+/** Whether a finding is an error or a warning. Later releases of the SDK may add values. */
 public final class Severity {
-    /** It is certain to fail. */
+    /** The object is certain to fail. */
     public static final Severity ERROR = new Severity("error");
 
-    /** It depends on the hosts or on objects that were not given, or it works but not as it was meant. */
+    /** The outcome depends on the hosts or on objects that were not given, or the object works but not as intended. */
     public static final Severity WARNING = new Severity("warning");
 
     private final String value;

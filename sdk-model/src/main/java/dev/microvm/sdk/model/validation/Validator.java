@@ -31,12 +31,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds, all at once and offline, what an API server, its webhooks, the provider or a flintlock host would fail on.
+ * Finds, offline and in one pass, the mistakes that would make an API server, its webhooks, the provider or a flintlock
+ * host fail.
  *
  * <p>Bad input gives findings, never an exception. A validator compiles each schema once, so keep it for reuse.
  */
 public final class Validator {
-    /** The annotation that switches rules off for one object. Its value is a list of ids with commas between them. */
+    /** The annotation that switches rules off for one object. Its value is a comma-separated list of rule ids. */
     public static final String IGNORE_ANNOTATION = "microvm.dev/ignore-rules";
 
     private static final Manifests NONE = Manifests.of();
@@ -64,38 +65,41 @@ public final class Validator {
         return settings.copy();
     }
 
-    /** Returns a validator that judges blueprints for this version of Cluster API alone. It shares this one's schemas. */
+    /**
+     * Returns a validator that checks blueprints only for this version of Cluster API. It shares this one's schemas.
+     */
     public Validator withClusterApi(ClusterApiVersion version) {
         Builder copy = settings.copy();
         copy.clusterApi = requireNonNull(version, "version");
         return new Validator(copy, schemas);
     }
 
-    /** Judges one object. What it refers to is not there, which gives warnings. */
+    /** Validates one object. The objects that it refers to are not available, so its references produce warnings. */
     public Report validate(Resource resource) {
         return validate(Manifests.of(resource));
     }
 
     /**
-     * Judges the objects of a blueprint. Where a finding has its source in one of the blueprint's fields, it names that.
+     * Validates the objects that a blueprint renders. A finding that comes from a field of the blueprint names that
+     * field.
      *
-     * <p>Without {@link #withClusterApi}, it judges them for both versions, and a finding that holds for only one says
-     * so. One that holds only for v1beta2 is then a warning.
+     * <p>Without {@link #withClusterApi}, it validates them for both Cluster API versions, and a finding that applies
+     * to only one says so. A finding that applies only to v1beta2 is then a warning.
      */
     public Report validate(ClusterBlueprint blueprint) {
         return inEachVersion(true, version -> judge(Input.of(NONE, version), Input.of(blueprint, version), NONE));
     }
 
     /**
-     * Judges documents as one set that is to be created. A CRD among them also judges its own objects, and a blueprint
-     * among them stands for the objects that it renders.
+     * Validates documents as one set of objects to create. A CRD among them is used to validate the objects of its
+     * kind, and a blueprint among them is replaced by the objects that it renders.
      */
     public Report validate(Manifests manifests) {
         return validateUpdate(NONE, manifests);
     }
 
     /**
-     * Judges the manifests among some files and folders. Objects of kinds without a schema give one warning in all.
+     * Validates the manifests in some files and folders. All objects whose kinds have no schema share a single warning.
      *
      * @throws UncheckedIOException if a file or a folder cannot be opened
      */
@@ -104,8 +108,8 @@ public final class Validator {
     }
 
     /**
-     * Judges a repository as the next version of another. If both are {@linkplain Repository#recursive() recursive}, each
-     * cluster replaces the one with its name in the same subfolder.
+     * Validates a repository as an update of a previous one. If both are {@linkplain Repository#recursive() recursive},
+     * each cluster replaces the one with its name in the same subfolder.
      *
      * @throws IllegalArgumentException if only one of the two is recursive, and the previous one is not empty
      * @throws UncheckedIOException if a file or a folder cannot be opened
@@ -121,13 +125,13 @@ public final class Validator {
                 .withSkipped(now.skipped());
     }
 
-    /** Judges a change to one object. */
+    /** Validates a change to one object. */
     public Report validateUpdate(Resource previous, Resource current) {
         return validateUpdate(Manifests.of(previous), Manifests.of(current));
     }
 
     /**
-     * Judges documents as the replacement of a previous set. An object with the same group, kind, namespace and name
+     * Validates documents as the replacement of a previous set. An object with the same group, kind, namespace and name
      * in both is an update; one only in {@code previous} counts as removed.
      */
     public Report validateUpdate(Manifests previous, Manifests current) {
@@ -192,15 +196,15 @@ public final class Validator {
 
         private Builder() {}
 
-        /** Sets the provider release whose fields exist. */
+        /** Sets the provider release whose schemas objects are validated against. */
         public Builder release(ProviderRelease release) {
             this.release = requireNonNull(release, "release");
             return this;
         }
 
         /**
-         * States the hosts' default provider. For a machine that names none, each warning that depends on it becomes
-         * an error or goes away.
+         * Sets the hosts' default hypervisor. For a machine that names none, each warning that depends on the
+         * hypervisor becomes an error or goes away.
          *
          * @throws IllegalArgumentException if it is neither Firecracker nor Cloud Hypervisor
          */
@@ -238,7 +242,7 @@ public final class Validator {
         /**
          * Returns the validator.
          *
-         * @throws IllegalArgumentException if two rules have one id, or no rule has an id that was switched off
+         * @throws IllegalArgumentException if two rules have the same id, or a disabled id belongs to no rule
          */
         public Validator build() {
             Set<String> ids = Run.RULES.stream().map(RuleInfo::id).collect(Collectors.toCollection(LinkedHashSet::new));

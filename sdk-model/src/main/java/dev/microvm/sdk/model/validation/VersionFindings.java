@@ -6,11 +6,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Joins what was found in a blueprint for two versions of Cluster API. */
+/** Merges the findings of a blueprint for two versions of Cluster API. */
 final class VersionFindings {
     private VersionFindings() {}
 
-    /** The newer version's own findings are warnings, since a blueprint need not be ready for a server that it has yet to meet. */
+    /**
+     * Merges the two lists. Findings that only the newer version has become warnings, since the blueprint may not be
+     * used with that version yet.
+     */
     static List<Finding> merge(
             ClusterApiVersion older, List<Finding> ofOlder, ClusterApiVersion newer, List<Finding> ofNewer) {
         Set<List<Object>> inOlder =
@@ -26,7 +29,10 @@ final class VersionFindings {
                 .toList();
     }
 
-    /** Messages and the hash in a template's name may differ for one mistake. */
+    /**
+     * Identifies a finding across versions. It omits the message and the object's name, since the wording and a
+     * template's hash may differ for the same mistake.
+     */
     private static List<Object> identity(Finding finding) {
         return List.of(finding.file(), finding.document(), finding.kind(), finding.rule(), finding.field());
     }

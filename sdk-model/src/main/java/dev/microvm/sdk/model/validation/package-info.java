@@ -1,6 +1,5 @@
 /**
- * Says, without any network, what would go wrong with an object, a blueprint or a set of files. Begin at
- * {@link Validator}.
+ * Reports offline what would go wrong with an object, a blueprint or a set of files. Begin at {@link Validator}.
  *
  * <pre>{@code
  * Report report = Validator.create().validate(Manifests.read(Path.of("cluster.yaml")));

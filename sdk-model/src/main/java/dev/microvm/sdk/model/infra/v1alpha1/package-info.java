@@ -8,7 +8,8 @@
  * boolean running = machine.status().vmState().equals(Optional.of(VmState.RUNNING));
  * }</pre>
  *
- * <p>A model carries whatever it is given, so even a required field is an {@code Optional}. The validator judges.
+ * <p>A model accepts any content, valid or not, so even a required field is an {@code Optional}. Use the validator to
+ * check it.
  */
 @NullMarked
 package dev.microvm.sdk.model.infra.v1alpha1;
