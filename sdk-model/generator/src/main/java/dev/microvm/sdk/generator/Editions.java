@@ -33,7 +33,7 @@ record Editions(List<String> names) {
         return new Marked(word.substring(0, at), chosen);
     }
 
-    /** Words a set of editions for a reader, as in "up to v1 and from v3". */
+    /** Describes a set of editions for a reader, as in "up to v1 and from v3". */
     String describe(List<String> chosen) {
         List<String> runs = new ArrayList<>();
         int from = 0;

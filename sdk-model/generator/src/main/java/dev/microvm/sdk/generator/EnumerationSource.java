@@ -12,7 +12,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import java.util.Objects;
 
-/** Writes an open enum: a class with constants that also keeps values it has not met. */
+/** Writes an open enum: a class with constants that also keeps unknown values. */
 final class EnumerationSource {
     private EnumerationSource() {}
 

@@ -31,7 +31,7 @@ final class Output {
         }
     }
 
-    /** Deletes what an earlier run made of shapes that no longer exist. */
+    /** Deletes the files that an earlier run generated for shapes that no longer exist. */
     void removeOthers() throws IOException {
         List<Path> stale;
         try (Stream<Path> files = Files.walk(root)) {

@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Writes a kind: a shape that also has its type, metadata, and short cuts for editing that. */
+/** Writes a kind: a shape that also has its type, metadata, and convenience methods for editing the metadata. */
 final class ResourceSource {
     private ResourceSource() {}
 

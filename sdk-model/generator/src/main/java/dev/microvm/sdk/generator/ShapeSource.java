@@ -133,7 +133,10 @@ record ShapeSource(ClassName name, String about, List<Field> fields) {
                 .build();
     }
 
-    /** Immutables copies a list, but not a list inside an {@code Optional} or inside another list. */
+    /**
+     * Returns a method that copies inner lists, if one is needed. Immutables copies a list, but not a list inside an
+     * {@code Optional} or inside another list.
+     */
     private Optional<MethodSpec> freezeInnerLists() {
         CodeBlock.Builder body = CodeBlock.builder();
         for (Field field : fields) {

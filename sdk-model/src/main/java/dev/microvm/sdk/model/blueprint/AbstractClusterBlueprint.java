@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that makes up one cluster.
  *
  * <p>{@code build()} throws {@link dev.microvm.sdk.model.error.InvalidException} for a blueprint that cannot be
- * rendered, such as one with two pools of the same name. Use the validator to check whether the rendered cluster would
- * work.
+ * rendered, such as one with two pools of the same name. The validator checks whether the cluster would work.
  */
 @Value.Immutable
 @ValueStyle
@@ -138,10 +137,7 @@ abstract class AbstractClusterBlueprint {
     @Value.Redacted
     public abstract Optional<String> extraObjects();
 
-    /**
-     * Returns patches that are applied in order to the rendered objects, for settings that a blueprint has no field
-     * for.
-     */
+    /** Returns patches for the rendered objects, applied in order, for settings that have no field in a blueprint. */
     public abstract List<ObjectPatch> patches();
 
     /**
@@ -190,10 +186,7 @@ abstract class AbstractClusterBlueprint {
         BlueprintRules.require((ClusterBlueprint) this);
     }
 
-    /**
-     * Makes Immutables generate a Jackson creator, because Jackson looks for one only in the class that it
-     * instantiates.
-     */
+    /** Makes Immutables generate a Jackson creator, because Jackson looks for one only in the final class. */
     @InjectAnnotation(
             code =
                     "@com.fasterxml.jackson.annotation.JsonCreator(mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)"

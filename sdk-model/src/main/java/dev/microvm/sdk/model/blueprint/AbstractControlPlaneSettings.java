@@ -11,10 +11,7 @@ import org.immutables.value.Value;
 @ValueStyle
 abstract class AbstractControlPlaneSettings {
 
-    /**
-     * Returns the node settings that are added to the blueprint's {@link ClusterBlueprint#node()} for control-plane
-     * nodes.
-     */
+    /** Returns the settings that control-plane nodes get on top of the blueprint's {@link ClusterBlueprint#node()}. */
     @Value.Default
     public NodeSettings node() {
         return NodeSettings.empty();
@@ -41,9 +38,6 @@ abstract class AbstractControlPlaneSettings {
     /** Returns the repository of Kubernetes' own images, in place of {@code registry.k8s.io}. */
     public abstract Optional<String> imageRepository();
 
-    /**
-     * Returns the health check that decides when a failed machine is replaced. Without one, failed machines are not
-     * replaced.
-     */
+    /** Returns the health check that replaces failed machines. Without one, they are not replaced. */
     public abstract Optional<HealthCheck> healthCheck();
 }

@@ -37,9 +37,6 @@ abstract class AbstractWorkerPool {
     /** Returns the bounds for an autoscaler. If they are set, {@link #replicas()} is only the pool's initial size. */
     public abstract Optional<Autoscaling> autoscaling();
 
-    /**
-     * Returns the health check that decides when a failed machine is replaced. Without one, failed machines are not
-     * replaced.
-     */
+    /** Returns the health check that replaces failed machines. Without one, they are not replaced. */
     public abstract Optional<HealthCheck> healthCheck();
 }

@@ -227,10 +227,7 @@ final class Importer {
         return Optional.of(text).filter(digits -> digits.matches("\\d{1,9}")).map(Integer::valueOf);
     }
 
-    /**
-     * Imports the MachineHealthCheck that has the name that a blueprint would give it. Any other becomes an extra
-     * object.
-     */
+    /** Imports the MachineHealthCheck that is named as a blueprint would name it. Others become extra objects. */
     private Optional<HealthCheck> healthCheck(Group group) {
         return objects.find(Kind.HEALTH_CHECK, nameOf(group.name())).map(stored -> {
             pair(stored, stored.name());

@@ -15,10 +15,7 @@ abstract class AbstractCall {
     /** Returns the API server's URL or the flintlock host's endpoint. */
     public abstract String server();
 
-    /**
-     * Returns the verb, such as {@code get} or {@code create}. There are few verbs, so it is safe to use as a metric
-     * tag.
-     */
+    /** Returns the verb, such as {@code get} or {@code create}. There are few verbs, so they suit a metric tag. */
     public abstract String verb();
 
     /** Returns the kind of object, such as {@code MicrovmMachine}, or an empty string if the request concerned none. */

@@ -3,8 +3,8 @@ package dev.microvm.sdk.model.error;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says that a write was sent and no answer came, so it may or may not have happened. Read the current state before you
- * retry.
+ * Says that a write was sent and no answer came, so it may or may not have happened. Read the object's current state
+ * before you retry the write.
  */
 public class OutcomeUnknownException extends MicrovmException {
     private static final long serialVersionUID = 1L;

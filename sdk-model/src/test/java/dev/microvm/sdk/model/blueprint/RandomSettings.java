@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes blueprints with any mix of settings, and with text that YAML, Jinja and a shell would each like to read. */
+/** Makes blueprints with any mix of settings, and with text that YAML, Jinja and a shell would each treat specially. */
 final class RandomSettings {
     static final ClusterBlueprint PLAIN = ClusterBlueprint.builder()
             .name("lab")

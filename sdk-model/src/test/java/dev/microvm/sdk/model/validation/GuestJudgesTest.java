@@ -27,10 +27,13 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holds the guest layer against the real programs in the folders of {@code -Djudges}. See {@code .ci/checks/guest-judges}. */
+/**
+ * Compares the guest layer with the real programs in the folders of {@code -Djudges}. See {@code
+ * .ci/checks/guest-judges}.
+ */
 @EnabledIfSystemProperty(named = "judges", matches = ".+")
 class GuestJudgesTest {
-    /** What we cannot be sure of counts as a refusal when the verdicts are compared, but is never an error. */
+    /** The rules for uncertain cases. They count as a rejection when verdicts are compared, but never give an error. */
     private static final Set<String> DOUBTS = Set.of("argument-unknown", "feature-gate-version");
 
     private static final String TOKEN = "abcdef.0123456789abcdef";

@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Makes edits to {@link Lab}, each for one judge: a value that is right, a common mistake, or either with a slip in it. */
+/**
+ * Makes edits to {@link Lab}, each for one judge: a value that is right, a common mistake, or either with a typo in it.
+ */
 final class GuestMutations {
     private static final String CLUSTER = "plane spec.kubeadmConfigSpec.clusterConfiguration.";
     private static final String INIT = "plane spec.kubeadmConfigSpec.initConfiguration.";

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /**
- * Holds the validator's first three layers against the recorded verdicts of real webhooks. It takes one recording,
+ * Compares the validator's first three layers with the recorded verdicts of real webhooks. It takes one recording,
  * prints every difference, and fails if there is one.
  */
 public final class RecordedAdmission {

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the daemon adds to a spec. The fake host adds the same, and the rules count it towards the limits. */
+/** What flintlock's daemon adds to a spec. The fake host adds the same, and the rules count it towards the limits. */
 public final class Additions {
     public static final String STATE_FOLDER = "/var/lib/flintlock/vm/";
 

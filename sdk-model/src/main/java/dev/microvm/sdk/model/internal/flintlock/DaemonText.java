@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Writes the daemon's words for a refused create, and reads them back: it gives no code or details to go by. */
+/**
+ * Builds the daemon's error messages for a rejected create, and parses them. The daemon gives no error code or details
+ * to use instead.
+ */
 public final class DaemonText {
     private static final String CREATING = "creating microvm: ";
     private static final String FAILURES = "validation failures found: ";
@@ -42,7 +45,7 @@ public final class DaemonText {
     private static final Pattern INTERFACE_INDEX = Pattern.compile("NetworkInterfaces\\[([0-9]+)]");
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]+");
 
-    /** The daemon's names for fields that are not ours with a capital letter. */
+    /** The daemon's field names that differ from ours by more than a capital first letter. */
     private static final Map<String, String> FIELD_NAMES = Map.of(
             "VCPU", "vcpu",
             "MemoryInMb", "memoryMb",
@@ -63,7 +66,7 @@ public final class DaemonText {
         return CREATING + "checking to see if spec exists: " + badSearch(id);
     }
 
-    /** Returns the daemon's words for a search of its store, by this id or by none, whose filter cannot be parsed. */
+    /** Returns the daemon's message for a store lookup whose filter cannot be parsed. The id may be empty. */
     public static String badSearch(String id) {
         return "getting vm spec from store: finding content in store: walking content store for " + id + ": "
                 + BAD_FILTER;
@@ -97,7 +100,10 @@ public final class DaemonText {
         return refusal.equals(NAME_REQUIRED) || refusal.contains(FAILURES);
     }
 
-    /** Our rules each visit every interface, where the daemon finishes one interface before the next. */
+    /**
+     * Reorders the lines by interface. Each of our rules visits every interface, whereas the daemon checks one
+     * interface completely before the next.
+     */
     private static List<String> interfaceByInterface(List<String> lines) {
         Iterator<String> sorted = lines.stream()
                 .filter(line -> interfaceIndex(line) >= 0)
@@ -114,8 +120,8 @@ public final class DaemonText {
     }
 
     /**
-     * Returns what a daemon's answer says is wrong with a spec, under our names for the fields. The list is empty if the
-     * answer is no refusal of the spec. Nothing is quoted from the answer that could be metadata.
+     * Returns what a daemon's answer says is wrong with a spec, under our names for the fields. The list is empty if
+     * the answer is not a rejection of the spec. Nothing is quoted from the answer that could be metadata.
      */
     public static List<Violation> violations(String answer, MicrovmSpec spec) {
         List<HostProblem> candidates = HostRules.check(spec, Optional.empty());

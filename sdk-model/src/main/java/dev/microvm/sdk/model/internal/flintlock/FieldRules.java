@@ -114,7 +114,10 @@ public final class FieldRules {
         }
     }
 
-    /** An old host appends the path to the image's folder. So a leading slash works there, and a way out does not. */
+    /**
+     * Checks that a path stays inside the image. An old host appends the path to the image's folder, so a leading slash
+     * works there, but a path that escapes the image does not.
+     */
     private static void insideImage(String path, String field, String key, HostRule.Breaches found) {
         boolean escapes = path.indexOf('\0') >= 0;
         int depth = 0;
@@ -135,7 +138,7 @@ public final class FieldRules {
         }
     }
 
-    /** Zero passes, because the daemon puts its default in its place first. */
+    /** Checks a range. Zero passes, because the daemon first replaces it with its default. */
     private static void between(int value, int least, int most, String field, String key, HostRule.Breaches found) {
         if (value > most) {
             found.add(field, value + " is above flintlock's maximum of " + most, fieldLine(key, "lte"));

@@ -3,7 +3,7 @@ package dev.microvm.sdk.model.internal.flintlock;
 import dev.microvm.sdk.model.error.Violation;
 
 /**
- * One breach of a rule.
+ * One violation of a rule.
  *
  * @param field a path in a {@code MicrovmSpec}, such as {@code networkInterfaces[0].type}
  * @param message what is wrong and what to do; it never quotes metadata

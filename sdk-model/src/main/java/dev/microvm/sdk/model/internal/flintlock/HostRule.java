@@ -25,7 +25,7 @@ public record HostRule(
     static final String RECENT = "the host is newer than v0.11.0";
     static final String AMD64 = "the host is amd64";
 
-    /** What comes of breaking a rule. */
+    /** The consequence of breaking a rule. */
     public enum Effect {
         /** The request crashes the daemon, stops its worker, or leaves a microVM that cannot be deleted. */
         HARMS_HOST,
@@ -48,14 +48,14 @@ public record HostRule(
         RECENT
     }
 
-    /** Looks for breaches of one rule. */
+    /** Looks for violations of one rule. */
     interface Check {
         void run(MicrovmSpec spec, Breaches found);
     }
 
-    /** Takes the breaches that a check finds. */
+    /** Receives the violations that a check finds. */
     interface Breaches {
-        /** Takes a breach with a caveat of its own, for a rule whose other breaches have none. */
+        /** Adds a violation with its own caveat, for a rule whose other violations have none. */
         void add(String field, String message, String daemonText, String caveat);
 
         default void add(String field, String message, String daemonText) {

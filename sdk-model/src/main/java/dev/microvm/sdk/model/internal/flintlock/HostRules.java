@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Every rule of flintlock's, for the validator, the client and the fake host alike. */
 public final class HostRules {
-    /** The refusals come in the order in which the daemon checks. */
+    /** All rules. Those that reject a spec are in the order in which the daemon checks them. */
     public static final List<HostRule> ALL = Stream.of(
                     NameRules.RULES,
                     FieldRules.BOOT,

@@ -8,7 +8,10 @@ public final class HostSecrets {
 
     private HostSecrets() {}
 
-    /** Returns the key of a host's token: the endpoint up to its first colon, which no Secret can hold for IPv6. */
+    /**
+     * Returns the key of a host's token: the endpoint up to its first colon. For an IPv6 address that is not a valid
+     * Secret key.
+     */
     public static String tokenKey(String endpoint) {
         int colon = endpoint.indexOf(':');
         return colon < 0 ? endpoint : endpoint.substring(0, colon);

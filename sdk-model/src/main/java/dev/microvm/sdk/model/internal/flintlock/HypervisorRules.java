@@ -18,7 +18,7 @@ public final class HypervisorRules {
     private static final int MOST_VCPUS = 32;
     public static final int MOST_METADATA_BYTES = 51_200;
 
-    /** The kernel's 2,048 bytes include a closing zero. */
+    /** The kernel's limit of 2,048 bytes includes the terminating NUL. */
     private static final int LONGEST_CMDLINE = 2047;
 
     /** Each device takes one of the interrupts 5 to 23 on amd64. An arm64 guest has many more. */
@@ -201,7 +201,7 @@ public final class HypervisorRules {
                         .toList()));
     }
 
-    /** A disk or an interface replaces an earlier one with its id. */
+    /** Counts the devices. A disk or an interface replaces an earlier one with the same id. */
     private static int deviceCount(MicrovmSpec spec) {
         long disks = VolumeRules.all(spec).values().stream()
                 .map(VolumeSpec::id)

@@ -56,7 +56,7 @@ public record ImageReference(String registry, String path) {
         return VERSION.matcher(path).find();
     }
 
-    /** Tells whether a registry could have this name and version. Beside a digest, containerd ignores the tag. */
+    /** Tells whether a registry could have this name and version. If there is a digest, containerd ignores the tag. */
     boolean couldBeServed() {
         String name = path.split("[:@]", 2)[0];
         List<String> parts =

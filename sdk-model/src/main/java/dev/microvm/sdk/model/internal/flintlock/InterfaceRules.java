@@ -173,7 +173,10 @@ final class InterfaceRules {
         }
     }
 
-    /** Without an address the network config goes by the name, which the guest's kernel does not give the interface. */
+    /**
+     * Warns of a missing MAC address. Without one the network config matches by name, but the guest's kernel gives the
+     * interface a different name.
+     */
     private static void cloudHypervisorMac(MicrovmSpec spec, HostRule.Breaches found) {
         each((nic, at) -> {
                     if (spec.kernel().addNetworkConfig()

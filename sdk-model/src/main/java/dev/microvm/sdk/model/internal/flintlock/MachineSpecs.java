@@ -50,7 +50,7 @@ public final class MachineSpecs {
                 .namespace(namespace)
                 .labels(machine.labels())
                 .provider(given(machine.provider()).map(VmProvider::of))
-                // The provider cuts both numbers to 32 bits.
+                // The provider truncates both numbers to 32 bits.
                 .vcpu(machine.vcpu().orElse(0L).intValue())
                 .memoryMb(machine.memoryMb().orElse(0L).intValue())
                 .kernel(KernelSpec.of(
@@ -105,7 +105,7 @@ public final class MachineSpecs {
 
     /** Turns the path of a field in a {@link MicrovmSpec} into the path of its source under a machine's {@code spec}. */
     public static String machineField(String specField) {
-        // A name has no field in the spec. It is too long only for one provider.
+        // The id has no field in the machine's spec. It can be too long only for one hypervisor, so report that field.
         return specField.equals("id")
                 ? "provider"
                 : specField
@@ -115,7 +115,10 @@ public final class MachineSpecs {
                         .replace(".staticAddress.address", ".address");
     }
 
-    /** The root's image is sent even when it is empty, and its mount point and virtiofs path are dropped. */
+    /**
+     * Maps the root volume. The provider sends its image even when it is empty, and drops its mount point and virtiofs
+     * path.
+     */
     private static VolumeSpec rootVolume(Volume volume) {
         return VolumeSpec.ofImage(volume.id().orElse(""), volume.image().orElse(""))
                 .withReadOnly(volume.readOnly().orElse(false));
@@ -154,7 +157,7 @@ public final class MachineSpecs {
                 .build());
     }
 
-    /** Go does not tell an empty string from an absent one. */
+    /** Drops an empty string, because Go does not distinguish it from an absent one. */
     private static Optional<String> given(Optional<String> text) {
         return text.filter(value -> !value.isEmpty());
     }

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 
-/** MAC addresses. The daemon takes many more forms of them than a hypervisor does, and makes none itself. */
+/** MAC addresses. The daemon accepts many more formats than a hypervisor does, and never generates an address. */
 public final class Macs {
     private static final int OCTETS = 6;
     private static final HexFormat WITH_COLONS = HexFormat.ofDelimiter(":");
@@ -45,12 +45,12 @@ public final class Macs {
                 : mac;
     }
 
-    /** Returns what all forms of one address have in common. */
+    /** Returns the address's hex digits in lower case, which are the same in all of its formats. */
     public static String digits(String mac) {
         return mac.replaceAll("[:.-]", "").toLowerCase(Locale.ROOT);
     }
 
-    /** Tells whether the daemon takes an address, which has 6, 8 or 20 octets then. */
+    /** Tells whether the daemon accepts an address, which must have 6, 8 or 20 octets. */
     static boolean isWellFormed(String mac) {
         int octets = digits(mac).length() / 2;
         return GROUPS.matcher(mac).matches() && (octets == OCTETS || octets == 8 || octets == 20);

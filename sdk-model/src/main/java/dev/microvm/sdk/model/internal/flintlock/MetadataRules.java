@@ -59,7 +59,10 @@ public final class MetadataRules {
         };
     }
 
-    /** Firecracker gets other text as it is. With {@code addNetworkConfig} the host replaces the network config. */
+    /**
+     * Checks that the documents are base64. Firecracker gets other text unchanged. With {@code addNetworkConfig} the
+     * host replaces the network config, so that one is skipped.
+     */
     private static void encoding(MicrovmSpec spec, HostRule.Breaches found) {
         for (String name : List.of(GuestData.USER_DATA, GuestData.VENDOR_DATA, GuestData.NETWORK_CONFIG)) {
             boolean replaced =

@@ -33,7 +33,7 @@ public final class NameRules {
                     name -> name.contains("/"),
                     "must not contain '/': the host could never again read, list or delete the microVM"));
 
-    /** The daemon stores the name as it is, and then searches for what the escape stands for. */
+    /** The daemon stores a name with a backslash literally, but then searches for its unescaped form. */
     public static final HostRule BACKSLASH = HostRule.of(
             "name-backslash",
             HARMS_HOST,
@@ -60,7 +60,7 @@ public final class NameRules {
             BACKSLASH,
             LENGTH);
 
-    /** The daemon gets this far only after its other checks, when it uses its store. */
+    /** The daemon hits this error only after its other checks, when it uses its store. */
     static final HostRule SYNTAX = HostRule.of(
             "name-syntax",
             REFUSED,

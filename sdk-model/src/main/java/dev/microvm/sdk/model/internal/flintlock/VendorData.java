@@ -40,10 +40,10 @@ public final class VendorData {
             mount_default_fields: [text]
             """);
 
-    /** The mount point of each device, in the order of the volumes. */
+    /** The requested mount point of each device, in the order of the volumes. */
     private final Map<String, String> wanted;
 
-    /** Null if the daemon cannot read the document. */
+    /** The parsed document, or null if the daemon cannot read it. */
     private final @Nullable Tree config;
 
     private VendorData(Map<String, String> wanted, @Nullable Tree config) {
@@ -102,7 +102,10 @@ public final class VendorData {
         return false;
     }
 
-    /** Tells whether a mount point is still missing after the daemon's pass, because its device goes elsewhere. */
+    /**
+     * Tells whether a mount point is still missing after the daemon's pass, because its device is already mounted
+     * elsewhere.
+     */
     boolean loopsForEver() {
         return !hasEveryMountPoint(completedMounts());
     }

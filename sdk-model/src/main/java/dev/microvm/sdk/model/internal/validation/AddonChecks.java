@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The rules that hold a cluster's add-ons, health checks and size against the rest of it. */
+/** The rules that check a cluster's add-ons, health checks and size against the rest of it. */
 final class AddonChecks {
     private static final String RANGE = "[\\\\\"'\\[\\s]*+([\\p{XDigit}.:]++/\\d++)";
     private static final Pattern COMMENT = Pattern.compile("(?m)^[ \\t]*+#.*+");
@@ -29,7 +29,8 @@ final class AddonChecks {
     /**
      * Where a network plugin takes its range from.
      *
-     * @param holdsPods whether it must hold the cluster's range. The others make their own parts of one that lies inside it.
+     * @param holdsPods whether the plugin's range must contain the cluster's pod range. Other plugins allocate from
+     *     a range that lies inside it.
      */
     private record Plugin(String name, Pattern sign, Pattern range, boolean holdsPods) {
         Plugin(String name, String sign, String key, boolean holdsPods) {
@@ -43,7 +44,7 @@ final class AddonChecks {
             new Plugin("Calico", "ipPools|kind: IPPool", "\\bcidr\"?:", false),
             new Plugin("Cilium", "ipam\"?: [\"']?cluster-pool", "cluster-pool-ipv[46]-cidr\"?:", false));
 
-    /** The labels whose values Cluster API makes up. */
+    /** The labels whose values Cluster API generates. */
     private static final Set<String> GENERATED = Set.of(Keys.SET_NAME, "machine-template-hash");
 
     static final List<Check> ALL = List.of(

@@ -28,7 +28,7 @@ final class AdmissionLayer {
         run.report(info(breach.rule()), subject, field, !mayMatch && !breach.dependsOnFeatureGate(), message);
     }
 
-    /** The webhooks call a few fields by names that no document has. */
+    /** Maps the webhook's name for a field to its real path, since the webhooks report a few under other names. */
     private static String asWritten(String field, Subject subject) {
         if (field.equals("dns.imageTag")) {
             return "spec.kubeadmConfigSpec.clusterConfiguration." + field;

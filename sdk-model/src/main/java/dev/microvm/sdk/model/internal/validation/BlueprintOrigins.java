@@ -31,13 +31,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Leads from a field of a rendered object back to the field of the blueprint that it came from. */
+/** Maps a field of a rendered object back to the field of the blueprint that it came from. */
 final class BlueprintOrigins {
     /**
      * A rendered field and its source. In the source, {@code GROUP} stands for the control plane's or the pool's part of
      * the blueprint, and {@code MACHINE} for its profile.
      *
-     * @param keepsRest whether what lies below the two fields has the same form
+     * @param keepsRest whether the paths below the two fields are the same
      */
     private record Source(Kind kind, ApiField field, String below, String origin, boolean keepsRest) {}
 
@@ -101,7 +101,7 @@ final class BlueprintOrigins {
         return extraObjects.contains(rendered.kind() + " " + rendered.name());
     }
 
-    /** Returns a path in the blueprint, unless no one field of it is behind this one. */
+    /** Returns the path of the blueprint field that produced a rendered field, or empty if no single field did. */
     Optional<String> of(Resource rendered, String field) {
         if (isExtra(rendered)) {
             return Optional.empty();
@@ -150,7 +150,7 @@ final class BlueprintOrigins {
                         .isPresent());
     }
 
-    /** Returns what follows a prefix in a path, if that is the prefix or lies below it. */
+    /** Returns the rest of a path after a prefix, if the path equals the prefix or lies below it. */
     private static Optional<String> below(String prefix, String field) {
         return Optional.of(field)
                 .filter(path -> path.startsWith(prefix))

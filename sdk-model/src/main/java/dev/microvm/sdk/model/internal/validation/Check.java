@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** A rule of the validator's own, with the code that looks for breaches of it. */
+/** A built-in rule of the validator, with the code that checks it. */
 record Check(RuleInfo rule, Consumer<Scope> body) {
     /** Returns a rule of the cluster layer that looks at each served object of these kinds. */
     static Check of(String id, String summary, List<Kind> kinds, BiConsumer<Subject, Scope> body) {

@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sorts the documents of a repository into one set for each Cluster, and one for what is left of each file.
  *
- * <p>A set has its Cluster, the objects that name it or select it, and all that these refer to. A name means the nearest
- * object that has it, and never one that is nearer to another Cluster of the same name.
+ * <p>A set has its Cluster, the objects that name it or select it, and all that these refer to. A name resolves to the
+ * nearest object that has it, but never to one that is nearer to another Cluster of the same name.
  */
 final class ClusterSets {
-    /** How many folders with one name in them are looked at, before the name counts as ambiguous. */
+    /** The maximum number of folders that are examined when several have an object of the same name. */
     private static final int MOST_CANDIDATES = 20;
 
-    /** What a set is known by in another version of the repository. */
+    /** Identifies a set across versions of the repository. */
     record Id(String relativePath, @Nullable Key cluster) {}
 
     record Place(int file, int document) {}
@@ -37,8 +37,8 @@ final class ClusterSets {
     /**
      * One set.
      *
-     * @param context those of the places that are judged in another set
-     * @param elsewhere what the set refers to and several folders have, so that it is not known which is meant
+     * @param context the places that are validated in another set
+     * @param elsewhere the referenced objects that are ambiguous, because several folders have them
      * @param whole false if a document in one of its folders could not be read
      */
     record Group(Id id, List<Place> places, List<Place> context, Set<Key> elsewhere, boolean whole) {}
@@ -137,7 +137,7 @@ final class ClusterSets {
         return groups;
     }
 
-    /** Returns the documents that name each Cluster, where it is plain which Cluster they mean. */
+    /** Returns the documents that name each Cluster, where the name is unambiguous. */
     private Map<Entry, List<Entry>> membersByCluster() {
         Map<Entry, List<Entry>> members = new HashMap<>();
         files.stream()
@@ -152,13 +152,13 @@ final class ClusterSets {
         return members;
     }
 
-    /** Of several documents for one object in a folder, a file means its own, or else the last. */
+    /** Picks among several documents for one object in a folder: the one in the referring file, or else the last. */
     private static Entry inEffect(List<Entry> candidates, Entry from) {
         int own = Collections.binarySearch(candidates, from, Comparator.comparingInt(entry -> entry.place.file()));
         return candidates.get(own >= 0 ? own : candidates.size() - 1);
     }
 
-    /** A set as it grows along the references. */
+    /** A set under construction, which grows by following references. */
     private final class Closure {
         private final @Nullable Cluster cluster;
         private final Set<Entry> entries = new HashSet<>();
@@ -170,7 +170,10 @@ final class ClusterSets {
             this.cluster = cluster;
         }
 
-        /** Leaves out a document whose object the set has from another folder, as two overlays may each add one pool. */
+        /**
+         * Adds a document, unless the set already has its object from another folder. Two overlays may each add the
+         * same pool.
+         */
         void add(Entry entry) {
             if (!entries.contains(entry)
                     && entry.keys.stream()
@@ -190,7 +193,7 @@ final class ClusterSets {
                     .limit(2)
                     .toList();
             if (candidates.size() == 1) {
-                // With the first, so that an object which a folder has twice is reported.
+                // Add the first one too, so that an object which a folder has twice is reported.
                 add(candidates.get(0).get(0));
                 add(inEffect(candidates.get(0), from));
             } else if (!candidates.isEmpty()) {

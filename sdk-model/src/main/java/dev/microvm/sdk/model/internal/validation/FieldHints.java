@@ -17,7 +17,7 @@ import java.util.Set;
 
 /** Works out what was meant by a field that the schema lacks. */
 final class FieldHints {
-    /** flintlock's and Kubernetes' names for what the provider calls otherwise. */
+    /** Maps flintlock's and Kubernetes' field names to the provider's. */
     private static final Map<String, String> SYNONYMS = Map.of(
             "additionalVolumes", "volumes",
             "interfaces", "networkInterfaces",
@@ -94,7 +94,7 @@ final class FieldHints {
                 .map(version -> "it belongs to " + version + " of this kind; change the field or the apiVersion");
     }
 
-    /** Looks one level down and one level up, where a slip of indentation would have moved it from. */
+    /** Looks for the field one level down and one level up, in case it was wrongly indented. */
     private Optional<String> misplaced(List<Object> parentSteps, String name) {
         Schema above = null;
         Schema parent = served.schema().root();

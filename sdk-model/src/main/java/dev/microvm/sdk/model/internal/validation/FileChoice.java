@@ -10,7 +10,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a caller wants judged.
+ * The files that a caller wants validated.
  *
  * @param variables renders a template, if values were given
  */
@@ -20,7 +20,7 @@ public record FileChoice(
         List<PathMatcher> excludes,
         @Nullable Function<Template, Manifests> variables) {
     /**
-     * A file or a folder that was named outright.
+     * A file or a folder that was named explicitly.
      *
      * @param text what stands in for the file, if it was a stream
      */

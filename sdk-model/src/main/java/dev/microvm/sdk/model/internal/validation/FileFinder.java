@@ -20,7 +20,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the folders of a repository, and leaves out what its name or its place shows to be no manifest. */
+/** Walks the folders of a repository, and skips files whose name or location shows that they are not manifests. */
 final class FileFinder {
     private static final List<String> KUSTOMIZATIONS =
             List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
@@ -102,7 +102,8 @@ final class FileFinder {
             } else if (isFolder) {
                 walk(root, path);
             } else if (broken.contains(path) && !inChart) {
-                // Its patches are not known, and would be judged as whole objects with no word of the cause.
+                // Report the broken kustomization. Its patches are unknown, so they would otherwise fail as whole
+                // objects with no hint of the cause.
                 files.put(absolute(path), new Found(path, Path.of(""), null));
             } else if (inChart || KUSTOMIZATIONS.contains(name)) {
                 skipped.accept(path, inChart ? Skip.HELM : Skip.KUSTOMIZATION);
@@ -112,7 +113,10 @@ final class FileFinder {
         }
     }
 
-    /** A pattern that starts with two stars and a slash also matches at the top, by way of the dot. */
+    /**
+     * Tells whether a glob excludes a path. The form with a leading dot lets a glob that starts with two stars and a
+     * slash match at the top level.
+     */
     private boolean isExcluded(Path path, Path relative) {
         return choice.excludes().stream()
                 .anyMatch(glob -> Stream.of(

@@ -10,15 +10,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Tells by its content whether a file holds whole objects for an API server. A broken manifest does. */
+/**
+ * Tells from a file's content whether it holds complete objects for an API server. A broken manifest counts as such a
+ * file.
+ */
 final class FileKinds {
-    /** Workflows, charts and values have neither of these at the start of a line. */
+    /**
+     * Matches a manifest's kind or apiVersion line. Workflows, charts and Helm values have neither at the start of a
+     * line.
+     */
     private static final Pattern HEADER =
             Pattern.compile("(?m)^(?:(?i:kind)[ \\t]*+:[ \\t\"']*+[A-Z]|(?i:apiVersion)[ \\t]*+:[ \\t]*+[^\\s/]++/)");
 
     private FileKinds() {}
 
-    /** Returns why a file is not judged, given its documents as they were read. */
+    /** Returns why a file is not validated, given its documents as they were read. */
     static Optional<Skip> skip(Path file, Manifests content) {
         List<Tree> objects = content.documents().stream()
                 .flatMap(document -> document.resource().stream())

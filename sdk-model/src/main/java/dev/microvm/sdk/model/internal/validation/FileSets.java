@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The documents of a repository, in the sets that are judged together.
+ * The documents of a repository, in the sets that are validated together.
  *
  * <p>A recursive run reads each file once for what its objects name, and again when its set is due. So memory holds the
  * names of all objects, but the objects of only one set.
@@ -65,7 +65,7 @@ public final class FileSets {
         return hasBlueprint;
     }
 
-    /** Returns the names of the files that are judged, in order. */
+    /** Returns the names of the files that are validated, in order. */
     public List<String> names() {
         return files.stream().map(file -> file.path().toString()).toList();
     }
@@ -73,7 +73,8 @@ public final class FileSets {
     /** Hands over each set in turn, with its counterpart among the previous files. */
     public void forEach(FileSets previous, ClusterApiVersion version, Consumer<Pair> action) {
         if (!choice.recursive() || clusters.isEmpty()) {
-            // An overlay's folder has nothing to judge. A whole repository without a manifest is a wrong path.
+            // An overlay's folder has nothing to validate, but a whole repository with no
+            // manifest means that the path is wrong.
             boolean isOverlay =
                     !choice.recursive() && files.isEmpty() && skipped.containsValue(Skip.KUSTOMIZATION.reason());
             if (!isOverlay) {
@@ -128,7 +129,10 @@ public final class FileSets {
         return lacksValues ? Optional.of(Skip.TEMPLATE) : FileKinds.skip(file.path(), content);
     }
 
-    /** Plain manifests are left alone, since their scripts may have a {@code ${NAME}} or a {@code $$} of their own. */
+    /**
+     * Reads a file, and renders it if it is a template. Plain manifests are left alone, since their scripts may have a
+     * {@code ${NAME}} or a {@code $$} of their own.
+     */
     private Manifests read(FileFinder.Found file) {
         Template text = file.read();
         if (rendersAll) {

@@ -27,7 +27,10 @@ final class FolderIndex<T> {
                 .add(value);
     }
 
-    /** Returns, by folder, those in this folder, or else those below the closest parent that has any. */
+    /**
+     * Returns the objects with a key, grouped by folder: those in the given folder, or else those below its closest
+     * ancestor that has any.
+     */
     NavigableMap<String, List<T>> nearest(Key key, String folder) {
         NavigableMap<String, List<T>> all = byKey.getOrDefault(key, Collections.emptyNavigableMap());
         if (all.containsKey(folder)) {

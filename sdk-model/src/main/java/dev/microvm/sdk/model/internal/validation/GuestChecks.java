@@ -36,7 +36,10 @@ final class GuestChecks {
             .map(GuestChecks::info)
             .toList();
 
-    /** What Cluster API and the provider add to a spec's texts at the least, and with the usual keys of RSA-2048. */
+    /**
+     * The minimum number of bytes that Cluster API and the provider add to a spec's texts. The next constant is the
+     * typical number, with RSA-2048 keys.
+     */
     private static final int LEAST_ADDED = 900;
 
     private static final int ADDED_FOR_WORKER = 1_500;
@@ -57,7 +60,7 @@ final class GuestChecks {
     }
 
     static void judge(Run run) {
-        // What a cluster already runs with cannot be certain to fail, and must not block its other changes.
+        // Settings that a cluster already runs with cannot be certain to fail, and must not block its other changes.
         Set<String> stored = nodesOf(run.previous(), run)
                 .flatMap(node -> mistakesOf(node, run))
                 .map(GuestChecks::identity)

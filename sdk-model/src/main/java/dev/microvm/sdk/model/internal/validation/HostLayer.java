@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
-/** Reports what flintlock makes of the spec that the provider would send it for a machine or a template. */
+/** Reports how flintlock would handle the spec that the provider sends for a machine or a template. */
 final class HostLayer {
     /** The provider never sends what these rules refuse, or the schema refuses it first. */
     private static final Set<String> OUT_OF_REACH = Set.of(
@@ -39,10 +39,10 @@ final class HostLayer {
             "vendor-data-lost",
             "cloudhypervisor-mac",
             "guest-agent-socket",
-            // Its cause is the bootstrap data, which does not exist until Cluster API has written it.
+            // This rule depends on the bootstrap data, which does not exist until Cluster API has written it.
             "firecracker-metadata");
 
-    /** As long as what Cluster API appends to an owner's name. */
+    /** A placeholder with the length of the suffix that Cluster API appends to an owner's name. */
     private static final String RANDOM_SUFFIX = "-xxxxx";
 
     static final List<RuleInfo> RULES = HostRules.ALL.stream()
@@ -70,7 +70,10 @@ final class HostLayer {
         }
     }
 
-    /** A template's machines are named after its users, and a pool's after a MachineSet that is named after the pool. */
+    /**
+     * Returns the longest machine name. Machines are named after the object that uses the template, and a pool's after
+     * a MachineSet that is named after the pool.
+     */
     private static String longestMachineName(Run run, Subject subject) {
         if (subject.is(Kind.MICROVM_MACHINE)) {
             return subject.key().name();

@@ -25,7 +25,7 @@ final class HostnameChecks {
     /** An action of a naming template, or the text between two. */
     private static final Pattern PART = Pattern.compile("\\{\\{([^{}]*+)}}|[^{]++");
 
-    /** Cluster API puts random characters in place of the rest of a name that would be too long. */
+    /** How many characters of an overlong name Cluster API keeps before it appends random ones. */
     private static final int KEPT_OF_LONG_NAME = 58;
 
     private HostnameChecks() {}
@@ -99,7 +99,7 @@ final class HostnameChecks {
     }
 
     private static void report(Subject owner, Field source, String who, String name, Check.Scope scope) {
-        // Nothing can be renamed, so an error would stop every change to an object that exists.
+        // An existing object cannot be renamed, so an error would block every change to it.
         scope.report(
                 scope.run().previous().find(owner.key()).isEmpty(),
                 owner,

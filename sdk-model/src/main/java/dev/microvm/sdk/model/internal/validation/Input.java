@@ -33,7 +33,9 @@ public record Input(List<Item> items, List<Problem> problems, boolean whole, Pre
                 .anyMatch(BlueprintDocument::is);
     }
 
-    /** Returns these objects as one part of a repository, of which the rest has other objects, and may be unreadable. */
+    /**
+     * Returns these objects as one part of a repository, whose other parts have further objects and may be unreadable.
+     */
     Input beside(Predicate<Key> others, boolean othersAreWhole) {
         return new Input(items, problems, whole && othersAreWhole, others);
     }

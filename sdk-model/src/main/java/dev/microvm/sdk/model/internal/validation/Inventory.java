@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The objects of one set of files, and the ways from one to another. */
+/** The objects of one set of files, and the references between them. */
 final class Inventory {
     private final List<Subject> subjects = new ArrayList<>();
     private final Map<Key, Subject> byKey = new HashMap<>();

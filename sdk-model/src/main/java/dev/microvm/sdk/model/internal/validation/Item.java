@@ -8,7 +8,7 @@ import java.util.function.Function;
 /**
  * One object, and the document that it was read or rendered from.
  *
- * @param places says where the author finds each of the object's fields
+ * @param places gives the source location of each of the object's fields
  */
 public record Item(Document document, Resource resource, Function<String, Problem.Place> places) {
     static Item of(Document document, Resource resource) {

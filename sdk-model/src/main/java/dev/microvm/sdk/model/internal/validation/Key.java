@@ -2,7 +2,7 @@ package dev.microvm.sdk.model.internal.validation;
 
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 
-/** What makes two documents the same object. */
+/** The identity of an object. Two documents with the same key describe the same object. */
 public record Key(String group, String kind, String namespace, String name) {
     static final String CORE = "";
     static final String CLUSTER_API = Kind.CLUSTER.group();

@@ -6,7 +6,7 @@ import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The rules for machine specs that flintlock takes gladly and that still give no working node. */
+/** The rules for machine specs that flintlock accepts but that give no working node. */
 final class MicrovmChecks {
     private static final List<Kind> MACHINES = List.of(Kind.MICROVM_MACHINE, Kind.MICROVM_TEMPLATE);
 
@@ -55,7 +55,7 @@ final class MicrovmChecks {
     private static void fixedValues(Subject template, Check.Scope scope) {
         Field spec = template.machine().spec();
         long replicas = scope.objects().referrersOf(template).stream()
-                // A deployment's own sets hold the same machines again.
+                // A MachineDeployment's own MachineSets would count the same machines twice.
                 .filter(owner -> !owner.is(Kind.MACHINE_SET)
                         || owner.at("metadata.ownerReferences").items().isEmpty())
                 .mapToLong(owner -> owner.at(GroupField.REPLICAS).integerOr(1))

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** The rules for a cluster's endpoint and its address ranges. */
 final class NetworkChecks {
 
-    /** More than any network has, and few enough to compare in pairs. */
+    /** A limit that is higher than any real network needs, and low enough to compare all pairs. */
     private static final int MOST_RANGES = 100;
 
     static final List<Check> ALL = List.of(

@@ -85,7 +85,10 @@ final class NodeChecks {
         }
     }
 
-    /** The host came into the id as failureDomain left the machine, which also tells for a supplied CRD. */
+    /**
+     * Tells whether provider ids include the host. The release that added it also removed a machine's {@code
+     * failureDomain}, so testing for that field works for a supplied CRD too.
+     */
     private static boolean idsNameTheHost(Schemas schemas) {
         return schemas.find(MicrovmMachine.TYPE.apiVersion(), MicrovmMachine.TYPE.kind())
                 .map(served -> served.schema().root().property("spec"))

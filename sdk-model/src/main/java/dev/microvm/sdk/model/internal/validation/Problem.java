@@ -8,7 +8,7 @@ import dev.microvm.sdk.model.manifest.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One breach of a rule.
+ * One violation of a rule.
  *
  * @param document null if the set as a whole is at fault
  * @param resource null if no object could be read
@@ -27,7 +27,10 @@ public record Problem(
         message = Summaries.shorten(message);
     }
 
-    /** Where the author finds the field. For a rendered object that is in its blueprint, if it has one source there. */
+    /**
+     * The source location of a field. For a rendered object it is in the blueprint, if a single field there produced
+     * it.
+     */
     public record Place(@Nullable Resource object, String field, int line) {
         public Place {
             field = Summaries.shorten(field);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Collects the problems of one run, up to a number for each rule and severity that no reader would get through. */
+/** Collects the problems of one run, up to a generous limit for each rule and severity. */
 public final class Problems {
     private final Predicate<Problem> wanted;
     private final List<Problem> kept;

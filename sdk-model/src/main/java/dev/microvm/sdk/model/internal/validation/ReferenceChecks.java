@@ -169,7 +169,7 @@ final class ReferenceChecks {
 
     private static void cni(Subject cluster, Check.Scope scope) {
         Inventory objects = scope.objects();
-        // Without its control plane, this is part of a cluster and says nothing of the rest.
+        // Without its control plane the input is only part of a cluster, and the rest may have a CNI.
         Optional<Subject> controlPlane = objects.controlPlaneOf(cluster);
         if (objects.isWhole()
                 && controlPlane.filter(found -> !found.kubeadm().installsCni()).isPresent()

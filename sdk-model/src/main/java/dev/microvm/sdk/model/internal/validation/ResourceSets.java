@@ -16,7 +16,7 @@ final class ResourceSets<T> {
 
     private record Entry<T>(LabelSelector selector, T set) {}
 
-    /** By namespace and one label that the selector demands. */
+    /** The sets, indexed by namespace and by one label that their selector requires. */
     private final Map<String, Map<List<String>, List<Entry<T>>>> entries = new HashMap<>();
 
     static LabelSelector selectorOf(Subject set) {

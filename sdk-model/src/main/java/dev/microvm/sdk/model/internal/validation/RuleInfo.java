@@ -3,7 +3,7 @@ package dev.microvm.sdk.model.internal.validation;
 /**
  * The name and description of a built-in rule.
  *
- * @param summary what the rule demands, in one line of Markdown
+ * @param summary what the rule requires, in one line of Markdown
  */
 public record RuleInfo(String id, String layer, String summary) {
     static final String SYNTAX = "syntax";

@@ -47,7 +47,7 @@ public final class Run {
     private final Inventory previous;
     private final Problems problems;
 
-    /** The fields of each document that are wrong in form, and that later rules would only complain of again. */
+    /** The malformed fields of each document, which later rules would only report again. */
     private final Map<Subject, Set<String>> malformed = new HashMap<>();
 
     private Run(Schemas base, Optional<VmProvider> hostProvider, Input previous, Input current, Problems problems) {

@@ -46,7 +46,7 @@ final class SchemaLayer {
     private SchemaLayer() {}
 
     /**
-     * Judges one object.
+     * Validates one object.
      *
      * @param breaches what the webhooks refuse in it, which is left for the admission layer to report
      */
@@ -93,8 +93,8 @@ final class SchemaLayer {
     }
 
     /**
-     * Where a default does not cure a fault, prefers the error in the document as it was written. It is plainer that a
-     * field is missing than that the empty text which a webhook put there is too short.
+     * If an error remains after defaulting, reports it for the document as written. It is clearer to say that a field
+     * is missing than that the empty string which a webhook put there is too short.
      */
     private static List<FieldError> asWritten(
             List<FieldError> written, List<FieldError> defaulted, List<Webhooks.Breach> breaches) {
@@ -111,7 +111,9 @@ final class SchemaLayer {
         return errors;
     }
 
-    /** Returns the group of one of our kinds, if another was written that is not simply some other product's. */
+    /**
+     * Returns the correct group of one of our kinds if another was written, unless that may be another product's group.
+     */
     static Optional<String> meantGroup(String group, String kind) {
         return Kind.named(kind)
                 .map(Kind::group)

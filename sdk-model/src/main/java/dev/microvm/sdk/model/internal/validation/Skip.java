@@ -1,6 +1,6 @@
 package dev.microvm.sdk.model.internal.validation;
 
-/** Why a file or a folder of a repository is not judged. */
+/** Why a file or a folder of a repository is not validated. */
 enum Skip {
     KUSTOMIZATION("kustomization"),
     PATCH("kustomize patch"),

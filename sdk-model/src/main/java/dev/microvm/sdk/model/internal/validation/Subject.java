@@ -30,7 +30,7 @@ final class Subject {
     private final Decoded decoded;
     private final Tree defaulted;
 
-    /** Takes a way to find the object that this one replaces, on which a default may depend. */
+    /** Creates a subject. {@code earlier} finds the object that this one replaces, on which a default may depend. */
     Subject(Item item, Schemas schemas, Function<Key, Optional<Subject>> earlier) {
         this.item = item;
         this.given = item.tree();
@@ -54,7 +54,10 @@ final class Subject {
                 : received;
     }
 
-    /** JSON's {@code 2.0} passes for an integer, and reaches the provider as one. */
+    /**
+     * Converts whole floating-point numbers, because JSON's {@code 2.0} is accepted as an integer and reaches the
+     * provider as one.
+     */
     private static @Nullable Object withWholeNumbers(@Nullable Object value) {
         if (value instanceof Tree tree) {
             Tree.Builder changed = Tree.builder();
@@ -87,7 +90,10 @@ final class Subject {
         return decoded;
     }
 
-    /** Returns the object as the server holds it before any webhook: named, placed, and without what the server owns. */
+    /**
+     * Returns the object as the server holds it before any webhook: with a name and a namespace, and without
+     * server-owned fields.
+     */
     Tree asReceived() {
         Tree metadata = decoded.object().tree("metadata");
         for (String owned : List.of(

@@ -28,12 +28,12 @@ public final class AdmissionRule {
         return id;
     }
 
-    /** Returns what the rule demands, in one line. */
+    /** Returns what the rule requires, in one line. */
     public String summary() {
         return summary;
     }
 
-    /** Returns what to do about a breach, which the webhook's own message does not say. */
+    /** Returns advice on fixing a violation, which the webhook's own message does not give. */
     public String advice() {
         return advice;
     }

@@ -23,7 +23,10 @@ final class AutoscalerBounds {
 
     private AutoscalerBounds() {}
 
-    /** With both bounds given, the count stays where it was, within them. It is empty if one cannot be read. */
+    /**
+     * Returns the default replica count: 1 without autoscaler bounds, and otherwise the previous count clamped to them.
+     * The result is empty if a bound cannot be parsed.
+     */
     static Optional<Long> replicas(Request request) {
         if (!decides(request)) {
             return Optional.of(1L);
@@ -51,7 +54,7 @@ final class AutoscalerBounds {
         for (String name : List.of(Keys.AUTOSCALER_MIN, Keys.AUTOSCALER_MAX)) {
             Field annotation = request.annotation(name);
             if (decides(request) && bound(request, name).isEmpty()) {
-                // The misspelling is the webhook's.
+                // The real webhook's message has this misspelling.
                 errors.add(FieldError.forbidden(
                         annotation.path(),
                         "failed to caculate " + request.kind().kind()

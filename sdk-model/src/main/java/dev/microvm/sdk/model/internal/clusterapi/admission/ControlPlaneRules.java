@@ -17,7 +17,7 @@ import java.util.function.BiConsumer;
 
 /** The rules for a KubeadmControlPlane, new or changed. */
 final class ControlPlaneRules {
-    /** The webhook's name for the reference to the machine template, which is not the field's. */
+    /** The path that the webhook reports for the machine template reference. It differs from the field's real path. */
     static final FieldPath TEMPLATE_AS_NAMED = FieldPath.of("spec", "machineTemplate", "infrastructure");
 
     static final String CONFIGURATION = "spec.kubeadmConfigSpec.clusterConfiguration.";
@@ -97,7 +97,7 @@ final class ControlPlaneRules {
     private static void surge(Request request, List<FieldError> errors) {
         Field rollingUpdate = GroupField.STRATEGY.in(request.object()).child("rollingUpdate");
         Field maxSurge = rollingUpdate.child("maxSurge");
-        // Go reads text that is no number, a percentage included, as 0.
+        // Go reads any non-numeric text, including a percentage, as 0.
         long surge = maxSurge.string().matches("[-+]?\\d{1,18}")
                 ? Long.parseLong(maxSurge.string())
                 : maxSurge.integerOr(maxSurge.isPresent() ? 0 : 1);
@@ -114,7 +114,7 @@ final class ControlPlaneRules {
     private static void certificates(Request request, List<FieldError> errors) {
         Field margin =
                 request.at("spec.rolloutBefore.certificatesExpiryDays", "spec.rollout.before.certificatesExpiryDays");
-        // In v1beta2 the schema has this bound.
+        // In v1beta2 the schema enforces this minimum.
         if (request.is(Layout.V1BETA1) && margin.integerOr(7) < 7) {
             errors.add(FieldError.invalid(margin.path(), margin.value(), "must be greater than or equal to 7"));
         }

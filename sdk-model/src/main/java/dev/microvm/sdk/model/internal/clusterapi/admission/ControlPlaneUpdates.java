@@ -22,7 +22,7 @@ final class ControlPlaneUpdates {
     private static final String KUBEADM = "spec.kubeadmConfigSpec.";
     private static final String CONFIGURATION = ControlPlaneRules.CONFIGURATION;
 
-    /** The fields that an update may change, with all that is below them. Any other field is fixed. */
+    /** The fields that an update may change, including everything below them. All other fields are immutable. */
     private static final List<String> CHANGEABLE = Stream.of(
                     below("spec.", "replicas version machineTemplate.metadata"),
                     below(KUBEADM, "bootCommands preKubeadmCommands postKubeadmCommands files users mounts"),
@@ -58,7 +58,7 @@ final class ControlPlaneUpdates {
             .flatMap(List::stream)
             .toList();
 
-    /** For each minor version, the first patch whose kubeadm pulls from the present registry. */
+    /** For each minor version, the first patch release whose kubeadm pulls from the current registry. */
     private static final Map<Integer, Integer> FIRST_PATCH_ON_NEW_REGISTRY = Map.of(22, 17, 23, 15, 24, 9);
 
     /** The releases of CoreDNS, oldest first, between which Cluster API 1.14 can migrate a Corefile. */
@@ -124,7 +124,10 @@ final class ControlPlaneUpdates {
         fixedFields(request, new Field(patch.tree("spec"), FieldPath.of("spec")), errors);
     }
 
-    /** Only the patch's leaves count. So an object may be added for its changeable fields, but not be removed. */
+    /**
+     * Reports changes to immutable fields. Only the leaves of the merge patch are checked, so an object with only
+     * changeable fields may be added but not removed.
+     */
     private static void fixedFields(Request request, Field change, List<FieldError> errors) {
         String path = change.path().toString();
         if (CHANGEABLE.contains(path)
@@ -142,7 +145,7 @@ final class ControlPlaneUpdates {
         return Versions.parse(request.layout(), controlPlane.at("spec.version").string());
     }
 
-    /** Returns the version that a v1beta1 update moves to. A new suffix alone is no move. */
+    /** Returns the version that a v1beta1 update moves to. A change of only the suffix does not count. */
     private static Optional<KubernetesVersion> newV1beta1Version(Request request) {
         return versionOf(request, request.object())
                 .filter(to -> request.is(Layout.V1BETA1)

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the mutating webhooks fill into an object that they have read. A value of the wrong type is left as it is. */
+/** Applies the defaults of the mutating webhooks. A value of the wrong type is left as it is. */
 final class Defaults {
     private static final String ROLLING_UPDATE = "RollingUpdate";
 
@@ -87,7 +87,7 @@ final class Defaults {
         }
     }
 
-    /** A name that cannot be a label's value stands there as its 32-bit FNV-1a hash. */
+    /** Returns the name, or its 32-bit FNV-1a hash if the name is not a valid label value. */
     private static String asLabelValue(String name) {
         if (Names.labelValue(name).isEmpty()) {
             return name;
@@ -100,7 +100,7 @@ final class Defaults {
         return "hash_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes) + "_z";
     }
 
-    /** What a MachineSet and a MachineDeployment share. */
+    /** Applies the defaults that a MachineSet and a MachineDeployment share. */
     private void group(String nameLabel, String name) {
         labelWithCluster();
         AutoscalerBounds.replicas(request).ifPresent(replicas -> fill(request.at("spec.replicas"), replicas));
@@ -163,7 +163,7 @@ final class Defaults {
         }
     }
 
-    /** The webhook puts its prefix even before a version that is missing. */
+    /** Adds the {@code v} prefix. Like the webhook, it does so even if the version is missing. */
     private void requireVersion(Field version) {
         fill(version, "v");
         prefixVersion(version);

@@ -14,7 +14,7 @@ import dev.microvm.sdk.model.internal.kubernetes.meta.FieldError;
 import java.util.List;
 import java.util.Set;
 
-/** What Cluster API refuses unless it was installed with a feature that is off by default. */
+/** Rejects fields that need a Cluster API feature gate that is off by default. */
 final class FeatureGates {
     static final AdmissionRule RULE = new AdmissionRule(
             "feature-gate",

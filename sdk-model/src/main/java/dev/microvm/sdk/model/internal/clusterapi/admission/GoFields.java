@@ -7,8 +7,8 @@ import dev.microvm.sdk.model.internal.kubernetes.schema.Schema;
 import java.util.Set;
 
 /**
- * What the schemas do not say about the Go structs into which a webhook reads an object. A field is named alone, or
- * after its parent where the name alone would be ambiguous. The parent of a spec's own fields is the kind.
+ * Facts about a webhook's Go structs that the schemas do not give. A field is listed by its name, or as {@code
+ * parent.name} where the name alone would be ambiguous. The parent of a spec's own fields is the kind.
  */
 final class GoFields {
     private static final Set<String> DURATIONS = names("""
@@ -20,16 +20,16 @@ final class GoFields {
             spec metadata template controlPlaneEndpoint topology.controlPlane nodeRegistration localAPIEndpoint etcd
             networking apiServer controllerManager scheduler dns discovery""");
 
-    /** The optional strings and booleans of v1beta1 that are pointers, and so keep a zero. */
+    /** The optional strings and booleans of v1beta1 that are pointers, and so keep their zero value. */
     private static final Set<String> OLD_POINTERS = names("""
             version providerID failureDomain dataSecretName rollingUpdate.deletePolicy unhealthyRange gecos groups
             homeDir shell passwd primaryGroup sudo tableType partition replaceFS imagePullSerial inactive lockPassword
             enable enabled overwrite optional""");
 
-    /** The strings of v1beta2 that are pointers. All of its booleans are. */
+    /** The strings of v1beta2 that are pointers. All of its booleans are pointers too. */
     private static final Set<String> NEW_POINTERS = names("dataSecretName extraArgs.value kubeletExtraArgs.value");
 
-    /** The optional numbers that are not pointers, and so lose a zero. */
+    /** The optional numbers that are not pointers, and so are omitted when they are zero. */
     private static final Set<String> OLD_PLAIN_NUMBERS = names("bindPort MachineSet.minReadySeconds");
 
     private static final Set<String> NEW_PLAIN_NUMBERS = names("""
@@ -57,7 +57,7 @@ final class GoFields {
             boolean core = CORE_TYPES.contains(parent) && owner.property("propagation") == null;
             return (layout == Layout.V1BETA1 || core) && !has(NEVER_FILLED, parent, name);
         }
-        // Go takes a duration and a quantity for structs.
+        // Durations and quantities are structs in Go.
         if (name.equals("retryPeriod") || name.equals("divisor")) {
             return true;
         }

@@ -28,16 +28,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What becomes of a spec that a webhook reads into Go structs and writes out again. Most empty values are dropped, some
- * missing ones are filled in, and durations and times get their standard form. A value that Go cannot read, or a field
- * that the bundled schema lacks, is left as it is.
+ * Reproduces what happens to a spec when a webhook reads it into Go structs and writes out again. Most empty values are
+ * dropped, some missing ones are filled in, and durations and times get their standard form. A value that Go cannot
+ * read, or a field that the bundled schema lacks, is left as it is.
  */
 final class GoRoundTrip {
     private static final Map<String, Schema> SCHEMAS = new ConcurrentHashMap<>();
     private static final Pattern TOKEN = Pattern.compile("[a-z0-9]{6}\\.[a-z0-9]{16}");
 
     /**
-     * An object after the trip.
+     * An object after the round trip.
      *
      * @param unreadable the values that would have made the webhook refuse it, each with Go's message as its detail
      */
@@ -59,8 +59,8 @@ final class GoRoundTrip {
     }
 
     /**
-     * Returns what a v1beta2 webhook answers with. It takes back each removal that the trip alone would have made, which
-     * leaves only those inside an object that was empty until it got a default.
+     * Returns the object as a v1beta2 webhook returns it. The webhook restores each field that the round trip alone
+     * dropped, except inside an object that was empty until it got a default.
      */
     static @Nullable Object keepingOmitted(@Nullable Object sent, @Nullable Object read, @Nullable Object defaulted) {
         if (sent instanceof Tree original && defaulted instanceof Tree result) {
@@ -97,7 +97,9 @@ final class GoRoundTrip {
                 .orElseThrow();
     }
 
-    /** Takes null for a value that was not sent, and returns null for one that Go writes as null. */
+    /**
+     * Round-trips one value. A null argument means that no value was sent, and a null result means that Go writes null.
+     */
     private @Nullable Object value(Schema schema, String name, @Nullable Object sent, FieldPath path) {
         Object value = sent == null ? zero(schema, name) : Scalars.wholeIfPossible(sent);
         if (value == null || schema.preservesUnknownFields()) {
@@ -199,7 +201,10 @@ final class GoRoundTrip {
         };
     }
 
-    /** To Go, a struct that was given an empty list or map is not empty, although nothing of it is written. */
+    /**
+     * Tells whether Go treats a value as empty. A struct that was given an empty list or map is not empty, although
+     * none of its fields is written.
+     */
     private static boolean isEmpty(Schema schema, @Nullable Object sent, @Nullable Object written) {
         if (written instanceof Tree object && schema.type().equals("object")) {
             return object.isEmpty() && !(sent instanceof Tree given && holdsCollection(schema, given));

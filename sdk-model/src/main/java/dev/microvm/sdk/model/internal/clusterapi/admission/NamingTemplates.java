@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tries out a Go template for machines' names, as the webhooks do. It renders fields, plain strings and comments. A
+ * Test-renders a Go template for machine names, as the webhooks do. It renders fields, plain strings and comments. A
  * template that uses more of Go's language is only checked for unknown functions and unclosed blocks.
  */
 final class NamingTemplates {
@@ -34,7 +34,7 @@ final class NamingTemplates {
     /**
      * Returns what is wrong with a template.
      *
-     * @param owner the name under which it can refer to the object that makes the machines
+     * @param owner the template variable for the object that creates the machines
      */
     static List<String> problems(String template, String owner) {
         List<String> problems = new ArrayList<>(0);
@@ -64,7 +64,7 @@ final class NamingTemplates {
         return name.length() > LONGEST_NAME ? name.substring(0, LONGEST_NAME - RANDOM.length()) + RANDOM : name;
     }
 
-    /** Returns nothing if the template needs more of Go's language than this has. */
+    /** Renders the template, or returns empty if it uses Go template features that this class lacks. */
     private static Optional<String> render(String template, Tree data) {
         if (ACTION.matcher(template).replaceAll(" ").contains("{{")) {
             throw notParsed(template, "unclosed action");

@@ -43,7 +43,7 @@ final class Selectors {
                 .collect(Collectors.joining(","));
     }
 
-    /** Returns the selector, or adds the reason why it is none. */
+    /** Parses the selector. If it is invalid, this adds an error and returns empty. */
     static Optional<LabelSelector> read(Field selector, List<FieldError> errors) {
         try {
             LabelSelector read = LabelSelector.fromTree(selector.tree());

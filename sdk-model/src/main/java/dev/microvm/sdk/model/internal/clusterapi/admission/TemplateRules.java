@@ -68,7 +68,7 @@ final class TemplateRules {
 
     private static void naming(Request request, List<FieldError> errors) {
         Field template = request.at("spec.machineNamingStrategy.template", "spec.machineNaming.template");
-        // The schema refuses a longer one, which could also be slow to read.
+        // The schema rejects a longer template, which could also be slow to parse.
         if (!template.string().isEmpty() && template.string().length() <= 256) {
             String owner = request.kind() == CONTROL_PLANE ? "kubeadmControlPlane" : "machineSet";
             errors.addAll(FieldError.invalid(

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** The one CEL rule of Cluster API's that the bundled CRDs would miss, since they hold no CEL. */
+/** Implements the CEL rule of Cluster API that argument names are unique, because the bundled CRDs hold no CEL. */
 public final class UniqueArguments {
     private static final List<String> LISTS = List.of(
             "clusterConfiguration.apiServer.extraArgs",

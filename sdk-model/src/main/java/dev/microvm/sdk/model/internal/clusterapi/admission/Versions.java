@@ -17,7 +17,7 @@ final class Versions {
 
     private Versions() {}
 
-    /** Reads a Kubernetes version, which has its {@code v}. */
+    /** Parses a Kubernetes version, which must start with {@code v}. */
     static Optional<KubernetesVersion> parse(Layout layout, String text) {
         Matcher parts = (layout == Layout.V1BETA1 ? LOOSE : SEMANTIC).matcher(text);
         return parts.matches()
@@ -32,7 +32,7 @@ final class Versions {
         if (layout == Layout.V1BETA1) {
             return parse(layout, text);
         }
-        // A tag cannot hold the plus before a build, so an underscore stands for it.
+        // An image tag cannot contain the '+' before build metadata, so '_' replaces it.
         String full =
                 text.replace('_', '+') + (text.matches("v\\d+") ? ".0.0" : text.matches("v\\d+\\.\\d+") ? ".0" : "");
         return parse(layout, full.replaceFirst("^v(?>0*(\\d+))\\.(?>0*(\\d+))\\.0*(\\d)", "v$1.$2.$3"));

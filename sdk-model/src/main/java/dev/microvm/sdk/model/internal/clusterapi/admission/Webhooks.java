@@ -83,8 +83,8 @@ public final class Webhooks {
     }
 
     /**
-     * Returns the object as the mutating webhook answers with it, which is before the API server validates the schema.
-     * What {@link #refusalToMutate} finds is left as it is.
+     * Returns the object as the mutating webhook returns it, before the API server validates the schema. Values that
+     * {@link #refusalToMutate} reports are left as they are.
      */
     public static Tree mutate(Tree object, @Nullable Tree old) {
         return request(object, old)
@@ -103,7 +103,7 @@ public final class Webhooks {
         return defaulted.equals(read) ? sent : (Tree) requireNonNull(GoRoundTrip.keepingOmitted(sent, read, defaulted));
     }
 
-    /** Returns every breach by an object that has been through {@link #mutate}. */
+    /** Returns every rule violation in an object that has been through {@link #mutate}. */
     public static List<Breach> check(Tree object, @Nullable Tree old) {
         List<Breach> breaches = new ArrayList<>();
         request(object, old).ifPresent(request -> {
@@ -158,7 +158,10 @@ public final class Webhooks {
         return Optional.of(deny(422, "validation", request, errors, reason));
     }
 
-    /** The control plane's Status names the core group, not its own. */
+    /**
+     * Returns the group that the webhook's Status reports. For a control plane that is the Cluster's group, not its
+     * own.
+     */
     private static String groupInStatus(Kind kind) {
         return (kind == CONTROL_PLANE ? CLUSTER : kind).group();
     }

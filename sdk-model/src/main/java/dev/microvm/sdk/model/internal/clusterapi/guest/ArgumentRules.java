@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the kubelet and the control plane demand of their arguments, in the version that the node runs. */
+/** The rules for the arguments of the kubelet and the control plane, in the version that the node runs. */
 final class ArgumentRules {
     private static final Pattern SECOND_WORD = Pattern.compile("\\s[^\\s-]");
     private static final Pattern QUOTES = Pattern.compile("[\"'\\\\]");
@@ -44,7 +44,9 @@ final class ArgumentRules {
             return Optional.ofNullable(Flags.of(section).get(name));
         }
 
-        /** systemd takes quotes out of the kubelet's arguments. */
+        /**
+         * Tells whether the program receives the value as written. systemd strips quotes from the kubelet's arguments.
+         */
         boolean isLiteral() {
             return NodeSetup.isLiteral(field.string())
                     && !(program.equals(Flags.KUBELET)
@@ -139,7 +141,7 @@ final class ArgumentRules {
                         .filter(flag -> !flag.isIn(minor))
                         .ifPresent(flag -> {
                             boolean isGone = minor > flag.last();
-                            // A patch release may bring an older version a new gate, for a fix.
+                            // A patch release may backport a new gate to an older version as part of a fix.
                             boolean isCertain = flag.isMissingIn(minor)
                                     && (isGone || !given.section().equals(Flags.GATES));
                             found.add(
@@ -173,7 +175,7 @@ final class ArgumentRules {
                                         .orElse("; check its name")));
     }
 
-    /** There are more gates than a search for the nearest name looks at. */
+    /** Returns the known names of similar length, because there are more gates than the spelling search examines. */
     private static List<String> nearInLength(Given given, Optional<Integer> minor) {
         return Flags.of(given.section()).entrySet().stream()
                 .filter(row -> Math.abs(row.getKey().length() - given.name().length()) <= 2
@@ -247,14 +249,14 @@ final class ArgumentRules {
                             if (sides.length > 1) {
                                 taint(argument.field(), label[0], label.length > 1 ? label[1] : "", sides[1], found);
                             } else if (!taint.endsWith("-")) {
-                                // A closing dash asks for a taint's removal, which the kubelet reads and ignores.
+                                // A trailing dash requests a taint's removal, which the kubelet reads and ignores.
                                 found.fails(
                                         argument.field(),
                                         "the kubelet exits on the taint " + GuestRule.Mistakes.quote(taint)
                                                 + ", which has no effect; write key=value:NoSchedule");
                             }
                         }));
-        // For a worker, the argument takes the place of the list.
+        // On a worker, the kubelet argument replaces the list of taints.
         if (flags.isEmpty() || node.isControlPlane()) {
             node.at(node.step().taints())
                     .items()

@@ -16,16 +16,16 @@ import java.util.stream.Stream;
 public record BootstrapData(List<Text> texts) {
     private static final String INDENT = " ".repeat(6);
 
-    /** The text for which Go's YAML writer needs single quotes. */
+    /** Matches text that Go's YAML writer puts in single quotes. */
     private static final Pattern NOT_PLAIN = Pattern.compile("^[\\[\\]{},#&*!|>'\"%@`]|: | #");
 
     /** How Cluster API puts a text into the YAML. */
     enum Form {
-        /** With the quotes that it needs. */
+        /** The text is quoted as needed. */
         QUOTED,
-        /** As it is, after a key. */
+        /** The text follows a key without any quoting. */
         PLAIN,
-        /** Indented, as a block. */
+        /** The text is indented as a block scalar. */
         BLOCK
     }
 

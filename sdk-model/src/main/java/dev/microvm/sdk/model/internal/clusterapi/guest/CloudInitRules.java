@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
 
-/** What cloud-init demands of the bootstrap data, and of the files in it. */
+/** The rules that cloud-init imposes on the bootstrap data and the files in it. */
 final class CloudInitRules {
-    /** A text that YAML is sure to read as it is meant, so that it need not be parsed. */
+    /** Matches text that is certainly a plain YAML scalar, and so need not be parsed. */
     private static final Pattern SIMPLE_VALUE = Pattern.compile("[\\w/][\\w/.+=@ -]*+");
 
     private static final Pattern SIMPLE_BLOCK = Pattern.compile(" {6}[!-~][ -~\\t\\n]*+");
@@ -89,7 +89,7 @@ final class CloudInitRules {
         }
     }
 
-    /** A list's item may hold a colon, and is then read as a map. */
+    /** Tells whether the entry parses as YAML. A list item may contain a colon, and is then read as a map. */
     private static boolean isYaml(String entry, Field field) {
         String text = field.path().toString().endsWith("]") ? entry.replaceFirst("key: ", "") : entry;
         try {
@@ -128,7 +128,10 @@ final class CloudInitRules {
                 });
     }
 
-    /** Python skips foreign characters of ASCII, and stops at the padding that completes a group of four. */
+    /**
+     * Tells whether Python can decode the text. It skips ASCII characters outside the Base64 alphabet, and stops at the
+     * padding that completes a group of four.
+     */
     private static boolean isBase64(String content) {
         int digits = 0;
         int padding = 0;

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the Kubernetes programs can parse as the value of a flag. */
+/** Checks whether the Kubernetes programs can parse a flag's value. */
 final class FlagValues {
     private static final Pattern BOOL = Pattern.compile("[01tfTF]|true|false|True|False|TRUE|FALSE");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(0|[1-9]\\d*+)");
@@ -20,15 +20,15 @@ final class FlagValues {
     private static final Pattern FLOAT =
             Pattern.compile("(?i)[+-]?((\\d++\\.?\\d*+|\\.\\d++)(e[+-]?\\d++)?|inf|infinity|nan|0x.*)");
 
-    /** These two have the type of other maps, and another sign between key and value. */
+    /** These two flags have the same type as other maps, but a different separator between key and value. */
     private static final Set<String> THRESHOLDS = Set.of("eviction-hard", "eviction-soft");
 
     private FlagValues() {}
 
-    /** Returns what the flag takes, if that is not this value. */
+    /** Returns a description of the values that the flag accepts, or empty if this value is valid. */
     static Optional<String> expected(String name, String type, String value) {
         if (name.equals(Flags.GATES)) {
-            // The API server's gates may have a component before them, which changes nothing here.
+            // The API server's gates may have a component prefix, which does not affect this check.
             return unless(
                     pairs(value).allMatch(pair -> pair.size() == 2 && isBool(pair.get(1))),
                     "Name=true or Name=false, with commas between them");

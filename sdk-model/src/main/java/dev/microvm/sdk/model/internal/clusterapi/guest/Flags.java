@@ -16,7 +16,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The flags and feature gates of each program, as the Kubernetes releases that were measured have them. */
+/**
+ * The flags and feature gates of each program, as recorded from a sample of Kubernetes releases (the measured
+ * versions).
+ */
 final class Flags {
     static final String KUBELET = "kubelet";
     static final String GATES = "feature-gates";
@@ -38,12 +41,15 @@ final class Flags {
             return minor >= first && minor <= last;
         }
 
-        /** Returns the measured version from which it is known to be gone. */
+        /** Returns the first measured version that no longer has the flag. */
         int goneIn() {
             return Objects.requireNonNullElse(MEASURED.higher(last), Integer.MAX_VALUE);
         }
 
-        /** Tells whether it is known to be missing. A version between two that were measured may go with either. */
+        /**
+         * Tells whether a minor version is known to lack the flag. A version between two measured ones could match
+         * either, so it counts only if both lack the flag.
+         */
         boolean isMissingIn(int minor) {
             return minor >= goneIn() || minor <= Objects.requireNonNullElse(MEASURED.lower(first), -1);
         }

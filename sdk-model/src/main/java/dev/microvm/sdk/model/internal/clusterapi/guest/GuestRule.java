@@ -6,9 +6,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** One demand of a program in the guest, with the code that looks for breaches of it. */
+/** One requirement of a program in the guest, with the code that checks it. */
 public record GuestRule(String id, String summary, BiConsumer<NodeSetup, Mistakes> body) {
-    /** Where a rule reports. */
+    /** Collects the mistakes that a rule finds. */
     public static final class Mistakes {
         private static final int LONGEST_QUOTE = 80;
 
@@ -26,7 +26,7 @@ public record GuestRule(String id, String summary, BiConsumer<NodeSetup, Mistake
             return GoText.quote(value.length() > LONGEST_QUOTE ? value.substring(0, LONGEST_QUOTE) + "..." : value);
         }
 
-        /** Returns the place for mistakes in the fields of the Cluster. */
+        /** Returns a collector for mistakes in the Cluster's fields. */
         Mistakes inCluster() {
             return new Mistakes(rule, true, sink);
         }
@@ -47,7 +47,9 @@ public record GuestRule(String id, String summary, BiConsumer<NodeSetup, Mistake
             add(Mistake.Effect.HARMS, field, message);
         }
 
-        /** Reports a text that kubeadm refuses. One that is absent, or that the guest fills in, passes. */
+        /**
+         * Reports a value that kubeadm rejects. An absent value passes, as does one that the guest fills in at boot.
+         */
         void require(Field field, Predicate<String> isValid, String advice) {
             String text = field.string();
             if (!text.isEmpty() && NodeSetup.isLiteral(text) && !isValid.test(text)) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Every rule for what happens between a microVM's start and its Node. */
+/** All rules for the boot of a node, from the microVM's start until its Node registers. */
 public final class GuestRules {
     /** The rules for what ends up in kubeadm's configuration file. */
     private static final List<GuestRule> CONFIGURATION = Stream.of(

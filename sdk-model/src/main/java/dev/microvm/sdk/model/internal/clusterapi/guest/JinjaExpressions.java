@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Judges the tokens of one Jinja expression. */
+/** Checks the tokens of one Jinja expression. */
 final class JinjaExpressions {
     private static final Set<String> OPERATORS = words("+ - * / // % ** ~ == != < <= > >= and or in if else ,");
     private static final Set<String> ARITHMETIC = words("+ - * / // % **");
@@ -81,7 +81,7 @@ final class JinjaExpressions {
         return !wantsValue || previous.equals(",");
     }
 
-    /** Returns the first filter or test that Jinja does not have, and is sure to look for. */
+    /** Returns the first unknown filter or test that Jinja is certain to look up. */
     static Optional<String> unknownFilterOrTest(List<String> expression) {
         return unknownFilter(expression.contains("if") ? evaluated(expression) : expression)
                 .or(() -> unknownTest(evaluated(expression)));
@@ -110,7 +110,10 @@ final class JinjaExpressions {
                 .findFirst();
     }
 
-    /** Returns the evaluated tokens from each operand on, for the first operand and for those of arithmetic. */
+    /**
+     * Returns the evaluated tokens starting at each operand: the first one, and each that follows an arithmetic
+     * operator.
+     */
     static Stream<List<String>> operands(List<String> expression) {
         List<String> tokens = evaluated(expression);
         return IntStream.range(0, tokens.size())

@@ -10,12 +10,12 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The rules for bootstrap data as a Jinja template, on any error in which cloud-init drops all of it. */
+/** The rules for bootstrap data as a Jinja template. On any template error, cloud-init drops all of the data. */
 final class JinjaRules {
     private static final String DROPS = ", so cloud-init drops all of the bootstrap data";
     private static final String HOW_TO_QUOTE = "to keep it as text, put it between {% raw %} and {% endraw %}";
 
-    /** What cloud-init has under {@code v1}, and also at the top. */
+    /** The variables that cloud-init defines both under {@code v1} and at the top level. */
     private static final Set<String> STANDARD = JinjaExpressions.words(
             "_beta_keys availability_zone cloud_id cloud_name distro distro_release distro_version instance_id kernel_release local_hostname"
                     + " machine platform public_ssh_keys python_version region subplatform system_platform variant");
@@ -25,7 +25,7 @@ final class JinjaRules {
             "ds v1 base64_encoded_keys sensitive_keys merged_cfg merged_system_cfg sys_info system_info features userdata vendordata"
                     + " range dict lipsum cycler joiner namespace");
 
-    /** What the provider and flintlock give a guest. */
+    /** The metadata keys that the provider and flintlock give a guest. */
     private static final List<String> METADATA = List.of("instance_id", "local_hostname", "platform", "vm_host");
 
     private static final Set<String> METHODS = JinjaExpressions.words("get items keys values");
@@ -37,7 +37,7 @@ final class JinjaRules {
                     "Each variable of that template is one that cloud-init or flintlock gives.",
                     JinjaRules::variables));
 
-    /** All texts as one, since a tag can begin in one and end in another. */
+    /** All texts joined together, since a tag can begin in one and end in another. */
     private record Joined(JinjaSyntax syntax, TreeMap<Integer, Field> fields) {
         static Joined of(NodeSetup node) {
             StringBuilder all = new StringBuilder();
@@ -55,7 +55,7 @@ final class JinjaRules {
             return requireNonNull(fields.floorEntry(offset)).getValue();
         }
 
-        /** Quotes a name from the template, unless it stands in a Secret. */
+        /** Quotes a name from the template, unless it comes from a Secret. */
         String show(int offset, String name) {
             return at(offset).value() instanceof String ? " " + GuestRule.Mistakes.quote(name) : "";
         }

@@ -12,9 +12,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads a template far enough to say where Jinja would refuse it. It passes what it is not sure of.
+ * Parses a template just enough to find where Jinja would reject it. When in doubt, it accepts the template.
  *
- * <p>No Java library has Jinja's own grammar, and it is the differences that matter here.
+ * <p>No Java library has exactly Jinja's grammar, and the differences matter here.
  */
 final class JinjaSyntax {
     private static final Pattern OPENING = Pattern.compile("\\{[{%#][-+]?");
@@ -31,7 +31,7 @@ final class JinjaSyntax {
             Set.of("if", "for", "macro", "call", "filter", "with", "block", "autoescape");
     private static final Set<String> OTHER_STATEMENTS = Set.of("do", "print", "include", "import", "from", "extends");
 
-    /** Something wrong, and the offset of the tag that it is in. */
+    /** A syntax error, and the offset of the tag that it is in. */
     record Fault(int offset, String problem) {}
 
     /** An expression that is evaluated whatever the statements do. */

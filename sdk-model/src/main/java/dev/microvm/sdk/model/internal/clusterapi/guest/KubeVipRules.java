@@ -7,7 +7,7 @@ import dev.microvm.sdk.model.internal.document.path.Field;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The rules that hold kube-vip's settings against the machine and the API server. */
+/** The rules that check kube-vip's settings against the machine and the API server. */
 final class KubeVipRules {
     private static final long DEFAULT_PORT = 6443;
 

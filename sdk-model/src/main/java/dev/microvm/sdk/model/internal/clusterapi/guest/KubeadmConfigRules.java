@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What kubeadm demands of its configuration, apart from ranges and arguments. */
+/** The rules that kubeadm imposes on its configuration, apart from address ranges and arguments. */
 final class KubeadmConfigRules {
     private static final Pattern LEADING_ZEROS = Pattern.compile("(?<![\\p{XDigit}])0+(?=\\p{XDigit})");
     private static final Pattern TOKEN = Pattern.compile("[a-z0-9]{6}\\.[a-z0-9]{16}");
@@ -20,7 +20,7 @@ final class KubeadmConfigRules {
     private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[^\\[\\]]*]|[^:\\[\\]]*):[^:\\[\\]]*");
     private static final Pattern URL_SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:.*");
 
-    /** A registry or the first part of a name, and then the further parts. */
+    /** Matches an image repository: a registry or first path component, followed by further components. */
     private static final Pattern REPOSITORY =
             Pattern.compile("([A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?|\\[[\\p{XDigit}:]+])(:\\d+)?"
                     + "(/[a-z0-9]++((\\.|__?+|-++)[a-z0-9]++)*+)*+");
@@ -62,7 +62,7 @@ final class KubeadmConfigRules {
 
     private KubeadmConfigRules() {}
 
-    /** kubeadm still reads the addresses with leading zeros that Go has come to refuse. */
+    /** Removes leading zeros, which kubeadm still accepts in addresses although Go now rejects them. */
     static String withoutLeadingZeros(String address) {
         return LEADING_ZEROS.matcher(address).replaceAll("");
     }

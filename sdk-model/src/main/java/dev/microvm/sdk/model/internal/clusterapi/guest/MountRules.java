@@ -19,7 +19,7 @@ final class MountRules {
     private static final List<String> PATH_TYPES =
             List.of("DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice");
 
-    /** What kubeadm mounts besides the certificates' directory, or a container has by itself. */
+    /** The paths that kubeadm mounts besides the certificate directory, or that every container has. */
     private static final List<String> ALWAYS_THERE = List.of(
             "/dev",
             "/proc",
@@ -31,7 +31,7 @@ final class MountRules {
             "/etc/kubernetes/controller-manager.conf",
             "/etc/kubernetes/scheduler.conf");
 
-    /** The files that a program reads at its start, whatever its other arguments are. */
+    /** The arguments that name a file which a program reads at startup, whatever its other arguments are. */
     private static final Set<String> ALWAYS_READ = Set.of(
             "admission-control-config-file",
             "audit-policy-file",
@@ -61,7 +61,10 @@ final class MountRules {
 
     private MountRules() {}
 
-    /** A patch of kubeadm's can change a Pod in any way. */
+    /**
+     * Returns the effect of a mistake. It is never certain to fail if there are kubeadm patches, which can change a Pod
+     * in any way.
+     */
     private static Mistake.Effect effect(NodeSetup node, boolean isFatal) {
         return isFatal && node.at(node.step().patches()).string().isEmpty()
                 ? Mistake.Effect.FAILS

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * All that decides the first boot of one kind of node.
+ * Everything that determines the first boot of one kind of node.
  *
  * @param cluster the Cluster, which is empty if it is not known
  * @param secrets finds a Secret of the cluster's namespace by its name
@@ -46,7 +46,7 @@ public record NodeSetup(
         return Layout.ofObject(kubeadm.object()).argumentFields(list);
     }
 
-    /** Returns the value of an argument of the control plane. Of several with one name, the last counts. */
+    /** Returns the value of an argument of the control plane. If a name repeats, the last value wins. */
     Optional<String> argument(Component component, String name) {
         return arguments(ofControlPlane(component.arguments())).stream()
                 .filter(argument -> argument.name().equals(name))

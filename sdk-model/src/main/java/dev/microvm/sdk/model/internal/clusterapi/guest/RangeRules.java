@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What kubeadm and the control plane demand of the pod and Service ranges. */
+/** The rules that kubeadm and the control plane impose on the pod and Service ranges. */
 public final class RangeRules {
-    /** kubeadm wants 10 addresses for Services and 14 for Pods, which both take this many bits. */
+    /** kubeadm requires 10 addresses for Services and 14 for Pods, and both need this many host bits. */
     private static final int FEWEST_BITS = 4;
 
     private static final int MOST_SERVICE_BITS = 20;
@@ -64,7 +64,7 @@ public final class RangeRules {
         return ranges(node, KubeadmField.SERVICE_SUBNET, ClusterField.SERVICE_CIDRS);
     }
 
-    /** Cluster API takes the Cluster's ranges where the kubeadm spec has none. */
+    /** Returns the kubeadm spec's ranges or, as Cluster API does, the Cluster's if the spec has none. */
     private static List<Range> ranges(NodeSetup node, ApiField inSpec, ApiField inCluster) {
         Field own = node.ofControlPlane(inSpec);
         boolean fromCluster = node.isControlPlane() && own.string().isEmpty();
@@ -145,7 +145,10 @@ public final class RangeRules {
                 .map(bits -> 1 << bits);
     }
 
-    /** kubeadm reads only the arguments that name a family, although the controller manager has one that does not. */
+    /**
+     * Checks the per-node mask sizes. kubeadm reads only the arguments for a specific IP family, although the
+     * controller manager also has a general one.
+     */
     private static void nodeMasks(NodeSetup node, GuestRule.Mistakes found) {
         for (Range pods : pods(node)) {
             int prefix = pods.cidr().prefixLength();

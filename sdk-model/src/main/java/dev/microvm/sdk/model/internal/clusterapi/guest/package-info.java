@@ -1,6 +1,6 @@
 /**
- * What cloud-init, kubeadm, the kubelet and the control plane make of a node's settings. Begin at {@link
- * dev.microvm.sdk.model.internal.clusterapi.guest.GuestRules}, by which the validator and the simulation both judge.
+ * Predicts how cloud-init, kubeadm, the kubelet and the control plane handle a node's settings. Begin at {@link
+ * dev.microvm.sdk.model.internal.clusterapi.guest.GuestRules}, which both the validator and the simulation use.
  */
 @NullMarked
 package dev.microvm.sdk.model.internal.clusterapi.guest;

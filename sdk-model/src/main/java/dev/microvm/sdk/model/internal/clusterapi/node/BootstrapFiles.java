@@ -21,7 +21,7 @@ public final class BootstrapFiles {
         };
     }
 
-    /** Decodes Base64 as cloud-init does, which skips what is not of its alphabet. */
+    /** Decodes Base64 as cloud-init does, which skips characters outside the alphabet. */
     public static Optional<byte[]> decode(String content) {
         try {
             return Optional.of(Base64.getMimeDecoder().decode(content));

@@ -16,7 +16,7 @@ public final class Cni {
         return SIGNS.matcher(text).find();
     }
 
-    /** Tells the same of the data of a ConfigMap, or of a Secret as the API server stores it. */
+    /** Applies {@link #isIn(String)} to the data of a ConfigMap, or of a Secret as the API server stores it. */
     public static boolean isIn(Tree addOn) {
         boolean encoded = addOn.string("kind").equals("Secret");
         return addOn.tree("data").keySet().stream()

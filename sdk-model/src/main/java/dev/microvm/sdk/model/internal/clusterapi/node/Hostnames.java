@@ -7,7 +7,10 @@ public final class Hostnames {
 
     private Hostnames() {}
 
-    /** The provider gives cloud-init the MicrovmMachine's name, and cloud-init takes all after a dot for a domain. */
+    /**
+     * Returns the hostname. The provider gives cloud-init the MicrovmMachine's name, and cloud-init treats everything
+     * after the first dot as the domain.
+     */
     public static String of(String microvmMachineName) {
         int dot = microvmMachineName.indexOf('.');
         return dot < 0 ? microvmMachineName : microvmMachineName.substring(0, dot);

@@ -7,7 +7,10 @@ public final class Jinja {
     /** A brace that begins an expression, a statement or a comment. */
     private static final Pattern OPENING = Pattern.compile("\\{(?=[{%#])");
 
-    /** It has no quotes and no spaces, so the YAML that Cluster API writes around it changes nothing. */
+    /**
+     * Jinja for a literal brace. It has no quotes or spaces, so the way that Cluster API quotes it in YAML cannot
+     * change it.
+     */
     private static final String LITERAL_BRACE = "{%raw%}{{%endraw%}";
 
     private Jinja() {}
@@ -20,7 +23,7 @@ public final class Jinja {
         return OPENING.matcher(text).replaceAll(LITERAL_BRACE);
     }
 
-    /** Undoes {@link #quote}. For a real template, quoting the result gives another text. */
+    /** Reverses {@link #quote}. If the input has real Jinja tags, quoting the result does not reproduce it. */
     public static String unquote(String quoted) {
         return quoted.replace(LITERAL_BRACE, "{");
     }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 public record KubeVipPod(Field source, String text) {
     private static final String NAME = "kube-vip";
 
-    /** A step of a script that only looks at a file or changes it, and so brings none into being. */
+    /** Matches a script step that only tests or edits a file, and so creates none. */
     private static final Pattern EDIT = Pattern.compile(
             "(?:^|(?<=[;&|\\n]))\\s*+(?:(?:if|then|do|sudo)\\s++)*+(?:sed\\s++(?:-\\w++\\s++)*?-\\w*i|\\[|test\\s|chmod\\s|chown\\s|rm\\s|#)[^;&|\\n]*+");
 
@@ -26,7 +26,10 @@ public record KubeVipPod(Field source, String text) {
                 : Optional.empty();
     }
 
-    /** Returns kube-vip if this file of a kubeadm spec installs it. Of a file from a Secret only the name can tell. */
+    /**
+     * Returns kube-vip if this file of a kubeadm spec installs it. A file from a Secret can be recognised only by its
+     * path.
+     */
     static Optional<KubeVipPod> inFile(Field file) {
         String path = file.child("path").string();
         return in(file.child("content"), BootstrapFiles.textOf(file).orElse(""))
@@ -55,7 +58,7 @@ public record KubeVipPod(Field source, String text) {
                 .isPresent();
     }
 
-    /** Tells whether it also forwards connections, which it can do from one port to another. */
+    /** Tells whether kube-vip's load balancer is enabled, which can forward from one port to another. */
     public boolean balances() {
         return text.contains("--enableLoadBalancer")
                 || setting("enableLoadBalancer", "lb_enable").equals(Optional.of("true"));

@@ -12,7 +12,7 @@ import java.util.Optional;
 public final class KubeadmImages {
     private static final String DEFAULT_REPOSITORY = "registry.k8s.io";
 
-    /** The tags that a run of patch releases has, from the constants in kubeadm's source. */
+    /** The tags that a range of patch releases uses, from the constants in kubeadm's source. */
     private record Tags(int minor, int firstPatch, int lastPatch, String etcd, String coreDns, String pause) {}
 
     private static final List<Tags> KNOWN = List.of(
@@ -35,7 +35,9 @@ public final class KubeadmImages {
 
     private KubeadmImages() {}
 
-    /** Returns those of a KubeadmControlPlane's cluster. One whose tag is not known has none. */
+    /**
+     * Returns the images of a KubeadmControlPlane's cluster. An image whose tag is unknown is returned without a tag.
+     */
     public static List<String> of(CapiObject controlPlane) {
         String repository = or(controlPlane.string(KubeadmField.IMAGE_REPOSITORY), DEFAULT_REPOSITORY);
         Optional<Tags> tags = KubernetesVersion.parse(controlPlane.version())

@@ -21,7 +21,7 @@ public record KubeadmSpec(Tree object) {
     public static final KubernetesVersion SUPER_ADMIN_SINCE = new KubernetesVersion(1, 29, 0);
     private static final Pattern BALANCER = Pattern.compile("keepalived|haproxy");
 
-    /** kubeadm's configuration file in a command that does more than ask whether it is there. */
+    /** Matches the path of kubeadm's configuration file, except in a test for its existence. */
     private static final Pattern CONFIGURATION_FILE =
             Pattern.compile("(?<!-[ef] )/(run/kubeadm/|(etc|tmp)/kubeadm\\S*\\.ya?ml)");
 
@@ -50,24 +50,33 @@ public record KubeadmSpec(Tree object) {
         return step.settings().in(object).isPresent();
     }
 
-    /** Returns one of the kubelet's extra arguments; if it is absent, with the path of them all. */
+    /**
+     * Returns one of the kubelet's extra arguments. If it is absent, the result has the path of {@code
+     * kubeletExtraArgs}.
+     */
     public Field kubeletArgument(Step step, String name) {
         return Layout.ofObject(object).argument(step.kubeletArguments().in(object), name);
     }
 
-    /** Tells whether the Node gets the id that {@link #providerIdFor} describes. A script that sets one is trusted. */
+    /**
+     * Tells whether the Node gets the id that {@link #providerIdFor} describes. A script that sets an id is assumed to
+     * be correct.
+     */
     public boolean setsProviderId(Step step, boolean withHost) {
         Field argument = kubeletArgument(step, "provider-id");
-        // Spaces mean nothing to cloud-init's templates, and it has two names for the instance.
+        // Spaces do not matter in cloud-init's templates, and the instance id has two names there.
         String given = argument.string().replace(" ", "").replace("v1.instance_id", "ds.meta_data.instance_id");
         return argument.isPresent()
                 ? given.equals(providerIdFor(withHost).replace(" ", ""))
                 : SETS_PROVIDER_ID.matcher(scripts()).find();
     }
 
-    /** Tells whether the Nodes get names of their own, whatever hostname cloud-init sets. A script is trusted. */
+    /**
+     * Tells whether the Nodes get distinct names, whatever hostname cloud-init sets. A script that sets the hostname is
+     * assumed to be correct.
+     */
     public boolean namesNodesItself() {
-        // kube-vip goes by the hostname, so with one hostname every node would hold the endpoint.
+        // kube-vip identifies a node by its hostname, so nodes that share one would all hold the endpoint.
         return SETS_HOSTNAME.matcher(scripts()).find()
                 || (!runsKubeVip()
                         && DIFFERS_BY_MACHINE
@@ -104,7 +113,10 @@ public record KubeadmSpec(Tree object) {
                 .toList();
     }
 
-    /** Returns each address of kube-vip's that is not the endpoint's. A DNS name may lead anywhere, so it has none. */
+    /**
+     * Returns each kube-vip address that differs from the endpoint. The list is empty if the endpoint is a DNS name,
+     * which could resolve to anything.
+     */
     public List<Announcement> wrongAddresses(String endpointHost) {
         Optional<IpAddress> endpoint = IpAddress.parse(endpointHost);
         return kubeVip().stream()
@@ -117,10 +129,11 @@ public record KubeadmSpec(Tree object) {
                 .toList();
     }
 
-    /** Tells whether kube-vip would wait for rights that kubeadm grants only through the endpoint. */
+    /** Tells whether kube-vip would wait for permissions that kubeadm grants only through the endpoint. */
     public boolean kubeVipCannotInitialize(String kubernetesVersion) {
         return runsKubeVip()
-                // After kubeadm a switch comes too late, and a manifest that cannot be seen may need none.
+                // A switch to super-admin.conf after kubeadm is too late, and a manifest that
+                // we cannot see may not need one.
                 && beforeKubeadm().noneMatch(script -> script.string().contains("super-admin.conf"))
                 && kubeVip().stream()
                         .noneMatch(pod -> pod.text().isEmpty() || pod.text().contains("super-admin.conf"))
@@ -150,7 +163,7 @@ public record KubeadmSpec(Tree object) {
                 .anyMatch(text -> CONFIGURATION_FILE.matcher(text).find());
     }
 
-    /** Tells whether a word stands in any command or file but one. */
+    /** Tells whether a word appears in a file, or a command that runs before kubeadm, other than {@code source}. */
     public boolean mentionsOutside(Field source, String word) {
         return beforeKubeadm()
                 .anyMatch(script -> !script.equals(source) && script.string().contains(word));

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Who can put a label on a Node. */
+/** The rules for which labels the kubelet and Cluster API can put on a Node. */
 public final class NodeLabels {
     public static final String CONTROL_PLANE_ROLE = "node-role.kubernetes.io/control-plane";
 

@@ -18,7 +18,7 @@ public record NodeMachine(Field spec) {
     private static final Pattern TAG_VERSION = Pattern.compile(":v?(\\d++\\.\\d++(?:\\.\\d++)?)[^/:]*+$");
     private static final Pattern MODULES = Pattern.compile("(?:/usr)?/lib/modules/(\\d++\\.\\d++(?:\\.\\d++)?).*");
 
-    /** A resource of which kubeadm's preflight check wants more. */
+    /** A resource that is below the minimum of kubeadm's preflight check. */
     public record Shortfall(Field field, long minimum) {}
 
     /** Returns the spec inside an object of either kind. */
@@ -26,7 +26,10 @@ public record NodeMachine(Field spec) {
         return new NodeMachine(ProviderField.MACHINE_SPEC.in(object));
     }
 
-    /** Returns what a control-plane node lacks, apart from what its kubeadm spec ignores. */
+    /**
+     * Returns the resources that are too small for a control-plane node, except where the kubeadm spec ignores the
+     * check.
+     */
     public List<Shortfall> controlPlaneShortfalls(KubeadmSpec kubeadm, KubeadmField.Step step) {
         List<Shortfall> demands = new ArrayList<>();
         if (!kubeadm.ignoresPreflight(step, "NumCPU")) {
@@ -106,7 +109,7 @@ public record NodeMachine(Field spec) {
         return tag.find() ? Optional.of(tag.group(1)) : Optional.empty();
     }
 
-    /** Tells whether two versions agree as far as both go. */
+    /** Tells whether two versions are equal in all the components that both have. */
     private static boolean agree(String one, String other) {
         return (one + ".").startsWith(other + ".") || (other + ".").startsWith(one + ".");
     }

@@ -1,4 +1,4 @@
-/** What it takes for a running microVM to become a Ready Node. The validator and the simulation judge alike. */
+/** The conditions for a running microVM to become a Ready Node. The validator and the simulation share them. */
 @NullMarked
 package dev.microvm.sdk.model.internal.clusterapi.node;
 

@@ -11,7 +11,10 @@ import java.util.stream.Stream;
  * constants are in the classes whose names end in {@code Field}, and a test finds each of their paths in the schemas.
  */
 public final class ApiField {
-    /** The paths in some kinds. A list on the way is marked with {@code []}, and the field is then an item's. */
+    /**
+     * The field's paths in a group of kinds. {@code []} marks a list in a path, and the field then belongs to the
+     * list's items.
+     */
     record Place(List<Kind> kinds, String v1beta1, String v1beta2) {
         String path(Layout layout) {
             return layout == Layout.V1BETA1 ? v1beta1 : v1beta2;
@@ -23,7 +26,10 @@ public final class ApiField {
     private final List<Place> places;
     private final Set<Layout> layouts;
 
-    /** By place, then by layout. A tree finds an interned key soonest. */
+    /**
+     * The keys of each path, indexed by place and then by layout. They are interned, which makes lookups in a tree
+     * faster.
+     */
     private final String[][][] keys;
 
     private ApiField(List<Place> places, Set<Layout> layouts) {
@@ -47,7 +53,7 @@ public final class ApiField {
         return new ApiField(List.of(new Place(List.of(kinds), v1beta1, v1beta2)), Set.of(Layout.values()));
     }
 
-    /** Adds the places of a field of other kinds. A kind that neither names is read as the first place's. */
+    /** Returns this field with the paths that it has in other kinds. A kind that neither lists uses the first path. */
     ApiField or(ApiField other) {
         return new ApiField(
                 Stream.concat(places.stream(), other.places.stream()).toList(), layouts);
@@ -118,7 +124,7 @@ public final class ApiField {
         return walk(object, path(object.tree()));
     }
 
-    /** Returns this field of a list's item, which does not tell its own version. */
+    /** Returns this field of a list item. The caller passes the layout, since an item has no apiVersion. */
     public Field inItem(Field item, Layout layout) {
         return walk(item, path(layout));
     }

@@ -40,7 +40,7 @@ public record CapiObject(Tree tree) {
         return kind.kind().equals(kind());
     }
 
-    /** Returns the way to read a control plane whose kind the SDK does not know, and nothing for a kind that it knows. */
+    /** Returns a view for a control plane of a kind that the SDK does not know, or empty for a known kind. */
     public Optional<ContractView> contract() {
         return Kind.named(kind()).isPresent() ? Optional.empty() : Optional.of(new ContractView(this));
     }
@@ -122,12 +122,12 @@ public record CapiObject(Tree tree) {
         return tree.tree("metadata", "annotations").containsKey(key);
     }
 
-    /** Tells whether this one object is paused. A paused Cluster also pauses all of its others. */
+    /** Tells whether this one object is paused. A paused Cluster also pauses all of the objects that belong to it. */
     public boolean isPaused() {
         return hasAnnotation(Keys.PAUSED) || (is(Kind.CLUSTER) && isTrue(ClusterField.PAUSED));
     }
 
-    /** Returns the name of the owner of a kind. */
+    /** Returns the name of this object's owner of the given kind. */
     public Optional<String> owner(Kind kind) {
         for (Tree owner : ownerReferences()) {
             if (owner.string("kind").equals(kind.kind())) {
@@ -174,7 +174,7 @@ public record CapiObject(Tree tree) {
         return (int) tree.integer(path(GroupField.REPLICAS)).orElse(1);
     }
 
-    /** Returns how many machines a control plane or a pool says that it has. */
+    /** Returns the number of machines in the status of a control plane or a pool. */
     public int reportedReplicas() {
         return count(StatusField.REPLICAS);
     }
@@ -230,12 +230,12 @@ public record CapiObject(Tree tree) {
         return with(MachineField.BOOTSTRAP_NAME, name);
     }
 
-    /** Returns the host that a pool or a Machine is bound to. */
+    /** Returns the host that a pool or a Machine is pinned to. */
     public String failureDomain() {
         return string(MachineField.FAILURE_DOMAIN);
     }
 
-    /** Returns the kind of a Cluster's infrastructure, which tells its provider. */
+    /** Returns the kind of a Cluster's infrastructure, which identifies its provider. */
     public String infrastructureKind() {
         return string(MachineField.INFRASTRUCTURE_KIND);
     }
@@ -247,7 +247,7 @@ public record CapiObject(Tree tree) {
                 : tree(MachineField.INFRASTRUCTURE_REF).string("name");
     }
 
-    /** Tells whether a control plane, a pool or a Machine makes its Nodes with a provider other than kubeadm's. */
+    /** Tells whether a control plane, a pool or a Machine uses a bootstrap provider other than kubeadm. */
     public boolean hasOtherBootstrap() {
         String config = string(MachineField.BOOTSTRAP_KIND);
         return contract().isPresent() || !(config.isEmpty() || config.startsWith(Kind.CONFIG.kind()));
@@ -258,7 +258,7 @@ public record CapiObject(Tree tree) {
         return hasOtherBootstrap() ? "" : bootstrapName();
     }
 
-    /** Returns the name of the bootstrap config, or of its template, of whichever provider. */
+    /** Returns the name of the bootstrap config, or of its template, for any bootstrap provider. */
     public String bootstrapName() {
         return string(MachineField.BOOTSTRAP_NAME);
     }
@@ -370,12 +370,15 @@ public record CapiObject(Tree tree) {
                 .toList();
     }
 
-    /** Returns whether Cluster API reaches this Cluster's API server. Releases before 1.9 do not say. */
+    /**
+     * Returns the condition that says whether Cluster API can reach this Cluster's API server. Releases before 1.9 lack
+     * it.
+     */
     public Condition connectionProbe() {
         return Condition.of(this, "RemoteConnectionProbe");
     }
 
-    /** Returns whether this Cluster's API server has ever answered. */
+    /** Returns the condition that says whether this Cluster's API server has ever answered. */
     public Condition controlPlaneInitialized() {
         return Condition.of(this, "ControlPlaneInitialized");
     }

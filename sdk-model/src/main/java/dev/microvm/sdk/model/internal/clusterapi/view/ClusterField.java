@@ -21,7 +21,7 @@ public final class ClusterField {
     public static final ApiField ENDPOINT_HOST = ENDPOINT.child("host");
     public static final ApiField ENDPOINT_PORT = ENDPOINT.child("port");
 
-    /** Of the objects that name their Cluster in their spec. */
+    /** The Cluster's name, in the objects that have it in their spec. */
     public static final ApiField NAME_IN_MEMBER =
             ApiField.of("spec.clusterName", DEPLOYMENT, MACHINE_SET, MACHINE, HEALTH_CHECK);
 

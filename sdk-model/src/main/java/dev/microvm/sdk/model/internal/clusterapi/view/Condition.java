@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /**
  * One condition of an object, in both of the forms that Cluster API writes. Either may be empty. The newer form has the
- * finer status, but only the older has a severity, and often only its message has the error itself.
+ * more precise status, but only the older has a severity, and often only its message has the error itself.
  */
 public record Condition(CapiObject object, String type, Tree newer, Tree legacy) {
     public static Condition of(CapiObject object, String type) {
@@ -62,7 +62,7 @@ public record Condition(CapiObject object, String type, Tree newer, Tree legacy)
         return newer.string("reason").equals(reason) || legacy.string("reason").equals(reason);
     }
 
-    /** Returns the messages of both forms on one line, without one that the other repeats. */
+    /** Returns the messages of both forms on one line, leaving out a message that the other contains. */
     public String message() {
         String first = oneLine(newer);
         String second = oneLine(legacy);
@@ -72,7 +72,7 @@ public record Condition(CapiObject object, String type, Tree newer, Tree legacy)
         return second.contains(first) ? second : first + "; " + second;
     }
 
-    /** Returns the reason and the message, as far as there are any. */
+    /** Returns the reason and the message, omitting whichever is empty. */
     public String explanation() {
         return Stream.of(reason(), message()).filter(part -> !part.isEmpty()).collect(Collectors.joining(": "));
     }
@@ -95,12 +95,12 @@ public record Condition(CapiObject object, String type, Tree newer, Tree legacy)
         return Timestamps.parse(form.string("lastTransitionTime")).orElseGet(object::created);
     }
 
-    /** Releases before 1.9, and the provider, have only the older form. */
+    /** Returns the newer form if there is one. Releases before 1.9, and the provider, have only the older form. */
     private Tree preferred() {
         return newer.isEmpty() ? legacy : newer;
     }
 
-    /** Cluster API writes a message as a list, with a star before each item. */
+    /** Joins the message into one line. Cluster API writes it as a list, with an asterisk before each item. */
     private static String oneLine(Tree form) {
         return form.string("message")
                 .lines()

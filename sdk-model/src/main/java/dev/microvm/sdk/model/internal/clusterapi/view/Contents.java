@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares specs by their meaning, whichever tool or version of Cluster API wrote them. */
 public final class Contents {
-    /** What one version's webhooks fill in and the other's do not. */
+    /** The defaults that the webhooks fill in for one API version but not for the other. */
     private static final Map<String, String> DEFAULTS =
             Map.of("format", "cloud-config", "imagePullPolicy", "IfNotPresent");
 
@@ -29,7 +29,10 @@ public final class Contents {
         return Objects.equals(new Contents(true).meaning("", one), new Contents(true).meaning("", other));
     }
 
-    /** Compares two values of one field. The order of arguments counts, since a control plane goes by it. */
+    /**
+     * Compares two values of one field. The order of arguments matters here, as it does to the control plane's
+     * controller.
+     */
     public static boolean areSame(String key, @Nullable Object one, @Nullable Object other) {
         return Objects.equals(
                 new Contents(false).meaning("", Tree.of(key, one)),
@@ -40,7 +43,7 @@ public final class Contents {
         if (value instanceof Tree tree && !USER_MAP.matcher(key).matches()) {
             Tree.Builder kept = Tree.builder();
             tree.forEach((name, child) -> {
-                // No taints are not the default taints.
+                // An empty list means no taints, while an absent one means the default taints.
                 if (name.equals("taints") && child != null) {
                     kept.put(name, meaning(name, child));
                 } else if (!isDefault(name, child)) {

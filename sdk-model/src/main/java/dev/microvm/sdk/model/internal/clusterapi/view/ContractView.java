@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What Cluster API's contract promises of a control plane that is not kubeadm's. A provider's API version does not tell
- * which version of the contract it keeps, so each field is read from whichever place has it.
+ * Reads a control plane other than kubeadm's through the fields of Cluster API's contract. A provider's API version
+ * does not tell which version of the contract it implements, so each field is read from whichever place has it.
  */
 public record ContractView(CapiObject object) {
     /** Returns the reference to the machine template. Talos and early RKE2 keep it directly in the spec. */
@@ -24,7 +24,10 @@ public record ContractView(CapiObject object) {
                 .orElseGet(() -> spec.at("machineTemplate.infrastructureRef"));
     }
 
-    /** Where both places are filled, the shorter path is another field's: {@code status.conditions} has either form. */
+    /**
+     * Returns the path at which this object has a field. If both paths have a value, the longer wins, because the
+     * shorter then holds another field: {@code status.conditions} can have either form.
+     */
     String[] path(ApiField field) {
         String[] older = field.path(Kind.CONTROL_PLANE, Layout.V1BETA1);
         String[] newer = field.path(Kind.CONTROL_PLANE, Layout.V1BETA2);
@@ -33,7 +36,7 @@ public record ContractView(CapiObject object) {
         return object.tree().at(longer) == null ? shorter : longer;
     }
 
-    /** Tells whether the controller says which spec it has seen, which the contract does not ask of it. */
+    /** Tells whether the controller sets {@code observedGeneration}, which the contract does not require. */
     public boolean reportsGeneration() {
         return object.observedGeneration() > 0;
     }

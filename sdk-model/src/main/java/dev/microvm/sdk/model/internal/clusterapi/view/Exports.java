@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Tells what a person or a tool wrote into an object from what the server, the controllers and the SDK added. */
+/** Separates what a person or a tool wrote into an object from what the server, the controllers and the SDK added. */
 public final class Exports {
     private static final Pattern BOOKKEEPING = Pattern.compile("applied\\.microvm\\.dev/.*"
             + "|microvm\\.dev/(turn|turn-objects|applied-objects|fence|written-as|pending-.*|made-by-apply|restarted-at|drained-hosts|abandoned-microvms)"

@@ -6,7 +6,7 @@ import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.DEPLOYMENT;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MACHINE_SET;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_TEMPLATE;
 
-/** The fields of what makes machines: a control plane, a pool or one of its MachineSets. */
+/** The fields of an object that creates machines: a control plane, a pool or one of its MachineSets. */
 public final class GroupField {
 
     public static final ApiField REPLICAS = ApiField.of("spec.replicas", CONTROL_PLANE, DEPLOYMENT, MACHINE_SET);
@@ -32,7 +32,7 @@ public final class GroupField {
     public static final ApiField MAX_UNAVAILABLE =
             ApiField.of("spec.strategy", "spec.rollout.strategy", DEPLOYMENT).child("rollingUpdate.maxUnavailable");
 
-    /** The machines that are older than this time count as outdated once it has come. */
+    /** Once this time has passed, machines that were created before it count as outdated. */
     public static final ApiField ROLLOUT_AFTER =
             ApiField.of("spec.rolloutAfter", "spec.rollout.after", CONTROL_PLANE, DEPLOYMENT);
 

@@ -4,9 +4,9 @@ import java.time.Duration;
 
 /** What a MachineHealthCheck does about a machine. */
 public record HealthCheckView(CapiObject object) {
-    /** Tells whether this check will come to ask for a new machine in place of one whose microVM has failed. */
+    /** Tells whether this check will eventually request the replacement of a machine whose microVM has failed. */
     public boolean willReplace(MachineView machine) {
-        // Machines that are still starting count against the limit too, so it is final only once this one is judged.
+        // Starting machines count against the limit too, so it is final only once this machine has failed the check.
         boolean overLimit = Condition.of(object, "RemediationAllowed").isFalse()
                 && machine.healthCheck().isFalse();
         return !object.isPaused()

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the SDK notes about hosts in a MicrovmCluster's annotations, each as JSON by endpoint. One that cannot be read
- * counts as empty.
+ * The annotations in which the SDK records facts about a MicrovmCluster's hosts. Each is a JSON object keyed by
+ * endpoint, and a malformed one counts as empty.
  */
 public record HostNotes(CapiObject object) {
     /** The hosts' declared {@code vcpu} and {@code memoryMb}. */
@@ -58,7 +58,10 @@ public record HostNotes(CapiObject object) {
         return hosts;
     }
 
-    /** Returns the object with exactly these of {@link #allHosts()} moved from its list to its note. */
+    /**
+     * Returns the object with exactly these of {@link #allHosts()} moved from its list of hosts to the {@link #DRAINED}
+     * annotation.
+     */
     public CapiObject withDrained(Set<String> endpoints) {
         List<Tree> all = allHosts();
         Tree.Builder notes = Tree.builder();

@@ -18,13 +18,13 @@ public final class Keys {
     public static final String SKIP_DRAIN = "machine.cluster.x-k8s.io/exclude-node-draining";
     public static final String SKIP_VOLUME_DETACH = "machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach";
 
-    /** The label that has {@code clusterctl move} take an object which no Cluster owns. */
+    /** The label that makes {@code clusterctl move} include an object which no Cluster owns. */
     public static final String MOVE = "clusterctl.cluster.x-k8s.io/move";
 
     /** The SDK's copy of a {@code rolloutAfter} that it has set, which it took from the server's clock. */
     public static final String RESTARTED_AT = "microvm.dev/restarted-at";
 
-    /** The SDK's own mark on a control plane whose endpoint is served from outside, and so needs no kube-vip. */
+    /** The SDK's annotation on a control plane whose endpoint is served from outside, and so needs no kube-vip. */
     public static final String EXTERNAL_LOAD_BALANCER = "microvm.dev/external-load-balancer";
 
     public static final String CONTROL_PLANE_FINALIZER = "kubeadm.controlplane.cluster.x-k8s.io";

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The forms that each version of Cluster API gives to values. {@link ApiField} knows where they stand. */
+/** The value formats that differ between versions of Cluster API. {@link ApiField} has the paths that differ. */
 public enum Layout {
     V1BETA1,
     V1BETA2;
@@ -39,7 +39,8 @@ public enum Layout {
     }
 
     /**
-     * Chooses the version to speak to a server: the newer, if all three of its groups have it or there is no other.
+     * Chooses the API version to use with a server: v1beta2 if all three Cluster API groups serve it, or if the core
+     * group serves it and not v1beta1.
      *
      * @param versions gives the versions that the server has of a group
      */
@@ -148,7 +149,10 @@ public enum Layout {
         return this == V1BETA1 ? ApiVersions.group(text) : text;
     }
 
-    /** Returns the value of one of {@code extraArgs} or {@code kubeletExtraArgs}; if it is absent, their own path. */
+    /**
+     * Returns the value of one of {@code extraArgs} or {@code kubeletExtraArgs}. If it is absent, the result has the
+     * path of {@code arguments}.
+     */
     public Field argument(Field arguments, String name) {
         return argumentFields(arguments).stream()
                 .filter(argument -> argument.name().equals(name))

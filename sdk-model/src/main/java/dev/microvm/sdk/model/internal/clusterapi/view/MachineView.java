@@ -1,6 +1,6 @@
 package dev.microvm.sdk.model.internal.clusterapi.view;
 
-/** What a Machine says of its Node, its bootstrap data and its own future. */
+/** Reads the state of a Machine's Node, its bootstrap data and any pending replacement. */
 public record MachineView(CapiObject object) {
     /** Tells whether the Machine had a Node that is gone. Its phase and its reference to the Node stay as they were. */
     public boolean hasLostNode() {
@@ -12,19 +12,22 @@ public record MachineView(CapiObject object) {
         return !object.nodeName().isEmpty() && !hasLostNode();
     }
 
-    /** Returns the Node's readiness as Cluster API last saw it, which it keeps for 5 minutes after it has lost touch. */
+    /**
+     * Returns the Node's readiness as Cluster API last saw it, which it keeps for 5 minutes after it loses the
+     * connection.
+     */
     public Condition nodeReady() {
         return Condition.of(object, "NodeReady", "NodeHealthy");
     }
 
-    /** Tells whether the kubelet itself says that it is not ready, as opposed to having fallen silent. */
+    /** Tells whether the kubelet itself says that it is not ready, as opposed to no longer reporting. */
     public boolean nodeReportsNotReady() {
         Condition node = nodeReady();
         // The older form is False in both cases.
         return node.isFalse() && !(node.newer().isEmpty() && node.message().contains("is Unknown"));
     }
 
-    /** Returns the kubelet's own words on why it is not ready, or an empty string. The older form lacks them. */
+    /** Returns the kubelet's message about why it is not ready, or an empty string. The older form lacks them. */
     public String kubeletMessage() {
         return nodeReady().newer().string("message");
     }
@@ -42,17 +45,19 @@ public record MachineView(CapiObject object) {
         return Condition.of(object, "BootstrapConfigReady", "BootstrapReady");
     }
 
-    /** Returns the drain of the Node, whose message names the Pods that are left and what holds them. */
+    /**
+     * Returns the condition for the Node's drain. Its message names the remaining Pods and what blocks their eviction.
+     */
     public Condition drain() {
         return Condition.of(object, "DrainingSucceeded");
     }
 
-    /** Tells whether a controller has found that the Machine's owner would make a different one today. */
+    /** Tells whether a controller has marked the Machine as not up to date with its owner's spec. */
     public boolean isMarkedOutdated() {
         return Condition.of(object, "UpToDate").isFalse();
     }
 
-    /** Returns a MachineHealthCheck's verdict. A Machine that is still within its time to start has none. */
+    /** Returns a MachineHealthCheck's verdict. A Machine that is still within its startup timeout has none. */
     public Condition healthCheck() {
         return Condition.of(object, "HealthCheckSucceeded");
     }
@@ -62,7 +67,7 @@ public record MachineView(CapiObject object) {
         return Condition.of(object, "OwnerRemediated");
     }
 
-    /** Tells whether no MachineHealthCheck can have the Machine replaced, whatever it finds. */
+    /** Tells whether the Machine is exempt from remediation by any MachineHealthCheck. */
     public boolean isExemptFromRemediation() {
         return object.isPaused()
                 || object.hasAnnotation(Keys.SKIP_REMEDIATION)

@@ -36,7 +36,7 @@ public record MicrovmClusterView(CapiObject object) {
         return spec().tlsSecretRef().orElse("");
     }
 
-    /** Returns the URL of the proxy, which is empty if the proxy names none. */
+    /** Returns the proxy's URL if a proxy is configured. The string is empty if that proxy has no endpoint. */
     public Optional<String> proxy() {
         return spec().microvmProxy().map(proxy -> proxy.endpoint().orElse(""));
     }

@@ -4,7 +4,7 @@ import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_CLUSTE
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_MACHINE;
 import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.MICROVM_TEMPLATE;
 
-/** The provider's fields, for writing one or saying where it is. Its generated models read a whole spec. */
+/** The provider's fields, for setting one or reporting its path. Use the generated models to read a whole spec. */
 public final class ProviderField {
 
     public static final ApiField HOSTS = ApiField.of("spec.placement.staticPool.hosts", MICROVM_CLUSTER);
@@ -19,7 +19,7 @@ public final class ProviderField {
             ApiField.of("spec", MICROVM_MACHINE).or(ApiField.of("spec.template.spec", MICROVM_TEMPLATE));
     public static final ApiField LABELS = MACHINE_SPEC.child("labels");
 
-    /** Only release v0.4.0 has it. */
+    /** Only release v0.4.0 has this field. */
     public static final ApiField FAILURE_DOMAIN = MACHINE_SPEC.child("failureDomain");
 
     public static final ApiField READY = ApiField.of("status.ready", MICROVM_CLUSTER, MICROVM_MACHINE);

@@ -5,7 +5,7 @@ import dev.microvm.sdk.model.Unstructured;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 
-/** What a ClusterResourceSet says of its add-ons. */
+/** Reads the state of a ClusterResourceSet's add-ons. */
 public record ResourceSetView(CapiObject object) {
     /** Returns the type of the object, named after a cluster, that records which add-ons have been applied to it. */
     public static ResourceType<Unstructured> bindingType(Layout layout) {
@@ -30,7 +30,7 @@ public record ResourceSetView(CapiObject object) {
         return applied().hasReason("RemoteClusterClientFailed");
     }
 
-    /** Returns the add-ons, as in "ConfigMap lab-addon-cni", less those that a binding records as applied. */
+    /** Returns the add-ons, as in "ConfigMap lab-addon-cni", except those that a binding records as applied. */
     public List<String> addonsNotAppliedIn(Tree binding) {
         List<String> applied = binding.trees("spec", "bindings").stream()
                 .filter(entry -> entry.string("clusterResourceSetName").equals(object.name()))

@@ -35,7 +35,7 @@ public final class StatusField {
     public static final ApiField INFRASTRUCTURE_PROVISIONED =
             moved("infrastructureReady", "initialization.infrastructureProvisioned", CLUSTER, MACHINE);
 
-    /** On v1beta1 it needs a Ready node; on v1beta2 only an API that has answered. */
+    /** On v1beta1 this flag needs a Ready node. On v1beta2 it needs only an API server that has responded. */
     public static final ApiField CONTROL_PLANE_REACHED =
             moved("controlPlaneReady", "initialization.controlPlaneInitialized", CLUSTER);
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A blueprint as a file holds it. It has no place for a token or a key. An absent list or map reads as empty. */
+/** A blueprint in its file format. It has no field for a token or a key. An absent list or map reads as empty. */
 public record BlueprintDocument(
         @Doc(value = "The version of this file format.", required = true, constant = BlueprintDocument.API_VERSION)
         String apiVersion,
@@ -84,7 +84,7 @@ public record BlueprintDocument(
         return document.kind().equals(KIND);
     }
 
-    /** The parts of a blueprint that are noted on its Cluster. */
+    /** The parts of a blueprint that are stored in an annotation of its Cluster. */
     public record Hints(
             @Doc("What every node gets.") @Nullable NodeEntry node,
             @Doc("The patches that were not applied.") List<PatchEntry> patches) {}
@@ -134,7 +134,7 @@ public record BlueprintDocument(
             @Doc(value = "The network devices; one tap by default.", sameAs = "microvmmachines/networkInterfaces")
             List<Tree> networkInterfaces) {}
 
-    /** A number of like workers. */
+    /** A group of identical workers. */
     public record PoolEntry(
             @Doc(value = "The pool's name within the cluster.", required = true)
             String name,

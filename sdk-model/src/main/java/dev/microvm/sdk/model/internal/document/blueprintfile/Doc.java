@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface Doc {
-    /** What an editor shows. */
+    /** The description that an editor shows. */
     String value();
 
     boolean required() default false;

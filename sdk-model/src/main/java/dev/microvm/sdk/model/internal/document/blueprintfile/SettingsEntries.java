@@ -10,7 +10,7 @@ public final class SettingsEntries {
 
     private SettingsEntries() {}
 
-    /** What nodes get beyond their image. */
+    /** The settings that are applied to nodes on top of their image. */
     public record NodeEntry(
             @Doc("The Nodes' labels.") Map<String, String> labels,
             @Doc("The taints that a Node registers with.") List<TaintEntry> taints,
@@ -64,7 +64,7 @@ public final class SettingsEntries {
             @Doc("The mode in octal and in quotes; 0644 by default, and 0600 from a Secret.") @Nullable
             String permissions) {}
 
-    /** What only the control plane has. */
+    /** The settings that apply only to the control plane. */
     public record ControlPlaneEntry(
             @Doc("What its nodes get in addition to the cluster's node settings.") @Nullable
             NodeEntry node,
@@ -90,7 +90,7 @@ public final class SettingsEntries {
             @Doc("When a failed machine is replaced; {} gives the defaults.") @Nullable
             HealthCheckEntry healthCheck) {}
 
-    /** A path that one component can see. */
+    /** A host path that is mounted into one control-plane component. */
     public record MountEntry(
             @Doc(value = "apiServer, controllerManager or scheduler.", required = true)
             String component,
@@ -104,7 +104,7 @@ public final class SettingsEntries {
             @Doc("Whether the component may only read; true by default.") @Nullable
             Boolean readOnly) {}
 
-    /** When a failed machine is replaced. */
+    /** The health check that decides when a failed machine is replaced. */
     public record HealthCheckEntry(
             @Doc(
                     value = "How long a new machine may be without a Node, as in 1h30m or 90s; 20m by default.",

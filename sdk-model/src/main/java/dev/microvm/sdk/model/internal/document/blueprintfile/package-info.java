@@ -1,4 +1,4 @@
-/** The format of a blueprint file. Its records give both the reader and the published JSON Schema. */
+/** The format of a blueprint file. Its records define both the reader and the published JSON Schema. */
 @NullMarked
 package dev.microvm.sdk.model.internal.document.blueprintfile;
 

@@ -1,4 +1,4 @@
-/** The way to a value in a document, for code that must say where it looked. */
+/** Paths to values in a document, for code that must report where a value is. */
 @NullMarked
 package dev.microvm.sdk.model.internal.document.path;
 

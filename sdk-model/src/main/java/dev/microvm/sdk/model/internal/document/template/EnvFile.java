@@ -41,7 +41,7 @@ public record EnvFile(Map<String, String> values, List<SyntaxProblem> problems) 
                         number,
                         "the value of " + assignment.group(1)
                                 + " must be in plain quotes that close at the end of its line, or in none"));
-                // The next lines may be the rest of this value, which must not be quoted as names.
+                // The next lines may continue this value, and error messages must not quote them as names.
                 break;
             } else {
                 problems.add(new SyntaxProblem(

@@ -11,11 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
-/** A template's text with its variables replaced, and the way back from its lines to the template's. */
+/** Substitutes a template's variables, and maps the lines of the result back to the template's. */
 public final class Expansion {
     static final int MAX_VARIABLES = 10_000;
 
-    /** About a second's work. An operator can read a large value many times and yet add nothing to the text. */
+    /**
+     * Limits the work to about a second. A size limit is not enough, because an operator can read a large value many
+     * times without adding any text.
+     */
     private static final long MAX_STEPS = 1L << 28;
 
     private final StringBuilder text = new StringBuilder();
@@ -28,7 +31,7 @@ public final class Expansion {
      * A template after substitution.
      *
      * @param problems in order, with lines of the expanded text
-     * @param templateLines leads from a line of the expanded text to the line of the template that made it
+     * @param templateLines maps a line of the expanded text to the line of the template that made it
      */
     public record Result(String text, List<SyntaxProblem> problems, IntUnaryOperator templateLines) {}
 

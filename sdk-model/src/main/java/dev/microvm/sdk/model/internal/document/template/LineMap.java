@@ -4,9 +4,12 @@ import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
 
-/** Leads from the lines of an expanded text back to the lines of its template. */
+/** Maps the lines of an expanded text back to the lines of its template. */
 final class LineMap {
-    /** The pairs of lines at which the distance between the two changes, with the expanded line in the high half. */
+    /**
+     * The line pairs at which the offset between the two texts changes. Each is packed with the expanded line in the
+     * high 32 bits.
+     */
     private final LongStream.Builder changes = LongStream.builder().add(pair(0, 0));
 
     private int line = 1;

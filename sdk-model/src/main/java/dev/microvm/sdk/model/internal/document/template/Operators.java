@@ -84,7 +84,10 @@ final class Operators {
         return count;
     }
 
-    /** Matches once. Whether the stars, or the part that is kept, are greedy decides between longest and shortest. */
+    /**
+     * Removes a prefix or suffix that matches a glob, in a single regex match. The greediness of the stars, or of the
+     * kept part, selects the longest or the shortest match.
+     */
     private static String trim(String operator, String value, String glob) {
         String regex = switch (operator) {
             case "#" -> regexOf(glob, ".*?") + "(.*)";

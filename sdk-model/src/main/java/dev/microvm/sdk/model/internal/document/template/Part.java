@@ -17,6 +17,6 @@ sealed interface Part {
         }
     }
 
-    /** Text that opens like a variable and is none. It may be a password, so the message quotes none of it. */
+    /** Text that starts like a variable but is not one. It may be a password, so the message quotes none of it. */
     record Mistake(String message) implements Part {}
 }

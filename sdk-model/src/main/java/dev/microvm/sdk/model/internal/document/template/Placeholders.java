@@ -47,7 +47,7 @@ public final class Placeholders {
         this.escaped = escaped;
     }
 
-    /** Returns the names that a template writes as {@code $${NAME}}, which stand for themselves. */
+    /** Returns the names that a template writes as {@code $${NAME}}, which are not substituted. */
     public static Set<String> escapedIn(String template) {
         return ESCAPE.matcher(template)
                 .results()
@@ -74,7 +74,8 @@ public final class Placeholders {
         if (value instanceof String text && text.contains("${") && found.size() < Limits.MAX_PROBLEMS) {
             VARIABLE.matcher(text)
                     .results()
-                    // An escape is the sign of a template, wherever it stands.
+                    // An escaped variable shows that the text is an unrendered template, even
+                    // in a field that the guest fills in.
                     .filter(variable -> !filledByGuest || text.startsWith("$", variable.start() - 1))
                     .map(variable -> variable.group(1))
                     .filter(name -> !escaped.contains(name))

@@ -32,7 +32,7 @@ final class TemplateParser {
         return position;
     }
 
-    /** Returns the next part. Text ends with its line at the latest. */
+    /** Returns the next part. A text part never extends past the end of its line. */
     Part next() {
         if (skip("$$")) {
             return new Part.Text("$");

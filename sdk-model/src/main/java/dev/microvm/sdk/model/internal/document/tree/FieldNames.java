@@ -5,11 +5,16 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes keys. Documents repeat a few hundred, so their escaped bytes are kept, in a table that cannot grow. */
+/**
+ * Writes JSON keys. Documents repeat the same few hundred keys, so their escaped bytes are cached in a fixed-size
+ * table.
+ */
 final class FieldNames {
     private static final int LONGEST_KEPT = 100;
 
-    /** Threads may race here: an entry is safe to publish that way, and a lost one is made again. */
+    /**
+     * The cache. Races are harmless: an entry is safe to publish without synchronisation, and a lost one is recreated.
+     */
     private static final @Nullable SerializedString[] KEPT = new SerializedString[4096];
 
     private FieldNames() {}

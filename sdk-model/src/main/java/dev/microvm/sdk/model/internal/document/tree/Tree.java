@@ -32,7 +32,7 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
     /** Up to this many keys, a scan is faster than a hash lookup and needs no index. */
     private static final int SCAN_LIMIT = 24;
 
-    /** Each key followed by its value, with perhaps some room after them. */
+    /** Each key followed by its value, possibly with unused slots at the end. */
     private final @Nullable Object[] slots;
 
     private final int size;
@@ -195,7 +195,7 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
         return new Tree(changed, size, bits, index);
     }
 
-    /** Returns a copy with a value set at a path, making the objects on the way. */
+    /** Returns a copy with a value set at a path, creating any missing parent objects. */
     public Tree withAt(@Nullable Object value, String... path) {
         return with(path[0], path.length == 1 ? value : tree(path[0]).withAt(value, rest(path)));
     }
@@ -360,7 +360,7 @@ public final class Tree extends AbstractMap<String, @Nullable Object> {
         private long bits;
         private @Nullable Map<String, Integer> index;
 
-        /** Whether a tree has the same slots and index, which must then be copied before a change. */
+        /** Whether a built tree shares the slots and the index, which must then be copied before a change. */
         private boolean shared;
 
         private Builder() {

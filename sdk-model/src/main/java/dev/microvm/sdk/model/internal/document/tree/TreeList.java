@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable list whose items are known to be tree values, so it never needs a second copy.
  *
- * <p>Every list inside a {@link Tree} is one. A hot walk tests for this class and not for {@code List}, since on JDK 17 a
- * test for an interface that fails costs more than the rest of the step.
+ * <p>Every list inside a {@link Tree} is one. Hot traversals test for this class and not for {@code List}, since on JDK
+ * 17 a failing {@code instanceof} test for an interface costs more than the rest of the step.
  */
 public final class TreeList extends AbstractList<@Nullable Object> implements RandomAccess {
     static final TreeList EMPTY = new TreeList(List.of());
@@ -29,7 +29,7 @@ public final class TreeList extends AbstractList<@Nullable Object> implements Ra
         }
     }
 
-    /** Returns the list of what a function makes of each item. */
+    /** Returns a list of the results of applying a function to each item. */
     public static <T> TreeList mapping(List<T> source, Function<T, ?> function) {
         Object[] mapped = new Object[source.size()];
         for (int i = 0; i < mapped.length; i++) {

@@ -47,13 +47,16 @@ public final class Encodings {
         return decoded;
     }
 
-    /** Makes every line end a line feed, and drops byte-order marks, of which joined files have several. */
+    /** Makes every line end a line feed, and drops byte-order marks, which concatenated files can have several of. */
     public static String normalize(String text) {
         String plain = text.replace("\r\n", "\n").replace('\r', '\n').replace("\n" + BYTE_ORDER_MARK, "\n");
         return plain.startsWith(BYTE_ORDER_MARK) ? plain.substring(1) : plain;
     }
 
-    /** Without a mark, the first character is taken to be ASCII, as the YAML specification says. */
+    /**
+     * Detects the encoding. Without a byte-order mark, the first character is assumed to be ASCII, as the YAML
+     * specification says.
+     */
     private static Charset charsetOf(byte[] bytes) {
         if (bytes.length < 2) {
             return UTF_8;

@@ -5,7 +5,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What one file may use, so that no input can exhaust the heap or the stack. Aliases count as what they expand to. */
+/**
+ * The resource limits for one file, so that no input can exhaust the heap or the stack. Aliases count as what they
+ * expand to.
+ */
 public final class Limits {
     public static final int MAX_BYTES = 16 << 20;
     static final int MAX_DEPTH = 200;
@@ -14,7 +17,7 @@ public final class Limits {
 
     static final int MAX_KEY = 1024;
 
-    /** The largest of Cluster API's CRDs has a tenth of this. */
+    /** The largest of Cluster API's CRDs has a tenth of this many values. */
     private static final int MAX_VALUES_IN_OBJECT = 100_000;
 
     /** The largest Secret makes a line of 1.4 MiB. */
@@ -23,7 +26,7 @@ public final class Limits {
     /** How many mistakes of one kind are worth reporting. */
     public static final int MAX_PROBLEMS = 1000;
 
-    /** How many characters may be parsed again for the sake of tabs. */
+    /** How many characters may be parsed again after tabs are replaced. */
     private static final int MAX_REREAD = 32 << 20;
 
     /** What it costs to start a parser, in characters. */
@@ -65,7 +68,10 @@ public final class Limits {
         }
     }
 
-    /** Counts an object that the file stands for, as a blueprint does, and tells whether that is within the limits. */
+    /**
+     * Counts an object that the file produces, for example through a blueprint, and tells whether the limits still
+     * hold.
+     */
     public boolean allows(Map<String, ?> object) {
         documents++;
         count(object);
@@ -101,7 +107,7 @@ public final class Limits {
         }
     }
 
-    /** Returns the refusal of one Kubernetes object that has too many values to judge, if it has. */
+    /** Returns a problem if one Kubernetes object has too many values to validate. */
     public static Optional<SyntaxProblem> checkObject(Lines object) {
         return object.count() > MAX_VALUES_IN_OBJECT
                 ? Optional.of(exceeded(object.line(), "an object of more than " + MAX_VALUES_IN_OBJECT + " values")
@@ -118,7 +124,7 @@ public final class Limits {
         return exceeded(line, "more than " + MAX_DOCUMENTS + " documents");
     }
 
-    /** Returns the refusal of blueprints that stand for more than a file may hold. */
+    /** Returns the problem for blueprints that render more than a file may hold. */
     public static SyntaxProblem rendersTooMuch() {
         return exceeded(
                         1,

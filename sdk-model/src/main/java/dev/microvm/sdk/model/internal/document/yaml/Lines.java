@@ -3,13 +3,13 @@ package dev.microvm.sdk.model.internal.document.yaml;
 import java.util.List;
 import java.util.Map;
 
-/** Where a value and everything in it stand in a file. It has the shape of the value. */
+/** The line numbers of a value and of everything in it, in a tree of the same shape as the value. */
 public final class Lines {
     private final int line;
     private final Map<String, Lines> fields;
     private final List<Lines> items;
 
-    /** Takes over the map, which nothing else may change. */
+    /** Takes ownership of the map, which the caller must not change afterwards. */
     Lines(int line, Map<String, Lines> fields, List<Lines> items) {
         this.line = line;
         // Map.copyOf probes linearly, which keys with close hash codes make slow.

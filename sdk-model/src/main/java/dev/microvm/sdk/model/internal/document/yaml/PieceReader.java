@@ -67,7 +67,7 @@ final class PieceReader {
                 piece = repaired;
                 limits.resetTo(before);
             } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException e) {
-                // The scanner lets these escape for an escape or a tag that is out of range.
+                // The scanner throws these for an escape sequence or a tag that is out of range.
                 throw new MalformedYamlException(piece.firstLine(), "the document that starts here is not YAML");
             }
         }

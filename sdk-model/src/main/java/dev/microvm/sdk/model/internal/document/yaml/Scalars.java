@@ -23,7 +23,7 @@ public final class Scalars {
     private static final Pattern STRAY_UNDERSCORE = Pattern.compile("\\D_|_(\\D|$)");
     private static final Pattern SIGN_AFTER_PREFIX = Pattern.compile("^0b([-+])");
 
-    /** No number that fits a double needs more characters, short of padding. */
+    /** No number that fits a double needs more characters, unless it is padded. */
     private static final int LONGEST_NUMBER = 400;
 
     private Scalars() {}

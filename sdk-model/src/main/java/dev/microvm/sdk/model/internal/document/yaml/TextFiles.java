@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Reads files and folders, with one wording for what cannot be opened. */
+/** Reads files and folders, with a uniform message for any that cannot be opened. */
 public final class TextFiles {
     private static final List<String> EXTENSIONS = List.of(".yaml", ".yml", ".json");
 

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The entry point for YAML. Whatever reads YAML here reads JSON too. */
+/** The entry point for YAML. Every method that reads YAML also reads JSON. */
 public final class Yaml {
     private Yaml() {}
 

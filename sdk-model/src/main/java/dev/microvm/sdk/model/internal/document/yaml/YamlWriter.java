@@ -30,7 +30,10 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class YamlWriter {
     private static final Resolver YAML_1_1 = new Resolver();
     private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
-    /** What PyYAML, which cloud-init uses, takes for a number or a time beyond what SnakeYAML does. It then fails on some. */
+    /**
+     * Matches text that PyYAML, which cloud-init uses, reads as a number or a time although SnakeYAML does not. PyYAML
+     * then fails on some of it.
+     */
     private static final Pattern NUMBER_TO_PYYAML = Pattern.compile(
             "[-+]?(0b[01_]+|0x[0-9a-fA-F_]+|0[0-7_]+|[0-9][0-9_]*(?::[0-5]?[0-9])*+\\.[0-9_]*([eE][-+][0-9]+)?|[1-9][0-9_]*(?::[0-5]?[0-9])*+)"
                     + "|\\.[0-9_]+([eE][-+][0-9]+)?|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt]|[ \\t]+)[0-9]{1,2}:[0-9]{2}:[0-9]{2}.*");
@@ -92,7 +95,10 @@ final class YamlWriter {
         }
     }
 
-    /** The emitter adds quotes by itself where the syntax needs them; this adds those that the meaning needs. */
+    /**
+     * Chooses the quoting. The emitter adds the quotes that the syntax needs; this adds those that keep the value's
+     * type and content.
+     */
     private static ScalarStyle styleOf(String text) {
         if (text.chars().anyMatch(YamlWriter::needsEscape)) {
             return ScalarStyle.DOUBLE_QUOTED;

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts one type of model value to and from its tree form. */
 public interface Codec<T> {
-    /** Returns what can be typed of a tree value, or null if nothing can. */
+    /** Decodes as much of a tree value as fits the type, or returns null if nothing does. */
     @Nullable
     T decode(@Nullable Object raw);
 

@@ -8,7 +8,10 @@ import java.util.Map;
 public final class Copies {
     private Copies() {}
 
-    /** Tells whether none of these lists can change, which is when the JDK declines to copy it. */
+    /**
+     * Tells whether all of these lists are immutable, which is the case when {@code List.copyOf} returns the same
+     * instance.
+     */
     @SuppressWarnings("ReferenceEquality")
     public static boolean areFrozen(List<? extends List<?>> lists) {
         for (List<?> list : lists) {

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the typed fields out of one object, and keeps whatever they could not write back as it was. */
+/** Reads the typed fields of one object, and keeps as extras whatever they could not write back unchanged. */
 public final class FieldReader {
     private final Tree source;
     private final boolean[] taken;
@@ -18,7 +18,7 @@ public final class FieldReader {
     }
 
     /**
-     * Starts on a whole resource, whose apiVersion and kind are no fields of its model.
+     * Starts on a whole resource, whose apiVersion and kind are not fields of its model.
      *
      * @throws IllegalArgumentException if the document is of another type
      */
@@ -33,7 +33,9 @@ public final class FieldReader {
         return Optional.ofNullable(read(name, codec, true));
     }
 
-    /** Reads a field whose model cannot tell empty from absent, so that an explicit empty stays among the rest. */
+    /**
+     * Reads a field whose model cannot tell empty from absent, and leaves an explicitly empty value in {@link #rest}.
+     */
     public <T> T plain(String name, Codec<T> codec, T empty) {
         T value = read(name, codec, false);
         return value == null ? empty : value;

@@ -49,7 +49,7 @@ public final class FieldWriter {
             }
             encoded = codec.encodeOver(value, raw);
         } else if (value == empty) {
-            // Immutables keeps one instance of each empty value, so this spares nearly all of them their encoding.
+            // Immutables keeps one instance of each empty value, so this check avoids encoding nearly all of them.
             return this;
         } else {
             encoded = codec.encode(value);

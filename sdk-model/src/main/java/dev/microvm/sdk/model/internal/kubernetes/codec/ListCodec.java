@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lists. An item that cannot be typed is left out, which makes the result inexact. */
+/** The codec for lists. An item that cannot be typed is left out, which makes the result inexact. */
 record ListCodec<T>(Codec<T> item) implements Codec<List<T>> {
     @Override
     public @Nullable List<T> decode(@Nullable Object raw) {

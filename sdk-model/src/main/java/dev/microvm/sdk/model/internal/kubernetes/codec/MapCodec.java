@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Maps. An entry that cannot be typed is left out, and survives an edit of the others. */
+/** The codec for maps. An entry that cannot be typed is left out, and survives an edit of the others. */
 record MapCodec<T>(Codec<T> entry) implements Codec<Map<String, T>> {
     @Override
     public @Nullable Map<String, T> decode(@Nullable Object raw) {

@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** RFC 3339 times. */
+/** The codec for RFC 3339 times. */
 final class TimeCodec implements Codec<Instant> {
     @Override
     public @Nullable Instant decode(@Nullable Object raw) {

@@ -9,7 +9,7 @@ public final class TypeFields {
     /**
      * Returns the document with its apiVersion and kind filled in, as the items of a list of built-in objects lack them.
      *
-     * @throws IllegalArgumentException if it has others
+     * @throws IllegalArgumentException if it has a different apiVersion or kind
      */
     public static Tree complete(Tree document, String apiVersion, String kind) {
         if (apiVersion.equals(document.get("apiVersion")) && kind.equals(document.get("kind"))) {

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** Reads the text of a label selector, and refuses it in the API server's words. */
+/** Reads the text of a label selector, and rejects malformed text with the API server's message. */
 final class LabelSelectorParser {
     private static final Pattern TOKEN = Pattern.compile("!=|==|[=!(),<>]|[^=!(),<> \\t\\r\\n]++");
     private static final String SYMBOLS = "=!(),<>";

@@ -102,7 +102,7 @@ public final class Names {
         return text.startsWith("..") ? plus(problems, "must not start with '..'") : problems;
     }
 
-    /** Checks the least that any name must meet, so that it can stand in a URL. */
+    /** Checks the minimum that any name must meet to be usable as a URL path segment. */
     public static List<String> pathSegment(String text) {
         if (isDots(text)) {
             return List.of("may not be '" + text + "'");

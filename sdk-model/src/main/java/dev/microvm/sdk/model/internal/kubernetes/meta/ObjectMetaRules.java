@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** What the API server demands of every object's {@code metadata}. */
+/** The API server's rules for every object's {@code metadata}. */
 public final class ObjectMetaRules {
     public static final FieldPath METADATA = FieldPath.of("metadata");
     public static final String ORPHAN = "orphan";

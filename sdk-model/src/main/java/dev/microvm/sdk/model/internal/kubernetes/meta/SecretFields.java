@@ -4,7 +4,9 @@ import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Recognises the path of a key that is really a piece of a Secret's value, which YAML took apart for want of quotes. */
+/**
+ * Recognises the path of a key that is really a piece of a Secret's value, which YAML split because it was not quoted.
+ */
 public final class SecretFields {
     /** What to say in place of a message about such a key. */
     public static final String MESSAGE = "YAML reads a key here that may be part of a Secret's value, so it is not"

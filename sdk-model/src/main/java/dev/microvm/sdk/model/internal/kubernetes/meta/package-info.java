@@ -1,4 +1,4 @@
-/** Kubernetes' own rules for names, metadata and selectors, in the API server's words. */
+/** Kubernetes' own rules for names, metadata and selectors, with the API server's messages. */
 @NullMarked
 package dev.microvm.sdk.model.internal.kubernetes.meta;
 

@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The words in which the built-in kinds' schemas are written. They describe Go structs: a field vanishes when it is
- * empty, unless it is {@link #kept} or {@link #always} present.
+ * The helpers with which the built-in kinds' schemas are written. They describe Go structs: a field is omitted when it
+ * is empty, unless it is {@link #kept} or {@link #always} present.
  */
 public final class BuiltinShapes {
     static final String MICRO_TIME = "micro-time";

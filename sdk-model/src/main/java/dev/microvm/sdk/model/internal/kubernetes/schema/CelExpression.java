@@ -72,7 +72,7 @@ public final class CelExpression {
         }
     }
 
-    /** Words the common failures as the server's CEL does. */
+    /** Rewords the common failures to match the server's CEL messages. */
     private static String reword(CelEvaluationException failure) {
         String message = String.valueOf(failure.getMessage()).replaceFirst("^evaluation error[^ ]*( at [^ ]+)? ", "");
         Matcher missing = MISSING_KEY.matcher(message);

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Shows tree values to CEL with the types and field names that Kubernetes gives them. */
+/** Exposes tree values to CEL with the types and field names that Kubernetes gives them. */
 final class CelValues {
     private static final Set<String> RESERVED = Set.of(
             "true",

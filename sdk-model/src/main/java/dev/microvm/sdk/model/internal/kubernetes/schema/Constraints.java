@@ -76,7 +76,7 @@ final class Constraints {
         return divides ? null : should(path, number, "be a multiple of " + GoText.value(step));
     }
 
-    /** The server compares in the value's own type, so a whole number meets a truncated bound. */
+    /** Converts a bound to the value's type, as the server does, so an integer is compared with a truncated bound. */
     private static Number asTypeOf(Number value, Number bound) {
         if (value instanceof Long) {
             return bound.longValue();

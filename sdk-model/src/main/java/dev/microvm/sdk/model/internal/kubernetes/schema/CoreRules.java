@@ -83,7 +83,7 @@ public final class CoreRules {
         return errors;
     }
 
-    /** Checks the keys of a map of base64 values, and that it fits beside so many other bytes. */
+    /** Checks the keys of a map of base64 values, and that the values plus {@code otherBytes} fit the size limit. */
     static void checkBinary(Tree object, String field, long otherBytes, FieldPath whole, List<FieldError> errors) {
         long size = otherBytes;
         for (Map.Entry<String, String> entry : object.stringMap(field).entrySet()) {

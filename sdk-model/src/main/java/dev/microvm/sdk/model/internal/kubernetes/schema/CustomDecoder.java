@@ -43,7 +43,10 @@ public final class CustomDecoder {
         return decoder.unknown.isEmpty();
     }
 
-    /** The server reports the object's own metadata first, then the rest by name, then embedded metadata. */
+    /**
+     * Builds the result with the fields in the server's order: the object's own metadata first, then the rest by name,
+     * then embedded metadata.
+     */
     private Decoded result(Tree object) {
         if (unknown.size() > 1) {
             unknown.sort(Comparator.comparing(field -> field.path().toString()));

@@ -95,7 +95,7 @@ public final class CustomSchema implements KindSchema {
         return verdict;
     }
 
-    /** Judges a write to the status subresource, where the schema's bounds apply to the status alone. */
+    /** Validates a write to the status subresource, where the schema's bounds apply to the status alone. */
     public Verdict validateStatus(Tree object, Tree old) {
         List<FieldError> errors = ObjectMetaRules.checkUpdate(object.tree("metadata"), old.tree("metadata"));
         Schema status = root.property("status");

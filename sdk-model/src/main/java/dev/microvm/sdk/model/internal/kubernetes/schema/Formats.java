@@ -173,12 +173,15 @@ public final class Formats {
         }
     }
 
-    /** Looser than the times in metadata: the server takes lower case here, and any character before a fraction. */
+    /**
+     * Checks a date-time. This is looser than for metadata: the server accepts lower case here, and any character
+     * before a fraction.
+     */
     private static boolean isDateTime(String text) {
         return Shapes.DATE_TIME.matcher(text).matches() && isDate(text.substring(0, 10));
     }
 
-    /** Compiled on first use, which most programs never reach. */
+    /** Holds the patterns, so that they are compiled only on first use. Most programs never need them. */
     private static final class Shapes {
         static final String HOST_LABEL = "[\\p{L}\\p{S}0-9]([-\\p{L}\\p{S}0-9]{0,61}[\\p{L}\\p{S}0-9])?";
         static final String ADDRESS = "[^\\s@<>(),;:\"]++@[^\\s@<>(),;:\"]++";

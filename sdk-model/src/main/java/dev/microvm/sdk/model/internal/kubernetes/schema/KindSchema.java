@@ -14,7 +14,7 @@ public interface KindSchema {
     Decoded decode(Tree object);
 
     /**
-     * Judges a decoded object, metadata included. It must have a name, and a namespace if its kind takes one.
+     * Validates a decoded object, metadata included. It must have a name, and a namespace if its kind takes one.
      *
      * @param old the stored object if this is an update, from which the server-owned metadata has been copied
      */

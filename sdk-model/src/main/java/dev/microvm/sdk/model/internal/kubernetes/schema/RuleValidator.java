@@ -21,7 +21,7 @@ final class RuleValidator {
     /**
      * Runs the rules at and below a value.
      *
-     * @param withinUnchanged whether the nearest enclosing value that has an old self is equal to it
+     * @param withinUnchanged whether the nearest enclosing value that has an {@code oldSelf} is unchanged
      */
     void visit(
             @Nullable Schema schema,

@@ -121,7 +121,7 @@ public final class Schema {
         return children;
     }
 
-    /** Returns the JSON type, or nothing if the schema names none. */
+    /** Returns the JSON type, or an empty string if the schema names none. */
     public String type() {
         return type;
     }
@@ -192,7 +192,7 @@ public final class Schema {
         return key.build();
     }
 
-    /** Pairs each item of a list with its old self. Only a map list has such pairs. */
+    /** Pairs each item of a list with its previous version. Only a map list has such pairs. */
     UnaryOperator<@Nullable Object> correlate(@Nullable Object oldList) {
         if (listType != ListType.MAP || !(oldList instanceof List<?> oldItems)) {
             return item -> null;

@@ -149,7 +149,10 @@ final class StructDecoder {
         return null;
     }
 
-    /** Go cannot tell the zero of a field that it holds by value from no value, so that takes the default too. */
+    /**
+     * Tells whether a value counts as unset. Go cannot tell the zero value of a non-pointer field from an absent one,
+     * so both get the default.
+     */
     private static boolean isUnset(Schema property, Object given) {
         Object fallback = property.defaultValue();
         return fallback != null && !property.isNullable() && fallback.getClass() == given.getClass() && isZero(given);

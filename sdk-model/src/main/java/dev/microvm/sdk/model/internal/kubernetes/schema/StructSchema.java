@@ -27,7 +27,7 @@ public final class StructSchema implements KindSchema {
         this(shape, defaults, rules, object -> List.of());
     }
 
-    /** Also takes what to warn of in an object that is valid. */
+    /** Also takes a function that returns the warnings for a valid object. */
     StructSchema(Tree shape, UnaryOperator<Tree> defaults, Rules rules, Function<Tree, List<String>> warnings) {
         this.warnings = warnings;
         this.shape = shape;

@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a value against its schema's types, bounds, required fields and alternatives. */
+/** Validates a value against its schema's types, bounds, required fields and alternatives. */
 public final class ValueValidator {
     private static final double LARGEST_EXACT_INTEGER = 0x1p53;
 
     private final List<FieldError> errors = new ArrayList<>(0);
 
-    /** Counts what was looked at and passed. Of several failed alternatives, the one that got furthest is reported. */
+    /** Counts the checks that passed. If several alternatives fail, the one that got furthest is reported. */
     private int progress;
 
     private ValueValidator() {}
@@ -31,7 +31,10 @@ public final class ValueValidator {
         return validator.errors.size() < 2 ? validator.errors : List.copyOf(new LinkedHashSet<>(validator.errors));
     }
 
-    /** Validates a part by itself. The errors' paths start at the document's root, but their details at the part. */
+    /**
+     * Validates a part by itself. The errors' paths start at the document's root, but the paths in their details start
+     * at the part.
+     */
     public static List<FieldError> validateBelow(
             FieldPath start, Schema schema, @Nullable Object value, @Nullable Object old) {
         List<FieldError> moved = new ArrayList<>();
@@ -85,7 +88,7 @@ public final class ValueValidator {
         progress += errors.size() == errorsBefore && !schema.type().isEmpty() ? 2 : 1;
     }
 
-    /** Does what {@link #visit} would for the commonest kind of value, without a path being made for it. */
+    /** A fast path of {@link #visit} for the most common kind of value, which avoids allocating a field path. */
     private boolean passesAtOnce(Schema schema, @Nullable Object value) {
         boolean passes = schema.isMetByTypeAlone(value);
         progress += passes ? 2 : 0;

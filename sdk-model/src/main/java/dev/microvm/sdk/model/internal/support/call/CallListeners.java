@@ -8,7 +8,7 @@ import java.util.function.BiConsumer;
 public final class CallListeners {
     private CallListeners() {}
 
-    /** Tells a listener of a call. What it throws goes to {@code warn}, since this module has no logger. */
+    /** Notifies a listener of a call. Anything that it throws goes to {@code warn}, since this module has no logger. */
     public static void tell(CallListener listener, Call call, BiConsumer<String, Throwable> warn) {
         try {
             listener.onCall(call);

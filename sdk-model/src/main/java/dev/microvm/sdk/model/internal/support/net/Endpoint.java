@@ -24,7 +24,7 @@ public record Endpoint(String host, int port) {
         return Optional.of(new Endpoint(host, Integer.parseInt(text.substring(colon + 1))));
     }
 
-    /** Says what keeps a text from being an endpoint, in words that follow it: "has no port; ...". */
+    /** Returns why a text is not an endpoint, as a phrase to put after it: "has no port; ...". */
     public static Optional<String> problem(String text) {
         if (text.contains("://")) {
             return Optional.of("has a scheme; write only host:port");

@@ -45,7 +45,7 @@ public record IpAddress(BigInteger value, int bits) {
         return new IpAddress(value.add(BigInteger.ONE), bits);
     }
 
-    /** Returns the address in its usual notation, without shortening one of IPv6. */
+    /** Returns the address in its usual notation, without abbreviating an IPv6 address. */
     public String text() {
         int width = isV6() ? 16 : 8;
         return IntStream.iterate(bits - width, shift -> shift >= 0, shift -> shift - width)

@@ -7,14 +7,14 @@ import java.util.Optional;
 
 /** Guesses what a misspelt name was meant to be. */
 public final class Spelling {
-    /** Further candidates are not looked at. */
+    /** The search ignores candidates beyond this many. */
     public static final int MOST_CANDIDATES = 200;
 
     private static final int LONGEST = 100;
 
     private Spelling() {}
 
-    /** Returns the nearest other name, ignoring case, if it is only a slip or two away. */
+    /** Returns the nearest other name, ignoring case, if it is only a typo or two away. */
     public static Optional<String> closest(String name, Collection<String> candidates) {
         if (name.length() > LONGEST) {
             return Optional.empty();

@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs users' callbacks, away from the threads that do I/O. One thread serves quick callbacks. Another joins whenever those
- * that run have blocked the queue for a moment, so one callback may wait for another.
+ * Runs users' callbacks, away from the threads that do I/O. One thread serves quick callbacks. Another thread is added
+ * whenever the running callbacks block the queue for a moment, so one callback can safely wait for another.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The checks throw nothing, and a closed timer drops them.
 public final class Callbacks implements Executor, AutoCloseable {
@@ -30,7 +30,7 @@ public final class Callbacks implements Executor, AutoCloseable {
     private final ScheduledThreadPoolExecutor timer;
     private final AtomicBoolean checking = new AtomicBoolean();
 
-    @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // The pool grows by its core size.
+    @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // It grows by raising its core size.
     public Callbacks(String name) {
         pool = new ThreadPoolExecutor(
                 1,
@@ -39,7 +39,7 @@ public final class Callbacks implements Executor, AutoCloseable {
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
                 task -> DaemonThreads.create(name, task),
-                // A call that ends after its client has closed still reports.
+                // A call that ends after its client has closed still runs its callback.
                 (task, closed) -> task.run());
         pool.allowCoreThreadTimeOut(true);
         timer = scheduler(name + "-timer", 1);
@@ -50,7 +50,10 @@ public final class Callbacks implements Executor, AutoCloseable {
         return new IoThread(name, task);
     }
 
-    /** Returns a scheduler on such threads. It has none while it is idle, and drops its tasks once it is shut down. */
+    /**
+     * Returns a scheduler that runs on I/O threads. It has no threads while it is idle, and drops its tasks once it is
+     * shut down.
+     */
     public static ScheduledThreadPoolExecutor scheduler(String name, int threads) {
         ScheduledThreadPoolExecutor scheduler = new ScheduledThreadPoolExecutor(
                 threads, task -> ioThread(name, task), new ThreadPoolExecutor.DiscardPolicy());
@@ -72,7 +75,7 @@ public final class Callbacks implements Executor, AutoCloseable {
         return timer.schedule(() -> execute(callback), delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    /** Runs a callback on this thread if that is a user's, and otherwise hands it over. */
+    /** Runs a callback on the current thread, unless that is an I/O thread, in which case the pool runs it. */
     public void runOffIoThread(Runnable callback) {
         if (Thread.currentThread() instanceof IoThread) {
             execute(callback);

@@ -6,8 +6,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Pauses between attempts that double up to a bound. Each is drawn from the upper half of its range, so that clients
- * which failed together do not return together.
+ * Exponential backoff with a cap. Each pause is drawn at random from the upper half of its range, so that clients which
+ * failed together do not retry together.
  *
  * @param first the longest pause after the first attempt
  * @param longest the bound on every pause

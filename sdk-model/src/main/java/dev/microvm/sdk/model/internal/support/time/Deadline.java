@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** A moment on the monotonic clock by which something must be done. */
 public final class Deadline {
-    /** A century: as good as for ever, and small enough that sums of nanoseconds cannot overflow. */
+    /** A century: effectively unlimited, and small enough that sums of nanoseconds cannot overflow. */
     private static final Duration LONGEST = Duration.ofDays(36_500);
 
     private final Duration timeout;

@@ -2,7 +2,7 @@ package dev.microvm.sdk.model.internal.support.time;
 
 import java.time.Duration;
 
-/** Words durations for messages. */
+/** Formats durations for messages. */
 public final class Durations {
     private Durations() {}
 

@@ -6,7 +6,7 @@ import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.util.List;
 
-/** A certificate chain, its own certificate first, with the key that belongs to it. */
+/** A certificate chain, leaf certificate first, with the key that belongs to it. */
 public record KeyedChain(List<X509Certificate> chain, PrivateKey key) {
     /**
      * Reads both parts and checks that they match, which a handshake would report only as a failure.

@@ -76,7 +76,7 @@ public final class Pem {
                             throw unusable(name, "is of the kind " + block.label() + ", not PKCS#1, SEC1 or PKCS#8");
                     });
         } catch (GeneralSecurityException | IllegalArgumentException e) {
-            // Not kept as the cause, whose message may quote part of the key.
+            // The cause is dropped, because its message may quote part of the key.
             throw unusable(name, "is damaged, or is not an RSA, named-curve EC or EdDSA key");
         }
     }
@@ -131,7 +131,7 @@ public final class Pem {
             try {
                 return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(der));
             } catch (GeneralSecurityException | RuntimeException e) {
-                // The JDK's factories meet some malformed keys with unchecked exceptions.
+                // The JDK's key factories throw unchecked exceptions for some malformed keys.
                 refused.addSuppressed(e);
             }
         }

@@ -12,7 +12,7 @@ import javax.net.ssl.X509TrustManager;
 public final class TrustManagers {
     private TrustManagers() {}
 
-    /** Returns one that trusts these authorities or, if there are none, those of the JVM. */
+    /** Returns a trust manager that trusts these authorities or, if there are none, those of the JVM. */
     public static X509TrustManager of(List<X509Certificate> authorities) throws GeneralSecurityException {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         try {

@@ -29,7 +29,7 @@ public final class Versions {
         }
     }
 
-    /** Classes that are in no jar have no version, and are taken to fit. */
+    /** Returns the version of each SDK jar. Classes outside a jar have no version, and are assumed to match. */
     private static Map<String, String> find() {
         Map<String, String> versions = new TreeMap<>();
         LANDMARKS.forEach((library, landmark) -> {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.yaml.snakeyaml.Yaml;
 
 /**
- * Holds the bundled CRDs against upstream's. It takes a directory with one folder for each upstream release, prints
+ * Compares the bundled CRDs with upstream's. It takes a directory with one folder for each upstream release, prints
  * every difference, and fails if there is one.
  */
 public final class UpstreamComparison {
