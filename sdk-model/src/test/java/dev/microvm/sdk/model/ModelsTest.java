@@ -113,7 +113,7 @@ class ModelsTest {
     }
 
     @Test
-    void aCountDiffersFromItsText() {
+    void anIntOrStringNumberDiffersFromTheSameDigitsAsText() {
         assertThat(List.of(IntOrString.of(1), IntOrString.of("1")))
                 .extracting(IntOrString::number, IntOrString::text)
                 .containsExactly(tuple(Optional.of(1L), Optional.empty()), tuple(Optional.empty(), Optional.of("1")));

@@ -50,8 +50,7 @@ abstract class AbstractClusterBlueprint {
 
     /**
      * Returns the address of the cluster's API server, as a host or as {@code host:port}; the port is 6443 by default.
-     * Unless there is an {@link #externalLoadBalancer()}, it must be a free address in the machines' own layer-2
-     * network.
+     * Unless there is an {@link #externalLoadBalancer()}, it must be a free address in the machines' layer-2 network.
      */
     public abstract String controlPlaneEndpoint();
 

@@ -157,8 +157,8 @@ final class BlueprintRules {
                 .flatMap(node -> node.registryMirrors().keySet().stream())
                 .map(RegistryMirrors::pathFor)
                 .forEach(rendered::add);
-        settings.displacesNone("node", blueprint.node(), rendered);
-        settings.displacesNone(field, own, rendered);
+        settings.requireNoOverwrite("node", blueprint.node(), rendered);
+        settings.requireNoOverwrite(field, own, rendered);
     }
 
     private void checkExtraObjects(String yaml) {

@@ -61,12 +61,12 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
                 labels.put(parts[0], parts[1]);
             }
         }
-        return ifItRenders(
+        return keepIfReproducible(
                 NodeSettings.builder().labels(labels).kubeletArgs(arguments).build(), Step::kubeletArguments);
     }
 
     private NodeSettings taints() {
-        return ifItRenders(
+        return keepIfReproducible(
                 NodeSettings.empty()
                         .withTaints(holder.trees(Step.JOIN.taints()).stream()
                                 .map(taint -> NodeTaint.of(
@@ -76,7 +76,7 @@ record NodeReader(CapiObject holder, boolean hasKubeVip) {
                 Step::taints);
     }
 
-    private NodeSettings ifItRenders(NodeSettings node, Function<Step, ApiField> field) {
+    private NodeSettings keepIfReproducible(NodeSettings node, Function<Step, ApiField> field) {
         CapiObject rendered = Nodes.withRegistration(holder, node);
         return Stream.of(Step.values())
                         .map(field)

@@ -7,10 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Points a node's containerd at mirrors. Existing clusters contain these strings, so changing one replaces their
- * machines.
- */
+/** Points a node's containerd at mirrors. Existing clusters contain these strings, so a change replaces machines. */
 final class RegistryMirrors {
     static final String DIRECTORY = "/etc/containerd/certs.d";
 

@@ -85,7 +85,7 @@ record SettingsRules(BiConsumer<String, String> refuse) {
     }
 
     /** Rejects each file that would overwrite one that the SDK renders. */
-    void displacesNone(String field, NodeSettings node, Set<String> rendered) {
+    void requireNoOverwrite(String field, NodeSettings node, Set<String> rendered) {
         for (int i = 0; i < node.files().size(); i++) {
             require(
                     !rendered.contains(node.files().get(i).path()),

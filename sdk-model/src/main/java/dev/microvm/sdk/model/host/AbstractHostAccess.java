@@ -45,10 +45,7 @@ abstract class AbstractHostAccess {
     @Value.Redacted
     public abstract Optional<String> proxy();
 
-    /**
-     * Tells whether to connect without TLS, in which case anyone on the network path can read the token. The default is
-     * false.
-     */
+    /** Tells whether to skip TLS, which lets anyone on the network path read the token. The default is false. */
     @Value.Default
     public boolean plaintext() {
         return false;

@@ -6,10 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/**
- * The specification of a microVM to create on a flintlock host. {@code toString()} leaves out the metadata, which holds
- * secrets.
- */
+/** A microVM to create on a flintlock host. {@code toString()} leaves out the metadata, which holds secrets. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractMicrovmSpec {

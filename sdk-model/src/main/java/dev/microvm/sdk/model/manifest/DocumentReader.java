@@ -92,12 +92,12 @@ final class DocumentReader {
         } else if (value instanceof List<?> items && items.stream().allMatch(Tree.class::isInstance)) {
             unwrapItems(items, lines, "", duplicates);
         } else {
-            SyntaxProblem problem = whyNoResource(value, lines);
+            SyntaxProblem problem = resourceProblem(value, lines);
             if (problem == null && value instanceof Tree tree) {
                 add(
                         Kinds.read(tree),
                         lines,
-                        duplicates.stream().map(each -> discreet(tree, each)).toList());
+                        duplicates.stream().map(each -> redactSecret(tree, each)).toList());
             } else {
                 add(null, lines, List.of(requireNonNull(problem)));
             }
@@ -126,7 +126,7 @@ final class DocumentReader {
         }
     }
 
-    private static SyntaxProblem discreet(Tree object, SyntaxProblem problem) {
+    private static SyntaxProblem redactSecret(Tree object, SyntaxProblem problem) {
         return SecretFields.quotesValue(object, problem.field())
                 ? new SyntaxProblem(problem.kind(), problem.line(), SecretFields.MESSAGE)
                 : problem;
@@ -148,7 +148,7 @@ final class DocumentReader {
                 .toList();
     }
 
-    private static @Nullable SyntaxProblem whyNoResource(@Nullable Object value, Lines lines) {
+    private static @Nullable SyntaxProblem resourceProblem(@Nullable Object value, Lines lines) {
         if (!(value instanceof Tree tree)) {
             return new SyntaxProblem(
                     SyntaxProblem.Kind.NOT_A_RESOURCE,

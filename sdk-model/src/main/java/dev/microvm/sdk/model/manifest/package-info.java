@@ -1,6 +1,5 @@
 /**
- * Reads and writes Kubernetes manifests. Begin at {@link Manifests}, or at {@link Template} if the files have
- * variables.
+ * Reads and writes Kubernetes manifests. Begin at {@link Manifests}, or at {@link Template} for files with variables.
  *
  * <pre>{@code
  * Manifests manifests = Template.read(Path.of("cluster-template.yaml")).render(Map.of("CLUSTER_NAME", "lab"));

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An object's {@code extras()} holds its unknown fields, nulls, values of the wrong type, and lists or maps that
  * were written out although empty. Setting the typed field of the same name overrides the entry here. A subtree that
- * the schema leaves open is an {@code Extras} as a whole. {@link #toString()} shows only names, since a value may be a
+ * the schema leaves open is an {@code Extras} as a whole. {@link #toString()} shows only names, since a value may be
  * secret.
  */
 public final class Extras {

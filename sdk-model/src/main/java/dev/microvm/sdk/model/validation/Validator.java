@@ -80,8 +80,7 @@ public final class Validator {
     }
 
     /**
-     * Validates the objects that a blueprint renders. A finding that comes from a field of the blueprint names that
-     * field.
+     * Validates the objects that a blueprint renders. Where possible, a finding names the blueprint's own field.
      *
      * <p>Without {@link #withClusterApi}, it validates them for both Cluster API versions, and a finding that applies
      * to only one says so. A finding that applies only to v1beta2 is then a warning.

@@ -97,7 +97,7 @@ class BlueprintFilesTest {
     }
 
     @Test
-    void theFileHasAFieldForEachOfTheBlueprints() {
+    void theFileFormatHasEveryFieldOfABlueprint() {
         assertThat(attributes(AbstractClusterBlueprint.class))
                 .filteredOn(name -> !name.equals("images") && !name.equals("toTree"))
                 .isSubsetOf(fields(BlueprintDocument.class));

@@ -44,7 +44,7 @@ class SettingsTest {
 
     @ParameterizedTest
     @EnumSource
-    void settingsAddUpAndEachLabelTakesTheWayThatWorks(Layout layout) {
+    void settingsMergeAndEachLabelGoesToTheKubeletOrTheMachine(Layout layout) {
         ClusterBlueprint blueprint = with("""
                 node: {labels: {tier: edge, zone: a}, preCommands: [first], taints: [{key: k, effect: NoExecute}]}
                 workerPools:
@@ -149,7 +149,7 @@ class SettingsTest {
     }
 
     @Test
-    void anExtraObjectCannotTakeARenderedOnesPlace() {
+    void anExtraObjectCannotReplaceARenderedObject() {
         ClusterBlueprint blueprint = PLAIN.withExtraObjects(
                 "{apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: MicrovmCluster, metadata: {name: lab}}");
 
@@ -200,7 +200,7 @@ class SettingsTest {
     }
 
     @Test
-    void aPatchThatFitsOneVersionIsReportedForTheOtherUntilItIsBound() {
+    void aPatchForOneVersionIsReportedForTheOtherUnlessLimitedToItsVersion() {
         Validator validator = Validator.builder().disable("no-cni").build();
         ObjectPatch older =
                 ObjectPatch.of("MachineDeployment", "lab-general", Map.of("spec", Map.of("minReadySeconds", 5)));

@@ -88,7 +88,7 @@ class TemplateTest {
     }
 
     @Test
-    void anUnsetVariableSpoilsOnlyItsDocumentAndLinesAreTheTemplates() {
+    void anUnsetVariableFailsOnlyItsDocumentAndLinesReferToTheTemplate() {
         Manifests manifests = Template.parse("""
                         apiVersion: v1
                         kind: ConfigMap

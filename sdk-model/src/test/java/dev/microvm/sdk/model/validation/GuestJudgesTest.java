@@ -34,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledIfSystemProperty(named = "judges", matches = ".+")
 class GuestJudgesTest {
     /** The rules for uncertain cases. They count as a rejection when verdicts are compared, but never give an error. */
-    private static final Set<String> DOUBTS = Set.of("argument-unknown", "feature-gate-version");
+    private static final Set<String> UNCERTAIN_RULES = Set.of("argument-unknown", "feature-gate-version");
 
     private static final String TOKEN = "abcdef.0123456789abcdef";
     private static final Validator VALIDATOR =
@@ -55,7 +55,7 @@ class GuestJudgesTest {
         }
 
         boolean objects() {
-            return isError() || ours.stream().anyMatch(finding -> DOUBTS.contains(finding.rule()));
+            return isError() || ours.stream().anyMatch(finding -> UNCERTAIN_RULES.contains(finding.rule()));
         }
     }
 

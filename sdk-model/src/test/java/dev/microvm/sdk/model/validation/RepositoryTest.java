@@ -66,7 +66,7 @@ class RepositoryTest {
     }
 
     @Test
-    void clustersOfOneNameBorrowNothingFromEachOther() throws IOException {
+    void clustersWithTheSameNameShareNoObjects() throws IOException {
         write("prod", LAB, role -> !ADDONS.contains(role));
         write("staging", LAB.edit("{workers spec.replicas: 1}"), role -> !ADDONS.contains(role) && !role.equals("big"));
         write("shared", LAB.edit("{mesh colour: red}"), ADDONS::contains);
@@ -205,7 +205,7 @@ class RepositoryTest {
     }
 
     @Test
-    void aRepositoryWithoutManifestsIsAWrongPath() throws IOException {
+    void aRepositoryWithoutManifestsIsReported() throws IOException {
         write("kustomization.yaml", "resources: [../base]");
 
         assertThat(recursively().errors()).map(Finding::rule).containsExactly("no-documents");

@@ -99,7 +99,7 @@ class ValidatorTest {
     }
 
     @Test
-    void aFloodOfMistakesIsCutShort() {
+    void theNumberOfFindingsIsCapped() {
         String machine =
                 "{apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: MicrovmMachine, spec: {volumes: [%s]}}";
         assertThat(VALIDATOR
@@ -117,7 +117,7 @@ class ValidatorTest {
     }
 
     @Test
-    void whatTheServerAddedChangesNothing() {
+    void serverAddedFieldsDoNotAffectFindings() {
         Lab stored = Lab.V1BETA1.edit("""
                 pool metadata.uid: 5c0e
                 pool metadata.resourceVersion: "12"
@@ -196,7 +196,7 @@ class ValidatorTest {
     }
 
     @Test
-    void oneObjectIsJudgedAsAChangeToAnother() {
+    void oneObjectIsValidatedAsAnUpdateOfAnother() {
         Resource before = Kinds.read(Lab.V1BETA1.byRole().get("small"));
         Resource after = Kinds.read(Lab.V1BETA1.edit("small ~.vcpu: 3").byRole().get("small"));
 
@@ -247,7 +247,7 @@ class ValidatorTest {
     }
 
     @Test
-    void anEscapedVariableIsTheGuests() {
+    void anEscapedVariableIsLeftForTheGuest() {
         String text = Lab.TEXT
                 .replace("- kube-vip manifest", "- echo $${NODE_NAME}\n    - kube-vip manifest")
                 .replace("ignorePreflightErrors:", "name: $${NODE_NAME}\n        ignorePreflightErrors:");

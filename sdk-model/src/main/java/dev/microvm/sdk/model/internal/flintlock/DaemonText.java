@@ -92,7 +92,7 @@ public final class DaemonText {
                 .filter(Matcher::matches)
                 .forEach(line -> byKey.putIfAbsent(line.group(1), line.group()));
         return Optional.of(CREATING + "an error occurred when attempting to validate microvm spec: " + FAILURES
-                + String.join("\n", interfaceByInterface(List.copyOf(byKey.values()))));
+                + String.join("\n", sortByInterface(List.copyOf(byKey.values()))));
     }
 
     /** Tells whether the daemon gives a refusal before it looks for the provider. */
@@ -104,7 +104,7 @@ public final class DaemonText {
      * Reorders the lines by interface. Each of our rules visits every interface, whereas the daemon checks one
      * interface completely before the next.
      */
-    private static List<String> interfaceByInterface(List<String> lines) {
+    private static List<String> sortByInterface(List<String> lines) {
         Iterator<String> sorted = lines.stream()
                 .filter(line -> interfaceIndex(line) >= 0)
                 .sorted(Comparator.comparingInt(DaemonText::interfaceIndex))

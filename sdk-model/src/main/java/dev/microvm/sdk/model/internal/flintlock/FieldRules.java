@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** The daemon's field rules for the kernel, the RAM disk, the processors and the memory. */
 public final class FieldRules {
-    static final int MOST_VCPUS = 64;
+    static final int MAX_VCPUS = 64;
 
     private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
@@ -76,7 +76,7 @@ public final class FieldRules {
                     "vcpu-range",
                     REFUSED,
                     "A microVM has 1 to 64 vCPUs.",
-                    (spec, found) -> between(spec.vcpu(), 1, MOST_VCPUS, "vcpu", "VCPU", found)),
+                    (spec, found) -> between(spec.vcpu(), 1, MAX_VCPUS, "vcpu", "VCPU", found)),
             HostRule.of(
                     "memory-range",
                     REFUSED,

@@ -15,14 +15,14 @@ import java.util.Map;
 
 /** The hypervisors' own limits, which the daemon does not check. Firecracker's are those of its source up to v1.16. */
 public final class HypervisorRules {
-    private static final int MOST_VCPUS = 32;
+    private static final int MAX_VCPUS = 32;
     public static final int MOST_METADATA_BYTES = 51_200;
 
     /** The kernel's limit of 2,048 bytes includes the terminating NUL. */
     private static final int LONGEST_CMDLINE = 2047;
 
     /** Each device takes one of the interrupts 5 to 23 on amd64. An arm64 guest has many more. */
-    private static final int MOST_DEVICES = 19;
+    private static final int MAX_DEVICES = 19;
 
     /** Firecracker takes one interrupt for itself since v1.8, and another since v1.15. */
     private static final int OWN_INTERRUPTS = 2;
@@ -113,13 +113,13 @@ public final class HypervisorRules {
     private HypervisorRules() {}
 
     private static void vcpuLimit(MicrovmSpec spec, HostRule.Breaches found) {
-        if (spec.vcpu() > MOST_VCPUS && spec.vcpu() <= FieldRules.MOST_VCPUS) {
+        if (spec.vcpu() > MAX_VCPUS && spec.vcpu() <= FieldRules.MAX_VCPUS) {
             found.add("vcpu", "Firecracker exits with more than 32 vCPUs; use fewer, or the provider cloudhypervisor");
         }
     }
 
     private static void oddVcpus(MicrovmSpec spec, HostRule.Breaches found) {
-        if (spec.vcpu() > 1 && spec.vcpu() < MOST_VCPUS && spec.vcpu() % 2 == 1) {
+        if (spec.vcpu() > 1 && spec.vcpu() < MAX_VCPUS && spec.vcpu() % 2 == 1) {
             found.add("vcpu", "Firecracker exits with an odd number of vCPUs above 1; use " + (spec.vcpu() + 1));
         }
     }
@@ -159,14 +159,14 @@ public final class HypervisorRules {
 
     private static void devices(MicrovmSpec spec, HostRule.Breaches found) {
         int devices = deviceCount(spec);
-        if (devices > MOST_DEVICES) {
-            found.add("additionalVolumes", tooMany(devices) + "Firecracker exits with more than " + MOST_DEVICES);
+        if (devices > MAX_DEVICES) {
+            found.add("additionalVolumes", tooMany(devices) + "Firecracker exits with more than " + MAX_DEVICES);
         }
     }
 
     private static void headroom(MicrovmSpec spec, HostRule.Breaches found) {
         int devices = deviceCount(spec);
-        if (devices > MOST_DEVICES - OWN_INTERRUPTS && devices <= MOST_DEVICES) {
+        if (devices > MAX_DEVICES - OWN_INTERRUPTS && devices <= MAX_DEVICES) {
             found.add(
                     "additionalVolumes",
                     tooMany(devices) + "Firecracker exits with more than 18 since v1.8, and more than 17 since v1.15");

@@ -115,10 +115,7 @@ public final class MachineSpecs {
                         .replace(".staticAddress.address", ".address");
     }
 
-    /**
-     * Maps the root volume. The provider sends its image even when it is empty, and drops its mount point and virtiofs
-     * path.
-     */
+    /** Maps the root volume. The provider sends even an empty image, and drops the mount point and virtiofs path. */
     private static VolumeSpec rootVolume(Volume volume) {
         return VolumeSpec.ofImage(volume.id().orElse(""), volume.image().orElse(""))
                 .withReadOnly(volume.readOnly().orElse(false));

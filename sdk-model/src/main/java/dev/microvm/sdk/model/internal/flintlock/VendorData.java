@@ -102,10 +102,7 @@ public final class VendorData {
         return false;
     }
 
-    /**
-     * Tells whether a mount point is still missing after the daemon's pass, because its device is already mounted
-     * elsewhere.
-     */
+    /** Tells whether a mount point is still missing after the daemon's pass, as its device is mounted elsewhere. */
     boolean loopsForEver() {
         return !hasEveryMountPoint(completedMounts());
     }

@@ -10,15 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Tells from a file's content whether it holds complete objects for an API server. A broken manifest counts as such a
- * file.
- */
+/** Tells from a file's content whether it holds complete objects for an API server. A broken manifest counts too. */
 final class FileKinds {
-    /**
-     * Matches a manifest's kind or apiVersion line. Workflows, charts and Helm values have neither at the start of a
-     * line.
-     */
+    /** Matches a kind or apiVersion line. Workflows, charts and Helm values have neither at the start of a line. */
     private static final Pattern HEADER =
             Pattern.compile("(?m)^(?:(?i:kind)[ \\t]*+:[ \\t\"']*+[A-Z]|(?i:apiVersion)[ \\t]*+:[ \\t]*+[^\\s/]++/)");
 

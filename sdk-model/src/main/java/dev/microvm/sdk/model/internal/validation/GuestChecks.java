@@ -37,10 +37,10 @@ final class GuestChecks {
             .toList();
 
     /**
-     * The minimum number of bytes that Cluster API and the provider add to a spec's texts. The next constant is the
-     * typical number, with RSA-2048 keys.
+     * The minimum number of bytes that Cluster API and the provider add to a spec's texts. The next two constants are
+     * the typical numbers with RSA-2048 keys.
      */
-    private static final int LEAST_ADDED = 900;
+    private static final int MIN_ADDED_BYTES = 900;
 
     private static final int ADDED_FOR_WORKER = 1_500;
     private static final int ADDED_FOR_CONTROL_PLANE = 15_000;
@@ -110,7 +110,7 @@ final class GuestChecks {
         if (usual <= HypervisorRules.MOST_METADATA_BYTES || provider.equals(Optional.of(VmProvider.CLOUD_HYPERVISOR))) {
             return Optional.empty();
         }
-        boolean isCertain = provider.isPresent() && bytes + LEAST_ADDED > HypervisorRules.MOST_METADATA_BYTES;
+        boolean isCertain = provider.isPresent() && bytes + MIN_ADDED_BYTES > HypervisorRules.MOST_METADATA_BYTES;
         return Optional.of(new Mistake(
                 SIZE,
                 false,

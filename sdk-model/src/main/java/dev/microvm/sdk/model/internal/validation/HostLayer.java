@@ -17,7 +17,7 @@ import java.util.Set;
 /** Reports how flintlock would handle the spec that the provider sends for a machine or a template. */
 final class HostLayer {
     /** The provider never sends what these rules refuse, or the schema refuses it first. */
-    private static final Set<String> OUT_OF_REACH = Set.of(
+    private static final Set<String> UNREACHABLE_RULES = Set.of(
             "id-required",
             "name-slash",
             "name-backslash",
@@ -46,7 +46,7 @@ final class HostLayer {
     private static final String RANDOM_SUFFIX = "-xxxxx";
 
     static final List<RuleInfo> RULES = HostRules.ALL.stream()
-            .filter(HostLayer::isInReach)
+            .filter(HostLayer::isReachable)
             .map(HostLayer::info)
             .toList();
 
@@ -62,8 +62,8 @@ final class HostLayer {
         boolean providerKnown = sent.provider().or(run::hostProvider).isPresent();
         for (HostProblem problem : MachineSpecs.problems(sent, run.hostProvider())) {
             // Long names are usual, and harmless on the usual provider.
-            boolean farFetched = problem.rule().equals(HypervisorRules.API_SOCKET) && !providerKnown;
-            if (isInReach(problem.rule()) && !farFetched) {
+            boolean unlikely = problem.rule().equals(HypervisorRules.API_SOCKET) && !providerKnown;
+            if (isReachable(problem.rule()) && !unlikely) {
                 String field = spec.path() + "." + MachineSpecs.machineField(problem.field());
                 run.report(info(problem.rule()), subject, field, problem.isCertain(), problem.explanation());
             }
@@ -85,8 +85,8 @@ final class HostLayer {
                 .orElse("");
     }
 
-    private static boolean isInReach(HostRule rule) {
-        return !OUT_OF_REACH.contains(rule.id());
+    private static boolean isReachable(HostRule rule) {
+        return !UNREACHABLE_RULES.contains(rule.id());
     }
 
     private static RuleInfo info(HostRule rule) {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class NetworkChecks {
 
     /** A limit that is higher than any real network needs, and low enough to compare all pairs. */
-    private static final int MOST_RANGES = 100;
+    private static final int MAX_RANGES = 100;
 
     static final List<Check> ALL = List.of(
             Check.of(
@@ -139,7 +139,7 @@ final class NetworkChecks {
                 Cidr.parse(block.string()).ifPresent(cidr -> ranges.add(new Range(block, cidr, use)));
             }
         }
-        return ranges.subList(0, Math.min(ranges.size(), MOST_RANGES));
+        return ranges.subList(0, Math.min(ranges.size(), MAX_RANGES));
     }
 
     private static void overlap(Subject cluster, Check.Scope scope) {

@@ -71,7 +71,7 @@ final class NodeChecks {
 
     private static void providerId(Subject configuration, Step step, boolean usedAtOnce, Check.Scope scope) {
         KubeadmSpec kubeadm = configuration.kubeadm();
-        boolean withHost = idsNameTheHost(scope.run().schemas());
+        boolean withHost = providerIdsIncludeHost(scope.run().schemas());
         if (!kubeadm.setsProviderId(step, withHost)) {
             Field argument = kubeadm.kubeletArgument(step, "provider-id");
             boolean leftToCloud = !argument.isPresent()
@@ -89,7 +89,7 @@ final class NodeChecks {
      * Tells whether provider ids include the host. The release that added it also removed a machine's {@code
      * failureDomain}, so testing for that field works for a supplied CRD too.
      */
-    private static boolean idsNameTheHost(Schemas schemas) {
+    private static boolean providerIdsIncludeHost(Schemas schemas) {
         return schemas.find(MicrovmMachine.TYPE.apiVersion(), MicrovmMachine.TYPE.kind())
                 .map(served -> served.schema().root().property("spec"))
                 .map(spec -> spec.property("failureDomain"))

@@ -28,8 +28,8 @@ public record Problem(
     }
 
     /**
-     * The source location of a field. For a rendered object it is in the blueprint, if a single field there produced
-     * it.
+     * The source location of a field. For a rendered object it is the blueprint field that produced it, if only one
+     * did.
      */
     public record Place(@Nullable Resource object, String field, int line) {
         public Place {

@@ -75,7 +75,7 @@ final class ControlPlaneUpdates {
                     "control-plane-immutable",
                     "An update changes only those fields of a control plane that Cluster API lists as changeable.",
                     "restore the earlier value",
-                    ControlPlaneUpdates::fixedFields),
+                    ControlPlaneUpdates::checkImmutableFields),
             rule(
                     "upgrade-skips-minor",
                     "An upgrade goes up by one minor version at most.",
@@ -117,25 +117,25 @@ final class ControlPlaneUpdates {
         });
     }
 
-    private static void fixedFields(Request request, List<FieldError> errors) {
+    private static void checkImmutableFields(Request request, List<FieldError> errors) {
         Tree patch = MergePatch.between(
                 request.throughGo(request.old()).object(),
                 request.throughGo(request.object()).object());
-        fixedFields(request, new Field(patch.tree("spec"), FieldPath.of("spec")), errors);
+        checkImmutableFields(request, new Field(patch.tree("spec"), FieldPath.of("spec")), errors);
     }
 
     /**
      * Reports changes to immutable fields. Only the leaves of the merge patch are checked, so an object with only
      * changeable fields may be added but not removed.
      */
-    private static void fixedFields(Request request, Field change, List<FieldError> errors) {
+    private static void checkImmutableFields(Request request, Field change, List<FieldError> errors) {
         String path = change.path().toString();
         if (CHANGEABLE.contains(path)
                 || (request.is(Layout.V1BETA1) ? CHANGEABLE_IN_V1BETA1 : CHANGEABLE_IN_V1BETA2).contains(path)) {
             return;
         }
         if (change.value() instanceof Tree object) {
-            object.keySet().forEach(key -> fixedFields(request, change.child(key), errors));
+            object.keySet().forEach(key -> checkImmutableFields(request, change.child(key), errors));
         } else {
             errors.add(FieldError.forbidden(change.path(), "cannot be modified"));
         }

@@ -158,10 +158,7 @@ public final class Webhooks {
         return Optional.of(deny(422, "validation", request, errors, reason));
     }
 
-    /**
-     * Returns the group that the webhook's Status reports. For a control plane that is the Cluster's group, not its
-     * own.
-     */
+    /** Returns the group in the webhook's Status. For a control plane that is the Cluster's group, not its own. */
     private static String groupInStatus(Kind kind) {
         return (kind == CONTROL_PLANE ? CLUSTER : kind).group();
     }

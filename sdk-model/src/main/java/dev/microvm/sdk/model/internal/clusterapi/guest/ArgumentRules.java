@@ -170,13 +170,13 @@ final class ArgumentRules {
                         given.field(),
                         given.program() + " exits on what it does not know, and " + given + " is unknown up to 1."
                                 + Flags.newest()
-                                + Spelling.closest(given.name(), nearInLength(given, minor))
+                                + Spelling.closest(given.name(), namesOfSimilarLength(given, minor))
                                         .map(name -> "; did you mean " + name + "?")
                                         .orElse("; check its name")));
     }
 
     /** Returns the known names of similar length, because there are more gates than the spelling search examines. */
-    private static List<String> nearInLength(Given given, Optional<Integer> minor) {
+    private static List<String> namesOfSimilarLength(Given given, Optional<Integer> minor) {
         return Flags.of(given.section()).entrySet().stream()
                 .filter(row -> Math.abs(row.getKey().length() - given.name().length()) <= 2
                         && minor.map(row.getValue()::isIn).orElse(true))

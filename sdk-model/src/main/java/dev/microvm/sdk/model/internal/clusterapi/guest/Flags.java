@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The flags and feature gates of each program, as recorded from a sample of Kubernetes releases (the measured
- * versions).
+ * The flags and feature gates of each program, as recorded from a sample of Kubernetes releases. This class calls those
+ * releases the measured versions.
  */
 final class Flags {
     static final String KUBELET = "kubelet";

@@ -110,10 +110,7 @@ final class JinjaExpressions {
                 .findFirst();
     }
 
-    /**
-     * Returns the evaluated tokens starting at each operand: the first one, and each that follows an arithmetic
-     * operator.
-     */
+    /** Returns the evaluated tokens from each operand on: the first operand, and each after an arithmetic operator. */
     static Stream<List<String>> operands(List<String> expression) {
         List<String> tokens = evaluated(expression);
         return IntStream.range(0, tokens.size())

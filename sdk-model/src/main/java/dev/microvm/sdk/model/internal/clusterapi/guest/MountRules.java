@@ -20,7 +20,7 @@ final class MountRules {
             List.of("DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice");
 
     /** The paths that kubeadm mounts besides the certificate directory, or that every container has. */
-    private static final List<String> ALWAYS_THERE = List.of(
+    private static final List<String> ALWAYS_MOUNTED = List.of(
             "/dev",
             "/proc",
             "/etc/ssl/certs",
@@ -108,7 +108,7 @@ final class MountRules {
         String certificates =
                 node.ofControlPlane(KubeadmField.CERTIFICATES_DIRECTORY).string();
         for (Component component : Component.values()) {
-            List<String> visible = new ArrayList<>(ALWAYS_THERE);
+            List<String> visible = new ArrayList<>(ALWAYS_MOUNTED);
             if (component != Component.SCHEDULER) {
                 visible.add(certificates.isEmpty() ? "/etc/kubernetes/pki" : certificates);
             }

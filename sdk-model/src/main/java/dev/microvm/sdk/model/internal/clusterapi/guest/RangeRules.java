@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 /** The rules that kubeadm and the control plane impose on the pod and Service ranges. */
 public final class RangeRules {
     /** kubeadm requires 10 addresses for Services and 14 for Pods, and both need this many host bits. */
-    private static final int FEWEST_BITS = 4;
+    private static final int MIN_HOST_BITS = 4;
 
-    private static final int MOST_SERVICE_BITS = 20;
-    private static final int MOST_NODE_BITS = 16;
+    private static final int MAX_SERVICE_BITS = 20;
+    private static final int MAX_NODE_BITS = 16;
 
     static final List<GuestRule> ALL = List.of(
             new GuestRule(
@@ -104,19 +104,19 @@ public final class RangeRules {
 
     private static void sizes(NodeSetup node, GuestRule.Mistakes found) {
         Stream.concat(pods(node).stream(), services(node).stream())
-                .filter(range -> range.bits() < FEWEST_BITS)
+                .filter(range -> range.bits() < MIN_HOST_BITS)
                 .forEach(range -> range.place(found)
                         .fails(
                                 range.field(),
                                 range.text() + " is too small for kubeadm; use a /"
-                                        + (range.cidr().address().bits() - FEWEST_BITS) + " or a larger range"));
+                                        + (range.cidr().address().bits() - MIN_HOST_BITS) + " or a larger range"));
         services(node).stream()
-                .filter(range -> range.bits() > MOST_SERVICE_BITS)
+                .filter(range -> range.bits() > MAX_SERVICE_BITS)
                 .forEach(range -> range.place(found)
                         .fails(
                                 range.field(),
                                 range.text() + " is too large for kubeadm as a Service range; use a /"
-                                        + (range.cidr().address().bits() - MOST_SERVICE_BITS) + " or a smaller one"));
+                                        + (range.cidr().address().bits() - MAX_SERVICE_BITS) + " or a smaller one"));
     }
 
     private static String maskArgument(Range pods) {
@@ -141,7 +141,7 @@ public final class RangeRules {
                         node.argument(Component.CONTROLLER_MANAGER, maskArgument(pods))
                                 .or(() -> node.argument(Component.CONTROLLER_MANAGER, "node-cidr-mask-size")))
                 .map(mask -> mask - pods.cidr().prefixLength())
-                .filter(bits -> bits >= 0 && bits <= MOST_NODE_BITS)
+                .filter(bits -> bits >= 0 && bits <= MAX_NODE_BITS)
                 .map(bits -> 1 << bits);
     }
 
@@ -153,12 +153,12 @@ public final class RangeRules {
         for (Range pods : pods(node)) {
             int prefix = pods.cidr().prefixLength();
             nodeMask(node, pods, node.argument(Component.CONTROLLER_MANAGER, maskArgument(pods)))
-                    .filter(mask -> mask < prefix || mask - prefix > MOST_NODE_BITS)
+                    .filter(mask -> mask < prefix || mask - prefix > MAX_NODE_BITS)
                     .ifPresent(mask -> pods.place(found)
                             .fails(
                                     pods.field(),
                                     "each node gets a /" + mask + " of " + pods.text()
-                                            + ", so kubeadm wants a range from /" + Math.max(0, mask - MOST_NODE_BITS)
+                                            + ", so kubeadm wants a range from /" + Math.max(0, mask - MAX_NODE_BITS)
                                             + " to /" + mask
                                             + "; change the range, or the controller manager's " + maskArgument(pods)));
         }

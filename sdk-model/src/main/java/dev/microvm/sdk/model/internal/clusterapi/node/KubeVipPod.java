@@ -26,10 +26,7 @@ public record KubeVipPod(Field source, String text) {
                 : Optional.empty();
     }
 
-    /**
-     * Returns kube-vip if this file of a kubeadm spec installs it. A file from a Secret can be recognised only by its
-     * path.
-     */
+    /** Returns kube-vip if this file installs it. A file from a Secret can be recognised only by its path. */
     static Optional<KubeVipPod> inFile(Field file) {
         String path = file.child("path").string();
         return in(file.child("content"), BootstrapFiles.textOf(file).orElse(""))

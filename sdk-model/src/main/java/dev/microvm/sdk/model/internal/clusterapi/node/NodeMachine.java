@@ -26,10 +26,7 @@ public record NodeMachine(Field spec) {
         return new NodeMachine(ProviderField.MACHINE_SPEC.in(object));
     }
 
-    /**
-     * Returns the resources that are too small for a control-plane node, except where the kubeadm spec ignores the
-     * check.
-     */
+    /** Returns the resources that are too small for a control-plane node, unless the spec ignores their check. */
     public List<Shortfall> controlPlaneShortfalls(KubeadmSpec kubeadm, KubeadmField.Step step) {
         List<Shortfall> demands = new ArrayList<>();
         if (!kubeadm.ignoresPreflight(step, "NumCPU")) {

@@ -4,8 +4,7 @@ package dev.microvm.sdk.model.internal.clusterapi.node;
  * The commands that change the kubeconfig in kube-vip's manifest on the node that runs {@code kubeadm init}.
  *
  * <p>From Kubernetes 1.29, admin.conf has no permissions until kubeadm has reached the endpoint, and kube-vip cannot
- * hold the endpoint without them. Existing control planes contain these strings, so changing one replaces their
- * machines.
+ * hold the endpoint without them. Existing control planes contain these strings, so a change replaces machines.
  */
 public final class SuperAdminSwitch {
     public static final String MANIFEST = "/etc/kubernetes/manifests/kube-vip.yaml";
@@ -20,10 +19,7 @@ public final class SuperAdminSwitch {
 
     private SuperAdminSwitch() {}
 
-    /**
-     * Returns a command that acts only on the node that runs {@code kubeadm init}. No other node has kubeadm.yaml or
-     * super-admin.conf.
-     */
+    /** Returns a command for the {@code kubeadm init} node only. No other has kubeadm.yaml or super-admin.conf. */
     private static String onFirstNode(String from, String to) {
         return "if [ -f /run/kubeadm/kubeadm.yaml ]; then sed -i 's#path: " + from + "#path: " + to + "#' " + MANIFEST
                 + "; fi";

@@ -26,10 +26,7 @@ public final class ApiField {
     private final List<Place> places;
     private final Set<Layout> layouts;
 
-    /**
-     * The keys of each path, indexed by place and then by layout. They are interned, which makes lookups in a tree
-     * faster.
-     */
+    /** The keys of each path, indexed by place and then by layout. They are interned for faster lookups. */
     private final String[][][] keys;
 
     private ApiField(List<Place> places, Set<Layout> layouts) {

@@ -370,10 +370,7 @@ public record CapiObject(Tree tree) {
                 .toList();
     }
 
-    /**
-     * Returns the condition that says whether Cluster API can reach this Cluster's API server. Releases before 1.9 lack
-     * it.
-     */
+    /** Returns the condition for Cluster API's connection to this Cluster's API server. It exists from 1.9 on. */
     public Condition connectionProbe() {
         return Condition.of(this, "RemoteConnectionProbe");
     }

@@ -29,10 +29,7 @@ public final class Contents {
         return Objects.equals(new Contents(true).meaning("", one), new Contents(true).meaning("", other));
     }
 
-    /**
-     * Compares two values of one field. The order of arguments matters here, as it does to the control plane's
-     * controller.
-     */
+    /** Compares two values of one field. The order of arguments matters, as it does to a control plane. */
     public static boolean areSame(String key, @Nullable Object one, @Nullable Object other) {
         return Objects.equals(
                 new Contents(false).meaning("", Tree.of(key, one)),

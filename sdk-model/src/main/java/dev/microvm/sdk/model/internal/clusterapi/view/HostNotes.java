@@ -58,10 +58,7 @@ public record HostNotes(CapiObject object) {
         return hosts;
     }
 
-    /**
-     * Returns the object with exactly these of {@link #allHosts()} moved from its list of hosts to the {@link #DRAINED}
-     * annotation.
-     */
+    /** Returns the object with exactly these of {@link #allHosts()} moved from its list to {@link #DRAINED}. */
     public CapiObject withDrained(Set<String> endpoints) {
         List<Tree> all = allHosts();
         Tree.Builder notes = Tree.builder();

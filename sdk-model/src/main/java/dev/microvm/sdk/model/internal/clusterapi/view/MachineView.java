@@ -12,10 +12,7 @@ public record MachineView(CapiObject object) {
         return !object.nodeName().isEmpty() && !hasLostNode();
     }
 
-    /**
-     * Returns the Node's readiness as Cluster API last saw it, which it keeps for 5 minutes after it loses the
-     * connection.
-     */
+    /** Returns the Node's last known readiness, which Cluster API keeps for 5 minutes after losing the connection. */
     public Condition nodeReady() {
         return Condition.of(object, "NodeReady", "NodeHealthy");
     }

@@ -2,10 +2,7 @@ package dev.microvm.sdk.model.internal.document.template;
 
 import java.util.regex.Pattern;
 
-/**
- * Builds the message for a variable that has no value. In a Secret, what looks like a variable may be part of a
- * password.
- */
+/** Builds the message for an unset variable. In a Secret, what looks like a variable may be part of a password. */
 final class UnsetMessages {
     private static final Pattern SECRET = Pattern.compile("kind\\W++Secret\\b");
     private static final Pattern DATA = Pattern.compile("\\b(data|stringData)\\W{0,2}:");

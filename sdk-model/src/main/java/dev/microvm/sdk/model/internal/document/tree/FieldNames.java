@@ -5,10 +5,7 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes JSON keys. Documents repeat the same few hundred keys, so their escaped bytes are cached in a fixed-size
- * table.
- */
+/** Writes JSON keys. Documents repeat a few hundred keys, so their escaped bytes are cached in a fixed-size table. */
 final class FieldNames {
     private static final int LONGEST_KEPT = 100;
 

@@ -68,10 +68,7 @@ public final class Limits {
         }
     }
 
-    /**
-     * Counts an object that the file produces, for example through a blueprint, and tells whether the limits still
-     * hold.
-     */
+    /** Counts an object that the file produces, as a blueprint does, and tells whether the limits still hold. */
     public boolean allows(Map<String, ?> object) {
         documents++;
         count(object);

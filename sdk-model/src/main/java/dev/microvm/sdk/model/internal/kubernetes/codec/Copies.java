@@ -8,10 +8,7 @@ import java.util.Map;
 public final class Copies {
     private Copies() {}
 
-    /**
-     * Tells whether all of these lists are immutable, which is the case when {@code List.copyOf} returns the same
-     * instance.
-     */
+    /** Tells whether all of these lists are immutable, in which case {@code List.copyOf} makes no copy. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean areFrozen(List<? extends List<?>> lists) {
         for (List<?> list : lists) {

@@ -89,7 +89,7 @@ public final class ValueValidator {
     }
 
     /** A fast path of {@link #visit} for the most common kind of value, which avoids allocating a field path. */
-    private boolean passesAtOnce(Schema schema, @Nullable Object value) {
+    private boolean passesByTypeAlone(Schema schema, @Nullable Object value) {
         boolean passes = schema.isMetByTypeAlone(value);
         progress += passes ? 2 : 0;
         return passes;
@@ -124,7 +124,7 @@ public final class ValueValidator {
             UnaryOperator<@Nullable Object> oldSelf = old == null ? null : schema.correlate(old);
             for (int i = 0; i < list.size(); i++) {
                 Object item = list.get(i);
-                if (!passesAtOnce(items, item)) {
+                if (!passesByTypeAlone(items, item)) {
                     visit(items, item, oldSelf == null ? null : oldSelf.apply(item), path.index(i));
                 }
             }
@@ -135,7 +135,7 @@ public final class ValueValidator {
         for (int i = 0; i < object.size(); i++) {
             String key = object.keyAt(i);
             Schema field = schema.field(key);
-            if (field != null && !passesAtOnce(field, object.valueAt(i))) {
+            if (field != null && !passesByTypeAlone(field, object.valueAt(i))) {
                 visit(field, object.valueAt(i), old.get(key), path.child(key));
             }
         }

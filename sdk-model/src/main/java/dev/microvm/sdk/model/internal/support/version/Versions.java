@@ -13,7 +13,7 @@ public final class Versions {
             + " dev.microvm:microvm-sdk-bom in your dependency management, and give the SDK's artifacts no versions of their own";
 
     /** A class that each jar has had since the first release. */
-    private static final Map<String, String> LANDMARKS = Map.of(
+    private static final Map<String, String> MARKER_CLASSES = Map.of(
             "model", "Resource",
             "client", "MicrovmClient",
             "flintlock", "FlintlockClient",
@@ -32,7 +32,7 @@ public final class Versions {
     /** Returns the version of each SDK jar. Classes outside a jar have no version, and are assumed to match. */
     private static Map<String, String> find() {
         Map<String, String> versions = new TreeMap<>();
-        LANDMARKS.forEach((library, landmark) -> {
+        MARKER_CLASSES.forEach((library, landmark) -> {
             try {
                 String version = Class.forName(
                                 "dev.microvm.sdk." + library + "." + landmark, false, Versions.class.getClassLoader())

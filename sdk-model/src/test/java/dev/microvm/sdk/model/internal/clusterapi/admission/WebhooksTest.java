@@ -124,7 +124,7 @@ class WebhooksTest {
     }
 
     @Test
-    void wordsADenialAsTheServerDoes() {
+    void formatsADenialAsTheServerDoes() {
         Tree cluster =
                 Webhooks.mutate(object("infrastructure.cluster.x-k8s.io/v1alpha1", "MicrovmCluster", "{}"), null);
         assertThat(Webhooks.validate(cluster, null).orElseThrow().message())
@@ -150,7 +150,7 @@ class WebhooksTest {
         "v1beta2, 2, replicas cannot be an even number when etcd is stacked",
         "v1beta1, 3,"
     })
-    void judgesTheScaleOfAControlPlane(String version, long replicas, String reason) {
+    void validatesTheScaleOfAControlPlane(String version, long replicas, String reason) {
         assertThat(Webhooks.validateScale(controlPlane(version, "{}"), replicas).map(Denial::reason))
                 .isEqualTo(Optional.ofNullable(reason));
     }

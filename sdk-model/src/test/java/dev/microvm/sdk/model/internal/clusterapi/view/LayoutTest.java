@@ -16,7 +16,7 @@ class LayoutTest {
             v1beta1         | v1beta2 v1beta1 | V1BETA1
             v1alpha4        | v1beta1         |
             """)
-    void theNewerVersionIsSpokenOnlyIfEveryGroupHasItOrThereIsNoOther(String core, String kubeadm, Layout expected) {
+    void theNewerVersionIsChosenOnlyIfEveryGroupHasItOrThereIsNoOther(String core, String kubeadm, Layout expected) {
         assertThat(Layout.served(
                         group -> List.of((group.equals(Kind.CLUSTER.group()) ? core : kubeadm).split(" ", -1))))
                 .isEqualTo(Optional.ofNullable(expected));

@@ -73,7 +73,7 @@ class TreeTest {
     }
 
     @Test
-    void keysWithOneHashStayApart() {
+    void keysWithTheSameHashStayDistinct() {
         Tree tree = Tree.of("Aa", 1, "BB", 2);
 
         assertThat(tree.without("Aa")).containsOnlyKeys("BB").doesNotContainKey("Aa");

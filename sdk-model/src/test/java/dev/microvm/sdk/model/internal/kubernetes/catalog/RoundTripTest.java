@@ -15,10 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * Checks that every generated kind round-trips without loss, on documents that follow its schema and break it at
- * random.
- */
+/** Checks that every generated kind round-trips, on documents that follow its schema and break it at random. */
 class RoundTripTest {
     private static final List<Object> MISFITS = Arrays.asList(
             null, "", "x", 7L, 1L << 40, 1.5, true, List.of(), List.of("x", 1L), Map.of(), Map.of("k", List.of()));

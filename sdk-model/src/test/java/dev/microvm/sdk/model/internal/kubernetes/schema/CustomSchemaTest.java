@@ -51,7 +51,7 @@ class CustomSchemaTest {
             {x-kubernetes-int-or-string: true}         | 5%      | true      | must be of type integer,string
             {type: string, not: {enum: [a]}}           | b       | a         | must not validate the schema (not)
             """)
-    void holdsValuesAgainstEachKeyword(String keywords, String good, String bad, String message) {
+    void validatesValuesAgainstEachKeyword(String keywords, String good, String bad, String message) {
         KindSchema schema = withField(keywords);
 
         assertThat(errors(schema, object(good), null)).isEmpty();
@@ -111,7 +111,7 @@ class CustomSchemaTest {
     }
 
     @Test
-    void forgivesAnInvalidValueUntilItChanges() {
+    void acceptsAStoredInvalidValueUntilItChanges() {
         KindSchema schema = withField("{type: string, maxLength: 1}");
 
         assertThat(errors(schema, object("long").with("other", 1), object("long")))
