@@ -27,11 +27,14 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holds the guest layer against the real programs in the folders of {@code -Djudges}. See {@code .ci/checks/guest-judges}. */
+/**
+ * Compares the guest layer with the real programs in the folders of {@code -Djudges}. See {@code
+ * .ci/checks/guest-judges}.
+ */
 @EnabledIfSystemProperty(named = "judges", matches = ".+")
 class GuestJudgesTest {
-    /** What we cannot be sure of counts as a refusal when the verdicts are compared, but is never an error. */
-    private static final Set<String> DOUBTS = Set.of("argument-unknown", "feature-gate-version");
+    /** The rules for uncertain cases. They count as a rejection when verdicts are compared, but never give an error. */
+    private static final Set<String> UNCERTAIN_RULES = Set.of("argument-unknown", "feature-gate-version");
 
     private static final String TOKEN = "abcdef.0123456789abcdef";
     private static final Validator VALIDATOR =
@@ -52,7 +55,7 @@ class GuestJudgesTest {
         }
 
         boolean objects() {
-            return isError() || ours.stream().anyMatch(finding -> DOUBTS.contains(finding.rule()));
+            return isError() || ours.stream().anyMatch(finding -> UNCERTAIN_RULES.contains(finding.rule()));
         }
     }
 

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** The daemon's field rules for the kernel, the RAM disk, the processors and the memory. */
 public final class FieldRules {
-    static final int MOST_VCPUS = 64;
+    static final int MAX_VCPUS = 64;
 
     private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
@@ -76,7 +76,7 @@ public final class FieldRules {
                     "vcpu-range",
                     REFUSED,
                     "A microVM has 1 to 64 vCPUs.",
-                    (spec, found) -> between(spec.vcpu(), 1, MOST_VCPUS, "vcpu", "VCPU", found)),
+                    (spec, found) -> between(spec.vcpu(), 1, MAX_VCPUS, "vcpu", "VCPU", found)),
             HostRule.of(
                     "memory-range",
                     REFUSED,
@@ -114,7 +114,10 @@ public final class FieldRules {
         }
     }
 
-    /** An old host appends the path to the image's folder. So a leading slash works there, and a way out does not. */
+    /**
+     * Checks that a path stays inside the image. An old host appends the path to the image's folder, so a leading slash
+     * works there, but a path that escapes the image does not.
+     */
     private static void insideImage(String path, String field, String key, HostRule.Breaches found) {
         boolean escapes = path.indexOf('\0') >= 0;
         int depth = 0;
@@ -135,7 +138,7 @@ public final class FieldRules {
         }
     }
 
-    /** Zero passes, because the daemon puts its default in its place first. */
+    /** Checks a range. Zero passes, because the daemon first replaces it with its default. */
     private static void between(int value, int least, int most, String field, String key, HostRule.Breaches found) {
         if (value > most) {
             found.add(field, value + " is above flintlock's maximum of " + most, fieldLine(key, "lte"));

@@ -36,8 +36,11 @@ final class GuestChecks {
             .map(GuestChecks::info)
             .toList();
 
-    /** What Cluster API and the provider add to a spec's texts at the least, and with the usual keys of RSA-2048. */
-    private static final int LEAST_ADDED = 900;
+    /**
+     * The minimum number of bytes that Cluster API and the provider add to a spec's texts. The next two constants are
+     * the typical numbers with RSA-2048 keys.
+     */
+    private static final int MIN_ADDED_BYTES = 900;
 
     private static final int ADDED_FOR_WORKER = 1_500;
     private static final int ADDED_FOR_CONTROL_PLANE = 15_000;
@@ -57,7 +60,7 @@ final class GuestChecks {
     }
 
     static void judge(Run run) {
-        // What a cluster already runs with cannot be certain to fail, and must not block its other changes.
+        // Settings that a cluster already runs with cannot be certain to fail, and must not block its other changes.
         Set<String> stored = nodesOf(run.previous(), run)
                 .flatMap(node -> mistakesOf(node, run))
                 .map(GuestChecks::identity)
@@ -107,7 +110,7 @@ final class GuestChecks {
         if (usual <= HypervisorRules.MOST_METADATA_BYTES || provider.equals(Optional.of(VmProvider.CLOUD_HYPERVISOR))) {
             return Optional.empty();
         }
-        boolean isCertain = provider.isPresent() && bytes + LEAST_ADDED > HypervisorRules.MOST_METADATA_BYTES;
+        boolean isCertain = provider.isPresent() && bytes + MIN_ADDED_BYTES > HypervisorRules.MOST_METADATA_BYTES;
         return Optional.of(new Mistake(
                 SIZE,
                 false,

@@ -14,10 +14,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
-/** Reports what flintlock makes of the spec that the provider would send it for a machine or a template. */
+/** Reports how flintlock would handle the spec that the provider sends for a machine or a template. */
 final class HostLayer {
     /** The provider never sends what these rules refuse, or the schema refuses it first. */
-    private static final Set<String> OUT_OF_REACH = Set.of(
+    private static final Set<String> UNREACHABLE_RULES = Set.of(
             "id-required",
             "name-slash",
             "name-backslash",
@@ -39,14 +39,14 @@ final class HostLayer {
             "vendor-data-lost",
             "cloudhypervisor-mac",
             "guest-agent-socket",
-            // Its cause is the bootstrap data, which does not exist until Cluster API has written it.
+            // This rule depends on the bootstrap data, which does not exist until Cluster API has written it.
             "firecracker-metadata");
 
-    /** As long as what Cluster API appends to an owner's name. */
+    /** A placeholder with the length of the suffix that Cluster API appends to an owner's name. */
     private static final String RANDOM_SUFFIX = "-xxxxx";
 
     static final List<RuleInfo> RULES = HostRules.ALL.stream()
-            .filter(HostLayer::isInReach)
+            .filter(HostLayer::isReachable)
             .map(HostLayer::info)
             .toList();
 
@@ -62,15 +62,18 @@ final class HostLayer {
         boolean providerKnown = sent.provider().or(run::hostProvider).isPresent();
         for (HostProblem problem : MachineSpecs.problems(sent, run.hostProvider())) {
             // Long names are usual, and harmless on the usual provider.
-            boolean farFetched = problem.rule().equals(HypervisorRules.API_SOCKET) && !providerKnown;
-            if (isInReach(problem.rule()) && !farFetched) {
+            boolean unlikely = problem.rule().equals(HypervisorRules.API_SOCKET) && !providerKnown;
+            if (isReachable(problem.rule()) && !unlikely) {
                 String field = spec.path() + "." + MachineSpecs.machineField(problem.field());
                 run.report(info(problem.rule()), subject, field, problem.isCertain(), problem.explanation());
             }
         }
     }
 
-    /** A template's machines are named after its users, and a pool's after a MachineSet that is named after the pool. */
+    /**
+     * Returns the longest machine name. Machines are named after the object that uses the template, and a pool's after
+     * a MachineSet that is named after the pool.
+     */
     private static String longestMachineName(Run run, Subject subject) {
         if (subject.is(Kind.MICROVM_MACHINE)) {
             return subject.key().name();
@@ -82,8 +85,8 @@ final class HostLayer {
                 .orElse("");
     }
 
-    private static boolean isInReach(HostRule rule) {
-        return !OUT_OF_REACH.contains(rule.id());
+    private static boolean isReachable(HostRule rule) {
+        return !UNREACHABLE_RULES.contains(rule.id());
     }
 
     private static RuleInfo info(HostRule rule) {

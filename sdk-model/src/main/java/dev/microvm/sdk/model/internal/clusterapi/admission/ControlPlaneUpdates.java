@@ -22,7 +22,7 @@ final class ControlPlaneUpdates {
     private static final String KUBEADM = "spec.kubeadmConfigSpec.";
     private static final String CONFIGURATION = ControlPlaneRules.CONFIGURATION;
 
-    /** The fields that an update may change, with all that is below them. Any other field is fixed. */
+    /** The fields that an update may change, including everything below them. All other fields are immutable. */
     private static final List<String> CHANGEABLE = Stream.of(
                     below("spec.", "replicas version machineTemplate.metadata"),
                     below(KUBEADM, "bootCommands preKubeadmCommands postKubeadmCommands files users mounts"),
@@ -58,7 +58,7 @@ final class ControlPlaneUpdates {
             .flatMap(List::stream)
             .toList();
 
-    /** For each minor version, the first patch whose kubeadm pulls from the present registry. */
+    /** For each minor version, the first patch release whose kubeadm pulls from the current registry. */
     private static final Map<Integer, Integer> FIRST_PATCH_ON_NEW_REGISTRY = Map.of(22, 17, 23, 15, 24, 9);
 
     /** The releases of CoreDNS, oldest first, between which Cluster API 1.14 can migrate a Corefile. */
@@ -75,7 +75,7 @@ final class ControlPlaneUpdates {
                     "control-plane-immutable",
                     "An update changes only those fields of a control plane that Cluster API lists as changeable.",
                     "restore the earlier value",
-                    ControlPlaneUpdates::fixedFields),
+                    ControlPlaneUpdates::checkImmutableFields),
             rule(
                     "upgrade-skips-minor",
                     "An upgrade goes up by one minor version at most.",
@@ -117,22 +117,25 @@ final class ControlPlaneUpdates {
         });
     }
 
-    private static void fixedFields(Request request, List<FieldError> errors) {
+    private static void checkImmutableFields(Request request, List<FieldError> errors) {
         Tree patch = MergePatch.between(
                 request.throughGo(request.old()).object(),
                 request.throughGo(request.object()).object());
-        fixedFields(request, new Field(patch.tree("spec"), FieldPath.of("spec")), errors);
+        checkImmutableFields(request, new Field(patch.tree("spec"), FieldPath.of("spec")), errors);
     }
 
-    /** Only the patch's leaves count. So an object may be added for its changeable fields, but not be removed. */
-    private static void fixedFields(Request request, Field change, List<FieldError> errors) {
+    /**
+     * Reports changes to immutable fields. Only the leaves of the merge patch are checked, so an object with only
+     * changeable fields may be added but not removed.
+     */
+    private static void checkImmutableFields(Request request, Field change, List<FieldError> errors) {
         String path = change.path().toString();
         if (CHANGEABLE.contains(path)
                 || (request.is(Layout.V1BETA1) ? CHANGEABLE_IN_V1BETA1 : CHANGEABLE_IN_V1BETA2).contains(path)) {
             return;
         }
         if (change.value() instanceof Tree object) {
-            object.keySet().forEach(key -> fixedFields(request, change.child(key), errors));
+            object.keySet().forEach(key -> checkImmutableFields(request, change.child(key), errors));
         } else {
             errors.add(FieldError.forbidden(change.path(), "cannot be modified"));
         }
@@ -142,7 +145,7 @@ final class ControlPlaneUpdates {
         return Versions.parse(request.layout(), controlPlane.at("spec.version").string());
     }
 
-    /** Returns the version that a v1beta1 update moves to. A new suffix alone is no move. */
+    /** Returns the version that a v1beta1 update moves to. A change of only the suffix does not count. */
     private static Optional<KubernetesVersion> newV1beta1Version(Request request) {
         return versionOf(request, request.object())
                 .filter(to -> request.is(Layout.V1BETA1)

@@ -8,7 +8,7 @@ import java.util.Map;
 public final class Copies {
     private Copies() {}
 
-    /** Tells whether none of these lists can change, which is when the JDK declines to copy it. */
+    /** Tells whether all of these lists are immutable, in which case {@code List.copyOf} makes no copy. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean areFrozen(List<? extends List<?>> lists) {
         for (List<?> list : lists) {
