@@ -35,23 +35,26 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A connection to one management cluster. It may be shared between threads, and one serves a whole application for as
- * long as it runs: tokens are renewed, watches reconnect, and none of its threads keeps the JVM alive.
+ * A connection to one management cluster. It may be shared between threads, and an application needs only one for its
+ * whole lifetime: tokens are renewed, watches reconnect, and none of its threads keeps the JVM alive.
  *
  * <p>Making a client reads its configuration and runs any credential plugin, but does not call the server. A
  * configuration that is missing or unusable is a {@link MicrovmException} with {@link Reason#CONFIGURATION}, and a
- * plugin that fails is an {@link UnauthenticatedException}. Neither ever leads to a default address or an anonymous
- * request.
+ * plugin that fails is an {@link UnauthenticatedException}. The client never falls back to a default address or an
+ * anonymous request.
  *
  * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
  */
 public interface MicrovmClient extends AutoCloseable {
-    /** Connects as kubectl would: by the files in {@code KUBECONFIG}, else {@code ~/.kube/config}, else as a Pod. */
+    /**
+     * Connects as kubectl would. It uses the files in {@code KUBECONFIG}, or else {@code ~/.kube/config}, or else the
+     * Pod's service account.
+     */
     static MicrovmClient fromEnvironment() {
         return builder().environment().build();
     }
 
-    /** Connects by the current context of a kubeconfig file. */
+    /** Connects using the current context of a kubeconfig file. */
     static MicrovmClient fromKubeconfig(Path file) {
         return builder().kubeconfig(file).build();
     }
@@ -72,7 +75,7 @@ public interface MicrovmClient extends AutoCloseable {
     /** Returns a handle on the objects of one kind, in {@link #namespace()}. */
     <T extends Resource> Resources<T> resources(ResourceType<T> type);
 
-    /** Returns a handle on the hosts of all clusters, to see their load and to empty them. */
+    /** Returns a handle on the hosts of all clusters, to see their load and to drain them. */
     default Hosts hosts() {
         throw new UnsupportedOperationException();
     }
@@ -80,10 +83,13 @@ public interface MicrovmClient extends AutoCloseable {
     /** Returns a handle that checks and installs the microVM provider. */
     Provider provider();
 
-    /** Returns a handle that asks the server what it serves. */
+    /** Returns a handle that discovers the server's API groups, versions and kinds. */
     Discovery discovery();
 
-    /** Returns where handles begin: the builder's namespace, else the context's or the Pod's, else {@code default}. */
+    /**
+     * Returns the default namespace of this client's handles. It is the one given to the builder, or else that of the
+     * kubeconfig context or the Pod, or else {@code default}.
+     */
     String namespace();
 
     /**
@@ -92,7 +98,10 @@ public interface MicrovmClient extends AutoCloseable {
     @Override
     void close();
 
-    /** Collects one way to connect, of which the last given counts, and any settings. It is not thread-safe. */
+    /**
+     * Builds a client from a way to connect and optional settings. If several ways to connect are given, the last one
+     * wins. A builder is not thread-safe.
+     */
     final class Builder {
         private @Nullable Function<Connections, Connection> source;
         private boolean takesContext;
@@ -122,18 +131,23 @@ public interface MicrovmClient extends AutoCloseable {
             return fromConfig(connections -> connections.discover(context));
         }
 
-        /** Connects by a kubeconfig file. It can name a command to run, so it must be one that you trust. */
+        /** Connects using a kubeconfig file. It can name a command to run, so it must be one that you trust. */
         public Builder kubeconfig(Path file) {
             return kubeconfigs(List.of(file));
         }
 
-        /** Connects by several kubeconfig files, merged so that the first to give a name or a current context wins. */
+        /**
+         * Connects using several kubeconfig files. If more than one defines the same name or a current context, the
+         * first wins.
+         */
         public Builder kubeconfigs(List<Path> files) {
             List<Path> copy = List.copyOf(files);
             return fromConfig(connections -> connections.ofKubeconfig(copy, context));
         }
 
-        /** Connects by the content of a kubeconfig. It can name a command to run, so it must be one that you trust. */
+        /**
+         * Connects using the content of a kubeconfig. It can name a command to run, so it must be one that you trust.
+         */
         public Builder kubeconfigText(String text) {
             requireNonNull(text, "text");
             return fromConfig(connections -> connections.ofKubeconfigText(text, context));
@@ -144,7 +158,7 @@ public interface MicrovmClient extends AutoCloseable {
             return from(Connections::inCluster);
         }
 
-        /** Connects to an address, with any {@link #token} and {@link #caCertificate}. */
+        /** Connects to an API server's URL, using the {@link #token} and {@link #caCertificate} if they are set. */
         public Builder server(URI url) {
             String address = url.toString();
             from(unused -> Connections.ofServer(address, token, caCertificate));
@@ -152,7 +166,10 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Connects through the official client, whose credentials are then the caller's to renew. It is left unchanged. */
+        /**
+         * Connects through an {@code ApiClient} of the official Kubernetes client. The SDK does not modify it, and the
+         * caller is responsible for renewing its credentials.
+         */
         public Builder apiClient(ApiClient apiClient) {
             requireNonNull(apiClient, "apiClient");
             return from(unused -> Connections.borrow(apiClient));
@@ -170,13 +187,13 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets the PEM certificates that vouch for {@link #server}, in place of the JVM's. */
+        /** Sets the PEM CA certificates to trust for {@link #server}, instead of the JVM's trust store. */
         public Builder caCertificate(String pem) {
             caCertificate = requireText(pem, "certificate authority");
             return this;
         }
 
-        /** Sets the namespace that handles begin in. */
+        /** Sets the default namespace of the client's handles. */
         public Builder namespace(String namespace) {
             this.namespace = Scope.requireSegment(namespace);
             return this;
@@ -194,7 +211,10 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets how often a request is tried when trying again is safe, 5 times by default. 1 turns retries off. */
+        /**
+         * Sets the maximum number of attempts for a request that is safe to retry, 5 by default. A value of 1 turns
+         * retries off.
+         */
         public Builder maxAttempts(int attempts) {
             if (attempts < 1) {
                 throw new IllegalArgumentException("A request needs at least 1 attempt, not " + attempts);
@@ -205,7 +225,7 @@ public interface MicrovmClient extends AutoCloseable {
 
         /**
          * Sets how often watches are reopened, every minute by default. A connection that has gone silent is noticed
-         * within one and a half times this.
+         * within one and a half times this interval.
          */
         public Builder watchRenewal(Duration interval) {
             watchRenewal = requireAtLeast(Duration.ofSeconds(1), interval, "watch renewal");
@@ -218,14 +238,17 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets the listener for the warnings of the server, of an apply and of a credential plugin, which are logged by default. It must be thread-safe, and what it throws is logged. */
+        /**
+         * Sets the listener for warnings from the server, an apply or a credential plugin. By default they are logged.
+         * The listener must be thread-safe, and anything that it throws is logged.
+         */
         public Builder warningListener(Consumer<String> listener) {
             requireNonNull(listener, "listener");
             warningListener = warning -> {
                 try {
                     listener.accept(warning);
                 } catch (Throwable e) {
-                    // The call that drew the warning may have written already, and must not look as if it had failed.
+                    // The call that caused the warning may have written already, and must not look as if it had failed.
                     LoggerFactory.getLogger(MicrovmClient.class).warn("The warning listener failed", e);
                 }
             };

@@ -5,17 +5,20 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.immutables.value.Value;
 
-/** Limits on the machines that one apply may take, over all its steps. By default there are none. */
+/** Limits on how many machines one apply may replace or delete, over all its steps. By default there are no limits. */
 @ValueStyle
 @Value.Immutable(singleton = true)
 abstract class AbstractApplyOptions {
-    /** Returns the most machines that may be replaced. */
+    /** Returns the maximum number of machines that may be replaced. */
     public abstract OptionalInt maxMachinesReplaced();
 
-    /** Returns the most machines that may be deleted without a successor. */
+    /** Returns the maximum number of machines that may be deleted without a replacement. */
     public abstract OptionalInt maxMachinesDeleted();
 
-    /** Returns a plan that the caller has accepted. No pool may lose more machines than it says, in either way. */
+    /**
+     * Returns a plan that the caller has reviewed. In each pool, the apply may neither replace nor delete more machines
+     * than this plan does.
+     */
     public abstract Optional<Plan> reviewedPlan();
 
     @Value.Check

@@ -30,7 +30,7 @@ abstract class AbstractChange {
         return action() + " " + kind() + " " + name() + (fields().isEmpty() ? "" : ": " + String.join(", ", fields()));
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns this change as nested maps and lists, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster at one moment, machine by machine. */
+/** A snapshot of a cluster that lists each of its machines. */
 @ValueStyle
 @Value.Immutable
 abstract class AbstractClusterDescription {
@@ -33,10 +33,13 @@ abstract class AbstractClusterDescription {
         return "KubeadmControlPlane";
     }
 
-    /** Returns the pools, by name. */
+    /** Returns the pools, sorted by name. */
     public abstract List<MachineGroup> pools();
 
-    /** Returns the machines that are in neither, because they were made by hand or have outlived their group. */
+    /**
+     * Returns the machines that belong to neither the control plane nor a pool, because they were created by hand or
+     * have outlived their owner.
+     */
     public abstract List<MachineDescription> otherMachines();
 
     /** Returns the time since the Cluster was created. */
@@ -58,7 +61,7 @@ abstract class AbstractClusterDescription {
         return DescriptionTree.print(this);
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns this description as nested maps and lists, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()

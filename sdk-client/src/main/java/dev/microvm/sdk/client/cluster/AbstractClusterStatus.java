@@ -11,7 +11,10 @@ import java.util.Optional;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster at one moment, in brief. It holds no times, so two are equal when nothing has changed between them. */
+/**
+ * A summary of a cluster's state at one moment. It holds no timestamps, so two statuses are equal if nothing changed
+ * between them.
+ */
 @ValueStyle
 @Value.Immutable
 abstract class AbstractClusterStatus {
@@ -24,16 +27,16 @@ abstract class AbstractClusterStatus {
     /** Returns what the cluster is doing. */
     public abstract ClusterPhase phase();
 
-    /** Returns the version that the control plane is meant to have, if there is one. */
+    /** Returns the desired Kubernetes version of the control plane, if there is one. */
     public abstract Optional<String> kubernetesVersion();
 
-    /** Tells whether the controllers have been told to leave the cluster alone. */
+    /** Tells whether the cluster is paused, so that the controllers do not reconcile it. */
     @Value.Default
     public boolean paused() {
         return false;
     }
 
-    /** Returns the counts of the control plane. */
+    /** Returns the machine counts of the control plane. */
     @Value.Default
     public MachineCounts controlPlane() {
         return MachineCounts.empty();
@@ -48,10 +51,10 @@ abstract class AbstractClusterStatus {
     /** Returns the counts of each pool, by the name that {@link ClusterHandle#scale} takes. */
     public abstract Map<String, MachineCounts> pools();
 
-    /** Returns, in words, the changes that an apply or upgrade has left for a later step. */
+    /** Returns a readable line for each change that an apply or upgrade has deferred to a later step. */
     public abstract List<String> pendingSteps();
 
-    /** Tells whether all that was asked is done: the phase is {@link ClusterPhase#RUNNING}. */
+    /** Tells whether every requested change is complete, which means that the phase is {@link ClusterPhase#RUNNING}. */
     public boolean settled() {
         return phase().equals(ClusterPhase.RUNNING);
     }
@@ -63,7 +66,10 @@ abstract class AbstractClusterStatus {
                 && workers().ready() == workers().current();
     }
 
-    /** Returns everything here as a document of maps and lists, with keys such as {@code settled}, for any JSON library. */
+    /**
+     * Returns this status as nested maps and lists, which any JSON library can serialize. It includes derived keys such
+     * as {@code settled}.
+     */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         Tree.Builder pools = Tree.builder();

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** The machines that a plan takes from one pool or from the control plane, and why. */
+/** The machines that a plan replaces or deletes in one pool or in the control plane, and the reason. */
 @ValueStyle
 @Value.Immutable
 abstract class AbstractDisruption {
@@ -17,19 +17,19 @@ abstract class AbstractDisruption {
      */
     public abstract String pool();
 
-    /** Returns how many machines go and get a successor. */
+    /** Returns how many machines are replaced. */
     @Value.Default
     public int machinesReplaced() {
         return 0;
     }
 
-    /** Returns how many machines go and get none. */
+    /** Returns how many machines are deleted without a replacement. */
     @Value.Default
     public int machinesDeleted() {
         return 0;
     }
 
-    /** Returns why they go, for people, such as {@code the machine profile changes}. */
+    /** Returns the reason in readable form, such as {@code the machine profile changes}. */
     public abstract String reason();
 
     /** Returns one line, such as {@code general: 2 replaced, 0 deleted (the machine profile changes)}. */
@@ -38,7 +38,7 @@ abstract class AbstractDisruption {
         return pool() + ": " + machinesReplaced() + " replaced, " + machinesDeleted() + " deleted (" + reason() + ")";
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns this disruption as a map, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()

@@ -11,49 +11,54 @@ import org.jspecify.annotations.Nullable;
 @ValueStyle
 @Value.Immutable(singleton = true)
 abstract class AbstractMachineCounts {
-    /** Returns how many are wanted. */
+    /** Returns the desired number of machines. */
     @Value.Default
     public int desired() {
         return 0;
     }
 
-    /** Returns how many exist, in any state. */
+    /** Returns how many machines exist, in any state. */
     @Value.Default
     public int current() {
         return 0;
     }
 
-    /** Returns how many have a Node and are not being deleted. */
+    /** Returns how many machines have a Node and are not being deleted. */
     @Value.Default
     public int running() {
         return 0;
     }
 
-    /** Returns how many of those have a Node that is Ready, which is none while the cluster's API server is unreachable. */
+    /**
+     * Returns how many running machines have a Node that is Ready. It is 0 while the cluster's API server is
+     * unreachable.
+     */
     @Value.Default
     public int ready() {
         return 0;
     }
 
-    /** Returns how many are neither due to be replaced nor being deleted, whether or not they run yet. */
+    /** Returns how many machines are neither due to be replaced nor being deleted, whether or not they run yet. */
     @Value.Default
     public int upToDate() {
         return 0;
     }
 
-    /** Returns how many are both running and up to date. Unless it is set, it is the lower of those two counts. */
+    /**
+     * Returns how many machines are both running and up to date. Unless it is set, it is the lower of those two counts.
+     */
     @Value.Default
     public int runningUpToDate() {
         return Math.min(running(), upToDate());
     }
 
-    /** Returns how many have failed, and are not being deleted. */
+    /** Returns how many machines have failed and are not being deleted. */
     @Value.Default
     public int failed() {
         return 0;
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns these counts as a map, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()

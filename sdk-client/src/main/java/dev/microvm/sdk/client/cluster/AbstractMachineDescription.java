@@ -16,7 +16,10 @@ abstract class AbstractMachineDescription {
     /** Returns the name of the Machine object. */
     public abstract String name();
 
-    /** Returns Cluster API's phase, such as {@code Running}, or {@code Failed} when only the microVM says so. */
+    /**
+     * Returns the Machine's phase in Cluster API, such as {@code Running}. It is {@code Failed} if the microVM has
+     * failed, even if the Machine does not report that.
+     */
     public abstract String phase();
 
     /** Tells whether the machine has a Node that is Ready. */
@@ -43,7 +46,7 @@ abstract class AbstractMachineDescription {
         return Duration.ZERO;
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns this description as a map, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()

@@ -17,7 +17,7 @@ abstract class AbstractMachineGroup {
     /** Returns the name of the control plane or MachineDeployment. */
     public abstract String name();
 
-    /** Returns the Kubernetes version that the machines are meant to have. */
+    /** Returns the desired Kubernetes version of the machines. */
     public abstract Optional<String> kubernetesVersion();
 
     /** Returns how many machines are in each state. */
@@ -26,7 +26,7 @@ abstract class AbstractMachineGroup {
         return MachineCounts.empty();
     }
 
-    /** Returns the machines, by name. */
+    /** Returns the machines, sorted by name. */
     public abstract List<MachineDescription> machines();
 
     /** Returns the time since the group was created. */
@@ -35,7 +35,7 @@ abstract class AbstractMachineGroup {
         return Duration.ZERO;
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns this group as nested maps and lists, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()

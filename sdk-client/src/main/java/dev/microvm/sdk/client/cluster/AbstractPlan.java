@@ -9,7 +9,7 @@ import java.util.Map;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** One step of an apply or an upgrade: what it changes, and what it must leave for later. */
+/** One step of an apply or an upgrade: what it changes, and what it must defer to a later step. */
 @ValueStyle
 @Value.Immutable(singleton = true)
 abstract class AbstractPlan {
@@ -20,25 +20,25 @@ abstract class AbstractPlan {
     public abstract List<Change> laterChanges();
 
     /**
-     * Returns the machines that this step and the later ones take, for each pool that loses any. Machines that an
-     * earlier change is still replacing count only where this plan would replace them too.
+     * Returns the machines that this step and later steps replace or delete, with one entry for each affected pool.
+     * Machines that an earlier change is still replacing are counted only if this plan would replace them too.
      */
     public abstract List<Disruption> disruptions();
 
-    /** Returns how many machines go and get a successor, over all steps and pools. */
+    /** Returns how many machines are replaced, over all steps and pools. */
     public int machinesReplaced() {
         return disruptions().stream().mapToInt(Disruption::machinesReplaced).sum();
     }
 
-    /** Returns how many machines go and get no successor, over all steps and pools. */
+    /** Returns how many machines are deleted without a replacement, over all steps and pools. */
     public int machinesDeleted() {
         return disruptions().stream().mapToInt(Disruption::machinesDeleted).sum();
     }
 
-    /** Returns what validation and the server warn of. */
+    /** Returns the warnings from validation and from the server. */
     public abstract List<String> warnings();
 
-    /** Tells whether this step leaves changes for a later one. If not, machines may still be on their way. */
+    /** Tells whether this step defers changes to a later one. Even if it does not, machines may still be starting. */
     public boolean hasMoreSteps() {
         return !laterChanges().isEmpty();
     }
@@ -57,7 +57,7 @@ abstract class AbstractPlan {
         return String.join("\n", lines);
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns this plan as nested maps and lists, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()

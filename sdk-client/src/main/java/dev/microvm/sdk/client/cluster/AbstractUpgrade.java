@@ -4,7 +4,10 @@ import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.Map;
 import org.immutables.value.Value;
 
-/** A Kubernetes version, with the root images that hold it. The version alone installs nothing. */
+/**
+ * A Kubernetes version to upgrade to, with the root images that contain it. Both are needed, because setting the
+ * version does not install it.
+ */
 @ValueStyle
 @Value.Immutable
 abstract class AbstractUpgrade {
@@ -19,7 +22,7 @@ abstract class AbstractUpgrade {
     /** Returns the version, such as {@code v1.34.1}. */
     public abstract String kubernetesVersion();
 
-    /** Returns the image for the control plane, and for each pool that is given none of its own. */
+    /** Returns the image for the control plane, and for each pool that has no entry in {@link #poolRootImages()}. */
     public abstract String rootImage();
 
     /** Returns the images of particular pools, by the name that {@link ClusterHandle#scale} takes. */

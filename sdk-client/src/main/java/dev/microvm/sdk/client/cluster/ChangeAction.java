@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What a change does to its object. Later releases may add actions. */
 public final class ChangeAction {
-    /** The object is made. */
+    /** The object is created. */
     public static final ChangeAction CREATE = new ChangeAction("create");
 
-    /** Some of its fields change. */
+    /** Some of the object's fields change. */
     public static final ChangeAction UPDATE = new ChangeAction("update");
 
-    /** It is deleted, or only given up if another cluster shares it. */
+    /** The object is deleted. If another cluster shares it, this cluster only gives up its ownership. */
     public static final ChangeAction DELETE = new ChangeAction("delete");
 
     private final String value;

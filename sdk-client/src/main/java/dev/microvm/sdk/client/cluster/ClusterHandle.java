@@ -15,11 +15,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * One cluster, known by its namespace and name. It may be shared between threads, and needs no closing. Every call
- * reads the server, and only the {@code await} methods block for longer than that takes.
+ * A handle on one cluster, identified by its namespace and name. It may be shared between threads, and needs no
+ * closing. Every call reads the server, and only the {@code await} methods block for longer than that takes.
  *
- * <p>Every change may be repeated after any failure, from any process. Where the cluster does not exist, the calls that
- * need it throw {@link NotFoundException}.
+ * <p>Every call that changes the cluster is safe to retry after any failure, from any process. Where the cluster does
+ * not exist, the calls that need it throw {@link NotFoundException}.
  *
  * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
  */
@@ -30,74 +30,88 @@ public interface ClusterHandle {
     /** Returns the namespace of the cluster's objects. */
     String namespace();
 
-    /** Returns how far the cluster is from what was asked. Its phase is {@link ClusterPhase#ABSENT} if there is none. */
+    /** Returns the cluster's current status. The phase is {@link ClusterPhase#ABSENT} if the cluster does not exist. */
     ClusterStatus status();
 
     /** Returns the cluster with each of its machines. */
     ClusterDescription describe();
 
     /**
-     * Says what holds the cluster up, if anything does.
+     * Reports what is blocking the cluster, if anything is.
      *
-     * <p>It reads the cluster's objects and the provider's Pod, and has the server dry-run two creates to see that the
-     * webhooks answer. It stores nothing, and calls neither a host nor the cluster itself. What the caller may not read
-     * is listed, and a cluster that does not exist is a cause: neither is an exception.
+     * <p>It reads the cluster's objects and the provider's Pod, and sends two dry-run creates to check that the
+     * webhooks answer. It stores nothing, and connects to neither a host nor the workload cluster. It does not throw
+     * for objects that the caller may not read, but lists them in {@link Diagnosis#notChecked()}. A cluster that does
+     * not exist is likewise reported as a cause.
      */
     Diagnosis diagnose();
 
-    /** Tells whether the last apply or upgrade, by any process, left changes that were not yet safe to make. */
+    /** Tells whether the last apply or upgrade, by any process, deferred changes that were not yet safe to make. */
     boolean hasMoreSteps();
 
     /**
      * Takes the next step of an apply or upgrade that any process began, as far as that is safe now. Waits on this
-     * handle then take the further steps. If none are left, it changes nothing.
+     * handle then take the further steps. If no steps remain, it changes nothing.
      *
-     * @throws ConflictException if an apply is under way or was cut off, or if release 0.1.0 left the steps. The cluster
-     *     then does not record all of the change, so repeat the call that began it
+     * @throws ConflictException if an apply is under way or was interrupted, or if SDK release 0.1.0 deferred the
+     *     steps. The cluster then does not record all of the change, so repeat the call that began it
      */
     default Plan continueSteps() {
         throw new UnsupportedOperationException();
     }
 
-    /** Returns what the last step through this handle changed and left, which is nothing if it has taken none. */
+    /**
+     * Returns what the last step taken through this handle changed and deferred. The plan is empty if the handle has
+     * taken no step.
+     */
     Plan lastStep();
 
     /**
-     * Waits until the control plane and every pool have exactly the wanted machines, each up to date and with its Node.
+     * Waits until the control plane and every pool have exactly the desired machines, each up to date and with its
+     * Node.
      *
-     * <p>It trusts no status from before the latest change, and waits out outages. If an apply or upgrade through this
-     * handle left steps, it takes them as they become safe, unless a different apply has come since. It takes steps
-     * that were left through another handle only after {@link #continueSteps()}; otherwise those are in the returned {@link ClusterStatus#pendingSteps()}.
+     * <p>It ignores any status from before the latest change, and keeps waiting through outages. If an apply or upgrade
+     * through this handle deferred steps, the wait takes them as they become safe, unless a different apply has run
+     * since. It takes steps that were deferred through another handle only after a call to {@link #continueSteps()};
+     * otherwise they are listed in the returned {@link ClusterStatus#pendingSteps()}.
      *
      * @throws ClusterTimeoutException if time runs out
-     * @throws WaitFailedException as soon as a wanted machine fails and no MachineHealthCheck will have it replaced, or
-     *     the cluster is deleted
+     * @throws WaitFailedException as soon as a desired machine fails and no MachineHealthCheck will have it replaced,
+     *     or the cluster is deleted
      * @throws MicrovmException with {@link Reason#INTERRUPTED} if the thread is interrupted
      */
     ClusterStatus awaitRunning(Duration timeout);
 
-    /** Does {@link #awaitRunning(Duration)}, telling a listener on this thread of each status that prints as a new line. */
+    /**
+     * Like {@link #awaitRunning(Duration)}, but also reports progress. The listener is called on this thread whenever
+     * the status's one-line summary changes.
+     */
     ClusterStatus awaitRunning(Duration timeout, Consumer<? super ClusterStatus> progress);
 
-    /** Does {@link #awaitRunning(Duration)}, and also waits until every Node is seen to be Ready, which takes a CNI. */
+    /**
+     * Like {@link #awaitRunning(Duration)}, but also waits until every Node is reported Ready, which requires a CNI.
+     */
     ClusterStatus awaitReady(Duration timeout);
 
-    /** Does {@link #awaitReady(Duration)}, telling a listener on this thread of each status that prints as a new line. */
+    /**
+     * Like {@link #awaitReady(Duration)}, but also reports progress. The listener is called on this thread whenever the
+     * status's one-line summary changes.
+     */
     ClusterStatus awaitReady(Duration timeout, Consumer<? super ClusterStatus> progress);
 
     /**
-     * Does {@link #awaitRunning(Duration)} in the background, further steps included, and returns at once. The future fails
-     * with what that method would throw.
+     * Runs {@link #awaitRunning(Duration)} in the background, including any deferred steps, and returns at once. The
+     * future fails with the exception that the blocking method would throw.
      *
-     * <p>It holds no thread. Cancelling it, or completing it in any other way, ends the wait and frees what it holds; a step
-     * that is being written is finished first. It completes on a daemon thread that no request needs, so what depends on
-     * it may block.
+     * <p>The wait does not occupy a thread. Cancelling the future, or completing it in any other way, ends the wait and
+     * frees its resources; a step that is being written is finished first. The future completes on a daemon thread that
+     * is not used for requests, so dependent stages may block.
      */
     default CompletableFuture<ClusterStatus> whenRunning(Duration timeout) {
         throw new UnsupportedOperationException();
     }
 
-    /** Does {@link #awaitReady(Duration)} in the background, as {@link #whenRunning} describes. */
+    /** Runs {@link #awaitReady(Duration)} in the background, as {@link #whenRunning} describes. */
     default CompletableFuture<ClusterStatus> whenReady(Duration timeout) {
         throw new UnsupportedOperationException();
     }
@@ -105,7 +119,7 @@ public interface ClusterHandle {
     /**
      * Sets how many machines a pool has.
      *
-     * @param pool its name in the blueprint, or that of its MachineDeployment
+     * @param pool the pool's name in the blueprint, or the name of its MachineDeployment
      * @throws NotFoundException if the cluster has no such pool
      */
     void scale(String pool, int replicas);
@@ -113,7 +127,7 @@ public interface ClusterHandle {
     /**
      * Sets how many machines the control plane has.
      *
-     * @throws InvalidException if that is none, or an even number while they also run etcd
+     * @throws InvalidException if {@code replicas} is less than 1, or is even while the machines also run etcd
      */
     void scaleControlPlane(int replicas);
 
@@ -121,40 +135,43 @@ public interface ClusterHandle {
      * Takes the next safe step to another Kubernetes version: the control plane first, and the pools once that is done.
      * Each gets a copy of its machine template with the new root image.
      *
-     * <p>While the plan {@linkplain Plan#hasMoreSteps() has more steps}, call this again or wait on this handle. A cluster
-     * that has a blueprint is better upgraded by applying a changed one, since the old one would now be a downgrade.
+     * <p>While the plan {@linkplain Plan#hasMoreSteps() has more steps}, call this again or wait on this handle. If the
+     * cluster has a blueprint, prefer to change and apply that. After this call, applying the old blueprint would be a
+     * downgrade.
      *
      * @throws InvalidException if it is a downgrade, skips a minor version, or keeps the old version's root image
-     * @throws ConflictException if the cluster is being deleted, an apply is under way or was cut off, or a later call
-     *     changes the cluster before this one has finished
+     * @throws ConflictException if the cluster is being deleted, an apply is under way or was interrupted, or a later
+     *     call changes the cluster before this one has finished
      */
     Plan upgrade(Upgrade upgrade);
 
     /**
-     * Has one machine replaced, and returns without waiting. A group's only machine gets its successor first, and any other
-     * is drained and deleted first. The name of a machine that has been replaced already draws only a warning.
+     * Starts replacing one machine, and returns without waiting. If it is the only machine of its pool or control
+     * plane, the replacement is created first. Any other machine is drained and deleted first. Naming a machine that
+     * has already been replaced causes only a warning.
      *
-     * @param name that of the Machine, as {@link #describe()} gives it
-     * @throws ConflictException if that could cost etcd its quorum, nothing would make a successor, or the cluster is paused
-     * @throws NotFoundException if none of the cluster's machines has, or can have had, this name
+     * @param name the name of the Machine, as {@link #describe()} gives it
+     * @throws ConflictException if etcd could lose its quorum, nothing would create a replacement, or the cluster is
+     *     paused
+     * @throws NotFoundException if no machine of the cluster has this name or could have had it
      */
     default void replaceMachine(String name) {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Takes the first step of replacing every machine in turn: the control plane's, and then the pools'. Wait on this handle
-     * for the second, as after {@link #upgrade}. Calling it again while it is under way starts no further restart.
+     * Starts a rolling replacement of every machine: first the control plane's, then the pools'. Wait on this handle to
+     * take the second step, as after {@link #upgrade}. Calling it again during a restart does not start another.
      *
-     * @throws ConflictException if the cluster is paused or being deleted, or an apply is under way or was cut off
-     * @throws InvalidException if the control plane is not kubeadm's, or a pool replaces machines only on deletion
+     * @throws ConflictException if the cluster is paused or being deleted, or an apply is under way or was interrupted
+     * @throws InvalidException if the control plane is not kubeadm's, or a pool has the {@code OnDelete} strategy
      */
     default Plan restart() {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Does {@link #restart()} for one pool.
+     * Like {@link #restart()}, but for one pool.
      *
      * @throws NotFoundException if the cluster has no such pool
      */
@@ -163,8 +180,9 @@ public interface ClusterHandle {
     }
 
     /**
-     * Reads the cluster back as a blueprint, whichever tool made it. Applying that replaces no machine, and changes nothing in
-     * a cluster that a blueprint made. The client's warning listener hears of whatever it leaves out.
+     * Reads the cluster back as a blueprint, whichever tool made it. Applying the result replaces no machine, and
+     * changes nothing in a cluster that a blueprint made. Anything that the blueprint leaves out is reported to the
+     * client's warning listener.
      *
      * @throws InvalidException if the cluster has a topology, or its control plane is not kubeadm's
      * @see dev.microvm.sdk.model.blueprint.BlueprintImport
@@ -173,7 +191,10 @@ public interface ClusterHandle {
         throw new UnsupportedOperationException();
     }
 
-    /** Makes the controllers leave the cluster alone. Its machines keep running, and later changes wait. */
+    /**
+     * Pauses reconciliation of the cluster. Its machines keep running, and later changes take effect only after
+     * {@link #resume()}.
+     */
     void pause();
 
     /** Undoes {@link #pause()}. */
@@ -188,8 +209,8 @@ public interface ClusterHandle {
     String kubeconfig();
 
     /**
-     * Returns the way in to each of the cluster's hosts, with the token, TLS identity and proxy that the provider uses.
-     * A host that has left the cluster's list is included for as long as it has a machine.
+     * Returns the connection settings for each of the cluster's hosts, with the token, TLS identity and proxy that the
+     * provider uses. A host that was removed from the cluster's list is included for as long as it has a machine.
      *
      * @throws NotFoundException if a Secret that the cluster names, or one of its TLS keys, is missing
      */
@@ -198,50 +219,55 @@ public interface ClusterHandle {
     /**
      * Takes the next step of deleting the cluster, and does not wait.
      *
-     * <p>At first it deletes only the Cluster object, since the provider needs the rest to remove the microVMs. Once
-     * the machines are gone it deletes all else that apply made, credentials last. Objects that another cluster's
-     * apply also gave stay, as do credentials that it names, and a namespace that apply did not make or that
-     * holds anything else.
+     * <p>At first it deletes only the Cluster object, since the provider needs the other objects to remove the
+     * microVMs. Once the machines are gone, it deletes everything else that apply created, credentials last. It keeps
+     * objects that were also applied for another cluster, and credentials that another cluster refers to. It deletes a
+     * namespace only if apply created it and it holds nothing else.
      *
-     * @return whether nothing is left; until then call this again, or call {@link #awaitDeleted}
-     * @throws ConflictException if the cluster is paused, which would hold the deletion for ever, if it is another
-     *     provider's, or if a later apply is creating it again
+     * @return whether the deletion is complete; if not, call this again or call {@link #awaitDeleted}
+     * @throws ConflictException if the cluster is paused, which would block the deletion for ever, if it belongs to
+     *     another infrastructure provider, or if a later apply is creating it again
      */
     boolean delete();
 
     /**
      * Waits until the Cluster and its machines are gone, and then takes the remaining steps of {@link #delete()}. It
-     * does not begin a deletion. It also ends when a new cluster takes the name, or has taken it since {@link #delete()}
-     * was called on this handle, and leaves that one alone.
+     * does not begin a deletion. It also ends when a new cluster takes the name, or has taken it since
+     * {@link #delete()} was called on this handle, and leaves the new cluster alone.
      *
      * @throws ClusterTimeoutException if time runs out
      * @throws MicrovmException with {@link Reason#INTERRUPTED} if the thread is interrupted
      */
     void awaitDeleted(Duration timeout);
 
-    /** Does {@link #awaitDeleted(Duration)}, telling a listener on this thread of each status that prints as a new line. */
+    /**
+     * Like {@link #awaitDeleted(Duration)}, but also reports progress. The listener is called on this thread whenever
+     * the status's one-line summary changes.
+     */
     void awaitDeleted(Duration timeout, Consumer<? super ClusterStatus> progress);
 
     /**
-     * Does {@link #awaitDeleted(Duration)} in the background, as {@link #whenRunning} describes. The future gives the last
-     * status, whose phase is {@link ClusterPhase#ABSENT} unless a new cluster has taken the name.
+     * Runs {@link #awaitDeleted(Duration)} in the background, as {@link #whenRunning} describes. The future gives the
+     * last status, whose phase is {@link ClusterPhase#ABSENT} unless a new cluster has taken the name.
      */
     default CompletableFuture<ClusterStatus> whenDeleted(Duration timeout) {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Lets the deletion of machines that never got a microVM finish. The provider holds those for ever.
+     * Unblocks the deletion of machines that never got a microVM. The provider never removes its finalizer from such
+     * machines.
      *
-     * <p>It removes the provider's finalizer from each MicrovmMachine that is being deleted and has no provider id, and
-     * from no other. A host that made a microVM and whose answer was lost leaves the same signs, so look at the hosts
-     * first if their network has been failing.
+     * <p>This removes the provider's finalizer from each MicrovmMachine that is being deleted and has no provider id,
+     * and from no other. A machine looks the same if its host created the microVM but the response was lost, so check
+     * the hosts first if their network has been failing.
      *
-     * <p>Cluster API deletes machines a few at a time. A wait on this handle releases the others if they still have no
-     * provider id when their turn comes: those whose create has been tried by now, and those that are yet to be tried and
-     * that a rollout replaces. Without such a wait, call this again from time to time.
+     * <p>Cluster API deletes machines a few at a time. A wait on this handle releases the remaining ones as they are
+     * deleted, if they still have no provider id. That covers machines whose create had been attempted before this
+     * call, and machines not yet attempted that a rollout replaces. Without such a wait, call this again from time to
+     * time.
      *
-     * @return the names of the machines that were released at once
+     * @return the names of the machines that this call released immediately
      */
     List<String> releaseMachinesWithoutMicrovm();
 }

@@ -9,19 +9,19 @@ public final class ClusterPhase {
     /** The control plane or a pool is getting its first machines. */
     public static final ClusterPhase PROVISIONING = new ClusterPhase("Provisioning");
 
-    /** Every wanted machine has its Node, and there are no others. */
+    /** Every desired machine has its Node, and there are no extra machines. */
     public static final ClusterPhase RUNNING = new ClusterPhase("Running");
 
     /** Machines are being added or removed. */
     public static final ClusterPhase SCALING = new ClusterPhase("Scaling");
 
-    /** Machines are being replaced for a new version or template, or are still to be. */
+    /** Machines are being replaced for a new version or template, or a step that changes them is still pending. */
     public static final ClusterPhase UPGRADING = new ClusterPhase("Upgrading");
 
     /** A machine has lost its Node, or it has failed and a MachineHealthCheck will have it replaced. */
     public static final ClusterPhase DEGRADED = new ClusterPhase("Degraded");
 
-    /** A wanted machine has failed, and will not recover by itself. */
+    /** A desired machine has failed, and will not recover by itself. */
     public static final ClusterPhase FAILED = new ClusterPhase("Failed");
 
     /** The cluster is being deleted. */

@@ -5,7 +5,10 @@ import dev.microvm.sdk.model.error.WaitTimeoutException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Says that a wait for a cluster ran out of time, and how far the cluster had come. It may still get there. */
+/**
+ * Thrown when a wait for a cluster times out. It records how far the cluster had come. The cluster may still reach the
+ * desired state later.
+ */
 public class ClusterTimeoutException extends WaitTimeoutException {
     private static final long serialVersionUID = 1L;
 
@@ -21,7 +24,10 @@ public class ClusterTimeoutException extends WaitTimeoutException {
         this.diagnosis = diagnosis;
     }
 
-    /** Returns what held the cluster up at the end. It is empty if the server did not answer, and after serialization. */
+    /**
+     * Returns what was blocking the cluster when time ran out. It is empty if the server did not answer, and after
+     * serialization.
+     */
     public final Optional<Diagnosis> diagnosis() {
         return Optional.ofNullable(diagnosis);
     }

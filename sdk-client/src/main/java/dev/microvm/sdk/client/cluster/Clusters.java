@@ -19,13 +19,13 @@ import java.util.function.Consumer;
  */
 public interface Clusters {
     /**
-     * Returns a handle on one namespace, in place of the client's. Applying a cluster that names another is then an
-     * {@link IllegalArgumentException}.
+     * Returns a handle on the given namespace instead of the client's default. Applying a cluster that names a
+     * different namespace through that handle throws {@link IllegalArgumentException}.
      */
     Clusters inNamespace(String namespace);
 
     /**
-     * Returns a handle that validates with this, such as one with rules of your own. The default is a validator for
+     * Returns a handle that uses the given validator, such as one with your own rules. The default is a validator for
      * the provider release that is installed.
      */
     Clusters withValidator(Validator validator);
@@ -33,43 +33,45 @@ public interface Clusters {
     /**
      * Takes the next safe step towards a blueprint, and returns without waiting for any machine.
      *
-     * <p>It validates first, and has the server check every write before it makes one. It then creates what is missing,
-     * the namespace included, changes what differs, and removes the pools and add-ons that an earlier apply made and
-     * this one lacks. Repeating it changes nothing, and repeating it after a crash finishes the job. The blueprint wins
-     * over an earlier {@link ClusterHandle#scale}, but not over an autoscaler.
+     * <p>It validates first, and dry-runs every write on the server before it makes any. It then creates what is
+     * missing, the namespace included, changes what differs, and removes the pools and add-ons that an earlier apply
+     * made and this blueprint lacks. Repeating it changes nothing, and repeating it after a crash finishes the job. The
+     * blueprint wins over an earlier {@link ClusterHandle#scale}, but not over an autoscaler.
      *
-     * <p>If it corrects a control-plane machine that never started, it deletes that machine. One whose microVM a host
-     * refused goes only after {@link ClusterHandle#releaseMachinesWithoutMicrovm()}.
+     * <p>If the blueprint corrects the configuration of a control-plane machine that never started, apply deletes that
+     * machine. If a host refused the machine's microVM, the deletion finishes only after
+     * {@link ClusterHandle#releaseMachinesWithoutMicrovm()}.
      *
      * <p>Some changes take several steps: a new Kubernetes version, a pool that replaces another, and new machines when
-     * a host is removed. While {@link ClusterHandle#hasMoreSteps()}, wait on the returned handle, which takes each step
-     * as it becomes safe, or call this or {@link ClusterHandle#continueSteps()} from time to time.
+     * a host is removed. While {@link ClusterHandle#hasMoreSteps()} is true, wait on the returned handle, which takes
+     * each step as it becomes safe, or call this or {@link ClusterHandle#continueSteps()} from time to time.
      *
      * @throws InvalidException if validation or the server refuses it, or it is a downgrade of a version that has run,
      *     skips a minor version, keeps the old version's root image, changes the endpoint or the address ranges, or
-     *     is a new cluster on the endpoint of another
+     *     creates a cluster with another cluster's endpoint
      * @throws ConflictException if a later call changes the cluster before this one has finished, if the cluster or
-     *     what is left of it is being deleted, or if one of its names is another cluster's
+     *     what is left of it is being deleted, or if one of its objects already belongs to another cluster
      * @throws NotFoundException if Cluster API or the provider is not installed
      */
     ClusterHandle apply(ClusterBlueprint blueprint);
 
     /**
-     * Does {@link #apply(ClusterBlueprint)}, unless that would take more machines than the options allow.
+     * Like {@link #apply(ClusterBlueprint)}, but limits how many machines may be replaced or deleted.
      *
-     * @throws InvalidException if it would, with violations of the code {@code disruption}; nothing is then changed
+     * @throws InvalidException if a limit would be exceeded. Its violations have the code {@code disruption}, and
+     *     nothing is changed
      */
     default ClusterHandle apply(ClusterBlueprint blueprint, ApplyOptions options) {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Does {@link #apply(ClusterBlueprint)} for objects from any source. They must be all that one cluster needs, with
-     * exactly one Cluster among them. Those without a namespace go into the Cluster's.
+     * Like {@link #apply(ClusterBlueprint)}, but for manifests from any source. They must include everything that one
+     * cluster needs, and exactly one Cluster. Objects without a namespace go into the Cluster's namespace.
      */
     ClusterHandle apply(Manifests manifests);
 
-    /** Does {@link #apply(ClusterBlueprint, ApplyOptions)} for objects from any source. */
+    /** Like {@link #apply(ClusterBlueprint, ApplyOptions)}, but for manifests from any source. */
     default ClusterHandle apply(Manifests manifests, ApplyOptions options) {
         throw new UnsupportedOperationException();
     }
@@ -81,11 +83,11 @@ public interface Clusters {
     Plan plan(Manifests manifests);
 
     /**
-     * Returns a free address of a range for a cluster's endpoint, and the same one whenever it is asked again. Deleting the
-     * cluster frees it, even if the cluster was never applied.
+     * Allocates a free address from a range for a cluster's endpoint. Later calls for the same cluster return the same
+     * address. Deleting the cluster frees the address, even if the cluster was never applied.
      *
-     * <p>Addresses are recorded in a ConfigMap in the client's own namespace, so processes that share a range must share
-     * that namespace. Those of existing clusters are passed over, as far as the caller may see them.
+     * <p>Addresses are recorded in a ConfigMap in the client's own namespace, so processes that share a range must
+     * share that namespace. The addresses of existing clusters are skipped, if the caller may read those clusters.
      *
      * @param range the first and the last address, as in {@code 192.0.2.20-192.0.2.40}
      * @throws ConflictException if none is free, or the cluster has an address outside the range
@@ -96,8 +98,8 @@ public interface Clusters {
     }
 
     /**
-     * Returns a handle on the cluster of this name, without asking whether there is one. That is the way to finish a
-     * deletion once the Cluster object is gone.
+     * Returns a handle on the cluster of this name, without checking that it exists. Use this to finish a deletion once
+     * the Cluster object is gone.
      *
      * @throws IllegalArgumentException if no cluster could have this name
      */
@@ -106,10 +108,10 @@ public interface Clusters {
     /** Returns a handle on the cluster of this name, if it exists, whichever tool made it. */
     Optional<ClusterHandle> find(String name);
 
-    /** Returns the microVM clusters of the namespace, by name. */
+    /** Returns the microVM clusters of the namespace, sorted by name. */
     List<ClusterHandle> list();
 
-    /** Returns the microVM clusters of every namespace, by namespace and name. */
+    /** Returns the microVM clusters of every namespace, sorted by namespace and name. */
     List<ClusterHandle> listInAllNamespaces();
 
     /** Returns the status of each cluster that {@link #list()} gives. It lists each kind once, however many clusters there are. */
@@ -117,23 +119,23 @@ public interface Clusters {
         throw new UnsupportedOperationException();
     }
 
-    /** Does {@link #statuses()} for every namespace. */
+    /** Like {@link #statuses()}, but for every namespace. */
     default List<ClusterStatus> statusesInAllNamespaces() {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Tells a listener of the status of each microVM cluster of the namespace, and again whenever it changes, until the watch
-     * is closed. A cluster's last status has the phase {@link ClusterPhase#ABSENT}.
+     * Calls a listener with the status of each microVM cluster of the namespace, and again whenever it changes, until
+     * the watch is closed. A cluster's last status has the phase {@link ClusterPhase#ABSENT}.
      *
-     * <p>It returns once the existing clusters are delivered. The listener gets the latest status, and may miss one that passes
-     * quickly. The watch takes no steps. See {@link Watch} for threads and faults.
+     * <p>It returns once the existing clusters are delivered. The listener gets the latest status, and may miss one
+     * that passes quickly. The watch does not take deferred steps. See {@link Watch} for threading and error handling.
      */
     default Watch watch(Consumer<? super ClusterStatus> listener) {
         throw new UnsupportedOperationException();
     }
 
-    /** Does {@link #watch} for every namespace. */
+    /** Like {@link #watch}, but for every namespace. */
     default Watch watchInAllNamespaces(Consumer<? super ClusterStatus> listener) {
         throw new UnsupportedOperationException();
     }

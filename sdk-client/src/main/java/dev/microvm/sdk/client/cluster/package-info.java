@@ -1,5 +1,5 @@
 /**
- * Runs a whole cluster through its life. Begin at {@link dev.microvm.sdk.client.cluster.Clusters}.
+ * Creates, changes and deletes clusters. Begin at {@link dev.microvm.sdk.client.cluster.Clusters}.
  *
  * <pre>{@code
  * ClusterHandle cluster = client.clusters().apply(blueprint);

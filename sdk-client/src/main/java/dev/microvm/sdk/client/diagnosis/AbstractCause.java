@@ -8,28 +8,40 @@ import java.util.Map;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that holds a cluster up. Branch on the code: the texts are for people, and may change. */
+/**
+ * One thing that is blocking a cluster. Programs should branch on {@link #code()}, because the texts are for people and
+ * may change.
+ */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractCause {
     private static final int EVIDENCE_SHOWN = 5;
 
-    /** Returns what sort of thing it is. */
+    /** Returns the category of this cause. */
     public abstract CauseCode code();
 
-    /** Tells whether someone has to act. If not, this is a wait that is still within its usual time. */
+    /**
+     * Tells whether someone has to intervene. If not, the cluster is only waiting, and has not waited longer than
+     * usual.
+     */
     public abstract boolean stuck();
 
-    /** Returns what is the matter, in one sentence. */
+    /** Returns the problem in one sentence. */
     public abstract String summary();
 
-    /** Returns what was seen, each item naming its object. It holds no value of any Secret. */
+    /**
+     * Returns the observations behind this cause. Each names the object that it is about, and none contains a Secret's
+     * value.
+     */
     public abstract List<String> evidence();
 
-    /** Returns what to do about it, or what to do if a wait goes on. */
+    /** Returns how to fix the problem, or what to do if the wait does not end. */
     public abstract String nextStep();
 
-    /** Returns everything here as a document, with keys such as {@code stuck}, for any JSON library. */
+    /**
+     * Returns this cause as nested maps and lists, which any JSON library can serialize. It has keys such as
+     * {@code stuck}.
+     */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.builder()
@@ -41,7 +53,7 @@ abstract class AbstractCause {
                 .build();
     }
 
-    /** Returns the summary, the first of the evidence and the next step, each on a line of its own. */
+    /** Returns the summary, the first few items of evidence and the next step, each on a line of its own. */
     @Override
     public String toString() {
         StringBuilder text = new StringBuilder(code() + (stuck() ? " (stuck): " : " (waiting): ") + summary());

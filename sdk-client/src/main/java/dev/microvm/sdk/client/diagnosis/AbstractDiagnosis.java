@@ -9,17 +9,17 @@ import java.util.stream.Collectors;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
-/** What holds a cluster up at one moment. A healthy cluster has no causes. */
+/** What is blocking a cluster at one moment. A healthy cluster has no causes. */
 @Value.Immutable(singleton = true)
 @ValueStyle
 abstract class AbstractDiagnosis {
-    /** Returns the causes, the one to deal with first at the front. Later ones often follow from earlier ones. */
+    /** Returns the causes in the order to deal with them. Later ones often follow from earlier ones. */
     public abstract List<Cause> causes();
 
-    /** Returns what the caller was not allowed to look at. A cause may hide there. */
+    /** Returns what the caller was not allowed to read. Causes in those objects may have been missed. */
     public abstract List<String> notChecked();
 
-    /** Tells whether nothing was found, not even a wait. */
+    /** Tells whether there are no causes at all, including those that are only waits. */
     public boolean healthy() {
         return causes().isEmpty();
     }
@@ -29,7 +29,7 @@ abstract class AbstractDiagnosis {
         return causes().stream().anyMatch(Cause::stuck);
     }
 
-    /** Returns everything here as a document, for any JSON library. */
+    /** Returns this diagnosis as nested maps and lists, which any JSON library can serialize. */
     @JsonValue
     public Map<String, @Nullable Object> toTree() {
         return Tree.of(

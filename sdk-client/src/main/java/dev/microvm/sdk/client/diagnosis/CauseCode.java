@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** What sort of thing holds a cluster up. The set is open: later releases may tell more causes apart. */
+/** The category of a {@link Cause}. Later releases may add codes. */
 public final class CauseCode {
     /** The server lacks a CRD of Cluster API or of the provider. */
     public static final CauseCode MISSING_CRD = new CauseCode("MissingCrd");
 
-    /** The provider's Pod starts and dies, again and again. */
+    /** The provider's Pod is crash-looping. */
     public static final CauseCode PROVIDER_CRASHING = new CauseCode("ProviderCrashing");
 
     /** The provider's image cannot be pulled. */
@@ -36,22 +36,24 @@ public final class CauseCode {
     /** A Secret lacks a key that is looked for in it. */
     public static final CauseCode MISSING_SECRET_KEY = new CauseCode("MissingSecretKey");
 
-    /** An object is being deleted, and a finalizer holds it, as during a drain that is blocked. */
+    /** An object is being deleted, and a finalizer blocks that, for example while a Node cannot be drained. */
     public static final CauseCode DELETION_HELD = new CauseCode("DeletionHeld");
 
-    /** A machine has got no microVM, and has a spec that all or some hosts refuse. */
+    /** A machine has no microVM, and its spec is one that some or all hosts reject. */
     public static final CauseCode SPEC_REFUSED = new CauseCode("SpecRefused");
 
-    /** The provider has tried to create a microVM and has none, though some host would take its spec. */
+    /**
+     * The provider has tried to create a microVM without success, although at least some hosts would accept its spec.
+     */
     public static final CauseCode CREATE_FAILING = new CauseCode("CreateFailing");
 
-    /** A host has given up on a microVM, or Cluster API on a Machine. */
+    /** A host reports that a microVM has failed, or Cluster API reports that a Machine has. */
     public static final CauseCode MICROVM_FAILED = new CauseCode("MicrovmFailed");
 
     /** Cluster API cannot reach the cluster's own API server. */
     public static final CauseCode API_SERVER_UNREACHABLE = new CauseCode("ApiServerUnreachable");
 
-    /** The Kubernetes versions of the control plane, a pool or a root image do not go together. */
+    /** The Kubernetes versions of the control plane, a pool or a root image are incompatible. */
     public static final CauseCode VERSION_SKEW = new CauseCode("VersionSkew");
 
     /** The MicrovmCluster is not ready. */
@@ -78,13 +80,13 @@ public final class CauseCode {
     /** A Node is not Ready or its state is unknown, and nothing points to a missing network plugin. */
     public static final CauseCode NODE_NOT_READY = new CauseCode("NodeNotReady");
 
-    /** An object of the cluster reports a failure that no other code stands for. The evidence quotes it. */
+    /** An object of the cluster reports a failure that no other code covers. The evidence quotes it. */
     public static final CauseCode FAILURE_REPORTED = new CauseCode("FailureReported");
 
-    /** An apply or an upgrade has left a step that could now be taken. */
+    /** An apply or an upgrade has deferred a step that could now be taken. */
     public static final CauseCode STEPS_PENDING = new CauseCode("StepsPending");
 
-    /** The controllers have not finished, and nothing is seen to stop them. */
+    /** The controllers have not finished, and nothing appears to be blocking them. */
     public static final CauseCode WAITING_FOR_CONTROLLERS = new CauseCode("WaitingForControllers");
 
     private final String value;

@@ -1,5 +1,5 @@
 /**
- * Says why a cluster is not getting on. Begin at {@link dev.microvm.sdk.client.diagnosis.Diagnosis}.
+ * Explains why a cluster makes no progress. Begin at {@link dev.microvm.sdk.client.diagnosis.Diagnosis}.
  *
  * <pre>{@code
  * Diagnosis diagnosis = cluster.diagnose();

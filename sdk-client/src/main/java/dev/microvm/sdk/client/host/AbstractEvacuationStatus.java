@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
 
-/** How far a drain or an abandonment is. Clusters and machines are named as {@code namespace/name}. */
+/** The progress of draining or abandoning a host. Clusters and machines are named as {@code namespace/name}. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractEvacuationStatus {
@@ -20,10 +20,10 @@ abstract class AbstractEvacuationStatus {
     /** Returns the machines that are still on the host. */
     public abstract List<String> machines();
 
-    /** Returns what each cluster that is not done is waiting for. */
+    /** Returns, for each unfinished cluster, what it is waiting for. */
     public abstract Map<String, String> waiting();
 
-    /** Returns, for each cluster that cannot go on, the reason and the remedy. */
+    /** Returns, for each cluster that cannot proceed, the reason and the remedy. */
     public abstract Map<String, String> refused();
 
     /** Returns the microVMs that an abandonment leaves on the host. */
@@ -34,7 +34,7 @@ abstract class AbstractEvacuationStatus {
         return waiting().isEmpty() && refused().isEmpty();
     }
 
-    /** Returns one line. */
+    /** Returns a one-line summary. */
     @Override
     public String toString() {
         return Stream.of(

@@ -4,7 +4,9 @@ import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.util.List;
 import org.immutables.value.Value;
 
-/** What the clusters have on one host. MicroVMs that were created directly on it are not counted. */
+/**
+ * The machines and resources that clusters use on one host. MicroVMs that were created directly on it are not counted.
+ */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractHostUsage {
@@ -24,7 +26,7 @@ abstract class AbstractHostUsage {
     /** Returns the sum of the machines' memory in mebibytes. */
     public abstract long memoryMb();
 
-    /** Tells whether it has been drained or abandoned, and not restored. */
+    /** Tells whether the host has been drained or abandoned, and not restored. */
     @Value.Default
     public boolean drained() {
         return false;

@@ -5,14 +5,15 @@ import dev.microvm.sdk.model.error.NotFoundException;
 import java.util.List;
 
 /**
- * The hosts of the clusters in every namespace that the caller may read. It calls no host, and keeps all its state in
- * Kubernetes, so each call may be repeated and any process can finish it. It may be shared between threads.
+ * The hosts of the clusters in every namespace that the caller may read. This handle never connects to a host and keeps
+ * all its state in Kubernetes, so each call may be repeated and any process can finish the work. It may be shared
+ * between threads.
  *
- * <p>A host goes by its endpoint, exactly as the clusters spell it. This interface is for calling and mocking, not for
- * implementing: later releases may add to it.
+ * <p>A host is identified by its endpoint, exactly as the clusters spell it. This interface is for calling and mocking,
+ * not for implementing: later releases may add to it.
  */
 public interface Hosts {
-    /** Returns each host that a cluster lists, has drained or has a machine on, by endpoint. */
+    /** Returns each host that a cluster lists, has drained or has a machine on, sorted by endpoint. */
     List<HostUsage> usage();
 
     /**
@@ -26,16 +27,17 @@ public interface Hosts {
     Evacuation drain(String endpoint);
 
     /**
-     * Begins to replace the machines of a host that is gone for good, without draining their Nodes, and releases their
-     * finalizers. That also frees a deletion which the host holds up. Any microVM that still runs there is left running.
+     * Begins to replace the machines of a host that is gone for good, without draining their Nodes, and removes their
+     * finalizers. That also unblocks any deletion that is waiting for the host. Any microVM that still runs there is
+     * left running.
      *
-     * <p>It leaves alone a cluster whose etcd has lost its quorum or that would have no host left, and goes on with the
-     * others. {@link EvacuationStatus#refused()} names those.
+     * <p>It skips a cluster whose etcd has lost its quorum or that would have no host left, and continues with the
+     * others. {@link EvacuationStatus#refused()} names the skipped clusters.
      */
     Evacuation abandon(String endpoint);
 
     /**
-     * Lets a drained or abandoned host take machines again. It moves none back.
+     * Lets a drained or abandoned host take machines again. It does not move any machine back.
      *
      * @return the microVMs that were left on the host, which no cluster knows any more; delete them there
      * @throws NotFoundException if no cluster knows the host

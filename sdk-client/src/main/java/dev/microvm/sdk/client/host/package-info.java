@@ -1,6 +1,6 @@
 /**
- * Works on the flintlock hosts of all clusters, through the management cluster alone. Begin at {@link
- * dev.microvm.sdk.client.host.Hosts}.
+ * Inspects and drains the flintlock hosts of all clusters, through the management cluster alone. Begin at
+ * {@link dev.microvm.sdk.client.host.Hosts}.
  */
 @NullMarked
 package dev.microvm.sdk.client.host;

@@ -9,11 +9,11 @@ import org.immutables.value.Value;
 @Value.Immutable(singleton = true)
 @ValueStyle
 abstract class AbstractInstallOptions {
-    /** Returns values for the file's variables. The process's environment is never read. */
+    /** Returns values for the variables in the components file. The process's environment is never read. */
     @Value.Redacted
     public abstract Map<String, String> variables();
 
-    /** Returns how long the CRDs may take to be served. The default is one minute. */
+    /** Returns how long to wait for the CRDs to be served. The default is one minute. */
     @Value.Default
     public Duration timeout() {
         return Duration.ofMinutes(1);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** The microVM provider at one moment. */
+/** The state of the microVM provider at one moment. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractProviderStatus {
@@ -19,8 +19,8 @@ abstract class AbstractProviderStatus {
     public abstract boolean running();
 
     /**
-     * Returns the release that the image's tag names or, failing that, the newest whose fields the CRDs have. It is
-     * empty for a release that this SDK does not know.
+     * Returns the provider's release. It is taken from the image tag or, failing that, is the newest release whose CRD
+     * fields match the installed ones. It is empty for a release that this SDK does not know.
      */
     public abstract Optional<ProviderRelease> release();
 
@@ -39,7 +39,7 @@ abstract class AbstractProviderStatus {
         return Diagnosis.empty();
     }
 
-    /** Tells whether the provider is installed and running, and nothing is seen to be wrong. */
+    /** Tells whether the provider is installed and running, and its diagnosis has no causes. */
     public boolean healthy() {
         return installed() && running() && diagnosis().healthy();
     }

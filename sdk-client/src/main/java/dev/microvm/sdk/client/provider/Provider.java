@@ -12,14 +12,17 @@ import java.time.Duration;
  * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
  */
 public interface Provider {
-    /** Returns what is installed and how it is doing. What the caller may not read is listed, and is no error. */
+    /**
+     * Returns what is installed and whether it is healthy. Objects that the caller may not read are listed in the
+     * diagnosis, and cause no exception.
+     */
     ProviderStatus status();
 
     /**
      * Installs or upgrades the provider from a release's {@code infrastructure-components.yaml}, and waits until its
      * kinds are served. Repeating it changes nothing, and repeating it after a failure finishes the job.
      *
-     * <p>Neither cert-manager nor Cluster API is installed by this, and clusterctl's inventory does not learn of it.
+     * <p>This installs neither cert-manager nor Cluster API, and does not add the provider to clusterctl's inventory.
      *
      * @throws InvalidException if the file cannot be read, lacks a variable, or has no CRD of the provider
      * @throws NotFoundException if the server lacks cert-manager or another kind in the file; nothing is written then
@@ -27,7 +30,7 @@ public interface Provider {
      */
     ProviderStatus install(Template components);
 
-    /** Does {@link #install(Template)} with options. */
+    /** Like {@link #install(Template)}, but with options. */
     ProviderStatus install(Template components, InstallOptions options);
 
     /**

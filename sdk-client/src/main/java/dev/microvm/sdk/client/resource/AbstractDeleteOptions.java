@@ -9,19 +9,19 @@ import org.immutables.value.Value;
 @ValueStyle
 @Value.Immutable(singleton = true)
 abstract class AbstractDeleteOptions {
-    /** Tells whether the server only checks the delete. Off by default. */
+    /** Tells whether this is a dry run, in which the server checks the delete without performing it. Off by default. */
     @Value.Default
     public boolean dryRun() {
         return false;
     }
 
-    /** Returns what becomes of the objects that this one owns. They go in the background by default. */
+    /** Returns what happens to the object's dependents. By default they are deleted in the background. */
     @Value.Default
     public Propagation propagation() {
         return Propagation.BACKGROUND;
     }
 
-    /** Returns the UID that the object must have, which keeps a later object of the same name safe. */
+    /** Returns the UID that the object must have. This protects a newer object that has the same name. */
     public abstract Optional<String> uid();
 
     /** Returns the resource version that the object must have. */

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.immutables.value.Value;
 
 /**
- * One part of a list.
+ * One page of a list.
  *
  * @param <T> the class of the objects
  */
@@ -17,6 +17,6 @@ abstract class AbstractPage<T extends Resource> {
     /** Returns the objects. With a selector, a page may have none and still not be the last. */
     public abstract List<T> items();
 
-    /** Returns what to ask for the next page with, or nothing if this is the last. */
+    /** Returns the token that requests the next page. It is empty on the last page. */
     public abstract Optional<String> continueToken();
 }

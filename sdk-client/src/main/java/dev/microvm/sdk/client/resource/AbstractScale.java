@@ -7,7 +7,7 @@ import org.immutables.value.Value;
 @ValueStyle
 @Value.Immutable
 abstract class AbstractScale {
-    /** Returns how many replicas are wanted. */
+    /** Returns the desired number of replicas. */
     public abstract int desired();
 
     /** Returns how many replicas the object's controller last reported. */

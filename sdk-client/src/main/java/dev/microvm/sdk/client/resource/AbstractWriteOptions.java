@@ -8,7 +8,10 @@ import org.immutables.value.Value;
 @ValueStyle
 @Value.Immutable(singleton = true)
 abstract class AbstractWriteOptions {
-    /** Tells whether the server only checks the write and answers as if it had stored it. Off by default. */
+    /**
+     * Tells whether this is a dry run, in which the server checks the write and answers as if it had stored it. Off by
+     * default.
+     */
     @Value.Default
     public boolean dryRun() {
         return false;
@@ -17,7 +20,10 @@ abstract class AbstractWriteOptions {
     /** Returns the name to record as the owner of the written fields, in place of the client's. */
     public abstract Optional<String> fieldManager();
 
-    /** Tells whether an apply takes fields from other managers instead of failing. Other verbs ignore it. Off by default. */
+    /**
+     * Tells whether an apply takes ownership of conflicting fields from other field managers instead of failing. Other
+     * verbs ignore it. Off by default.
+     */
     @Value.Default
     public boolean force() {
         return false;

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * A copy in memory of the objects in a handle's scope, which a {@link Watch} keeps current. Reads never block and may
+ * An in-memory copy of the objects in a handle's scope, which a {@link Watch} keeps current. Reads never block and may
  * lag behind the server, even behind the caller's own writes. It may be shared between threads. The caller closes it.
  *
  * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
@@ -23,11 +23,11 @@ public interface Cache<T extends Resource> extends AutoCloseable {
      * @param <T> the class of the objects
      */
     interface Index<T extends Resource> {
-        /** Returns the objects that have a key, in order of namespace and name. */
+        /** Returns the objects that are indexed under this key, in order of namespace and name. */
         List<T> get(String key);
     }
 
-    /** Returns one object. The namespace is ignored for a kind that has none. */
+    /** Returns one object. The namespace is ignored for a cluster-scoped kind. */
     Optional<T> find(String namespace, String name);
 
     /** Returns all objects, in order of namespace and name. */
@@ -43,16 +43,19 @@ public interface Cache<T extends Resource> extends AutoCloseable {
     Index<T> indexByOwnerUid();
 
     /**
-     * Tells a listener of every cached object, as added and on the calling thread, and then of every change. The
-     * cache and its indexes already hold a change, and maybe later ones, when the listener hears of it. Closing the watch leaves the cache
-     * running.
+     * Subscribes a listener to the cache. It first gets an added event for every cached object, on the calling thread,
+     * and then an event for every change. When the listener is called, the cache and its indexes already reflect that
+     * change, and possibly later ones. Closing the watch leaves the cache running.
      */
     Watch subscribe(Consumer<? super WatchEvent<T>> listener);
 
-    /** Returns why the cache is out of touch with the server, if it is. It keeps its content and keeps trying. */
+    /**
+     * Returns the error that is keeping the cache from updating, if there is one. The cache keeps its content and keeps
+     * retrying.
+     */
     Optional<MicrovmException> failure();
 
-    /** Stops following the server. The content stays readable. */
+    /** Stops watching the server. The content stays readable. */
     @Override
     void close();
 }

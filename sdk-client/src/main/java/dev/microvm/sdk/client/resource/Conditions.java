@@ -12,14 +12,15 @@ import java.util.Optional;
 public final class Conditions {
     private Conditions() {}
 
-    /** Is met by any object. */
+    /** Returns a condition that any existing object meets. */
     public static <T extends Resource> WaitCondition<T> exists() {
         return WaitCondition.of("exist", object -> true);
     }
 
     /**
-     * Is met when the {@code Ready} condition is true or, for an object without one, {@code status.ready} is. Fails
-     * when the object's phase or microVM has failed, or it has a {@code failureReason}.
+     * Returns a condition that is met when the object's {@code Ready} condition is true or, if it has none, when
+     * {@code status.ready} is true. The wait fails if the object's phase or microVM has failed, or if it has a
+     * {@code failureReason}.
      */
     public static <T extends Resource> WaitCondition<T> ready() {
         return failingWithTheObject(WaitCondition.of("be ready", object -> {
@@ -30,13 +31,19 @@ public final class Conditions {
         }));
     }
 
-    /** Is met when the condition of this type in {@code status.conditions} has the status {@code True}. */
+    /**
+     * Returns a condition that is met when the entry of this type in {@code status.conditions} has the status
+     * {@code True}.
+     */
     public static <T extends Resource> WaitCondition<T> isTrue(String type) {
         Objects.requireNonNull(type, "type");
         return WaitCondition.of("have the condition " + type, object -> holds(Tree.from(object.toTree()), type));
     }
 
-    /** Is met when {@code status.phase} is this. Fails as {@link #ready()} does. */
+    /**
+     * Returns a condition that is met when {@code status.phase} has this value. It fails in the same cases as
+     * {@link #ready()}.
+     */
     public static <T extends Resource> WaitCondition<T> phase(String phase) {
         Objects.requireNonNull(phase, "phase");
         return failingWithTheObject(WaitCondition.of(

@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What becomes of the objects that a deleted object owns. */
 public final class Propagation {
-    /** The owner goes at once, and the garbage collector deletes the rest afterwards. */
+    /** The owner is deleted at once, and the garbage collector deletes its dependents afterwards. */
     public static final Propagation BACKGROUND = new Propagation("Background");
 
-    /** The owner stays until the rest are gone. */
+    /** The owner remains until its dependents have been deleted. */
     public static final Propagation FOREGROUND = new Propagation("Foreground");
 
-    /** The rest stay, without an owner. */
+    /** The dependents remain, without an owner. */
     public static final Propagation ORPHAN = new Propagation("Orphan");
 
     private final String value;

@@ -21,16 +21,17 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * The objects of one kind, in some scope. A handle is immutable and may be shared between threads. Narrowing returns
- * a new handle and does no I/O; the verbs block.
+ * A handle on the objects of one kind, optionally narrowed by namespace and selectors. A handle is immutable and may be
+ * shared between threads. Methods that narrow it return a new handle and do no I/O. Methods that call the server (the
+ * verbs) block.
  *
- * <p>A handle begins in the client's namespace, and writes an object that names another namespace to that one. After
- * {@link #inNamespace}, such an object is an {@link IllegalArgumentException}.
+ * <p>A handle uses the client's namespace by default, but an object that names another namespace is written there.
+ * After {@link #inNamespace}, writing such an object throws {@link IllegalArgumentException}.
  *
- * <p>Every write asks for strict field validation, so a field that the server would drop is an {@link
- * InvalidException}. Any verb may throw {@link UnauthenticatedException}, {@link ForbiddenException} or, once the
- * retries are used up, {@link UnavailableException}. A write that was sent and not answered throws {@link
- * OutcomeUnknownException}, and is sent again only if it is an apply or a delete by UID.
+ * <p>Every write asks for strict field validation, so a field that the server would drop is an
+ * {@link InvalidException}. Any verb may throw {@link UnauthenticatedException}, {@link ForbiddenException} or, once
+ * the retries are used up, {@link UnavailableException}. A write that was sent and not answered throws
+ * {@link OutcomeUnknownException}, and is sent again only if it is an apply or a delete by UID.
  *
  * <p>This interface is for calling and mocking, not for implementing: later releases may add to it.
  *
@@ -40,10 +41,13 @@ public interface Resources<T extends Resource> {
     /** Returns the kind that this handle serves. */
     ResourceType<T> type();
 
-    /** Returns a handle on one namespace. Kinds that have no namespace ignore it. */
+    /** Returns a handle on one namespace. Cluster-scoped kinds ignore it. */
     Resources<T> inNamespace(String namespace);
 
-    /** Returns a handle that lists and watches every namespace. The verbs that take a name refuse it. */
+    /**
+     * Returns a handle that lists and watches every namespace. For a namespaced kind, its methods that take an object's
+     * name throw {@link IllegalArgumentException}.
+     */
     Resources<T> inAllNamespaces();
 
     /**
@@ -59,7 +63,10 @@ public interface Resources<T extends Resource> {
     /** Narrows like {@link #withLabel}, by a selector such as {@code metadata.name=worker-0}. */
     Resources<T> withFieldSelector(String selector);
 
-    /** Returns a handle that gives the server's warnings to this listener, before the verb returns, and not to the client's. */
+    /**
+     * Returns a handle that sends the server's warnings to this listener instead of the client's. The listener is
+     * called before the verb returns.
+     */
     Resources<T> withWarningListener(Consumer<String> listener);
 
     /**
@@ -70,7 +77,7 @@ public interface Resources<T extends Resource> {
     T get(String name);
 
     /**
-     * Reads one object, and is empty if no object has this name.
+     * Reads one object. The result is empty if no object has this name.
      *
      * @throws NotFoundException if the server lacks the kind, or this version of it
      */
@@ -101,7 +108,7 @@ public interface Resources<T extends Resource> {
      */
     T create(T object);
 
-    /** Does {@link #create(Resource)} with options. */
+    /** Like {@link #create(Resource)}, but with options. */
     T create(T object, WriteOptions options);
 
     /**
@@ -111,7 +118,7 @@ public interface Resources<T extends Resource> {
      */
     T update(T object);
 
-    /** Does {@link #update(Resource)} with options. */
+    /** Like {@link #update(Resource)}, but with options. */
     T update(T object, WriteOptions options);
 
     /**
@@ -126,7 +133,7 @@ public interface Resources<T extends Resource> {
      */
     T edit(String name, UnaryOperator<T> change);
 
-    /** Does {@link #edit(String, UnaryOperator)} with options. */
+    /** Like {@link #edit(String, UnaryOperator)}, but with options. */
     T edit(String name, UnaryOperator<T> change, WriteOptions options);
 
     /**
@@ -136,18 +143,18 @@ public interface Resources<T extends Resource> {
      */
     T patch(String name, Patch patch);
 
-    /** Does {@link #patch(String, Patch)} with options. */
+    /** Like {@link #patch(String, Patch)}, but with options. */
     T patch(String name, Patch patch, WriteOptions options);
 
     /**
-     * Creates or changes an object by server-side apply. The field manager comes to own the fields that are given, and
-     * those that it gave before and now leaves out are removed. Null fields count as left out.
+     * Creates or changes an object by server-side apply. The field manager takes ownership of the given fields, and
+     * fields that it applied before and now leaves out are removed. Null fields count as left out.
      *
      * @throws ConflictException if another manager owns a field with another value: see {@link WriteOptions#force()}
      */
     T apply(T object);
 
-    /** Does {@link #apply(Resource)} with options. */
+    /** Like {@link #apply(Resource)}, but with options. */
     T apply(T object, WriteOptions options);
 
     /** Returns a handle whose update, edit, patch and apply write the status, and only the status. */
@@ -156,14 +163,15 @@ public interface Resources<T extends Resource> {
     /** Reads the replica counts of a kind that has a scale subresource. */
     Scale getScale(String name);
 
-    /** Sets the wanted number of replicas, through the scale subresource. */
+    /** Sets the desired number of replicas, through the scale subresource. */
     Scale scale(String name, int replicas);
 
-    /** Does {@link #scale(String, int)} with options. */
+    /** Like {@link #scale(String, int)}, but with options. */
     Scale scale(String name, int replicas, WriteOptions options);
 
     /**
-     * Asks for an object to be deleted. One with finalizers stays until they are gone: see {@link #awaitDeleted}.
+     * Asks for an object to be deleted. An object with finalizers remains until they are removed: see
+     * {@link #awaitDeleted}.
      *
      * @return whether there was such an object
      * @throws NotFoundException if the server lacks the kind, or this version of it
@@ -171,27 +179,28 @@ public interface Resources<T extends Resource> {
     boolean delete(String name);
 
     /**
-     * Does {@link #delete(String)} with options.
+     * Like {@link #delete(String)}, but with options.
      *
-     * @throws ConflictException if the object has another UID or resource version than the options give
+     * @throws ConflictException if the object does not have the UID or resource version that the options require
      */
     boolean delete(String name, DeleteOptions options);
 
     /**
-     * Tells a listener of every object that exists, as added, and then of every change, until the watch is closed.
+     * Calls a listener with an added event for every existing object, and then with every change, until the watch is
+     * closed.
      *
-     * <p>Returns once the existing objects are delivered. See {@link Watch} for threads and faults.
+     * <p>Returns once the existing objects are delivered. See {@link Watch} for threading and error handling.
      */
     Watch watch(Consumer<? super WatchEvent<T>> listener);
 
-    /** Loads every object and returns a copy in memory that stays current until it is closed. */
+    /** Loads every object and returns an in-memory copy that stays current until it is closed. */
     Cache<T> cache();
 
     /**
      * Waits until the named object exists and meets a condition, and returns it in that state.
      *
-     * <p>It never judges a state older than the call, though it may not see one that passes quickly. Waits on the
-     * same kind and scope share one watch. Outages are waited out.
+     * <p>The condition is never tested on a state older than this call, but a short-lived state may be missed. Waits on
+     * the same kind and scope share one watch. The wait continues through outages.
      *
      * @throws WaitTimeoutException if time runs out
      * @throws WaitFailedException if the condition can no longer be met, or the object is deleted meanwhile
@@ -202,7 +211,7 @@ public interface Resources<T extends Resource> {
     /**
      * Waits until the object that has this name now is gone, even if another takes the name.
      *
-     * @throws WaitTimeoutException if time runs out, naming the finalizers that are left
+     * @throws WaitTimeoutException if time runs out. The message names the remaining finalizers
      */
     void awaitDeleted(String name, Duration timeout);
 }

@@ -7,9 +7,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * A state to wait for, with the words to report it in. {@link Conditions} has the common ones.
+ * A state to wait for, with a description for error messages. {@link Conditions} has the common ones.
  *
- * @param <T> the class of the objects that it can judge
+ * @param <T> the class of the objects that it tests
  */
 public final class WaitCondition<T extends Resource> {
     private final String description;
@@ -32,7 +32,7 @@ public final class WaitCondition<T extends Resource> {
     }
 
     /**
-     * Returns a copy that also ends the wait, as failed, when an object that does not meet it passes a test.
+     * Returns a copy that also fails the wait when an object does not meet the condition and matches {@code failed}.
      *
      * @param reason says what happened, as in "its microVM failed"
      */
@@ -55,7 +55,7 @@ public final class WaitCondition<T extends Resource> {
         return met.test(object);
     }
 
-    /** Returns why an object will never reach the wanted state, if that is so. */
+    /** Returns why an object will never reach the wanted state, or an empty result if it still may. */
     public Optional<String> failureOf(T object) {
         return failure.apply(object);
     }

@@ -6,8 +6,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One object being added, modified or deleted. Coming to match a handle's selectors counts as being added, and ceasing
- * to as being deleted.
+ * One object being added, modified or deleted. An object that starts to match a handle's selectors is reported as
+ * added, and one that stops matching is reported as deleted.
  *
  * @param <T> the class of the object
  */
@@ -52,7 +52,10 @@ public final class WatchEvent<T extends Resource> {
         return previous == null && !deleted;
     }
 
-    /** Tells whether the object changed. One that was replaced by another of its name is deleted, then added. */
+    /**
+     * Tells whether the object changed. An object that was recreated under the same name is reported as deleted and
+     * then added.
+     */
     public boolean modified() {
         return previous != null;
     }
