@@ -48,7 +48,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The handle on one cluster. All that it remembers is the server's Cluster API version, and what its own calls have left for its waits. */
+/**
+ * The handle on one cluster. It remembers only the server's Cluster API version, and the work that its own calls have
+ * left for its waits to finish.
+ */
 final class DefaultClusterHandle implements ClusterHandle {
     private final Api api;
     private final String namespace;
@@ -195,7 +198,7 @@ final class DefaultClusterHandle implements ClusterHandle {
     public void scaleControlPlane(int replicas) {
         ClusterSnapshot groups = groups();
         CapiObject controlPlane = groups.requireControlPlane().owner();
-        // Kubeadm's webhook would refuse it too, but as "forbidden", and only where it is installed.
+        // The KubeadmControlPlane webhook would reject this too, but only as "forbidden", and only if it is installed.
         boolean ofKubeadm = controlPlane.is(Kind.CONTROL_PLANE);
         if (ofKubeadm ? Webhooks.validateScale(controlPlane.tree(), replicas).isPresent() : replicas < 1) {
             String why = "a control plane needs at least one machine"

@@ -51,7 +51,7 @@ import java.util.stream.Stream;
  * The handle on the clusters of a namespace.
  *
  * @param pinned whether the caller chose the namespace, so that a cluster may not name another
- * @param validator the caller's own, if any
+ * @param validator the validator that the caller gave, if any
  */
 public record DefaultClusters(Api api, String namespace, boolean pinned, Optional<Validator> validator)
         implements Clusters {
@@ -154,7 +154,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         List<Finding> findings = Stream.concat(
                         report.findings().stream(), SharedEndpoints.find(site, given, neighbours, judge).stream())
                 .toList();
-        // A cluster keeps its name for life, so one that exists is only warned about it.
+        // A cluster cannot be renamed, so for an existing cluster a problem with its name is only a warning.
         if (stored.isEmpty()) {
             Report.of(findings).throwIfErrors();
         } else if (findings.stream().anyMatch(DefaultClusters::isInGuest)) {
@@ -171,7 +171,10 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                 site, ClusterChange.toApply(Goal.ofObjects(objects, blueprint.isPresent()), options, warnings));
     }
 
-    /** Other providers add kinds to Cluster API's groups, which only the server knows. The dry run checks their objects. */
+    /**
+     * Checks a finding about an unknown kind against the server. Other providers add kinds to Cluster API's groups, and
+     * only the server knows those. The dry run validates their objects.
+     */
     private Optional<Finding> withServedKinds(Finding finding, Manifests manifests) {
         if (!List.of("unknown-kind", "no-schema").contains(finding.rule())
                 || Kind.named(finding.kind()).isPresent()) {
@@ -209,14 +212,17 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         return finding.layer().equals(Layer.GUEST);
     }
 
-    /** Throws for the mistakes in a guest that the change would bring, and passes those that the cluster has already. */
+    /**
+     * Throws for guest configuration errors that the change would introduce, and allows those that the cluster already
+     * has.
+     */
     private static void requireNoNewMistake(
             ClusterSite site, Manifests manifests, List<Finding> findings, Validator judge) {
         Set<String> errors = judge.validateUpdate(site.read().written(site::find), manifests).errors().stream()
                 .filter(DefaultClusters::isInGuest)
                 .map(Finding::message)
                 .collect(Collectors.toSet());
-        // These are in the terms of the blueprint, if there is one.
+        // Report the original findings, because they name the blueprint's fields if there is a blueprint.
         Report.of(findings.stream()
                         .filter(finding -> isInGuest(finding) && errors.contains(finding.message()))
                         .map(finding -> finding.withSeverity(Severity.ERROR))
@@ -296,7 +302,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
                 .toList();
     }
 
-    /** The name is also the value of a label on every machine. */
+    /** Tells whether a cluster can have this name, which must also be valid as a label value on every machine. */
     private static boolean isClusterName(String name) {
         return Names.dnsSubdomain(name).isEmpty() && Names.labelValue(name).isEmpty();
     }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Holds a cluster's endpoint against those of the clusters on the server. */
+/** Checks that a cluster's endpoint is not already used by another cluster on the server. */
 final class SharedEndpoints {
     private static final String RULE = "endpoint-shared";
 
@@ -50,7 +50,10 @@ final class SharedEndpoints {
                                                         + " cannot have it too. Give it another, or ignore this rule if the two are in separate networks")));
     }
 
-    /** The validator knows whether the rule is on, for these objects and at all, so it is given a twin to compare with. */
+    /**
+     * Validates the cluster together with a dummy Cluster on the same endpoint. Only the validator knows whether the
+     * rule is switched off, either globally or for these objects.
+     */
     private static Optional<Finding> judged(
             ClusterSite site, List<CapiObject> own, Endpoint endpoint, Validator validator) {
         CapiObject twin = new CapiObject(Kind.CLUSTER

@@ -47,7 +47,10 @@ record StoredBlueprint(ClusterSite site) {
         return imported.blueprint();
     }
 
-    /** Returns what apply wrote besides these, and would prune if the blueprint lacked it. A Secret that they name stays. */
+    /**
+     * Returns the other objects that apply wrote, which it would prune if the blueprint lacked them. Secrets that the
+     * {@code core} objects refer to are left out, because they are never pruned.
+     */
     private List<CapiObject> applied(List<CapiObject> core) {
         ObjectKey record = AppliedKinds.key(site.namespace(), site.name());
         Ownership ownership = new Ownership(site.namespace(), site.name());

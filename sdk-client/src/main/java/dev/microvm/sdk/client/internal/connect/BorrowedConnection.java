@@ -25,11 +25,12 @@ final class BorrowedConnection implements Connection {
 
     @Override
     public Session session() {
-        // The caller replaces this whenever it changes a setting, such as the client certificate.
+        // The ApiClient replaces its OkHttpClient whenever a setting changes, such as the client certificate.
         OkHttpClient theirs = api.getHttpClient();
         Derived known = derived;
         if (known == null || !known.from().equals(theirs)) {
-            // The copy shares their interceptors. Each call has a deadline, so an idle watch needs no other.
+            // The copy shares the caller's interceptors. Each call has a deadline, so an idle watch needs
+            // no read timeout.
             known = new Derived(
                     theirs,
                     theirs.newBuilder()
@@ -41,7 +42,10 @@ final class BorrowedConnection implements Connection {
         return new Session(api.getBasePath(), known.ours(), this::request);
     }
 
-    /** Only a request that the official client built carries its static token and default headers. */
+    /**
+     * Builds the request through the official client, which is the only way to get its static token and default
+     * headers.
+     */
     private Request.Builder request(String path, Map<String, String> query) {
         List<Pair> pairs = new ArrayList<>();
         query.forEach((name, value) -> pairs.add(new Pair(name, value)));

@@ -4,7 +4,7 @@ import java.util.Map;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 
-/** The way to one API server. It holds no socket, and may be shared between threads. */
+/** The address and credentials of one API server. It holds no socket, and may be shared between threads. */
 public interface Connection {
     /** Begins a request, with its address and credentials. */
     @FunctionalInterface
@@ -17,7 +17,7 @@ public interface Connection {
         Request.Builder to(String path, Map<String, String> query);
     }
 
-    /** What one request is sent with. */
+    /** The server address, HTTP client and request factory to use for one request. */
     record Session(String server, OkHttpClient http, Requests requests) {}
 
     /** Returns a session whose credentials have not expired, fetching new ones if need be. */
@@ -28,7 +28,9 @@ public interface Connection {
         return false;
     }
 
-    /** Reads the certificate authority again after it did not vouch for the server, and tells whether it has changed. */
+    /**
+     * Reloads the CA certificates after the server's certificate failed verification, and tells whether they changed.
+     */
     default boolean reloadAuthority(Session distrusted) {
         return false;
     }

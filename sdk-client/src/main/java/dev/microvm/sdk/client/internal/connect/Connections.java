@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 /**
  * Opens a connection from each kind of configuration. None of them falls back to a default address.
  *
- * @param serviceAccount where a Pod has the files of its service account
- * @param warnings hears what a credential plugin says to its user
+ * @param serviceAccount the directory that holds a Pod's service account files
+ * @param warnings receives what a credential plugin prints to standard error
  */
 public record Connections(Map<String, String> environment, Path home, Path serviceAccount, Consumer<String> warnings) {
     public static Connections ofThisProcess(Consumer<String> warnings) {
@@ -47,8 +47,8 @@ public record Connections(Map<String, String> environment, Path home, Path servi
     }
 
     /**
-     * Chooses as client-go does: the files in KUBECONFIG, else ~/.kube/config. In a Pod, the service account stands in for
-     * files that give no context, and the Pod's namespace for a context that gives none.
+     * Chooses as client-go does: the files in KUBECONFIG, else ~/.kube/config. In a Pod, the service account is used if
+     * the files select no context, and the Pod's namespace is used if the context has none.
      */
     public Connection discover(String context) {
         String listed = variable("KUBECONFIG");

@@ -140,8 +140,8 @@ final class ExecPlugin {
     }
 
     /**
-     * Passes on what the plugin says to its user as it comes, and returns the start of it. A prompt, such as that of a
-     * device-code login, may have no line end.
+     * Forwards the plugin's standard error as it arrives, and returns the start of it. It does not wait for whole
+     * lines, because a prompt, such as that of a device-code login, may have no line end.
      */
     private String passOnErrors(Process process) throws IOException {
         StringBuilder start = new StringBuilder();

@@ -40,7 +40,7 @@ final class HttpClients {
             Tls.configure(http, settings, identity, authority);
         } else {
             requireSafeInClearText(url, identity);
-            // Spares a client of a local server the cost of loading the JVM's trust store.
+            // This saves a client of a local server from loading the JVM's trust store.
             http.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
         }
         return http.build();
@@ -60,7 +60,7 @@ final class HttpClients {
         try {
             proxy = new URI(proxyUrl);
         } catch (URISyntaxException e) {
-            // The cause would quote the URL, password and all.
+            // The cause is dropped because it would quote the URL, including the password.
             throw Misconfigured.because(expected);
         }
         String login = proxy.getUserInfo();

@@ -3,7 +3,7 @@ package dev.microvm.sdk.client.internal.connect;
 import java.time.Instant;
 
 /**
- * Who the client is, for a while. Each text is empty when it is not used.
+ * The client's credentials until they expire. Each string is empty when it is not used.
  *
  * @param authorization the value of the Authorization header
  * @param expires when to ask for a new identity

@@ -22,7 +22,7 @@ final class Misconfigured {
         return new MicrovmException(Reason.CONFIGURATION, message, cause);
     }
 
-    /** Reads a file that may not be empty. An empty certificate authority must not stand for the JVM's. */
+    /** Reads a file that must not be empty. An empty CA file must not cause a fallback to the JVM's trust store. */
     static String unlessFilled(Path file, String role) {
         String text = unlessReadable(file, role);
         if (text.isBlank()) {
@@ -31,7 +31,7 @@ final class Misconfigured {
         return text;
     }
 
-    /** Reads a file that the configuration needs, where {@code role} is as in "token file". */
+    /** Reads a file that the configuration needs. The {@code role} names it in messages, as in "token file". */
     static String unlessReadable(Path file, String role) {
         try (InputStream in = Files.newInputStream(file)) {
             return Encodings.read(in);

@@ -19,7 +19,7 @@ final class NamingSocketFactory extends SSLSocketFactory {
     NamingSocketFactory(SSLSocketFactory usual, String name) {
         this.usual = usual;
         try {
-            // SNI holds no address, and no final dot.
+            // SNI allows neither an IP address nor a trailing dot.
             names = name.contains(":") || name.matches("[\\d.]+")
                     ? List.of()
                     : List.of(new SNIHostName(name.replaceFirst("\\.$", "").getBytes(StandardCharsets.UTF_8)));

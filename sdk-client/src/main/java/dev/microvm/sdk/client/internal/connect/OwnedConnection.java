@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A connection that the SDK configured, and whose credentials and certificate authority it reads again. */
+/** A connection that the SDK configured itself. It reloads its credentials and CA certificates when needed. */
 final class OwnedConnection implements Connection {
     private record Current(Identity identity, String authority, Session session) {}
 
@@ -71,7 +71,7 @@ final class OwnedConnection implements Connection {
         return open(settings.credentials().get(), old.authority(), old);
     }
 
-    /** Does nothing if another thread has replaced {@code stale} since it was handed out. */
+    /** Reloads the session, unless another thread has already replaced {@code stale}. */
     @SuppressWarnings("ReferenceEquality")
     private Session replace(Session stale, UnaryOperator<Current> reload) {
         try {
@@ -96,7 +96,7 @@ final class OwnedConnection implements Connection {
     }
 
     private Current open(Identity identity, String authority, @Nullable Current old) {
-        // A certificate belongs to a socket, so a new one needs new TLS settings and with them new sockets.
+        // A client certificate is bound to a socket, so a new one needs new TLS settings and new sockets.
         OkHttpClient http =
                 old != null && identity.hasSameCertificate(old.identity()) && authority.equals(old.authority())
                         ? old.session().http()

@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * Where an API server is and how to be let in.
+ * An API server's address, and how to authenticate to it.
  *
- * @param authority reads the PEM of the authorities to trust, which is empty for the JVM's
+ * @param authority reads the PEM of the authorities to trust, or an empty string to use the JVM's trust store
  * @param tlsServerName the name to expect in the server's certificate, or empty for the URL's host
  * @param proxyUrl the proxy to go through, or empty for the JVM's choice
  * @param credentials makes a fresh identity at each call

@@ -56,7 +56,10 @@ final class Tls {
         }
     }
 
-    /** Shows its certificate whichever authorities the server lists, as client-go does and the JDK's managers do not. */
+    /**
+     * Presents its certificate regardless of which CAs the server lists. client-go does the same, but the JDK's key
+     * managers do not.
+     */
     private static final class OneCertificate extends X509ExtendedKeyManager {
         private static final String ALIAS = "client";
 
@@ -97,7 +100,7 @@ final class Tls {
         }
     }
 
-    /** What {@code insecure-skip-tls-verify} asks for. */
+    /** Trusts every certificate, as {@code insecure-skip-tls-verify} requires. */
     private static final class TrustInAll implements X509TrustManager {
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String authType) {}

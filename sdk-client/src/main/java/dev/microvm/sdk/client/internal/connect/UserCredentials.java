@@ -31,7 +31,7 @@ final class UserCredentials {
         Identity written = written(user);
         boolean givesNothing =
                 written.authorization().isEmpty() && written.certificatePem().isEmpty();
-        // As with kubectl, credentials that are written down win over a plugin.
+        // As with kubectl, static credentials take precedence over a plugin.
         return givesNothing && !user.body().tree("exec").isEmpty()
                 ? new ExecPlugin(user, cluster, warnings)::run
                 : () -> written(user);
@@ -78,7 +78,7 @@ final class UserCredentials {
             try {
                 return tokenIn(tokenFile.get());
             } catch (MicrovmException e) {
-                // As with kubectl, the token stands in for a file that is missing or empty.
+                // As with kubectl, the inline token is the fallback if the token file is missing or empty.
                 if (!hasToken) {
                     throw e;
                 }

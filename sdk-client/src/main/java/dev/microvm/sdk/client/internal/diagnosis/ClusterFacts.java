@@ -34,7 +34,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What could be read of one cluster. An object that could not be read is never taken for a missing one. */
+/**
+ * The objects of one cluster that the caller could read. An object that could not be read is never reported as missing.
+ */
 final class ClusterFacts {
     private final Inquiry inquiry;
     private final ClusterSite site;
@@ -100,12 +102,12 @@ final class ClusterFacts {
                 unused -> read(kind, () -> site.find(kind, name)).flatMap(Function.identity()));
     }
 
-    /** Tells whether an object has a name to look for, and is known not to exist. */
+    /** Tells whether the named object is known not to exist. It is false for an empty name. */
     boolean isMissing(Kind kind, String name) {
         return !name.isEmpty() && find(kind, name).isEmpty() && couldRead(kind);
     }
 
-    /** Tells whether a Node of this name is, or is about to be, that of a Machine. */
+    /** Tells whether a Node of this name belongs to a Machine, or is about to. */
     boolean hasMachineFor(String node) {
         return snapshot.machines().stream()
                 .map(Member::machine)
@@ -124,7 +126,10 @@ final class ClusterFacts {
                 .toList();
     }
 
-    /** Any set may select the cluster. Its binding names those that do, so the other clusters' sets need not be read. */
+    /**
+     * Lists the ClusterResourceSets that may select the cluster. Any set could, but the cluster's binding names those
+     * that do, so other clusters' sets need not be read.
+     */
     private List<CapiObject> listResourceSets() {
         Resources<Unstructured> sets = site.resources(Kind.RESOURCE_SET);
         Map<String, Unstructured> found = new TreeMap<>();
@@ -152,14 +157,17 @@ final class ClusterFacts {
                 .map(binding -> Tree.from(binding.toTree()));
     }
 
-    /** Returns the record of the add-ons that have been applied, which is empty if there is none to read. */
+    /**
+     * Returns the ClusterResourceSetBinding, which records the applied add-ons. It is empty if it is missing or
+     * unreadable.
+     */
     Tree resourceSetBinding() {
         return inquiry.ifAllowed("ClusterResourceSetBindings in " + site.namespace(), this::findBinding)
                 .flatMap(Function.identity())
                 .orElse(Tree.EMPTY);
     }
 
-    /** Returns nothing if they may not be read. */
+    /** Returns the cluster's MachineHealthChecks, or nothing if the caller may not read them. */
     Optional<List<CapiObject>> healthChecks() {
         return listOnce(Kind.HEALTH_CHECK, site::healthChecks);
     }
@@ -181,7 +189,7 @@ final class ClusterFacts {
                 .toList();
     }
 
-    /** Returns what the validator is certain will fail in one object, judged among the cluster's others. */
+    /** Returns the validator's errors for one object, which is validated together with the cluster's other objects. */
     List<String> mistakesIn(Kind kind, String name) {
         return findingsIn(kind, name)
                 .filter(finding -> finding.severity().equals(Severity.ERROR))

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 
 /** Looks at the objects that are being deleted, and at what each waits for. */
 record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
-    /** A drain has no limit, but one that takes longer than this is usually blocked. */
+    /** A drain has no time limit, but one that takes longer than this is usually blocked. */
     private static final Duration USUAL_DELETION = Duration.ofMinutes(10);
 
     private static final Duration USUAL_ANSWER = Duration.ofMinutes(1);
@@ -27,11 +27,12 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
         List<CapiObject> held = new ArrayList<>(facts.objects());
         held.removeIf(object -> !object.isDeleting() || object.finalizers().isEmpty());
         if (held.stream().filter(this::hasSilentHost).map(this::sign).anyMatch(Sign::stuck)) {
-            // All else that is held only waits for these.
+            // The other objects are only waiting for the ones that are kept here.
             held.removeIf(
                     object -> !hasSilentHost(object) && !Member.createWasAttempted(object) && !isDraining(object));
         }
-        // Owners wait for what they own, so the innermost objects tell most, and a drain comes before all of those.
+        // Owners wait for their dependents, so list the innermost objects first, and draining Machines
+        // before all others.
         Collections.reverse(held);
         held.sort(Comparator.comparing(object -> !isDraining(object)));
         String nextSteps = held.stream()
@@ -47,7 +48,10 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
                         : nextSteps);
     }
 
-    /** The provider changes the condition as soon as the host has answered its first call. */
+    /**
+     * Tells whether a MicrovmMachine's host has not answered the deletion. The provider changes the condition as soon
+     * as the host answers its first call.
+     */
     private boolean hasSilentHost(CapiObject object) {
         return object.is(Kind.MICROVM_MACHINE)
                 && object.finalizers().contains(Keys.MICROVM_FINALIZER)
@@ -72,7 +76,10 @@ record DeletionCauses(Inquiry inquiry, ClusterFacts facts) {
                 USUAL_DELETION);
     }
 
-    /** Returns how far a deletion has come. Until its controller has seen it, an object says that it is not deleting. */
+    /**
+     * Returns the condition that shows a deletion's progress. Until its controller has seen the deletion, an object
+     * still reports that it is not deleting.
+     */
     private static Optional<Condition> stage(CapiObject object) {
         return Optional.of(Condition.of(object, "Deleting"))
                 .filter(Condition::isTrue)

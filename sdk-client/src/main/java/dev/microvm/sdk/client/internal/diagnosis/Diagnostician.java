@@ -9,11 +9,14 @@ import dev.microvm.sdk.model.validation.Validator;
 import java.time.Instant;
 import java.util.function.Supplier;
 
-/** Diagnoses one cluster. The order of the checks is the ranking: roots first, then what follows from them. */
+/** Diagnoses one cluster. Causes are ranked in the order of the checks: root causes first, then their symptoms. */
 public final class Diagnostician {
     private Diagnostician() {}
 
-    /** Takes the site lazily, since finding it fails where Cluster API is not installed, which is itself a cause. */
+    /**
+     * Runs every check. The site is looked up lazily, because the lookup fails if Cluster API is not installed, and
+     * that is itself a cause to report.
+     */
     public static Diagnosis diagnose(Api api, Supplier<ClusterSite> findSite, Supplier<Validator> validator) {
         Inquiry inquiry = new Inquiry(api, Instant.now());
         ClusterSite site;

@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** One diagnosis in the making: the causes found so far, and what could not be read. */
+/** A diagnosis in progress: the causes found so far, and what could not be read. */
 public final class Inquiry {
     private final Api api;
     private final Instant now;
     private final List<Cause> causes = new ArrayList<>();
     private final Set<String> notChecked = new LinkedHashSet<>();
 
-    /** One object's part in a cause. */
+    /** One piece of evidence for a cause. */
     record Sign(String evidence, boolean stuck) {}
 
     public Inquiry(Api api, Instant now) {
@@ -35,7 +35,10 @@ public final class Inquiry {
         return api;
     }
 
-    /** Returns the result of a read, or nothing if the caller may not make it, which the diagnosis then says. */
+    /**
+     * Returns the result of a read. If the read is forbidden, it returns nothing and records {@code what} as not
+     * checked.
+     */
     public <T> Optional<T> ifAllowed(String what, Supplier<T> read) {
         try {
             return Optional.of(read.get());
@@ -45,7 +48,7 @@ public final class Inquiry {
         }
     }
 
-    /** Adds a cause if there is any sign of it. It is stuck if any sign is, and those come first. */
+    /** Adds a cause if there is any sign of it. The cause is stuck if any sign is, and stuck signs are listed first. */
     void report(CauseCode code, String summary, List<Sign> signs, String nextStep) {
         if (!signs.isEmpty()) {
             causes.add(Cause.builder()
@@ -80,14 +83,15 @@ public final class Inquiry {
         return causes.stream().anyMatch(cause -> !codes.contains(cause.code()));
     }
 
-    /** Tells whether the evidence of some cause already holds a text. */
+    /** Tells whether the evidence of some cause already contains this text. */
     boolean hasQuoted(String text) {
         return causes.stream().flatMap(cause -> cause.evidence().stream()).anyMatch(item -> item.contains(text));
     }
 
     /**
-     * Ranks the causes. Checks run from root to symptom, and that order stands, except that a mere wait of the cluster
-     * never comes before something that is stuck. A provider that is still starting explains all else, so it stays.
+     * Ranks the causes and returns the diagnosis. Checks run from root cause to symptom and that order is kept, except
+     * that stuck causes come before mere waits. A provider that is still starting explains everything else, so it keeps
+     * its place.
      */
     public Diagnosis finish() {
         List<Cause> ranked = new ArrayList<>(causes);

@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Follows each machine's microVM from the create to the Node. */
+/** Checks each machine's microVM at every stage from its creation until its Node joins. */
 record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
     private static final Set<HostRule.Effect> REFUSALS = Set.of(HostRule.Effect.REFUSED, HostRule.Effect.HARMS_HOST);
     private static final Duration USUAL_CREATE = Duration.ofMinutes(1);
@@ -40,8 +40,9 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
     }
 
     /**
-     * A refusal and an unreachable host leave the same marks. Where it depends on the host whether the spec is refused,
-     * both are reported, unless something else explains the failure or a host has taken such a spec.
+     * Reports machines whose microVM was requested but not created. A rejected spec and an unreachable host look the
+     * same on the objects. If only some hosts would reject the spec, both causes are reported, unless something else
+     * explains the failure or a host has accepted such a spec.
      */
     void notCreated() {
         if (facts.snapshot().microvms().stream().noneMatch(Member::createWasAttempted)) {
@@ -191,9 +192,9 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
         inquiry.report(CauseCode.NO_NODE, "A microVM runs, but it has no Node.", signs, String.join(" ", nextSteps));
     }
 
-    /** Returns the validator's errors in what a machine is made from, and those of its warnings that are about the boot. */
+    /** Returns the validator's errors in the objects that a machine is created from, and its warnings about booting. */
     private Stream<Sign> mistakesOf(CapiObject owner, CapiObject microvm) {
-        // Of the machines that share a hostname, the first does join.
+        // When machines share a hostname, the first of them does join.
         boolean hostnameIsTaken = facts.snapshot().machines().stream()
                 .anyMatch(other -> other.machine().nodeName().equals(Hostnames.of(microvm.name())));
         return Stream.of(
@@ -230,7 +231,10 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
                 .toList();
     }
 
-    /** Returns what makes the hypervisor exit on some hosts. What does so on all is among the template's mistakes. */
+    /**
+     * Returns the problems that make the hypervisor exit on only some hosts. Problems that affect every host are
+     * already reported as errors in the template.
+     */
     private static List<String> possibleExits(CapiObject microvm) {
         return problems(microvm)
                 .filter(problem -> problem.rule().effect() == HostRule.Effect.EXITS && !problem.isCertain())
@@ -243,7 +247,7 @@ record MicrovmCauses(Inquiry inquiry, ClusterFacts facts) {
                 .stream();
     }
 
-    /** Puts a problem under its template's name, so that a pool's machines count once. */
+    /** Describes a problem by its template's name, so that it is reported once for all the machines of a pool. */
     private static String describe(CapiObject microvm, HostProblem problem) {
         String template = microvm.annotation(Keys.CLONED_FROM_NAME);
         String source = template.isEmpty() ? microvm.toString() : "Machines of the template " + template;

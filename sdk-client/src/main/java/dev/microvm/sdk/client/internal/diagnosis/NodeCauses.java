@@ -27,7 +27,10 @@ record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_CNI_START = Duration.ofMinutes(5);
     private static final Pattern ABOUT_THE_NETWORK = Pattern.compile("network|cni", Pattern.CASE_INSENSITIVE);
 
-    /** The probe also fails from a cluster's creation until just after its first Node is up, which is no fault. */
+    /**
+     * Reports an unreachable API server. The connection probe also fails from a cluster's creation until just after its
+     * first Node is up, and that is normal.
+     */
     void apiServer() {
         Condition probe = cluster().connectionProbe();
         Condition initialized = cluster().controlPlaneInitialized();
@@ -71,7 +74,7 @@ record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
                     (addons.isEmpty() ? "" : which) + applied,
                     sinceConnected(applied),
                     set.couldNotConnect() ? USUAL_CNI_START : USUAL_APPLY);
-            // Every new cluster's set says that it could not connect, until its next try.
+            // In every new cluster, the set reports that it could not connect until its next retry.
             if (!set.couldNotConnect() || sign.stuck() || isOtherwiseReady()) {
                 signs.add(sign);
             }
@@ -87,7 +90,7 @@ record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
         return facts.snapshot().isRunning() && facts.staying().stream().allMatch(Member::isReady);
     }
 
-    /** Cluster API looks for such Nodes only in the control plane. */
+    /** Reports Nodes that have no Machine. Cluster API looks for these only in the control plane. */
     void withoutMachine() {
         inquiry.report(
                 CauseCode.NODE_WITHOUT_MACHINE,
@@ -141,14 +144,17 @@ record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
                 USUAL_CNI_START);
     }
 
-    /** A kubelet that is silent, or that gives another reason, is no sign of a missing CNI. */
+    /**
+     * Tells whether a Node may be missing a CNI. A kubelet that is silent, or gives another reason, does not suggest
+     * that.
+     */
     private static boolean mayLackCni(Member member) {
         String why = member.view().kubeletMessage();
         return member.view().nodeReportsNotReady()
                 && (why.isEmpty() || ABOUT_THE_NETWORK.matcher(why).find());
     }
 
-    /** Other control planes, such as those of k3s, RKE2 and Talos, bring their own. */
+    /** Tells whether anything may install a CNI. Other control planes, such as k3s, RKE2 and Talos, bring their own. */
     private boolean mayGetCni() {
         Optional<KubeadmSpec> kubeadm = facts.snapshot()
                 .controlPlane()
@@ -159,7 +165,10 @@ record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
                 || !facts.couldRead(Kind.RESOURCE_SET);
     }
 
-    /** What needs the API server has been False since the cluster was made, long before it could have been True. */
+    /**
+     * Returns when to start timing a condition that needs the API server. Such a condition is False from the cluster's
+     * creation, long before it could be True.
+     */
     private Instant sinceConnected(Condition condition) {
         return Collections.max(List.of(
                 condition.since(),

@@ -124,7 +124,9 @@ record ObjectCauses(Inquiry inquiry, ClusterFacts facts) {
                 "Add the key. A host's token goes under its endpoint without the port.");
     }
 
-    /** Adds what the KubeadmConfigs say, unless the Secrets show that it has been put right since. */
+    /**
+     * Adds the Secret errors that the KubeadmConfigs report, unless the Secrets show that they have since been fixed.
+     */
     private void quoteConfigs(List<Sign> absent, List<Sign> keys) {
         for (CapiObject config : facts.isDeleting() ? List.<CapiObject>of() : facts.configsWithoutData()) {
             Condition data = Condition.of(config, "DataSecretAvailable");
@@ -175,7 +177,10 @@ record ObjectCauses(Inquiry inquiry, ClusterFacts facts) {
         return uses;
     }
 
-    /** A host may well need no token, so a missing one counts only where a spec that may be sound gets no microVM. */
+    /**
+     * Returns the token keys to check. A host may need no token, so a missing one matters only if a machine gets no
+     * microVM although its spec may be valid.
+     */
     private List<String> tokenKeysInDoubt(Set<String> all) {
         List<String> working = facts.snapshot().machines().stream()
                 .filter(member -> member.providerId().isPresent())

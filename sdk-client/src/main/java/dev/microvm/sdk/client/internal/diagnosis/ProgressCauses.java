@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 record ProgressCauses(Inquiry inquiry, ClusterFacts facts) {
     private static final Duration USUAL_RECONCILE = Duration.ofMinutes(2);
 
-    /** By itself, none of these says what an unfinished cluster waits for. */
+    /** None of these causes by itself explains what an unfinished cluster is waiting for. */
     private static final Set<CauseCode> SIDE_CAUSES = Set.of(
             CauseCode.MICROVM_FAILED,
             CauseCode.WAITING_FOR_BOOTSTRAP_DATA,
@@ -118,7 +118,10 @@ record ProgressCauses(Inquiry inquiry, ClusterFacts facts) {
                 "Workers get theirs once the control plane answers. Otherwise read the machine's bootstrap config, such as its KubeadmConfig, and check that the bootstrap controller runs.");
     }
 
-    /** The bootstrap controller goes by the Cluster, which learns of it a moment after the control plane. */
+    /**
+     * Tells whether a worker is waiting for the control plane to initialize. The bootstrap controller reads that from
+     * the Cluster, which is updated a moment after the control plane.
+     */
     private boolean waitsForControlPlane(Member member) {
         ClusterSnapshot snapshot = facts.snapshot();
         boolean initialized = snapshot.controlPlane()
@@ -128,7 +131,7 @@ record ProgressCauses(Inquiry inquiry, ClusterFacts facts) {
         return !member.machine().isControlPlaneMachine() && !initialized;
     }
 
-    /** Says what an unfinished cluster waits for, where no other check has. */
+    /** Reports what an unfinished cluster is waiting for, if no other check has explained it. */
     void otherwise() {
         ClusterSnapshot snapshot = facts.snapshot();
         boolean explained = inquiry.hasCausesBesides(SIDE_CAUSES)
@@ -204,7 +207,7 @@ record ProgressCauses(Inquiry inquiry, ClusterFacts facts) {
                 .orElse("");
     }
 
-    /** Returns the latest write that an object shows. Only its managed fields tell when its spec was changed. */
+    /** Returns the time of an object's latest visible write. Only its managed fields tell when its spec was changed. */
     private static Instant lastChange(CapiObject object) {
         return Stream.concat(
                         object.tree().trees("metadata", "managedFields").stream()

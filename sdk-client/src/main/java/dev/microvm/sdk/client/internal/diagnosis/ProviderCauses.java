@@ -26,7 +26,7 @@ public final class ProviderCauses {
     private static final String DEPLOYMENT = "capmvm-controller-manager";
     private static final String USUAL_NAMESPACE = "capmvm-system";
 
-    /** Certificates come late and pulls fail once on many a start that ends well. */
+    /** Even in a successful start, the certificate is often late or an image pull fails once. */
     private static final Duration USUAL_START = Duration.ofMinutes(3);
 
     private final Inquiry inquiry;
@@ -55,7 +55,9 @@ public final class ProviderCauses {
         return found.stream().findFirst().map(CapiObject::of);
     }
 
-    /** Reports that the provider has no Deployment. For a cluster that is no cause, as it may run elsewhere. */
+    /**
+     * Reports that the provider has no Deployment. A cluster's diagnosis skips this, as the provider may run elsewhere.
+     */
     public static void reportAbsent(Inquiry inquiry) {
         inquiry.report(
                 CauseCode.PROVIDER_NOT_RUNNING,
@@ -126,7 +128,7 @@ public final class ProviderCauses {
                 "Look at it with: kubectl describe deployment,pod " + scope + ".");
     }
 
-    /** Goes by the Pod's present state, and uses a warning only to explain that state. */
+    /** Classifies a Pod by its current state, and uses warning Events only to explain that state. */
     private void sort(CapiObject pod, List<Warnings.Warning> warnings) {
         Tree container = pod.tree().trees("status", "containerStatuses").stream()
                 .filter(status -> !status.isTrue("ready"))

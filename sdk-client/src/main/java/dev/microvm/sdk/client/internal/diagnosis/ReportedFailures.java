@@ -16,20 +16,23 @@ import java.util.regex.Pattern;
 
 /** Quotes each failure that an object of the cluster reports and that no other check has explained. */
 final class ReportedFailures {
-    /** Controllers try again, and most failures pass. */
+    /** Controllers retry, and most failures are transient. */
     private static final Duration USUAL_RETRY = Duration.ofMinutes(2);
 
     private static final Duration USUAL_POD_START = Duration.ofMinutes(5);
 
-    /** These only sum up other conditions. They lag behind those, and some stay False in a healthy cluster. */
+    /** These condition types only summarize others. They lag behind those, and some stay False in a healthy cluster. */
     private static final Pattern SUMMARY = Pattern.compile(
             "(Bootstrap|BootstrapConfig|Infrastructure|ControlPlane|MachineSet|.*Machines)?Ready|(ControlPlane|Workers)?Available");
 
-    /** Of the other types, such as {@code Paused} or {@code ScalingUp}, False is no bad news. */
+    /**
+     * The condition types for which False is a problem. For others, such as {@code Paused} or {@code ScalingUp}, it is
+     * not.
+     */
     private static final Pattern GOOD_IF_TRUE =
             Pattern.compile(".*(Healthy|Available|Succeeded|Allowed|Reconciled|Remediated)");
 
-    /** Cluster API gives these the severity of a failure, though every cluster goes through them. */
+    /** Cluster API gives these reasons the severity of a failure, though every cluster goes through them. */
     private static final Set<String> ORDINARY_REASONS =
             Set.of("ScalingUp", "ScalingDown", "RollingUpdateInProgress", "PreflightCheckFailed");
 
@@ -48,7 +51,7 @@ final class ReportedFailures {
         for (CapiObject microvm : facts.snapshot().microvms()) {
             quote(microvm, condition -> condition.hasReason("MicrovmProvisionFailed"));
         }
-        // While a cluster is taken apart, all else fails as a matter of course.
+        // While a cluster is being deleted, other failures are expected.
         if (!facts.isDeleting()) {
             facts.configsWithoutData().forEach(this::quote);
             facts.staying().forEach(this::quoteMachine);
@@ -93,7 +96,7 @@ final class ReportedFailures {
             if (isAvailability && hasFailedToInspect(condition)) {
                 signs.add(inquiry.waiting(condition.toString(), condition.since(), USUAL_RETRY));
             } else if ((isAvailability || isAboutHealth(condition)) && !condition.isTrue() && !isFailure(condition)) {
-                // To Cluster API, a Pod that never gets ready is for ever starting.
+                // Cluster API reports a Pod that never becomes ready as starting, however long that lasts.
                 Sign slow = inquiry.waiting(condition.toString(), condition.since(), USUAL_POD_START);
                 if (slow.stuck() && controlPlane.members().stream().allMatch(this::hasLongBeenReady)) {
                     signs.add(slow);
@@ -107,7 +110,10 @@ final class ReportedFailures {
                 && inquiry.ageOf(member.view().nodeReady().since()).compareTo(USUAL_POD_START) > 0;
     }
 
-    /** An etcd member is seen before its Machine has the Node, and the condition is rewritten a moment after. */
+    /**
+     * Tells whether a condition about etcd members without Machines is out of date. A member appears before its Machine
+     * has a Node, and the condition is corrected a moment later.
+     */
     private boolean isOvertaken(Condition condition) {
         List<String> members = condition.namesWithoutMachine("Etcd member");
         return !members.isEmpty() && members.stream().allMatch(facts::hasMachineFor);
@@ -148,7 +154,10 @@ final class ReportedFailures {
                         && GOOD_IF_TRUE.matcher(condition.type()).matches());
     }
 
-    /** The same status and reason also stand for a wait, so only the message tells. */
+    /**
+     * Tells whether an inspection failed. A wait has the same status and reason, so only the message distinguishes
+     * them.
+     */
     private static boolean hasFailedToInspect(Condition condition) {
         return !condition.isTrue() && condition.message().contains("Failed to");
     }

@@ -27,17 +27,20 @@ public final class ServerCauses {
     private static final WriteOptions DRY_RUN =
             WriteOptions.builder().dryRun(true).build();
 
-    /** A controller that cannot write tries again well within this, so an older warning has passed. */
+    /** A controller retries a failed write well within this time, so an older warning no longer applies. */
     private static final Duration FRESH = Duration.ofMinutes(5);
 
     private ServerCauses() {}
 
-    /** Reports the kinds of a cluster that the server lacks, and returns them. */
+    /** Reports and returns the kinds that a cluster needs and the server lacks. */
     public static List<Kind> crds(Inquiry inquiry, Layout layout) {
         return crds(inquiry, layout, () -> true);
     }
 
-    /** Does the same for one cluster, which needs kubeadm's kinds unless it is seen to have another control plane. */
+    /**
+     * Reports and returns the missing kinds for one cluster. It needs kubeadm's kinds unless it has another control
+     * plane.
+     */
     static List<Kind> crds(Inquiry inquiry, ClusterSite site) {
         return crds(
                 inquiry,
@@ -72,7 +75,7 @@ public final class ServerCauses {
         return missing;
     }
 
-    /** Has the server try two writes without storing them, which is the only sure way to see its webhooks answer. */
+    /** Checks the webhooks with two dry-run creates, which is the only reliable way to see that they answer. */
     static void webhooks(Inquiry inquiry, ClusterSite site, ClusterFacts facts) {
         Tree hosts = Tree.EMPTY.withAt(
                 List.of(Tree.of("endpoint", "probe.invalid:9090")), "placement", "staticPool", "hosts");

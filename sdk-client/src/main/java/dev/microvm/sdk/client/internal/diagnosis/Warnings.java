@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Reads the Events of type Warning. A warning alone proves nothing, since most of them pass. */
+/** Reads the Events of type Warning. A warning alone proves nothing, since most are transient. */
 final class Warnings {
     record Warning(String kind, String name, String reason, String message, Instant lastSeen) {
         @Override

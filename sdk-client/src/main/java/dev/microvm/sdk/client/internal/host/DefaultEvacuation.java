@@ -37,7 +37,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the steps that {@link Evacuations} decides on. What it remembers only makes its status fuller. */
+/** Takes the steps that {@link Evacuations} decides on. Its in-memory state only adds detail to the status. */
 final class DefaultEvacuation implements Evacuation {
 
     private static final int ATTEMPTS = 20;
@@ -55,7 +55,7 @@ final class DefaultEvacuation implements Evacuation {
         this.hostIsGone = hostIsGone;
     }
 
-    /** Takes the host off every cluster's list, and whatever else is safe now. */
+    /** Removes the host from every cluster's list, and takes any other step that is safe now. */
     Evacuation begin(List<ClusterSnapshot> clusters) {
         statusOf(clusters);
         clusters.stream().filter(cluster -> next(cluster).writes()).forEach(cluster -> step(all.siteOf(cluster)));
@@ -82,7 +82,10 @@ final class DefaultEvacuation implements Evacuation {
                         .build());
     }
 
-    /** Decides on a fresh reading, since a watch may lag behind the last write. Tells whether it wrote. */
+    /**
+     * Takes one step, and tells whether it wrote anything. It reads the cluster again first, since a watch may lag
+     * behind the last write.
+     */
     private boolean step(ClusterSite site) {
         for (int attempt = 1; ; attempt++) {
             ClusterSnapshot cluster = site.read();
@@ -221,7 +224,10 @@ final class DefaultEvacuation implements Evacuation {
             return wrote;
         }
 
-        /** The watches of several kinds are not in step, so they alone may not end the wait. */
+        /**
+         * Confirms with a fresh read that the evacuation is over, since the watches of different kinds are not
+         * synchronized.
+         */
         private Optional<EvacuationStatus> confirmedEnd() {
             EvacuationStatus status = status();
             if (status.waiting().isEmpty() && !status.done()) {

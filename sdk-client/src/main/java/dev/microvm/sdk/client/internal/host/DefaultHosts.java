@@ -100,7 +100,7 @@ public record DefaultHosts(Api api) implements Hosts {
         requireEndpoint(endpoint);
         AllClusters all = AllClusters.discover(api);
         List<ClusterSnapshot> clusters = all.read();
-        // An earlier call may have freed the deletion of the host's last cluster.
+        // This is only a warning, because an earlier call may have unblocked the deletion of the host's last cluster.
         unknown(endpoint, clusters).ifPresent(api.warnings());
         return new DefaultEvacuation(all, endpoint, true).begin(clusters);
     }
@@ -116,7 +116,7 @@ public record DefaultHosts(Api api) implements Hosts {
         unknown(endpoint, clusters).filter(unused -> left.isEmpty()).ifPresent(message -> {
             throw new NotFoundException(message);
         });
-        // The notes go with this call, and its caller may not live to hear the result.
+        // Warn first, because this call erases the record of these microVMs and the caller may crash before it returns.
         left.forEach(microvm -> api.warnings()
                 .accept("The microVM " + microvm.namespace() + "/" + microvm.id() + " with the uid " + microvm.uid()
                         + " was left on " + endpoint + "; delete it there"));

@@ -8,13 +8,14 @@ import java.util.Optional;
 import okhttp3.Response;
 
 /**
- * Tells the answers of a gateway that has lost its route from those of the API server behind it. The API server answers
- * in JSON or plain text, never redirects, and puts an Audit-Id on each answer unless something on the way removes it.
+ * Distinguishes the responses of a gateway that has lost its route from those of the API server behind it. The API
+ * server answers in JSON or plain text, never redirects, and puts an Audit-Id on each answer unless something on the
+ * way removes it.
  */
 final class Gateways {
     private volatile boolean auditIdsArrive;
 
-    /** Returns the failure for an answer that is a gateway's. {@code status} is empty unless the body was a Status. */
+    /** Returns a failure if the response came from a gateway. {@code status} is empty unless the body was a Status. */
     Optional<MicrovmException> failureIn(Request request, Response response, Tree status) {
         if (response.header("Audit-Id") != null) {
             auditIdsArrive = true;

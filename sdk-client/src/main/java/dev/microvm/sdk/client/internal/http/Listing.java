@@ -31,14 +31,14 @@ public record Listing(List<Tree> items, String resourceVersion, String continueT
                 if (!e.reason().equals(Reason.EXPIRED)) {
                     throw e;
                 }
-                // The server forgot the moment that the pages belong to. A single page cannot expire.
+                // The list's resource version has expired. Read everything in a single page, which cannot expire.
                 return page(transport, scope, 0, "", warnings);
             }
         }
         return new Listing(items, first.resourceVersion, "");
     }
 
-    /** Reads one page, which a limit of 0 makes the only one. */
+    /** Reads one page. With a limit of 0, that page holds all the objects. */
     public static Listing page(Transport transport, Scope scope, int limit, String token, Consumer<String> warnings) {
         Map<String, String> query = scope.query();
         if (limit > 0) {

@@ -8,8 +8,8 @@ import okhttp3.RequestBody;
 import okio.BufferedSink;
 
 /**
- * A body that OkHttp may not send twice, and that remembers whether it began to leave. Left alone, OkHttp repeats a
- * write when a connection drops, and a create that worked then reads as "already exists".
+ * A request body that OkHttp may not send twice, and that records whether sending began. By default OkHttp retries a
+ * write when a connection drops, and a create that succeeded then fails with "already exists".
  */
 final class OneShotBody extends RequestBody {
     private final MediaType type;

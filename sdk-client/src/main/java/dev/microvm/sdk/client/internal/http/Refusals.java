@@ -22,17 +22,20 @@ import org.jspecify.annotations.Nullable;
 public final class Refusals {
     static final String MAY_HAVE_WRITTEN = ". The write may or may not have happened";
 
-    /** How strict decoding names a field. */
+    /** Matches a field name in a strict decoding error. */
     private static final Pattern STRICT = Pattern.compile("(unknown|duplicate) field \\\\?\"([^\"\\\\]*)\\\\?\"");
 
-    /** How server-side apply does. */
+    /** Matches a field name in server-side apply's error for an unknown field. */
     private static final Pattern UNDECLARED = Pattern.compile("(?:^|\\s)\\.(\\S+): field not declared in schema");
 
-    /** How a patch that cannot be decoded is refused: with the whole patched object. */
+    /** Matches the whole patched object, which the server quotes when it cannot decode a patch. */
     private static final Pattern QUOTED_OBJECT =
             Pattern.compile("Invalid value: \"(?:\\{|map\\[)(?:[^\"\\\\]++|\\\\.)*+\": ");
 
-    /** How server-side apply refuses a value of the wrong type or encoding. It says 500, and stores nothing. */
+    /**
+     * Matches server-side apply's errors for a value of the wrong type or encoding. The status is 500, but nothing is
+     * stored.
+     */
     private static final Pattern UNREADABLE_APPLY = Pattern.compile(
             "^failed to (?:create typed patch object|convert (?:new|merged) object|convert to unversioned)|illegal base64 data");
 
@@ -77,10 +80,11 @@ public final class Refusals {
             return new InvalidException(message, List.of());
         }
         if (causes(request, status).stream().anyMatch(cause -> cause.code().equals("ResourceVersionTooLarge"))) {
-            // The server was restored to an earlier state, so the client's position means nothing to it.
+            // The server was restored to an earlier state, so it does not know the client's resource version.
             return new MicrovmException(Reason.EXPIRED, message);
         }
-        // Only these two come before storage. A 503 without a Status may come from a proxy that forwarded the write.
+        // Only these two failures occur before the write is stored. A 503 without a Status may come from a proxy that
+        // had already forwarded the write.
         boolean turnedAway = (code == 503 && !status.isEmpty()) || said.contains("failed calling webhook");
         return request.writes() && !turnedAway ? outcomeUnknown(message, null) : new UnavailableException(message);
     }
@@ -98,7 +102,7 @@ public final class Refusals {
     }
 
     private static InvalidException invalid(Request request, String message, List<Violation> causes) {
-        // The fields' names have gone from the message, with all else that might have been a value.
+        // Redaction removed the field names from the message, along with anything else that might be a Secret's value.
         boolean lacksFields = request.sendsSecret() && !causes.isEmpty();
         return new InvalidException(lacksFields ? request.cannot() + Summaries.join(causes) : message, causes);
     }

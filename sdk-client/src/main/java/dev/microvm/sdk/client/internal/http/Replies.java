@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what the server sends, within bounds, so that no reply can exhaust the heap. */
 final class Replies {
-    /** Says that a whole reply came but makes no sense, so that asking again would not help. */
+    /** Thrown when a complete reply cannot be read, so that a retry would not help. */
     static final class UnreadableException extends IOException {
         private static final long serialVersionUID = 1L;
 
@@ -54,7 +54,7 @@ final class Replies {
         }
     }
 
-    /** Blocks for the next line of a watch. Returns null when the server has ended it. */
+    /** Blocks for the next line of a watch. Returns null when the server has ended the watch. */
     static @Nullable Tree event(Response response) throws IOException {
         BufferedSource source = body(response).source();
         while (!source.exhausted()) {

@@ -29,7 +29,7 @@ public record Request(
     /**
      * What a write sends.
      *
-     * @param repeatable whether sending it twice does no more than sending it once
+     * @param repeatable whether the write is idempotent, and so safe to retry
      */
     public record Body(String method, String contentType, String json, boolean repeatable) {
         @Override
@@ -59,7 +59,7 @@ public record Request(
                 : new MicrovmException(Reason.UNKNOWN, cannot() + why);
     }
 
-    /** Begins the message of a failure. */
+    /** Returns the prefix of an error message about this request. */
     String cannot() {
         return "Cannot " + this + ": ";
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * Some objects of one kind, and the URLs that reach them.
  *
- * @param namespace empty for every namespace, and for a kind that has none
+ * @param namespace empty for every namespace, and for a cluster-scoped kind
  * @param labels label selectors, of which all must hold
  * @param fields field selectors, of which all must hold
  */
@@ -52,7 +52,10 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
                 : Stream.concat(earlier.stream(), Stream.of(selector.strip())).toList();
     }
 
-    /** The server judges a selector that comes alone, but would not see that two are halves of one. */
+    /**
+     * Joins selectors with commas. The server validates a lone selector, but two malformed halves could join into a
+     * valid one, so several are checked here first.
+     */
     private String join(List<String> selectors, Consumer<String> check) {
         for (String selector : selectors.size() > 1 ? selectors : List.<String>of()) {
             try {
@@ -95,7 +98,7 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
         return path() + "/" + segment(name);
     }
 
-    /** Checks that a name picks out one object here. */
+    /** Checks that a name identifies exactly one object in this scope. */
     public void requireOneObject(String name) {
         requireSegment(name);
         if (type.namespaced() && namespace.isEmpty()) {
@@ -104,7 +107,7 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
         }
     }
 
-    /** Refuses what would turn a URL into that of something else, such as the whole collection. */
+    /** Rejects a name that would make the URL point at something else, such as the whole collection. */
     public static String requireSegment(String name) {
         if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/") || name.contains("%")) {
             throw new IllegalArgumentException(
@@ -117,7 +120,7 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
         return URLEncoder.encode(requireSegment(name), StandardCharsets.UTF_8).replace("+", "%20");
     }
 
-    /** Returns a query that holds the selectors and may be added to. */
+    /** Returns a mutable query that holds the selectors. */
     public Map<String, String> query() {
         Map<String, String> query = new LinkedHashMap<>();
         if (!labels.isEmpty()) {
@@ -129,7 +132,7 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
         return query;
     }
 
-    /** Returns what tells an object from the others of its kind. */
+    /** Returns the key that identifies an object among those of its kind. */
     public static String key(String namespace, String name) {
         return namespace.isEmpty() ? name : namespace + "/" + name;
     }
@@ -143,7 +146,7 @@ public record Scope(ResourceType<?> type, String namespace, List<String> labels,
         return type.kind() + " " + key(namespace, name);
     }
 
-    /** Names all of them for a message. */
+    /** Names the whole scope for a message. */
     public String subject() {
         return type.plural() + (namespace.isEmpty() ? "" : " in " + namespace);
     }

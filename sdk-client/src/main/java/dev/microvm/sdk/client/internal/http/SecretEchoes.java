@@ -5,8 +5,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Keeps a Secret's values out of messages. The server and its webhooks quote them in more forms than could be removed, so
- * of an answer to a write of a Secret only the phrases that are known to hold none are kept.
+ * Keeps a Secret's values out of messages. The server and its webhooks quote them in more forms than could be removed,
+ * so the response to a write of a Secret is reduced to phrases that are known to contain no value.
  */
 final class SecretEchoes {
     private static final String NAME = "\"[\\w.:@/-]*\"";
@@ -36,7 +36,7 @@ final class SecretEchoes {
 
     private SecretEchoes() {}
 
-    /** Returns what may be shown of the server's words about a request. */
+    /** Returns the part of the server's message about a request that is safe to show. */
     static String shown(Request request, String said) {
         if (!request.sendsSecret() || said.isEmpty()) {
             return said;

@@ -22,17 +22,20 @@ import org.jspecify.annotations.Nullable;
 final class Sockets {
     private record Pooled(OkHttpClient settings, OkHttpClient http) {}
 
-    /** Says that a connection was found closed before anything was sent on it. */
+    /** Thrown when a connection was found closed before anything was sent on it. */
     private static final class ClosedWhileIdle extends IOException {
         private static final long serialVersionUID = 1L;
     }
 
     private static final int IDLE_CONNECTIONS = 32;
 
-    /** Idle sockets go before the 90 seconds after which the API server would close them. */
+    /** Idle sockets are closed before the API server would close them, which it does after 90 seconds. */
     private static final Duration KEEP_ALIVE = Duration.ofMinutes(1);
 
-    /** A probe takes a millisecond, which a quick run of writes is spared. No server closes a connection so soon. */
+    /**
+     * A connection used more recently than this is not probed, which saves a millisecond on each of a quick run of
+     * writes. No server closes a connection so soon.
+     */
     private static final Duration PROBE_AFTER = Duration.ofMillis(50);
 
     private final Map<okhttp3.Connection, Deadline> fresh = Collections.synchronizedMap(new WeakHashMap<>());
@@ -65,7 +68,9 @@ final class Sockets {
         }
     }
 
-    /** Is told when a call has let go of its socket, which a retired pool must not keep. */
+    /**
+     * Called when a call has released its socket. If the call's pool has been retired, this closes its idle sockets.
+     */
     void released(OkHttpClient used) {
         if (!isCurrent(used)) {
             used.connectionPool().evictAll();
@@ -92,12 +97,15 @@ final class Sockets {
             try {
                 return chain.proceed(chain.request());
             } catch (ClosedWhileIdle e) {
-                // That connection has left the pool, so the next round takes another or opens one.
+                // That connection has left the pool, so the next attempt takes another or opens one.
             }
         }
     }
 
-    /** Nothing reads an idle HTTP/1.1 connection, and OkHttp probes only those that have been idle for ten seconds. */
+    /**
+     * Checks that an idle HTTP/1.1 connection is still open before a write is sent. Nothing reads such a connection,
+     * and OkHttp probes only those that have been idle for ten seconds.
+     */
     private Response probeBeforeWrite(Interceptor.Chain chain) throws IOException {
         okhttp3.Connection connection = requireNonNull(chain.connection());
         if (connection.protocol() != Protocol.HTTP_1_1) {
@@ -118,7 +126,7 @@ final class Sockets {
             int usual = socket.getSoTimeout();
             socket.setSoTimeout(1);
             try {
-                // Besides the end of the stream, only a farewell such as a 408 comes unasked.
+                // All that arrives unrequested is the end of the stream, or a closing response such as a 408.
                 int unused = socket.getInputStream().read();
                 return true;
             } finally {

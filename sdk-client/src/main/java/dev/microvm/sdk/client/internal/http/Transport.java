@@ -25,10 +25,10 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends requests, and repeats those that failed for a transient reason where repeating is safe. */
+/** Sends requests, and retries transient failures where that is safe. */
 public final class Transport implements AutoCloseable {
     /**
-     * How patient the client is.
+     * The client's timeouts and retry limit.
      *
      * @param requestTimeout the limit on one attempt, and on a pause that the server asks for
      * @param watchRenewal how long the server is asked to keep one watch open
@@ -45,7 +45,7 @@ public final class Transport implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
-    /** What an attempt gets however little is left of a wait, so that even a wait of no time looks once. */
+    /** The minimum timeout of an attempt however near the deadline is, so that even a zero-length wait checks once. */
     private static final Duration SHORTEST_ATTEMPT = Duration.ofSeconds(5);
 
     private static final Deadline NEVER = Deadline.after(ChronoUnit.FOREVER.getDuration());
@@ -76,7 +76,7 @@ public final class Transport implements AutoCloseable {
         this.deadline = deadline;
     }
 
-    /** Returns a view of this transport that does not go on trying past a deadline. */
+    /** Returns a view of this transport that stops retrying at a deadline. */
     public Transport until(Deadline end) {
         return new Transport(connection, limits, listener, wire, end, SHORTEST_ATTEMPT);
     }
@@ -86,7 +86,7 @@ public final class Transport implements AutoCloseable {
         return new Transport(connection, limits, listener, wire, end, Duration.ofMillis(1));
     }
 
-    /** Returns a transport over the same connection that can be cancelled by itself. */
+    /** Returns a transport over the same connection that can be cancelled independently. */
     public Transport branch() {
         return new Transport(connection, limits, listener, wire.branch(), NEVER, SHORTEST_ATTEMPT);
     }
@@ -100,7 +100,10 @@ public final class Transport implements AutoCloseable {
         return send(request, failure -> false);
     }
 
-    /** Returns nothing if the request fails in a way that its caller expects, which the listener takes for a success. */
+    /**
+     * Sends a request, and returns nothing if it fails in an {@code expected} way. The call listener sees that as a
+     * success.
+     */
     public Optional<Tree> sendOrEmpty(Request request, Predicate<MicrovmException> expected) {
         try {
             return Optional.of(send(request, expected));
@@ -119,8 +122,8 @@ public final class Transport implements AutoCloseable {
     }
 
     /**
-     * Hands over each event of a watch until the server ends it. One that outlives {@code timeout} is taken to be on
-     * a dead connection. Only the opening is retried, since where to go on from is the caller's to say.
+     * Passes on each event of a watch until the server ends it. A watch that outlives {@code timeout} is assumed to be
+     * on a dead connection. Only opening the watch is retried, since the caller decides which version to resume from.
      */
     public void watch(Request request, Duration timeout, Runnable onOpen, Consumer<Tree> events) {
         AtomicBoolean opened = new AtomicBoolean();
@@ -200,7 +203,7 @@ public final class Transport implements AutoCloseable {
         }
     }
 
-    /** Tells whether the failure was one of credentials or trust, and the configuration has since changed. */
+    /** Reloads the credentials or CA certificates if they caused the failure, and tells whether they have changed. */
     private boolean renew(Connection.Session session, MicrovmException failure) {
         return failure instanceof UnauthenticatedException
                 ? connection.renewCredentials(session)

@@ -22,7 +22,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** Makes single attempts, and knows which are under way so that they can be cut short. */
+/** Sends single attempts, and tracks those in flight so that they can be cancelled. */
 final class Wire {
     /** Reads a successful reply. */
     @FunctionalInterface
@@ -58,7 +58,7 @@ final class Wire {
         this.gateways = gateways;
     }
 
-    /** Returns a wire over the same sockets that can be cancelled by itself. */
+    /** Returns a wire over the same sockets that can be cancelled independently. */
     Wire branch() {
         return new Wire(sockets, gateways);
     }
@@ -71,7 +71,7 @@ final class Wire {
         call.timeout().timeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
         underWay.add(call);
         try {
-            // Checked after the call is listed, so that a close cannot slip in between.
+            // This check comes after the call is registered, so that a concurrent close cannot miss the call.
             requireOpen();
             try (Response response = execute(call)) {
                 Replies.warnings(response)
@@ -100,7 +100,7 @@ final class Wire {
         }
     }
 
-    /** OkHttp is Kotlin, and throws InterruptedException from a connect without declaring it. */
+    /** Executes a call. OkHttp is written in Kotlin, and throws an undeclared InterruptedException while connecting. */
     private static Response execute(Call call) throws IOException, InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
@@ -116,7 +116,7 @@ final class Wire {
                     .method(request.body() == null ? "GET" : request.body().method(), body)
                     .build();
         } catch (IllegalArgumentException e) {
-            // The cause may quote a header's value.
+            // The cause is dropped because it may quote a header's value.
             throw new MicrovmException(
                     Reason.CONFIGURATION, request.cannot() + "the ApiClient's address, token or a header is malformed");
         }

@@ -16,7 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Applies a components file, in an order in which each object finds what it needs. */
+/** Applies a components file, ordered so that each object comes after those that it needs. */
 record Installation(Api api) {
     private static final String CERT_MANAGER = "cert-manager.io/";
     private static final WriteOptions FORCE = WriteOptions.builder().force(true).build();
@@ -63,12 +63,17 @@ record Installation(Api api) {
                                 : "")));
     }
 
-    /** {@code clusterctl move} looks only at the kinds whose CRDs have the label that {@code clusterctl init} adds. */
+    /**
+     * Adds to a CRD the label that {@code clusterctl init} would add. {@code clusterctl move} ignores kinds without it.
+     */
     private static Unstructured labelled(Unstructured object) {
         return stage(object) == Stage.CRDS ? object.withLabel("clusterctl.cluster.x-k8s.io", "") : object;
     }
 
-    /** Older files carry an empty status, and a newline as the CA bundle, which would overwrite cert-manager's. */
+    /**
+     * Removes placeholder values. Older files carry an empty status, and a newline as the CA bundle, which would
+     * overwrite cert-manager's.
+     */
     private static Unstructured withoutPlaceholders(Resource object) {
         Unstructured clean = Unstructured.fromTree(object.toTree()).without("status");
         String[] bundle = {"spec", "conversion", "webhook", "clientConfig", "caBundle"};

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /**
  * Everything that one client's handles share.
  *
- * @param namespace where handles begin
+ * @param namespace the default namespace of the handles
  */
 public record Api(
         Transport transport, Informers informers, String namespace, String fieldManager, Consumer<String> warnings)
@@ -22,7 +22,7 @@ public record Api(
         return new RestResources<>(this, type, Scope.of(type, namespace), false, "", warnings);
     }
 
-    /** Returns a copy whose requests fail once a time has come. */
+    /** Returns a copy whose requests fail after a deadline. */
     public Api endingAt(Deadline end) {
         return new Api(transport.endingAt(end), informers, namespace, fieldManager, warnings);
     }

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Words each verb on one object as a request.
+ * Builds and sends the request for each verb on one object.
  *
  * @param subresource as in "status", or empty for the object itself
  */
@@ -54,7 +54,10 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
                 new Request.Body("POST", Request.JSON, Json.toText(object), false));
     }
 
-    /** Is not repeatable: were the first attempt stored, the second would read as another writer's conflict. */
+    /**
+     * Updates an object. It is not retried: if the first attempt was stored, the second would look like another
+     * writer's conflict.
+     */
     Tree update(Tree object, WriteOptions options) {
         String name = object.string("metadata", "name");
         return send(
@@ -88,7 +91,7 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
                 new Request.Body("PATCH", "application/apply-patch+yaml", json, !conditional));
     }
 
-    /** Tells whether there was such an object. */
+    /** Deletes an object, and tells whether it existed. */
     boolean delete(String name, DeleteOptions options) {
         Tree preconditions = Tree.builder()
                 .putUnlessEmpty("uid", options.uid().orElse(null))
@@ -113,7 +116,7 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
                     .sendOrEmpty(request("delete", name, path(name), query, content), Calls::isAbsent)
                     .isPresent();
         } catch (OutcomeUnknownException e) {
-            // The repeat of an unanswered delete found the UID gone, with or without a successor.
+            // The retry of an unanswered delete found the object gone, whether or not another now has its name.
             if (isAbsent(e.getCause()) || e.getCause() instanceof ConflictException) {
                 return true;
             }

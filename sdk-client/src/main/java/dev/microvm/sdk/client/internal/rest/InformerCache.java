@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The typed face of an informer. */
+/** Implements {@link Cache} on top of an informer. */
 record InformerCache<T extends Resource>(ResourceType<T> type, Informers informers, Informer<T> informer)
         implements Cache<T> {
     @Override

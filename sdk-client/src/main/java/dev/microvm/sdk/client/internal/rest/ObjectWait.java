@@ -38,7 +38,7 @@ final class ObjectWait {
     private final Scope scope;
     private final String name;
 
-    /** The first object seen under the name. One with another UID is another object. */
+    /** The UID of the first object seen under the name. A different UID means that the name was reused. */
     private @Nullable String uid;
 
     private Optional<Tree> latest = Optional.empty();
@@ -118,7 +118,7 @@ final class ObjectWait {
                 : "finalizers=" + object.strings("metadata", "finalizers");
     }
 
-    /** Shows only the status, which unlike the rest of an object holds no secrets. */
+    /** Summarizes only the status, which unlike the rest of an object holds no secrets. */
     private String summary() {
         if (latest.isEmpty()) {
             return "it does not exist";

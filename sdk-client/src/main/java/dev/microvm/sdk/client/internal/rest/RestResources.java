@@ -157,7 +157,7 @@ record RestResources<T extends Resource>(
             if (after.equals(before)) {
                 return before;
             }
-            // A change that builds its result afresh must still lose to a writer who came between.
+            // Even if the change built a new object, the update must conflict with any write since the read.
             Tree guarded =
                     encode(after).withAt(before.metadata().resourceVersion().orElse(""), "metadata", "resourceVersion");
             try {

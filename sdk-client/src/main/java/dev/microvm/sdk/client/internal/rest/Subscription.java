@@ -45,7 +45,7 @@ final class Subscription<T extends Resource> implements Watch, Informer.Observer
         }
     }
 
-    /** Joins a cache's informer, and tells the listener on this thread of what it holds. */
+    /** Joins a cache's informer, and tells the listener on this thread of the objects that it holds. */
     static <T extends Resource> Watch joining(
             Informer<T> informer, Mailbox mailbox, Consumer<? super WatchEvent<T>> listener) {
         Subscription<T> subscription = new Subscription<>(informer, false, mailbox, listener);

@@ -36,7 +36,7 @@ final class BackgroundWait<R> {
     @SuppressWarnings("FutureReturnValueIgnored") // The dependent only cleans up.
     synchronized CompletableFuture<R> start() {
         cleanUps.add(informers.onClose(() -> fail(new IllegalStateException("The client is closed"))));
-        // A silent server can hold every worker for longer than this wait has.
+        // An unresponsive server can block every worker past this wait's deadline.
         Future<?> overdue = informers
                 .callbacks()
                 .executeAfter(
@@ -62,7 +62,7 @@ final class BackgroundWait<R> {
 
     private void round() {
         synchronized (this) {
-            // A task that had just begun when it was cancelled still comes here, beside its replacement.
+            // A task that was cancelled just as it began still gets here, as well as the task that replaced it.
             if (over || running) {
                 return;
             }

@@ -4,11 +4,14 @@ import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 
-/** A way to sort the objects of a namespace into named groups, so that a change wakes only those who look at its group. */
+/**
+ * A way to sort the objects of a namespace into named groups, so that a change wakes only the waits that follow its
+ * group.
+ */
 public interface Grouping {
     String groupOf(Tree object);
 
-    /** Returns the fewest objects that are sure to include a group's, as lists to read in this order. */
+    /** Returns the narrowest scopes that together include all of a group's objects, in the order to list them. */
     List<Scope> narrow(Scope scope, String group);
 
     /** Returns as much of an object as must be kept in memory. */

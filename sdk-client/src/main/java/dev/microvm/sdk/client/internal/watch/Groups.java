@@ -22,7 +22,10 @@ public final class Groups<T> implements Informer.Observer<T> {
     private final Function<? super T, ? extends Collection<String>> keys;
     private final Map<String, SortedMap<String, T>> groups = new HashMap<>();
 
-    /** Remembered, since an object that stops matching a selector is reported with labels it was never filed under. */
+    /**
+     * The keys that each object is indexed under. They are stored because an object that stops matching a selector is
+     * reported with labels that it was never indexed under.
+     */
     private final Map<String, Set<String>> filedUnder = new HashMap<>();
 
     public Groups(Function<? super T, ? extends Collection<String>> keys) {

@@ -35,16 +35,16 @@ public final class Informer<V> implements AutoCloseable {
      * @param <V> the form that objects are held in
      */
     public interface Observer<V> {
-        /** With no {@code before} the object is new, and with no {@code after} it is gone. */
+        /** Reports a change. If {@code before} is null the object is new, and if {@code after} is null it is gone. */
         void changed(String key, @Nullable V before, @Nullable V after);
 
-        /** The informer has listed or failed. */
+        /** Called when the informer has completed a list or has failed. */
         default void stateChanged() {}
 
-        /** The informer has stopped for good. */
+        /** Called when the informer has stopped for good. */
         default void closed() {}
 
-        /** The position now covers every change that was reported. */
+        /** Called when the informer's position covers every change reported so far. */
         default void advanced() {}
     }
 
@@ -61,7 +61,9 @@ public final class Informer<V> implements AutoCloseable {
     private final List<Observer<V>> observers = new CopyOnWriteArrayList<>();
     private final CountDownLatch firstAnswer = new CountDownLatch(1);
 
-    /** Held while the store changes and observers hear of it, so that one who joins misses nothing and hears nothing twice. */
+    /**
+     * Held while the store changes and observers are notified, so that a new observer sees every change exactly once.
+     */
     private final Object delivery = new Object();
 
     private final AtomicInteger failuresInARow = new AtomicInteger();
@@ -85,7 +87,7 @@ public final class Informer<V> implements AutoCloseable {
         loop.start();
     }
 
-    /** Starts, and blocks until the first list is in. If that fails, closes the informer and throws why. */
+    /** Starts, and blocks until the first list is in. If that fails, closes the informer and throws the failure. */
     public void load() {
         start();
         try {
@@ -130,7 +132,10 @@ public final class Informer<V> implements AutoCloseable {
         return failuresInARow.get();
     }
 
-    /** Adds an observer that hears of what is stored, and then of each change before any that {@link #follow}s. */
+    /**
+     * Adds an observer that is told of the stored objects and then of each change, before any observer added by
+     * {@link #follow}.
+     */
     public void index(Observer<V> observer) {
         join(observer, indexes);
     }
@@ -206,7 +211,7 @@ public final class Informer<V> implements AutoCloseable {
                 }
                 V value = decoder.apply(object);
                 if (old != null && !old.uid().equals(uid)) {
-                    // The object was deleted and its name taken again while the watch was away.
+                    // The object was deleted and its name taken again while the watch was disconnected.
                     store.remove(key);
                     publish(key, old.value(), null);
                     old = null;
@@ -242,7 +247,7 @@ public final class Informer<V> implements AutoCloseable {
         @Override
         public void failed(MicrovmException cause) {
             failure = cause;
-            // One lost connection is routine. A second failure is worth a line, and the rest of the outage is not.
+            // One lost connection is routine, so log only the second failure in a row, and not the rest of the outage.
             if (failuresInARow.incrementAndGet() == 2) {
                 LOG.warn("Out of touch with the server, and still trying. {}", cause.getMessage());
             }

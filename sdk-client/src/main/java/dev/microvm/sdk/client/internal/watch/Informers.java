@@ -24,7 +24,9 @@ import java.util.stream.Collectors;
 
 /** A client's informers, and the threads of its waits and listeners. Waits share informers; a cache has its own. */
 public final class Informers implements AutoCloseable {
-    /** A watch takes a thread, and a cluster's wait follows six kinds. */
+    /**
+     * How many namespaces may be watched separately. Each watch takes a thread, and a cluster's wait watches six kinds.
+     */
     private static final int MOST_NAMESPACES = 2;
 
     private static final int WORKERS = 8;
@@ -70,7 +72,10 @@ public final class Informers implements AutoCloseable {
         return mailbox;
     }
 
-    /** Has a follower told of changes to a selection until it is released. Returns nothing if it must poll instead. */
+    /**
+     * Notifies a follower of changes to a selection until it is released. Returns nothing if the follower must poll
+     * instead.
+     */
     public synchronized Optional<SharedWatch> follow(Selection selection, SharedWatch.Follower follower) {
         requireOpen();
         Optional<SharedWatch> watch = whatToWatch(selection).map(all -> shared.computeIfAbsent(all, this::start));
@@ -84,7 +89,10 @@ public final class Informers implements AutoCloseable {
         return watch;
     }
 
-    /** Watches the first namespace alone. For more it watches all at once or, without that right, a few each alone. */
+    /**
+     * Chooses what to watch for a selection. The first namespace gets its own watch. Further ones share a watch of all
+     * namespaces or, if that is forbidden, a few get their own and the rest are polled.
+     */
     private Optional<Selection> whatToWatch(Selection selection) {
         String namespace = selection.scope().namespace();
         Selection own = selection.allIn(namespace);
@@ -107,7 +115,7 @@ public final class Informers implements AutoCloseable {
         return others.size() < MOST_NAMESPACES ? Optional.of(own) : Optional.empty();
     }
 
-    /** Notes that the caller may not watch what this watch of all namespaces does. */
+    /** Records that the caller is not allowed to run this watch of all namespaces. */
     synchronized void forbid(SharedWatch watch) {
         forbidden.put(watch.all(), Deadline.after(RETRY_ALL_NAMESPACES));
     }
@@ -147,7 +155,7 @@ public final class Informers implements AutoCloseable {
         return callbacks;
     }
 
-    /** Has a wait ended when the client closes, and returns how to take that back. */
+    /** Registers an action that ends a wait when the client closes, and returns an action that unregisters it. */
     synchronized Runnable onClose(Runnable endWait) {
         requireOpen();
         waits.add(endWait);

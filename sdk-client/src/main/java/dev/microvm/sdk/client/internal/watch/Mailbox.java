@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Delivers events to one of a user's listeners, one at a time and in order, on a thread that no I/O needs. */
+/** Delivers events to one of a user's listeners, one at a time and in order, on a thread that is not used for I/O. */
 public final class Mailbox {
     /** How long closing waits for a listener that is running, before it interrupts it. */
     static final Duration CLOSE_PATIENCE = Duration.ofSeconds(2);
@@ -48,7 +48,7 @@ public final class Mailbox {
         callbacks.execute(this::deliverAll);
     }
 
-    /** Delivers on this thread what a new mailbox is sent while {@code fill} runs. */
+    /** Runs {@code fill}, and delivers the events that it posts to this new mailbox on the calling thread. */
     public void deliverHere(Runnable fill) {
         synchronized (this) {
             delivering = true;
@@ -66,7 +66,7 @@ public final class Mailbox {
 
     private void deliverAll() {
         while (deliverOne()) {
-            // A listener may have left the flag set, which must not fail the next event's calls.
+            // A listener may have left the interrupt flag set, which must not fail the next event's calls.
             boolean unused = Thread.interrupted();
         }
     }
@@ -84,7 +84,7 @@ public final class Mailbox {
         try {
             event.run();
         } catch (Throwable e) {
-            // Also an Error, and a checked exception, which other languages throw undeclared.
+            // This includes Errors, and checked exceptions that other JVM languages throw undeclared.
             LOG.warn("A listener failed", e);
         }
         synchronized (this) {
@@ -95,7 +95,7 @@ public final class Mailbox {
         return true;
     }
 
-    /** Blocks until at most so many of the events that were posted by now are undelivered. */
+    /** Blocks until no more than {@code most} of the events posted so far are undelivered. */
     public synchronized void awaitBacklog(int most) {
         long enough = posted - most;
         try {
@@ -114,7 +114,7 @@ public final class Mailbox {
         }
     }
 
-    /** Tells whether it was open. */
+    /** Stops delivery, and tells whether the mailbox was open. */
     synchronized boolean stop() {
         boolean wasOpen = !closed;
         closed = true;

@@ -30,7 +30,7 @@ public record Selection(Scope scope, Grouping grouping, String group) {
         return new Listing(List.copyOf(objects.values()), version, "");
     }
 
-    /** Returns what tells the group from those of all namespaces, or an empty string for all groups. */
+    /** Returns the key that identifies the group across namespaces, or an empty string if all groups are selected. */
     public String key() {
         return group.isEmpty() ? "" : Scope.key(scope.namespace(), group);
     }

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An informer that waits share. It tells each follower only of changes to the group that it follows. */
 public final class SharedWatch {
-    /** Is called on the informer's thread, once the informer's position covers the change. It must not block. */
+    /** Receives changes on the informer's thread, once the informer's position covers them. It must not block. */
     public interface Follower {
         void changed(String key);
 
-        /** The informer has listed or failed. */
+        /** Called when the informer has completed a list or has failed. */
         default void stateChanged() {}
     }
 
@@ -57,7 +57,7 @@ public final class SharedWatch {
         return informer.failure();
     }
 
-    /** Versions are decimal numbers of any size. */
+    /** Tells whether the informer has reached a resource version. Versions are decimal numbers of any size. */
     boolean hasReached(String version) {
         String position = informer.position();
         return position.length() == version.length()
@@ -69,7 +69,7 @@ public final class SharedWatch {
         followers.computeIfAbsent(key, unused -> ConcurrentHashMap.newKeySet()).add(follower);
     }
 
-    /** Tells whether that was the last follower. */
+    /** Removes a follower, and tells whether it was the last one. */
     boolean remove(String key, Follower follower) {
         followers.computeIfPresent(key, (unused, known) -> known.remove(follower) && known.isEmpty() ? null : known);
         return followers.isEmpty();

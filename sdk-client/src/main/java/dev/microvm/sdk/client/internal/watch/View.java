@@ -13,9 +13,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects of one selection as a wait sees them. It first reads them itself, so a state that is already reached needs no
- * watch. It believes a shared watch only once that has caught up with the reading: another wait may have started it, and it
- * may not yet have seen the write that this caller has just made.
+ * The objects of one selection as a wait sees them. It first reads them itself, so a state that is already reached
+ * needs no watch. It trusts a shared watch only once that has caught up with this read: another wait may have started
+ * the watch, which may not yet have seen the write that this caller has just made.
  */
 final class View implements SharedWatch.Follower {
     /** A server that is starting refuses requests for a moment, so a refusal ends a wait only when it repeats. */
@@ -75,7 +75,7 @@ final class View implements SharedWatch.Follower {
         return watch != null || mustRead;
     }
 
-    /** Returns why the watch is out of touch, and throws it if waiting will not mend that. */
+    /** Returns the watch's current failure, and throws it if waiting will not fix it. */
     Optional<MicrovmException> failure() {
         MicrovmException failure = watch == null ? null : watch.failure().orElse(null);
         if (watch == null || failure == null) {

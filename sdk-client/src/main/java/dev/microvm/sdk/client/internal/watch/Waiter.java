@@ -34,7 +34,10 @@ public final class Waiter {
         /** Looks at {@link Waiter#objects}, and may write. Returns nothing to go on waiting, and throws to give up. */
         Optional<R> check();
 
-        /** Returns the exception for running out of time. With an outage it must make no request, and any thread may ask. */
+        /**
+         * Returns the exception for running out of time. If {@code outage} is set, it must make no request, and may be
+         * called from any thread.
+         */
         RuntimeException timedOut(@Nullable MicrovmException outage);
     }
 
@@ -84,7 +87,7 @@ public final class Waiter {
         return view.objects(deadline);
     }
 
-    /** Has the check run again on a fresh reading: at once if it has made progress, and otherwise after a pause. */
+    /** Runs the check again on freshly read objects: at once if it has made progress, and otherwise after a pause. */
     public void checkAgain(boolean madeProgress) {
         retry = madeProgress ? Duration.ZERO : PAUSE_AFTER_NO_PROGRESS;
         views.values().forEach(View::readAgain);
@@ -121,12 +124,12 @@ public final class Waiter {
         return background.start();
     }
 
-    /** Returns how long no round may follow the last. */
+    /** Returns the minimum delay between the last round and the next. */
     Duration rest() {
         return rest;
     }
 
-    /** Returns how long after the last round the next must come, if nothing changes. */
+    /** Returns the maximum delay between the last round and the next, which applies if nothing changes. */
     Duration patience() {
         return patience;
     }
@@ -173,7 +176,7 @@ public final class Waiter {
         return Optional.empty();
     }
 
-    /** Watches what the check has looked at, and nothing else. Returns why a watch is out of touch, if one is. */
+    /** Watches what the check has looked at, and nothing else. Returns the failure of a watch, if any has one. */
     private @Nullable MicrovmException followViews() {
         for (Selection selection : List.copyOf(views.keySet())) {
             if (!lookedAt.contains(selection)) {

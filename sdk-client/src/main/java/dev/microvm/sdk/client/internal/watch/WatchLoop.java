@@ -20,17 +20,17 @@ import org.slf4j.LoggerFactory;
 final class WatchLoop {
     /** Receives what the loop learns, on the loop's thread. */
     interface Sink {
-        /** These are all the objects, whatever came before. */
+        /** Replaces all earlier objects with those of this list. */
         void replace(Listing listing);
 
         void put(Tree object);
 
         void remove(Tree object);
 
-        /** Everything up to this version has been handed over. */
+        /** Reports that every change up to this version has been delivered. */
         void reached(String resourceVersion);
 
-        /** The server is answering. */
+        /** Reports that the server is answering. */
         void connected();
 
         void failed(MicrovmException failure);
@@ -73,7 +73,7 @@ final class WatchLoop {
     private void run() {
         while (!transport.isCancelled()) {
             try {
-                // An index function may have left the flag set, and only stop() is meant to end the loop.
+                // An index function may have left the interrupt flag set, and only stop() is meant to end the loop.
                 boolean unused = Thread.interrupted();
                 if (consecutiveFailures++ > 0) {
                     transport.pause(BACKOFF.after(consecutiveFailures - 1), "waiting to watch " + scope.subject());
@@ -85,7 +85,7 @@ final class WatchLoop {
             } catch (MicrovmException e) {
                 recoverFrom(e);
             } catch (Throwable e) {
-                // Such as a model that refuses an object. Listing again is the only way not to lose an event.
+                // For example, a model may have rejected an object. Listing again is the only way not to lose an event.
                 position = "";
                 recoverFrom(new MicrovmException(Reason.UNKNOWN, "Cannot follow " + scope.subject() + ": " + e, e));
             }
@@ -116,7 +116,7 @@ final class WatchLoop {
     }
 
     private void watch() {
-        // Spread out, so that watches which began together are not all renewed together.
+        // Add jitter, so that watches which began together are not all renewed together.
         Duration renewal = transport.limits().watchRenewal();
         long seconds = Math.max(
                 1, (long) (renewal.toSeconds() * ThreadLocalRandom.current().nextDouble(0.75, 1)));

@@ -1,4 +1,4 @@
-/** The one watch loop, and the stores and waits that stand on it. */
+/** The list-and-watch loop, and the caches and waits that are built on it. */
 @NullMarked
 package dev.microvm.sdk.client.internal.watch;
 

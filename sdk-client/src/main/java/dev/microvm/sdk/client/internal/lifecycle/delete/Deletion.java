@@ -24,11 +24,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Deletes a cluster in the one order that strands no microVM. To remove one, the provider needs the Cluster, the
- * MicrovmCluster and the credentials, and only the first of those has a finalizer to protect it.
+ * Deletes a cluster in the only order that leaks no microVM. To remove a microVM, the provider needs the Cluster, the
+ * MicrovmCluster and the credentials, and only the Cluster has a finalizer to protect it.
  */
 public final class Deletion {
-    /** Says that a new cluster of this name exists or is being created, and that what is left is now that one's. */
+    /**
+     * Thrown when a new cluster of this name exists or is being created. The remaining objects now belong to that
+     * cluster.
+     */
     public static final class NameReused extends ConflictException {
         private static final long serialVersionUID = 1;
 
@@ -58,12 +61,12 @@ public final class Deletion {
         return site.read().isGone() && sweep().isEmpty();
     }
 
-    /** Takes the turn from an apply that has yet to create the Cluster. */
+    /** Stops an apply that has not yet created the Cluster, by deleting the ConfigMap that holds its turn. */
     private void stopCreation() {
         creation().ifPresent(found -> Finalizers.deleteByUid(site.resources(Kind.CONFIG_MAP), found));
     }
 
-    /** Takes the turn from any other call too, since none writes to a Cluster that is being deleted. */
+    /** Deletes the Cluster. That also stops any other call, since none writes to a Cluster that is being deleted. */
     private void deleteCluster() {
         Optional<CapiObject> cluster = site.find(Kind.CLUSTER, site.name());
         if (cluster.isEmpty()) {
@@ -87,7 +90,7 @@ public final class Deletion {
     /**
      * Removes all that is left once the Cluster and its machines are gone, and returns what has yet to disappear.
      *
-     * @throws NameReused if it meets a new cluster
+     * @throws NameReused if a new cluster has taken the name
      */
     public List<CapiObject> sweep() {
         for (int attempt = 1; ; attempt++) {
@@ -113,7 +116,8 @@ public final class Deletion {
         List<CapiObject> removed =
                 new ArrayList<>(remove(owned.stream().filter(goesLast.negate()).toList()));
         removed.addAll(removeOtherNamespaces(applied));
-        // The garbage collector would take these in time, but until then a new cluster of this name would adopt them.
+        // The garbage collector would delete these eventually, but until then a new cluster of this name
+        // would adopt them.
         removed.addAll(remove(reader.generatedSecrets()));
         removed.addAll(remove(owned.stream().filter(goesLast).toList()));
         if (removed.stream().map(ObjectKey::of).anyMatch(ObjectKey::makesMachines)) {
@@ -144,7 +148,10 @@ public final class Deletion {
                 .toList();
     }
 
-    /** An apply deletes its placeholder only after it has created the Cluster, so this order misses neither. */
+    /**
+     * Throws if a new cluster has taken the name. An apply deletes its placeholder only after it has created the
+     * Cluster, so checking in this order finds at least one of them.
+     */
     private void requireNoSuccessor() {
         if (creation().isPresent() || !site.list(Kind.CLUSTER).isEmpty()) {
             throw new NameReused(site);
@@ -161,7 +168,7 @@ public final class Deletion {
             return (object.isDeleting() || !object.finalizers().isEmpty())
                     && reader.latest(object).filter(CapiObject::isDeleting).isPresent();
         } catch (NotFoundException e) {
-            // Its CRD has gone too.
+            // The object's CRD has been deleted too.
             return false;
         }
     }

@@ -19,7 +19,7 @@ import java.util.function.Function;
  * What a caller asks of a cluster.
  *
  * @param goal gives the goal for the cluster as it is now, or nothing if there is nothing to do
- * @param warnings what validation has said
+ * @param warnings the warnings from validation
  */
 public record ClusterChange(
         Function<ClusterSnapshot, Optional<Goal>> goal, ApplyOptions options, List<String> warnings) {
@@ -39,7 +39,7 @@ public record ClusterChange(
                 snapshot, snapshot.cluster().isEmpty() ? List.of() : groups.apply(snapshot), left(snapshot))));
     }
 
-    /** Asks for the next step of whatever the Cluster's note has left. */
+    /** Returns a request for the next of the deferred steps that the Cluster's annotations record. */
     public static ClusterChange toContinue() {
         return of(snapshot -> {
             String subject = "cluster " + snapshot.namespace() + "/" + snapshot.name();
@@ -57,7 +57,7 @@ public record ClusterChange(
         });
     }
 
-    /** Asks for the next step of one goal, and for nothing if a later call has replaced that. */
+    /** Returns a request for the next step of one goal. It does nothing if a later call has replaced that goal. */
     public static ClusterChange toContinue(String goalId) {
         return of(snapshot -> left(snapshot).filter(goal -> goal.id().equals(goalId)));
     }

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Has the server try each write before the first is made. It changes nothing. */
+/** Dry-runs every write on the server before any is made. It changes nothing. */
 record DryRuns(StateReader reader, ClusterState state, Goal goal, Consumer<String> warnings) {
     private static final int ATTEMPTS = 3;
 
@@ -58,7 +58,7 @@ record DryRuns(StateReader reader, ClusterState state, Goal goal, Consumer<Strin
                     || trial.fields().isEmpty()) {
                 return withoutDroppedFields(desired, trial);
             }
-            // What a controller has written in between is no change of ours.
+            // Read the object again, so that a controller's write in the meantime is not counted as our change.
             before = StaleState.requireUnchanged(stored, reader.latest(stored));
             trial = new Trial(Optional.of(before), trial.after(), false);
             if (trial.after().resourceVersion().equals(before.resourceVersion())) {
@@ -79,7 +79,7 @@ record DryRuns(StateReader reader, ClusterState state, Goal goal, Consumer<Strin
         }
         try {
             CapiObject result = patch(desired, wanted.patch());
-            // A webhook may put a default back, which is then not to be removed again.
+            // A webhook may restore a default, and we must not try to remove that again.
             Tree spec = result.tree().without("metadata").without("status");
             return new Trial(
                     applied.before(),

@@ -27,8 +27,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The ConfigMap that says which cluster has been given which address. Each change is made on the version that was read,
- * so two callers never get one address.
+ * The ConfigMap that says which cluster has been given which address. Each write requires the resource version that was
+ * read, so two callers never get the same address.
  */
 public record EndpointLedger(ClusterSite site) {
     private static final String NAME = "microvm-endpoints";
@@ -85,7 +85,7 @@ public record EndpointLedger(ClusterSite site) {
     /**
      * Frees the cluster's address in every ledger that the caller may see.
      *
-     * @param guard throws if the name has become another cluster's
+     * @param guard throws if a new cluster has taken the name
      */
     public void release(Runnable guard) {
         for (CapiObject ledger :
@@ -103,7 +103,9 @@ public record EndpointLedger(ClusterSite site) {
         }
     }
 
-    /** No namespace has a dot. */
+    /**
+     * Returns the cluster's key in the ConfigMap. It is unambiguous because a namespace's name cannot contain a dot.
+     */
     private String key() {
         return site.namespace() + "." + site.name();
     }

@@ -43,12 +43,15 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out one call: it reads, plans, takes the turn and writes, and begins again whenever the cluster has moved. */
+/**
+ * Carries out one call: it reads, plans, takes the {@link Turn} and writes. It starts again whenever the cluster has
+ * changed in the meantime.
+ */
 public final class Executor {
     /**
      * What a call did.
      *
-     * @param pendingId names the goal whose steps it left, and is empty if it left none
+     * @param pendingId the id of the goal whose steps the call deferred, or empty if it deferred none
      */
     public record Outcome(Plan plan, String pendingId) {
         public static final Outcome NONE = new Outcome(Plan.empty(), "");
@@ -69,7 +72,9 @@ public final class Executor {
     private @Nullable Plan first;
     private boolean hasWritten;
 
-    /** The object of the latest write, if that created it. A call that took the turn before then has not seen it. */
+    /**
+     * The object that the latest write created, if any. A call that took the turn before that write has not seen it.
+     */
     private @Nullable CapiObject justCreated;
 
     private Executor(ClusterSite site, ClusterChange request) {
@@ -86,7 +91,7 @@ public final class Executor {
                 () -> executor.plan().map(attempt -> attempt.step().plan()).orElse(Plan.empty()));
     }
 
-    /** Makes every change that is safe now. Cut off at any write, it does the rest when it is called again. */
+    /** Makes every change that is safe now. If it is interrupted at any write, calling it again does the rest. */
     public static Outcome run(ClusterSite site, ClusterChange request) {
         Executor executor = new Executor(site, request);
         Outcome outcome;
@@ -109,7 +114,8 @@ public final class Executor {
             try {
                 return work.get();
             } catch (OutcomeUnknownException e) {
-                // A write with a precondition cannot simply be sent again, but the next plan shows what became of it.
+                // A write with a precondition cannot simply be sent again, but the next plan shows whether
+                // it was stored.
                 hasWritten = true;
                 if (++unanswered >= site.api().transport().limits().maxAttempts()) {
                     throw e;
@@ -137,7 +143,8 @@ public final class Executor {
         ClusterState state = reader.read(snapshot, goal);
         try {
             if (goal.upgrade().isPresent()) {
-                // The names of an upgrade's templates follow from those that were read.
+                // An upgrade's new templates are named after a hash of the content just read, so they need
+                // a second read.
                 state = reader.alsoRead(
                         state,
                         DesiredObjects.of(state, goal).stream()
@@ -173,7 +180,7 @@ public final class Executor {
         first = first == null ? step.plan() : first;
         if (!step.isDoneIn(state, wanted)) {
             Notes notes = state.notes();
-            // An equal call that has finished its step has left this call's own goal.
+            // The turn is not really lost if an identical call has finished its step and left this same goal pending.
             if (turn.isLostIn(notes)
                     && !(notes.turn().isEmpty() && notes.pending().id().equals(wanted.id()) && onlyGroups(step))) {
                 throw lost(null);
@@ -199,7 +206,7 @@ public final class Executor {
             try {
                 site.api().resources(ResourceTypes.NAMESPACE).create(marked);
             } catch (AlreadyExistsException e) {
-                // Another cluster's apply got there first, which serves as well.
+                // Another cluster's apply created the namespace first, which is just as good.
             }
         }
         if (!step.namespaces().isEmpty()) {
@@ -207,7 +214,10 @@ public final class Executor {
         }
     }
 
-    /** A change is noted before it is sent, since one whose answer is lost looks like someone else's. */
+    /**
+     * Records a change before it is sent. If its response is lost, the next plan could not tell it from another
+     * writer's.
+     */
     private void note(CapiObject object, Change change) {
         made.putIfAbsent(ObjectKey.of(object), change);
     }
@@ -229,7 +239,7 @@ public final class Executor {
         }
     }
 
-    /** Tidies up after a call that has had the turn and cannot finish, and returns what it should throw. */
+    /** Cleans up after a call that took the turn and cannot finish, and returns the exception to throw. */
     private MicrovmException afterRefusal(MicrovmException refusal) {
         try {
             Optional<CapiObject> holder = turn.readHolder(requireNonNull(goal));
@@ -254,7 +264,7 @@ public final class Executor {
         Optional<CapiObject> latest =
                 reader.latest(created).filter(found -> found.uid().equals(created.uid()));
         Optional<CapiObject> holder = turn.readHolder(wanted);
-        // A deletion that is under way has yet to look for objects, and templates stay for as long as a cluster does.
+        // A deletion in progress will still find the object, and templates are kept for as long as the cluster exists.
         Predicate<CapiObject> keeps = found -> found.isDeleting()
                 || ObjectKey.of(created).isTemplate()
                 || Notes.on(Optional.of(found)).inventory().contains(ObjectKey.of(created));

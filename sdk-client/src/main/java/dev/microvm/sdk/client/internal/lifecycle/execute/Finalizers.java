@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
-/** Removes the finalizers that no controller ever will. */
+/** Removes the finalizers that no controller will ever remove. */
 public final class Finalizers {
     private Finalizers() {}
 
     /**
-     * Lets go of the groups that have outlived their Cluster. Their controllers do nothing without it, and with no
-     * machine left their finalizers guard nothing.
+     * Removes the finalizers of control planes and pools that have outlived their Cluster. Their controllers do nothing
+     * without it, and with no machine left their finalizers guard nothing.
      */
     public static void releaseGroups(ClusterSite site) {
         ClusterSnapshot snapshot = site.read();
@@ -39,7 +39,7 @@ public final class Finalizers {
                     isPool ? Keys.DEPLOYMENT_FINALIZER : Keys.CONTROL_PLANE_FINALIZER,
                     CapiObject::isDeleting);
         }
-        // Listed only now, since a pool may have made one while it was being deleted.
+        // MachineSets are listed only now, since a pool may have created one while it was being deleted.
         Resources<Unstructured> sets = site.resources(Kind.MACHINE_SET);
         for (CapiObject set : StateReader.list(sets.withLabel(Keys.CLUSTER_NAME, site.name()))) {
             deleteByUid(sets, set);
@@ -47,7 +47,9 @@ public final class Finalizers {
         }
     }
 
-    /** Removes the provider's finalizer from those of these MicrovmMachines whose finalizer is stale, and names them. */
+    /**
+     * Removes the provider's finalizer from each of these MicrovmMachines where it is stale, and returns their names.
+     */
     public static List<String> releaseMachines(ClusterSite site, List<CapiObject> microvms) {
         List<String> released = new ArrayList<>();
         for (CapiObject microvm : microvms) {
@@ -63,7 +65,10 @@ public final class Finalizers {
         return released;
     }
 
-    /** Lets a MicrovmMachine that is being deleted go, whatever has become of its microVM. */
+    /**
+     * Removes the provider's finalizer from a MicrovmMachine that is being deleted, whether or not its microVM still
+     * exists.
+     */
     public static void abandon(ClusterSite site, CapiObject microvm) {
         release(
                 site.resources(Kind.MICROVM_MACHINE),
@@ -74,13 +79,13 @@ public final class Finalizers {
                         && latest.providerId().equals(microvm.providerId()));
     }
 
-    /** Deletes this object, and not a later one of its name. */
+    /** Deletes this object, but not a newer one with the same name. */
     public static void deleteByUid(Resources<Unstructured> resources, CapiObject object) {
         try {
             resources.delete(
                     object.name(), DeleteOptions.builder().uid(object.uid()).build());
         } catch (ConflictException e) {
-            // The name is another object's by now, so this one is gone.
+            // Another object has the name now, so this one is gone.
         }
     }
 
@@ -88,7 +93,7 @@ public final class Finalizers {
             Resources<Unstructured> resources, String name, String finalizer, Predicate<CapiObject> isDue) {
         AtomicBoolean held = new AtomicBoolean();
         try {
-            // Judged again on the very version that is written, in case a controller has just got on with it.
+            // Check again on the version that is being updated, in case a controller has just made progress.
             resources.edit(name, object -> {
                 CapiObject latest = CapiObject.of(object);
                 held.set(isDue.test(latest));

@@ -9,17 +9,17 @@ import dev.microvm.sdk.client.internal.lifecycle.state.Notes;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import java.util.Optional;
 
-/** Has one machine replaced. */
+/** Starts the replacement of one machine. */
 public final class MachineReplacement {
     private MachineReplacement() {}
 
-    /** Returns what a restart did, if it took one. */
+    /** Starts the replacement. If that takes a restart of the machine's group, it returns the restart's outcome. */
     public static Optional<Executor.Outcome> begin(ClusterSite site, ClusterSnapshot snapshot, Member member) {
         Replacements.Way way = Replacements.wayFor(snapshot, member);
         if (way == Replacements.Way.DELETE) {
             Finalizers.deleteByUid(site.resources(Kind.MACHINE), member.machine());
         }
-        // A restart that is under way may have been cut off before it had ended its turn.
+        // A restart in progress may have been interrupted before it ended its turn.
         Optional<Group> group = snapshot.groupOf(member)
                 .filter(found -> way == Replacements.Way.RESTART_GROUP
                         || (way == Replacements.Way.NOTHING

@@ -24,12 +24,15 @@ import java.util.stream.Stream;
 
 /** Removes a namespace that apply made, once nothing would be lost with it. */
 public final class Namespaces {
-    /** What Kubernetes itself puts into every namespace. */
+    /** The objects that Kubernetes itself creates in every namespace. */
     private static final Set<String> DEFAULT_OBJECTS = Set.of("ConfigMap/kube-root-ca.crt", "ServiceAccount/default");
 
     private Namespaces() {}
 
-    /** Returns the namespace if it is now on its way out. One that cannot be looked through stays. */
+    /**
+     * Deletes the namespace if apply created it and it is empty, and returns it if it is still terminating. A namespace
+     * whose content cannot be listed is kept.
+     */
     public static Optional<CapiObject> removeIfVacant(ClusterSite site, String name) {
         StateReader reader = new StateReader(site);
         ObjectKey key = StateReader.namespaceKey(name);
@@ -42,7 +45,7 @@ public final class Namespaces {
             if (!isVacant(site, name)) {
                 return Optional.empty();
             }
-            // An apply that creates a cluster here changes the namespace first.
+            // An apply that creates a cluster here updates the namespace first, which fails this precondition.
             site.api()
                     .resources(ResourceTypes.NAMESPACE)
                     .delete(
@@ -67,7 +70,7 @@ public final class Namespaces {
                     return false;
                 }
             } catch (UnavailableException e) {
-                // If the core API still answers, this is one broken API, such as a dead metrics-server, and no outage.
+                // If the core API still answers, only this API is broken, as with a dead metrics-server.
                 site.api().resources(ResourceTypes.NAMESPACE).get(namespace);
                 if (needed.contains(group)) {
                     throw e;
@@ -92,14 +95,17 @@ public final class Namespaces {
                         site.api().resources(type).inNamespace(namespace).withWarningListener(deprecation -> {})));
     }
 
-    /** Passes over objects with an owner: either that is here too, or the garbage collector is about to take them. */
+    /**
+     * Tells whether the namespace has no objects of a kind. Objects with an owner are ignored: either the owner is here
+     * too, or the garbage collector is about to delete them.
+     */
     private static boolean holdsNothing(Resources<Unstructured> resources) {
         try {
             return StateReader.list(resources).stream()
                     .allMatch(object -> !object.ownerReferences().isEmpty()
                             || DEFAULT_OBJECTS.contains(object.kind() + "/" + object.name()));
         } catch (MicrovmException e) {
-            // Some kinds, such as Binding, are only ever created.
+            // Some kinds, such as Binding, can be created but not listed.
             if (e.reason().equals(Reason.UNSUPPORTED)) {
                 return true;
             }

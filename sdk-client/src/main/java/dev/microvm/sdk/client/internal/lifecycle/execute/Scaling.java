@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Sets the size of a group. That is one write to one field, which needs no turn, and has no right to take one. */
+/**
+ * Scales a control plane or a pool. That is a single write to one field, so it does not need the {@link Turn}, and it
+ * does not have the permissions to take it.
+ */
 public final class Scaling {
     private static final int ATTEMPTS = 10;
 
@@ -35,7 +38,10 @@ public final class Scaling {
         new StateReader(site).resources(group).scale(group.name(), replicas);
     }
 
-    /** A deferred step knows of a later scale by the changed size, so it must be told of one to the very size it saw. */
+    /**
+     * Keeps a deferred step from undoing this scale. The step detects a later scale by a changed size, so it must be
+     * told explicitly about a scale to the same size that it saw.
+     */
     private static void overrideDeferredSize(ClusterSite site, CapiObject read, ObjectKey group, int replicas) {
         CapiObject cluster = read;
         for (int attempt = 1; ; attempt++) {

@@ -5,7 +5,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import java.util.List;
 import java.util.Optional;
 
-/** Says that the cluster is no longer as it was read, so that the call must read and plan again. */
+/** Thrown when the cluster has changed since it was read, so that the call must read and plan again. */
 public final class StaleState extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -14,8 +14,8 @@ public final class StaleState extends RuntimeException {
     }
 
     /**
-     * Throws unless an object is the same as far as a plan goes. Controllers change its status, owners and finalizers
-     * all the time.
+     * Throws if an object has changed in a way that affects a plan. Its status, owners and finalizers are ignored,
+     * because controllers change them all the time.
      */
     static CapiObject requireUnchanged(CapiObject read, Optional<CapiObject> latest) {
         return latest.filter(now -> essence(now).equals(essence(read)))

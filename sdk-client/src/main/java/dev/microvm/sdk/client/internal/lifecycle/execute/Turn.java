@@ -37,21 +37,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call's right to write to a cluster.
+ * One call's right to write to a cluster. It works like a lock that a later call can take over.
  *
- * <p>A call takes the turn by noting its name and the objects that it will write, and clears the note when it is done.
- * It need not wait for an earlier call, which may be dead: it replaces that call's note, and gives each object in it a
- * new resource version. The earlier call checks the note between reading an object and writing it, so it either sees
- * that it has lost or fails its write's precondition.
+ * <p>A call takes the turn by recording its name and the objects that it will write in the cluster's {@link Notes}, and
+ * clears them when it is done. It does not wait for an earlier call, which may have crashed. Instead it replaces that
+ * call's notes and fences it out, by giving each object listed there a new resource version. The earlier call checks
+ * the notes between reading an object and writing it, so it either sees that it has lost the turn or fails its write's
+ * precondition.
  */
 final class Turn {
-    /** A JSON patch's test compares text as it is encoded, and the server escapes more characters than this client does. */
+    /**
+     * Matches text that the server and this client encode identically. A JSON patch's test compares encoded text, and
+     * the server escapes more characters than this client does.
+     */
     private static final Pattern SAME_IN_ALL_JSON = Pattern.compile("[\\n -~&&[^<>&]]*");
 
     private final ClusterSite site;
     private final StateReader reader;
 
-    /** The objects on which no other call can have a write under way that would succeed. */
+    /** The objects on which any write that another call has in flight is sure to fail. */
     private final Set<ObjectKey> fenced = new HashSet<>();
 
     private String name = "";
@@ -63,7 +67,7 @@ final class Turn {
         this.reader = new StateReader(site);
     }
 
-    /** Tells whether this call has had the turn, and these notes no longer give it. */
+    /** Tells whether this call took the turn and, according to these notes, no longer has it. */
     boolean isLostIn(Notes notes) {
         return holder != null && !notes.turn().equals(name);
     }
@@ -80,7 +84,7 @@ final class Turn {
     void take(ClusterState state, Goal goal, Step step) {
         Notes seen = state.notes();
         if (seen.isInApply() && !goal.whole()) {
-            // Half an apply with an upgrade on top of it would be the result of no order of the two.
+            // An upgrade on top of half an apply would give a state that neither order of the two calls gives.
             throw new ConflictException("Cannot change " + site
                     + " yet: an apply is under way, or was cut off. Let it finish, or call apply again");
         }
@@ -104,7 +108,7 @@ final class Turn {
             touched |= touch(key);
         }
         fenced.addAll(listed);
-        // A whole turn of another call may have passed since the state was read, and left the notes as they were.
+        // Another call may have taken and finished a whole turn since the state was read, leaving the same notes.
         if (touched || (state.holder().isPresent() && !keeps)) {
             throw new StaleState("another call may have just written to " + site);
         }
@@ -117,7 +121,7 @@ final class Turn {
         suspects.addAll(state.halfFenced());
         List<ObjectKey> inventory = state.notes().inventory();
         if (state.snapshot().cluster().isEmpty()) {
-            // The deletion of an earlier cluster of this name leaves no note.
+            // The deletion of an earlier cluster of this name is not recorded in any notes.
             state.stored().forEach((key, object) -> {
                 if (state.ownership().owns(object) || object.labels().containsKey(Ownership.MADE_NAMESPACE)) {
                     suspects.add(key);
@@ -125,12 +129,12 @@ final class Turn {
             });
             state.marked().forEach(object -> suspects.add(ObjectKey.of(object)));
         } else if (!inventory.isEmpty()) {
-            // A call that lost its turn deletes what it was creating, unless the inventory has it.
+            // A call that lost its turn deletes what it was creating, unless the inventory lists it.
             step.inventory().stream()
                     .filter(key -> !inventory.contains(key) && state.find(key).isPresent())
                     .forEach(suspects::add);
         }
-        // The notes themselves change the Cluster, and an apply has no right to change a Machine.
+        // Writing the notes already changes the Cluster, and an apply has no permission to patch a Machine.
         suspects.removeIf(key -> key.is(Kind.CLUSTER) || key.is(Kind.MACHINE) || key.equals(placeholderKey()));
         return suspects;
     }
@@ -156,7 +160,10 @@ final class Turn {
         return seen;
     }
 
-    /** Tests the annotations and not the resource version, which the controllers change with every status. */
+    /**
+     * Returns a patch that writes the notes. Where it can, it tests the annotations rather than the resource version,
+     * which changes with every status update.
+     */
     private static Patch patchOf(CapiObject holder, Notes notes) {
         Tree annotations = holder.tree().tree("metadata", "annotations");
         if (annotations.isEmpty()
@@ -188,7 +195,10 @@ final class Turn {
         return created;
     }
 
-    /** Gives an object a new resource version and leaves it as it was. Tells whether there is such an object. */
+    /**
+     * Gives an object a new resource version without changing its content, and tells whether the state must be read
+     * again.
+     */
     private boolean touch(ObjectKey key) {
         try {
             Optional<Resources<Unstructured>> resources = reader.resources(key);
@@ -201,7 +211,7 @@ final class Turn {
             // The earlier call may have deleted it since the state was read.
             return true;
         } catch (ForbiddenException e) {
-            // Of what a cluster usually has, only its namespace needs a right that an apply may lack.
+            // Of a cluster's usual objects, only the namespace needs a permission that an apply may lack.
             return false;
         }
     }
@@ -214,7 +224,7 @@ final class Turn {
         }
     }
 
-    /** Returns the write that creates the Cluster with the notes, which stand there from then on. */
+    /** Adds the notes to the write that creates the Cluster, which holds them from then on. */
     Write carryingNotes(Write creation) {
         Tree object = MergePatch.apply(
                 creation.object().tree(), Notes.on(Optional.ofNullable(holder)).toPatch());
@@ -227,7 +237,10 @@ final class Turn {
                 creation.manager());
     }
 
-    /** Moves the turn to the Cluster that this call has created. That makes it the later writer, whatever came between. */
+    /**
+     * Moves the turn to the Cluster that this call has created. This call then counts as the latest writer, whatever
+     * happened in between.
+     */
     void moveTo(CapiObject cluster) {
         CapiObject placeholder = requireNonNull(holder);
         holder = cluster;
@@ -237,7 +250,7 @@ final class Turn {
         fenced.addAll(safe);
     }
 
-    /** Throws unless the placeholder was as it was read. */
+    /** Deletes the placeholder, and throws if it has changed since it was read. */
     private void deletePlaceholder(CapiObject placeholder) {
         try {
             DeleteOptions unchanged = DeleteOptions.builder()
@@ -248,7 +261,7 @@ final class Turn {
                 return;
             }
         } catch (ConflictException e) {
-            // It is another call's now.
+            // Another call has taken over the placeholder.
         }
         throw new StaleState("another call has also been creating or deleting " + site);
     }

@@ -21,13 +21,16 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Sends writes, each only while its object is the version that was read.
+ * Sends writes, each with the precondition that its object is still the version that was read.
  *
  * @param guard runs between reading an object and writing it, and throws if the caller may no longer write. Whoever
- *     takes that right away then changes the object, so a write that was already on its way fails
+ *     takes that right away then changes the object, so a write that was already in flight fails
  */
 public record Writer(StateReader reader, Consumer<ObjectKey> guard) {
-    /** No stored object has this version. An apply with it creates a missing object, and conflicts with any other. */
+    /**
+     * A resource version that no stored object has. An apply with it creates a missing object, and conflicts with an
+     * existing one.
+     */
     private static final String ONLY_IF_ABSENT = "1";
 
     private static final int ATTEMPTS = 20;
@@ -86,7 +89,7 @@ public record Writer(StateReader reader, Consumer<ObjectKey> guard) {
         WriteOptions options = options(write.manager());
         Unstructured result = switch (verb) {
             case PATCH -> resources.patch(name, Patch.merge(onlyOn(seen, write.patch())), options);
-            // Only the labels are the update's own, so it takes the rest from the latest version.
+            // The update changes only labels, so everything else comes from the latest version.
             case UPDATE ->
                 resources.update(Unstructured.fromTree(MergePatch.apply(
                         seen.orElseThrow().tree(),
@@ -98,7 +101,10 @@ public record Writer(StateReader reader, Consumer<ObjectKey> guard) {
         return Optional.of(CapiObject.of(result));
     }
 
-    /** The Cluster's first notes came with an apply, so a later apply that lacked them would remove them. */
+    /**
+     * Adds the stored notes to a Cluster. The first notes were written by server-side apply, so a later apply that left
+     * them out would remove them.
+     */
     private static Tree withNotes(CapiObject object, Optional<CapiObject> stored) {
         return ObjectKey.of(object).is(Kind.CLUSTER) && stored.isPresent()
                 ? MergePatch.apply(object.tree(), Notes.on(stored).toPatch())

@@ -18,12 +18,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of a stored object that this cluster's last apply gave.
+ * The fields of a stored object that this cluster's last apply set.
  *
  * @param fields in the form of {@code managedFields}, where {@code f:} begins a field and {@code k:} a list's item
  */
 public record AppliedFields(Tree fields) {
-    /** What a blueprint can speak of and renders only when it is set, by kind. */
+    /** For each kind, the fields that a blueprint controls but renders only when they are set. */
     private static final Map<Kind, List<ApiField>> OPTIONAL_IN_BLUEPRINTS = Map.of(
             Kind.MICROVM_CLUSTER,
                     List.of(
@@ -44,8 +44,8 @@ public record AppliedFields(Tree fields) {
     }
 
     /**
-     * Returns the result of an apply without the fields that have left the goal. Server-side apply keeps those for as
-     * long as any other manager has written them too.
+     * Returns the result of an apply without the fields that the goal no longer sets. Server-side apply keeps those for
+     * as long as any other manager has written them too.
      */
     public static CapiObject withoutDropped(CapiObject result, Desired desired, Ownership ownership, Goal goal) {
         if (desired.patches()
@@ -103,7 +103,7 @@ public record AppliedFields(Tree fields) {
         return kept.build();
     }
 
-    /** Takes from a list that merges by key the items that were applied and are no longer wanted. */
+    /** Removes the items that were applied before and are no longer wanted from a list that merges by key. */
     private static List<@Nullable Object> withoutItems(
             List<@Nullable Object> items, List<@Nullable Object> wanted, Tree applied) {
         List<Tree> dropped = applied.keySet().stream()
@@ -116,7 +116,10 @@ public record AppliedFields(Tree fields) {
                 .toList();
     }
 
-    /** A part of the key that an item leaves out is the server's default. */
+    /**
+     * Tells whether an item may have this key. A key field that the item omits gets the server's default, so it may
+     * match.
+     */
     private static boolean mayHaveKey(@Nullable Object item, Tree key) {
         return item instanceof Tree tree
                 && key.keySet().stream()

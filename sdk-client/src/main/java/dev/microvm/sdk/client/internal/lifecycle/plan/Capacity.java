@@ -19,20 +19,23 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /**
- * Warns of a cluster that its hosts cannot carry. The provider spreads machines evenly and looks at no host's size, so
- * each host is held to its even share.
+ * Warns if a cluster does not fit on its hosts. The provider spreads machines evenly and ignores the hosts' sizes, so
+ * each host's capacity is compared with an even share.
  *
  * @param hosts each wanted host, with whether it takes control-plane machines
  */
 record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> hosts) {
-    /** One of the two things that a host may declare. */
+    /** A resource for which a host may declare a capacity: vCPUs or memory. */
     private record Measure(String key, String unit, ToLongFunction<MicrovmView> size) {}
 
     private static final List<Measure> MEASURES = List.of(
             new Measure("vcpu", "vCPUs", MicrovmView::vcpu),
             new Measure("memoryMb", "MB of memory", MicrovmView::memoryMb));
 
-    /** Takes the groups that the plan rolls out, each of which has its surge beyond its size for a while. */
+    /**
+     * Returns a warning for each host that is too small. {@code rolling} holds the groups that the plan rolls out,
+     * which temporarily need room for their surge machines too.
+     */
     List<String> shortages(Goal goal, Set<ObjectKey> rolling) {
         Tree declared = Desired.first(Kind.MICROVM_CLUSTER, objects)
                 .map(Desired::object)
@@ -101,7 +104,10 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
                 .toList();
     }
 
-    /** A control plane of one machine is not meant to outlast its host. */
+    /**
+     * Warns if losing one host would cost etcd its quorum. A control plane of one machine is exempt, since it is not
+     * meant to survive that.
+     */
     Optional<String> quorumRisk() {
         return Desired.first(Kind.CONTROL_PLANE, objects)
                 .map(Desired::object)

@@ -11,7 +11,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.CapiObject;
 import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 
-/** Refuses a change while something else has, or is taking away, what it needs. */
+/** Refuses a change if an object that it needs belongs to another cluster or is being deleted. */
 final class Conflicts {
     private Conflicts() {}
 
@@ -35,7 +35,7 @@ final class Conflicts {
                     "Cannot create " + state.subject() + " yet: its namespace is still being deleted");
         }
         if (snapshot.cluster().isEmpty() && snapshot.controlPlane().isEmpty()) {
-            // The new cluster would adopt the old one's certificates, and the garbage collector would then take them.
+            // The new cluster would adopt the old one's certificates, and the garbage collector would then delete them.
             for (CapiObject secret : state.generatedSecrets()) {
                 if (secret.owner(Kind.CONTROL_PLANE).isPresent()) {
                     throw leftover(secret, state);

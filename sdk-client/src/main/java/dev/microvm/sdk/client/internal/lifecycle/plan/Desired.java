@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One object as a step wants it.
+ * The desired state of one object in a step.
  *
- * @param object the fields to apply or, if {@code patches}, the whole stored object with its changes made
- * @param stored the object on the server, in the same version
+ * @param object the fields to apply or, if {@code patches}, the whole stored object with the changes made
+ * @param stored the object on the server, in the same API version
  */
 public record Desired(CapiObject object, Optional<CapiObject> stored, boolean patches) {
     public ObjectKey key() {
@@ -22,7 +22,7 @@ public record Desired(CapiObject object, Optional<CapiObject> stored, boolean pa
         return new Desired(new CapiObject(changed), stored, patches);
     }
 
-    /** Returns the stored object, unless it is on its way out. */
+    /** Returns the stored object, unless it is being deleted. */
     public Optional<CapiObject> live() {
         return stored.filter(found -> !found.isDeleting());
     }

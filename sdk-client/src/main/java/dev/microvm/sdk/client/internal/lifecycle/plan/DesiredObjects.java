@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Works out the objects that a goal comes to in one state of the cluster, or refuses the goal. */
+/** Computes the desired objects from a goal and the cluster's current state, or refuses the goal. */
 public final class DesiredObjects {
     private DesiredObjects() {}
 
-    /** Returns them in the order to write them. */
+    /** Returns the desired objects in the order to write them. */
     public static List<Desired> of(ClusterState state, Goal goal) {
         Conflicts.requireChangeable(state, goal);
         List<Desired> objects = withAppliedKinds(state, goal).stream()
@@ -50,8 +50,9 @@ public final class DesiredObjects {
     }
 
     /**
-     * Marks an object as this cluster's, and drops the owners that it had on another server, for which the garbage
-     * collector would take it. The controllers adopt it again. What one of them made stays its own to delete.
+     * Marks an object as this cluster's, and drops owner references that come from another server, since they would
+     * make the garbage collector delete it. The controllers adopt the object again. An object that a controller created
+     * is not marked, so that it remains that controller's to delete.
      */
     private static Desired owned(Desired desired, ClusterState state, Goal goal) {
         Tree object = desired.object().tree();

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** Holds a plan against what the caller allows. */
+/** Checks a plan against the caller's limits on replaced and deleted machines. */
 public final class DisruptionLimits {
     private DisruptionLimits() {}
 

@@ -24,7 +24,8 @@ final class DrainedHosts {
                 .orElse(Set.of());
         for (Desired desired : result) {
             CapiObject pool = desired.object();
-            // One that is bound to it already stays as it is, so that the rest of the cluster can still be changed.
+            // A pool that is already bound to a drained host is allowed, so that the rest of the cluster can
+            // still be changed.
             boolean isAsStored = desired.live()
                     .filter(stored -> stored.failureDomain().equals(pool.failureDomain())
                             && stored.desiredReplicas() >= pool.desiredReplicas())
@@ -42,7 +43,10 @@ final class DrainedHosts {
         return result;
     }
 
-    /** A note in the goal comes from an export or from other clusters, and counts only for a host that is new here. */
+    /**
+     * Removes the drained hosts from a MicrovmCluster. A drain that the goal itself records comes from an export or
+     * from other clusters, and counts only for a host that is new to this cluster.
+     */
     private static Desired keepOut(Desired desired, ClusterState state) {
         HostNotes given = new HostNotes(desired.object());
         Set<String> drained = new HashSet<>(given.drained());

@@ -20,22 +20,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Decides the next step of moving one cluster's machines off a host. It goes by the cluster's objects alone. */
+/** Decides the next step of moving one cluster's machines off a host. It uses only the cluster's objects. */
 public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsGone) {
     /** What a cluster needs next. */
     public enum Need {
         NOTHING,
-        /** Time, for the reason given. */
+        /** The evacuation must wait, for the reason given. */
         WAIT,
-        /** A person, for the reason given. */
+        /** A person must intervene, for the reason given. */
         HELP,
-        /** A new MicrovmCluster, without the host in its list and with a note of the microVMs to be left there. */
+        /** The MicrovmCluster must be updated to drop the host and to record the microVMs that will be left there. */
         WITHDRAW,
-        /** The replacement of a machine on a live host. */
+        /** A machine on a live host must be replaced. */
         REPLACE,
-        /** The deletion of machines on a host that is gone, without a drain. */
+        /** Machines on a host that is gone must be deleted without a drain. */
         DISCARD,
-        /** The removal of the provider's finalizer from MicrovmMachines on a host that is gone. */
+        /** The provider's finalizer must be removed from MicrovmMachines on a host that is gone. */
         RELEASE
     }
 
@@ -101,7 +101,9 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
                         .map(why -> why + "; add another host first"));
     }
 
-    /** Says what a cluster would lack with the second list of hosts in place of the first. */
+    /**
+     * Returns what a cluster would lack if its hosts changed from those of {@code before} to those of {@code after}.
+     */
     static Optional<String> shortage(CapiObject before, CapiObject after) {
         Map<String, Boolean> left = new MicrovmClusterView(after).hosts();
         if (left.isEmpty()) {
@@ -130,7 +132,7 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
                         && (needsMajority ? 2 * alive <= joined.size() : alive == 0));
     }
 
-    /** Says why a machine on the host would get no successor elsewhere. */
+    /** Returns why a machine on the host would not be replaced on another host. */
     private Optional<String> unmovable() {
         Stream<String> pinned = snapshot.pools().stream()
                 .filter(this::isPinned)
@@ -170,7 +172,10 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
                                 notes.read(HostNotes.ABANDONED).with(host, abandoned()));
     }
 
-    /** Takes whether the cluster is known to have had machines on the host, whose successors are then waited for. */
+    /**
+     * Returns the next step. If {@code hadMachines}, the cluster is known to have had machines on the host, and the
+     * evacuation waits for their replacements.
+     */
     public Next next(boolean hadMachines) {
         Optional<String> refusal = refusal();
         if (refusal.isPresent()) {
@@ -201,7 +206,10 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
         return hostIsGone ? discard() : replaceOne();
     }
 
-    /** The workers are dead already and go together. etcd's members go one by one. */
+    /**
+     * Deletes the dead host's machines. The workers are already dead and are deleted together, and etcd members one at
+     * a time.
+     */
     private Next discard() {
         if (!snapshot.isReachable()) {
             return waitFor("its API server does not answer");
@@ -246,7 +254,7 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
         if (Pending.on(snapshot.cluster()).exists()) {
             return waitFor("an apply, an upgrade or a restart has steps left; wait on it or call continueSteps()");
         }
-        // Every process picks the same machine.
+        // The order is deterministic, so every process picks the same machine.
         Optional<Member> chosen = machines().stream()
                 .min(Comparator.comparing((Member member) -> !isBroken(member))
                         .thenComparing(member -> !member.machine().isControlPlaneMachine())
@@ -266,7 +274,10 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
         return member.hasFailed() || member.view().hasLostNode();
     }
 
-    /** A cluster without a CNI has no Ready Node, and no Pod to lose. */
+    /**
+     * Tells whether the cluster is healthy enough to replace a machine. Readiness matters only if that machine is
+     * Ready, because a cluster without a CNI has no Ready Node and no Pod to lose.
+     */
     private boolean isSteady(Member chosen) {
         return snapshot.isRunning()
                 && snapshot.isReachable()

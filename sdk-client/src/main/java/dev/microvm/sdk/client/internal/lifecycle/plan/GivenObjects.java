@@ -25,7 +25,9 @@ import java.util.function.Predicate;
 /** Turns the manifests that a caller gives, which may be an export of a running cluster, into objects to apply. */
 public final class GivenObjects {
 
-    /** What the server sets. An exported object has them, and would be refused for it. */
+    /**
+     * The metadata fields that the server sets. An exported object has them, and the server would reject it for that.
+     */
     private static final List<String> SERVER_METADATA =
             List.of("resourceVersion", "uid", "generation", "creationTimestamp", "managedFields");
 
@@ -59,7 +61,10 @@ public final class GivenObjects {
         return clusters.get(0);
     }
 
-    /** Returns the objects in the order to write them, each with its namespace. Of two for one name, the later counts. */
+    /**
+     * Returns the objects in the order to write them, each with its namespace. If two have the same identity, the later
+     * one wins.
+     */
     public static List<CapiObject> of(Manifests manifests, String namespace, Predicate<CapiObject> isNamespaced) {
         Map<ObjectKey, CapiObject> objects = new LinkedHashMap<>();
         for (Resource resource : manifests.resources()) {
@@ -100,7 +105,10 @@ public final class GivenObjects {
         return object.withAt("", "metadata", "labels", Keys.MOVE);
     }
 
-    /** Each object finds what it refers to. The Cluster comes last, since nothing starts until it is there. */
+    /**
+     * Orders objects so that each is written after those that it refers to. The Cluster comes last, since nothing
+     * starts until it exists.
+     */
     private static int rank(ObjectKey key) {
         List<Kind> usual = AppliedKinds.USUAL;
         if (key.isNamespace()) {

@@ -14,7 +14,7 @@ import dev.microvm.sdk.model.internal.support.net.Endpoint;
 import java.util.List;
 import java.util.Optional;
 
-/** Refuses the changes that the server accepts and that no cluster survives. */
+/** Refuses the changes that the server accepts but that would break the cluster. */
 record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) {
     static void check(ClusterState state, List<Desired> objects) {
         Optional<CapiObject> stored = state.snapshot().cluster();
@@ -36,7 +36,7 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
         }
     }
 
-    /** A name that leads nowhere is a mistake, and may be corrected. */
+    /** Refuses a change of reference. A name that refers to no object is a mistake, and may be corrected. */
     private void checkReference(ApiField field, boolean inUse) {
         Tree from = before.tree(field);
         Tree to = after.tree(field);
@@ -49,7 +49,10 @@ record ImmutableFields(ClusterState state, CapiObject before, CapiObject after) 
         }
     }
 
-    /** Returns the wanted MicrovmCluster if its endpoint changes. One that the Cluster has always overridden may stay. */
+    /**
+     * Returns the desired MicrovmCluster if its endpoint changes. An endpoint that the Cluster has always overridden
+     * may stay.
+     */
     private Optional<CapiObject> changedInfrastructure(List<Desired> objects) {
         Optional<Endpoint> stored = state.snapshot().infrastructure().map(CapiObject::endpoint);
         return Desired.first(Kind.MICROVM_CLUSTER, objects)

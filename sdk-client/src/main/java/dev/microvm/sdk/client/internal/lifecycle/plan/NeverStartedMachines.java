@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The control-plane machines that hold no data and whose mistake the goal corrects. A control plane replaces no machine
- * while one is unhealthy, so it would wait for these for ever.
+ * Finds the control-plane machines that hold no data and whose faulty configuration the goal corrects. A control plane
+ * replaces no machine while one is unhealthy, so it would wait for these for ever.
  */
 final class NeverStartedMachines {
     private NeverStartedMachines() {}
 
     static List<Member> in(ClusterState state, Rollout controlPlane, RemovedHosts hosts, Goal goal) {
         if (controlPlane.after().hasOtherBootstrap()) {
-            // The contract does not say when a machine first holds data.
+            // Cluster API's contract does not say when another provider's machine first holds data.
             return List.of();
         }
         List<String> removed = hosts.withMachines();
@@ -30,7 +30,8 @@ final class NeverStartedMachines {
                 .filter(member -> controlPlane.outdates(member)
                         || (member.machine().providerId().isEmpty()
                                 && member.host().filter(removed::contains).isPresent())
-                        // Once the control plane is written, only the note says that its kubeadm spec has changed.
+                        // Once the control plane is written, only the turn's notes show that its kubeadm
+                        // spec has changed.
                         || (notes.turn().equals(Notes.turnFor(goal))
                                 && notes.turnObjects().contains(ObjectKey.of(member.machine()))))
                 .toList();
@@ -54,16 +55,19 @@ final class NeverStartedMachines {
                                 .isEmpty());
         Group controlPlane = snapshot.requireControlPlane();
         if (wasInitialized(snapshot)) {
-            // Some machine has run, whatever its objects say.
+            // Some machine has run, even if its objects do not show that.
             return neverRan && controlPlane.members().stream().anyMatch(NeverStartedMachines::mayHaveJoined);
         }
-        // A missing status proves nothing, so the controller must have looked.
+        // A missing status proves nothing, so the controller must have observed the control plane.
         return neverRan
                 || (controlPlane.owner().observedGeneration() > 0
                         && controlPlane.members().size() == 1);
     }
 
-    /** One sign is enough. A worker gets bootstrap data only once the API is up, and its spec keeps that in a restore. */
+    /**
+     * Tells whether anything shows that the control plane was initialized. A worker gets bootstrap data only once the
+     * API server is up, and a restore keeps that in its spec.
+     */
     private static boolean wasInitialized(ClusterSnapshot snapshot) {
         return snapshot.requireControlPlane().owner().isTrue(StatusField.INITIALIZED)
                 || snapshot.cluster()
@@ -76,8 +80,8 @@ final class NeverStartedMachines {
     }
 
     /**
-     * A move or a restore drops every status. A provider id is added to objects that exist, so one that has had it from
-     * the first was made from a copy.
+     * Tells whether a machine was moved or restored from a backup, which drops every status. A provider id is normally
+     * added to an existing object, so an object that was created with one is a copy.
      */
     private static boolean isRestored(Member member) {
         return (member.microvm().isEmpty() && !member.machine().providerId().isEmpty())

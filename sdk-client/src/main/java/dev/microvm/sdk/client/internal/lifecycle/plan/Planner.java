@@ -33,7 +33,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Decides which writes a goal needs, which of them are safe now, and which machines they will cost. */
+/** Decides which writes a goal needs, which of them are safe now, and which machines they will replace or delete. */
 public final class Planner {
     private static final String CONTROL_PLANE = "control-plane";
 
@@ -61,7 +61,7 @@ public final class Planner {
      * Plans one step.
      *
      * @param objects what {@link DesiredObjects} made of the state and the goal
-     * @param trials the dry run of each of those that the server could try
+     * @param trials the dry-run result for each of those objects that could be dry-run
      */
     public static Step plan(ClusterState state, Goal goal, List<Desired> objects, Map<ObjectKey, Trial> trials) {
         Planner planner = new Planner(state, goal, objects);
@@ -75,7 +75,7 @@ public final class Planner {
             }
         }
         if (!goal.whole() && Desired.first(Kind.CONTROL_PLANE, objects).isEmpty()) {
-            // An earlier step may have deferred the deletion of a machine, and no change to its control plane.
+            // An earlier step may have deferred the deletion of a machine without any change to its control plane.
             state.snapshot()
                     .controlPlane()
                     .ifPresent(group -> planner.planMachines(Rollout.unchanged(group), List.of()));
@@ -87,7 +87,7 @@ public final class Planner {
         return planner.step();
     }
 
-    /** Returns the namespaces that must be created before the server can try the writes into them. */
+    /** Returns the namespaces that must be created before the server can dry-run the writes into them. */
     public static List<CapiObject> missingNamespaces(ClusterState state, List<Desired> objects) {
         Map<String, CapiObject> missing = new LinkedHashMap<>();
         if (state.namespaceMissing()) {
@@ -112,13 +112,17 @@ public final class Planner {
         rollout.ifPresent(machines -> planMachines(machines, prerequisites));
     }
 
-    /** Counts the machines that a group's write takes, and deletes those that its controller would not. */
+    /**
+     * Counts the machines that a group's write replaces or deletes, and plans to delete those that its controller would
+     * not.
+     */
     private void planMachines(Rollout rollout, List<Prerequisite> ofWrite) {
         ObjectKey key = ObjectKey.of(rollout.after());
         boolean ofControlPlane = key.isControlPlane();
         List<Member> neverStarted = ofControlPlane ? NeverStartedMachines.in(state, rollout, hosts, goal) : List.of();
         for (Member member : neverStarted) {
-            // Its successor is a new machine, but a refused machine gets none until the caller has released it.
+            // Deleting it creates a new machine, unless its microVM was refused. That waits until the
+            // caller releases it.
             boolean awaitsRelease =
                     member.microvm().filter(Member::createWasAttempted).isPresent();
             Stream<Prerequisite> ofSuccessor = awaitsRelease ? Stream.empty() : hosts.beforeNewMachines(true);
@@ -151,7 +155,7 @@ public final class Planner {
         if (fields.isEmpty()
                 && state.ownership().owns(desired.object())
                 && !state.ownership().owns(before)) {
-            // It has our label and nothing else to show that we wrote it, as after a restore.
+            // The object has our label but nothing else to show that we wrote it, as after a restore.
             fields = List.of("metadata.annotations");
         }
         if (fields.isEmpty()) {
@@ -225,7 +229,10 @@ public final class Planner {
                 hasWorkers ? newPoolsRunning() : List.of()));
     }
 
-    /** A pool that comes as another goes may be that one under a new name, so the old workers stay until it runs. */
+    /**
+     * Returns what must hold before a pool is removed. A pool that is added at the same time may be the same pool
+     * renamed, so the old workers stay until the new pool is running.
+     */
     private List<Prerequisite> newPoolsRunning() {
         Set<Prerequisite> earlier = state
                 .notes()
@@ -252,7 +259,7 @@ public final class Planner {
     private Step step() {
         Predicate<Planned> isSafe = one -> Prerequisite.allHold(one.prerequisites(), state.snapshot());
         List<Planned> later = planned.stream().filter(isSafe.negate()).toList();
-        // Nothing starts until the Cluster is there, so all else comes before its creation.
+        // Nothing starts until the Cluster exists, so it is created last.
         List<Write> now = planned.stream()
                 .filter(isSafe)
                 .map(Planned::write)
@@ -271,7 +278,8 @@ public final class Planner {
                 .build();
         Pending after = pending(later);
         Pending before = state.notes().pending();
-        // An apply that is cut off is repeated. Any other step must be left whole for the next process.
+        // An interrupted apply is repeated by its caller. Any other step is recorded in full, so another process
+        // can finish it.
         Pending during = after.exists() ? after : before;
         if (!goal.whole() && during.exists() && !planned.isEmpty()) {
             during = pending(planned);
@@ -285,7 +293,10 @@ public final class Planner {
                 goal.whole() ? inventory() : state.notes().inventory());
     }
 
-    /** A Secret that an earlier apply gave and this one only names is still wanted. */
+    /**
+     * Returns the keys of the desired objects. They include any Secret that an earlier apply wrote and this one only
+     * refers to.
+     */
     private List<ObjectKey> inventory() {
         List<CapiObject> wanted = objects.stream().map(Desired::object).toList();
         Stream<ObjectKey> named =

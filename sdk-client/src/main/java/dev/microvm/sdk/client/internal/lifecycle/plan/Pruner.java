@@ -18,15 +18,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which of a cluster's objects go, and how. */
+/** Decides which of a cluster's objects to prune, and how. */
 public final class Pruner {
     private Pruner() {}
 
-    /** Returns the objects that an earlier apply wrote and that the goal neither gives nor names. */
+    /** Returns the objects that an earlier apply wrote and that the goal neither includes nor refers to. */
     static List<CapiObject> unwanted(ClusterState state, Goal goal, List<Desired> objects) {
         Set<ObjectKey> kept = objects.stream().map(Desired::key).collect(Collectors.toCollection(HashSet::new));
         state.placeholder().map(ObjectKey::of).ifPresent(kept::add);
-        // A given template that gives way to an equal stored one still says what that one needs.
+        // A template in the goal may have been swapped for an equal stored one, but its references still count.
         List<CapiObject> wanted = Stream.concat(
                         goal.objects().stream(), objects.stream().map(Desired::object))
                 .toList();
@@ -35,7 +35,7 @@ public final class Pruner {
                 : state.snapshot().pools().stream()
                         .map(Group::owner)
                         .filter(pool -> goal.removals().contains(pool.name()));
-        // Old machines still refer to a replaced template, of whichever kind.
+        // Templates of any kind are kept, because old machines still refer to a replaced template.
         return candidates
                 .filter(object -> state.ownership().owns(object) && !object.isDeleting())
                 .filter(object ->

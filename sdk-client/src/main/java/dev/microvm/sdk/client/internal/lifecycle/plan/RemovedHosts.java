@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The hosts that a cluster is to have, against those that it uses.
+ * Compares a cluster's desired hosts with those that it uses.
  *
  * @param hosts each wanted host, with whether it takes control-plane machines
  */
@@ -31,7 +31,9 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
                         .map(infrastructure -> new MicrovmClusterView(infrastructure).hosts()));
     }
 
-    /** Returns the hosts that are no longer listed and still have machines, which nothing moves. */
+    /**
+     * Returns the hosts that are no longer listed but still have machines. Nothing moves those machines automatically.
+     */
     List<String> withMachines() {
         return state.snapshot().hostsInUse().stream().filter(this::isRemoved).toList();
     }
@@ -48,7 +50,10 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
                 .toList();
     }
 
-    /** Machines are placed by the Cluster's status, which follows the list of hosts only a moment later. */
+    /**
+     * Returns what must hold before machines are created. They are placed by the failure domains in the Cluster's
+     * status, which lags a moment behind the list of hosts.
+     */
     Stream<Prerequisite> beforeNewMachines(boolean ofControlPlane) {
         Map<String, Boolean> offered =
                 state.snapshot().cluster().map(CapiObject::failureDomains).orElseGet(TreeMap::new);
@@ -63,7 +68,10 @@ record RemovedHosts(ClusterState state, Optional<Map<String, Boolean>> hosts) {
         });
     }
 
-    /** Returns the objects with the tokens of {@link #withMachines}, without which no microVM could be deleted there. */
+    /**
+     * Adds the stored tokens of the {@link #withMachines} hosts to the objects. Without them, no microVM could be
+     * deleted on those hosts.
+     */
     List<Desired> keepingTokens(List<Desired> objects) {
         String storedName = state.snapshot()
                 .infrastructure()

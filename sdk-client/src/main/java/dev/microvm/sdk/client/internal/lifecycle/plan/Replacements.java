@@ -20,7 +20,7 @@ public final class Replacements {
         NOTHING,
         /** Its owner makes another once it is deleted. */
         DELETE,
-        /** It is its group's only machine, so a restart of the group adds the successor first. */
+        /** It is its group's only machine, so a restart of the group creates the replacement first. */
         RESTART_GROUP
     }
 
@@ -55,7 +55,7 @@ public final class Replacements {
         return found;
     }
 
-    /** Returns the way, and throws {@link ConflictException} if there is none now. */
+    /** Returns how to replace the machine, and throws {@link ConflictException} if it cannot be replaced now. */
     public static Way wayFor(ClusterSnapshot snapshot, Member member) {
         obstacle(snapshot, member).ifPresent(why -> {
             throw new ConflictException("Cannot replace " + member.machine() + ": " + why);
@@ -112,7 +112,10 @@ public final class Replacements {
                 .filter(unused -> 2 * healthy <= joined);
     }
 
-    /** The kubelet must answer, though it need not be Ready: that takes a CNI, and etcd needs none. */
+    /**
+     * Tells whether a machine counts as a healthy etcd member. Its kubelet must answer but need not be Ready, because
+     * that requires a CNI and etcd does not.
+     */
     private static boolean isHealthy(Member member) {
         Condition etcd = Condition.of(member.machine(), "EtcdMemberHealthy");
         return member.reachable()

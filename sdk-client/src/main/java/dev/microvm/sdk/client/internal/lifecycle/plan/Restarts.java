@@ -23,11 +23,16 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Has the controllers replace all machines of some groups, by a {@code rolloutAfter} that is later than any of them. */
+/**
+ * Makes the controllers replace all machines of some groups, by setting {@code rolloutAfter} to a time after the newest
+ * machine was created.
+ */
 public final class Restarts {
     private Restarts() {}
 
-    /** Returns the goal of restarting these groups. A restart of them that is still under way is that same goal. */
+    /**
+     * Returns the goal of restarting these groups. If they are already being restarted, it returns the same goal again.
+     */
     public static Goal goal(ClusterSnapshot snapshot, List<Group> groups, Optional<Goal> left) {
         Replacements.requireActive(snapshot);
         groups.forEach(group -> requireRolling(group.owner()));
@@ -47,7 +52,10 @@ public final class Restarts {
                 groups.stream().collect(Collectors.toMap(group -> ObjectKey.of(group.owner()), group -> time)), left);
     }
 
-    /** It comes from the server's own timestamps, since this machine's clock may be wrong. */
+    /**
+     * Returns a time just after the newest machine was created. It uses the server's timestamps, since the local clock
+     * may be wrong.
+     */
     private static Instant afterAllMachines(ClusterSnapshot snapshot) {
         return Stream.of(
                         snapshot.cluster().stream(),
@@ -83,7 +91,10 @@ public final class Restarts {
                 .toList();
     }
 
-    /** An apply keeps the time of the last restart, since taking it away would stop that half-way. */
+    /**
+     * Sets a group's restart time. An apply keeps the time of the last restart, since removing it would stop that
+     * restart half-way.
+     */
     private static Desired withTime(Desired desired, Goal goal) {
         CapiObject object = desired.object();
         return desired.live()
@@ -99,7 +110,7 @@ public final class Restarts {
                 .orElse(desired);
     }
 
-    /** The control plane goes first. */
+    /** Returns what must hold before a pool restarts: the control plane's restart must finish first. */
     static Stream<Prerequisite> before(Rollout rollout, Goal goal) {
         boolean restartsPool = rollout.after().is(Kind.DEPLOYMENT)
                 && !rollout.after().restartedAt().equals(rollout.before().restartedAt());

@@ -18,7 +18,7 @@ import java.util.function.Function;
 /**
  * What a write does to the machines of a control plane or a pool.
  *
- * @param before the stored owner, in the version of {@code after}
+ * @param before the stored owner, in the API version of {@code after}
  */
 record Rollout(Group stored, CapiObject before, CapiObject after) {
     /** The parts of a kubeadm spec that a control plane changes without replacing a machine. */
@@ -32,7 +32,7 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         return new Rollout(group, group.owner(), group.owner());
     }
 
-    /** Returns the machines that are not going already. */
+    /** Returns the machines that are not already being deleted. */
     List<Member> members() {
         return stored.members().stream()
                 .filter(member -> !member.machine().isDeleting())
@@ -49,7 +49,7 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
             return stored.isOutdated(member);
         }
 
-        // What the controller has said of the machines is about the old spec.
+        // The controller's status describes the old spec, so it is left out of the comparison.
         return kubeadmSpecChanges()
                 || Group.isOlderThan(member, after.rolloutAfter())
                 || providerSpecChanges()
@@ -57,7 +57,7 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
     }
 
     /**
-     * Counts the machines that go because of the write.
+     * Counts the machines that the write replaces or deletes.
      *
      * @param neverStarted those that the step deletes itself
      */
@@ -114,7 +114,10 @@ record Rollout(Group stored, CapiObject before, CapiObject after) {
         return after.is(Kind.CONTROL_PLANE) && !Contents.areEqual(kubeadmSpec(before), kubeadmSpec(after));
     }
 
-    /** The contract does not say which of a provider's own fields replace machines, so any may. */
+    /**
+     * Tells whether another provider's control-plane spec changes. Cluster API's contract does not say which of its
+     * fields replace machines, so any of them may.
+     */
     private boolean providerSpecChanges() {
         if (after.contract().isEmpty()) {
             return false;

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * All that is safe to do now.
+ * The writes that are safe to make now.
  *
- * @param namespaces those to create first; the server could not try the writes into them, so the step is then planned again
- * @param during the note of deferred changes while the writes are under way, from which another process could finish them
- * @param after that note once they are made
- * @param inventory what a whole goal wants, apart from templates
+ * @param namespaces the namespaces to create first. The server could not dry-run the writes into them, so the step is
+ *     then planned again
+ * @param during the deferred changes to record while the writes are under way, from which another process could finish
+ *     them
+ * @param after the deferred changes to record once the writes are made
+ * @param inventory the objects that a whole goal wants, apart from templates
  */
 public record Step(
         Plan plan,

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What an applied control plane or pool takes from the stored one, whatever the goal says. */
+/** Keeps the settings of a stored control plane or pool that an apply must not change, whatever the goal says. */
 final class StoredSettings {
     private static final List<String> AUTOSCALER = List.of(Keys.AUTOSCALER_MIN, Keys.AUTOSCALER_MAX);
 
@@ -39,7 +39,10 @@ final class StoredSettings {
         return desired.with(object.tree());
     }
 
-    /** The size is the autoscaler's, or that of a scale which came after this change was deferred. */
+    /**
+     * Tells whether to keep the stored size, because an autoscaler manages it or a scale came after this change was
+     * deferred.
+     */
     private static boolean keepsSize(Desired desired, AppliedFields applied, Goal goal) {
         if (desired.live().isEmpty() || !desired.object().has(GroupField.REPLICAS)) {
             return false;
@@ -54,8 +57,9 @@ final class StoredSettings {
     }
 
     /**
-     * The rendered command that restarts kube-vip runs just as kubeadm restarts the kubelet, and the endpoint can then
-     * drop minutes later. A control plane that has it keeps it, since any change to the kubeadm spec replaces machines.
+     * Drops the rendered command that restarts kube-vip. It runs just as kubeadm restarts the kubelet, and the endpoint
+     * can then drop minutes later. A control plane that has it keeps it, since any change to the kubeadm spec replaces
+     * machines.
      */
     private static CapiObject withoutKubeVipRestart(CapiObject object, Optional<CapiObject> stored) {
         List<String> commands = object.strings(KubeadmField.POST_COMMANDS);
@@ -73,14 +77,17 @@ final class StoredSettings {
                 : object.with(KubeadmField.POST_COMMANDS, others);
     }
 
-    /** The webhook lets the fields in these objects go, but not the objects themselves. */
+    /**
+     * Keeps the cluster configuration and its local etcd section in place. The webhook allows their fields to be
+     * removed, but not the sections themselves.
+     */
     private static CapiObject withClusterConfiguration(
             CapiObject object, Optional<CapiObject> stored, AppliedFields applied) {
         Predicate<ApiField> wouldGo = field -> !object.has(field)
                 && stored.filter(found -> found.has(field)).isPresent()
                 && applied.has(field.path(object.tree()));
         if (KubeadmField.CERTIFICATE_DAYS.existsIn(object.layout())) {
-            // The version that has this field refuses an empty object, so the field is given kubeadm's default.
+            // The API version that has this field rejects an empty object, so the field is given kubeadm's default.
             return wouldGo.test(KubeadmField.CLUSTER_CONFIGURATION)
                     ? object.with(KubeadmField.CERTIFICATE_DAYS, 365)
                     : object;

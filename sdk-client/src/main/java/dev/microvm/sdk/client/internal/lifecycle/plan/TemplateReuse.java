@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Points each group at a template that its machines already come from, where that has the wanted content. Cluster API
- * goes by a template's name alone, and would replace them all.
+ * Points each group at a template that its machines already use, if that has the desired content. Cluster API compares
+ * templates by name alone, so a new name would replace every machine.
  */
 final class TemplateReuse {
     private final ClusterState state;
@@ -57,7 +57,10 @@ final class TemplateReuse {
         return desired.with(owner.tree());
     }
 
-    /** Returns the first of the templates in use that has the content of the wanted one, if that is another. */
+    /**
+     * Returns the first template in use that has the same content as the desired one, unless it is the desired one
+     * itself.
+     */
     private Optional<String> equalTo(Kind kind, String wantedName, List<String> inUse) {
         ObjectKey wanted = ObjectKey.of(kind, state.snapshot().namespace(), wantedName);
         CapiObject content = given.get(wanted);

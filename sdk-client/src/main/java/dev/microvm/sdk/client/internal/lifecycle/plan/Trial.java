@@ -9,11 +9,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the server said of a dry run. Only it knows the defaults, and who owns which field.
+ * The result of a dry run. Only the server knows the defaults, and who owns which field.
  *
- * @param before the stored object that the dry run met
+ * @param before the stored object at the time of the dry run
  * @param after what the write would store
- * @param removesOthersFields whether that takes a patch beside the apply, since another manager owns fields that go
+ * @param removesOthersFields whether the write needs a patch as well as the apply, because it removes fields that
+ *     another manager owns
  */
 public record Trial(Optional<CapiObject> before, CapiObject after, boolean removesOthersFields) {
     private static final List<String> SERVER_FIELDS = List.of("resourceVersion", "generation", "managedFields");
@@ -35,7 +36,8 @@ public record Trial(Optional<CapiObject> before, CapiObject after, boolean remov
         for (String field : SERVER_FIELDS) {
             tree = tree.without("metadata", field);
         }
-        // With the map itself in a patch, removing its last entry would remove the notes too.
+        // Always include the map. Otherwise a patch that removes its last entry would remove the whole map, and the
+        // notes with it.
         return tree.withAt(tree.tree("metadata", "annotations"), "metadata", "annotations");
     }
 

@@ -74,7 +74,7 @@ public final class Upgrades {
         return Stream.concat(templates.stream(), upgraded.stream()).toList();
     }
 
-    /** Refuses a version that has lost an argument or a feature gate which a group gives it. */
+    /** Refuses a Kubernetes version that no longer supports an argument or a feature gate that a group uses. */
     private static void requireArgumentsSurvive(List<Desired> upgraded, ClusterState state) {
         List<Desired> changed = upgraded.stream()
                 .filter(group -> !group.live()
@@ -100,7 +100,10 @@ public final class Upgrades {
                 .toList());
     }
 
-    /** Throws unless a new call makes sense for the cluster. A later step no longer asks, since a pool may have gone. */
+    /**
+     * Throws unless a new upgrade is valid for the cluster. Later steps skip this check, since a pool may have been
+     * deleted.
+     */
     public static void requireUsable(Upgrade upgrade, ClusterSnapshot snapshot) {
         if (KubernetesVersion.parse(upgrade.kubernetesVersion()).isEmpty()) {
             String why = "\"" + upgrade.kubernetesVersion() + "\" is not a version such as v1.34.1";
@@ -131,7 +134,7 @@ public final class Upgrades {
                 .withNamespace(snapshot.namespace())
                 .withLabel(Keys.CLUSTER_NAME, snapshot.name())
                 .with("spec", spec);
-        // Only the image is judged. The rest of the template is in use already, and is not this call's to refuse.
+        // Only the image is validated. The rest of the template is already in use, so this call must not reject it.
         Report.of(VALIDATOR.validate(copy).findings().stream()
                         .filter(finding -> finding.field().equals(field.path().toString()))
                         .toList())

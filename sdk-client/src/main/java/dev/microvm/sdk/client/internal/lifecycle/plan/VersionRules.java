@@ -23,7 +23,7 @@ final class VersionRules {
         changed(objects).forEach(desired -> {
             KubernetesVersion from = versionOf(desired.live().orElseThrow()).orElseThrow();
             KubernetesVersion to = versionOf(desired.object()).orElseThrow();
-            // What counts is what has run. A version that no Node ever had has changed nothing in the cluster.
+            // Only versions that have run count. A version that no Node ever had has changed nothing in the cluster.
             boolean ranNewer = state.group(desired.key()).stream()
                     .flatMap(group -> group.members().stream())
                     .filter(NeverStartedMachines::mayHaveJoined)
@@ -44,7 +44,10 @@ final class VersionRules {
         });
     }
 
-    /** A tag that names no version may have been moved to a new image, so keeping it is only warned of. */
+    /**
+     * Warns of a kept root image whose tag names no version. That is not an error, since the tag may now point to a new
+     * image.
+     */
     static Stream<String> warnings(ClusterState state, List<Desired> objects) {
         return changed(objects)
                 .flatMap(desired -> keptImage(desired, state, objects).stream()
@@ -53,7 +56,10 @@ final class VersionRules {
                                 + desired.object().version() + ", but " + whyImageMatters(machine)));
     }
 
-    /** The control plane goes first, and the pools once it has settled. */
+    /**
+     * Returns what must hold before a group changes version. The control plane goes first, and the pools once it has
+     * settled.
+     */
     static Stream<Prerequisite> before(Desired group, ClusterState state, List<Desired> objects) {
         // A control plane that has yet to start begins anew at the new version, and so may its pools.
         Optional<Group> controlPlane = state.snapshot()
@@ -76,7 +82,7 @@ final class VersionRules {
                 .orElse(stored)
                 .version();
         Prerequisite there = new Prerequisite(Prerequisite.Type.CONTROL_PLANE_AT, target);
-        // A new pool has no machines to lose, so it need not also wait for the control plane to be whole.
+        // A new pool has no machines to lose, so it need not also wait for the control plane to settle.
         return group.live().isEmpty()
                 ? Stream.of(there)
                 : Stream.of(there, new Prerequisite(Prerequisite.Type.CONTROL_PLANE_SETTLED, ""));
@@ -93,7 +99,7 @@ final class VersionRules {
     /** Returns the wanted machine if its root image is the one that the group has now. */
     private static Optional<NodeMachine> keptImage(Desired group, ClusterState state, List<Desired> objects) {
         if (group.object().hasOtherBootstrap()) {
-            // Other providers install the version that is asked for.
+            // Other bootstrap providers install the requested version themselves.
             return Optional.empty();
         }
         String name = group.object().infrastructureName();

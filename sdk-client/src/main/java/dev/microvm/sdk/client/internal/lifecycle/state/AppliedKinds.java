@@ -11,11 +11,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The content of a ConfigMap that says where else to look for a cluster's objects: in other kinds, or in other
- * namespaces. It is written before them and deleted after them, and most clusters need none.
+ * The content of a ConfigMap that says which unusual kinds and other namespaces hold a cluster's objects. It is written
+ * before those objects and deleted after them, and most clusters need none.
  */
 public record AppliedKinds(List<Place> places) {
-    /** A kind in a namespace, which is empty for a kind that has none. For a Namespace it is the name. */
+    /**
+     * A kind and a namespace. The namespace is empty for a cluster-scoped kind, except that for a Namespace it is its
+     * name.
+     */
     public record Place(String apiVersion, String kind, String namespace) {}
 
     /** The kinds that are always searched, in the order in which they are written. */
@@ -43,7 +46,10 @@ public record AppliedKinds(List<Place> places) {
                 .toList());
     }
 
-    /** Returns the ConfigMap that these objects need, if any. It forgets no place, since objects may be left there. */
+    /**
+     * Returns the ConfigMap that these objects need, if any. It keeps every earlier place, since objects may be left
+     * there.
+     */
     public Optional<CapiObject> covering(List<CapiObject> objects, ObjectKey key) {
         Stream<Place> needed = objects.stream().flatMap(object -> unusualPlaceOf(object, key.namespace()).stream());
         String text = Stream.concat(places.stream(), needed)

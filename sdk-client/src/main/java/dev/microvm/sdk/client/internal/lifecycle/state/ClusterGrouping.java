@@ -9,13 +9,19 @@ import java.util.List;
 
 /** How a cluster's objects are found among those of a namespace, at a cost that does not grow with the other clusters. */
 public enum ClusterGrouping implements Grouping {
-    /** For the Cluster, and the objects that it names. */
+    /** Groups by name. It is used for the Cluster and the objects that it refers to. */
     BY_NAME,
-    /** For an object of any kind whose end is awaited. Only its metadata is kept. */
+    /** Groups by name and keeps only the metadata. It is used to wait for the deletion of an object of any kind. */
     BY_NAME_ALONE,
-    /** For what controllers make, which has the cluster's label from the start. */
+    /**
+     * Groups by the cluster-name label. It is used for objects that controllers create, which have the label from the
+     * start.
+     */
     BY_LABEL,
-    /** For what people write, which gets the label from a webhook or a controller. */
+    /**
+     * Groups by the cluster that an object names. It is used for objects that users write, which get the label later
+     * from a webhook or a controller.
+     */
     BY_CLUSTER;
 
     @Override

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Where one cluster's objects are, or would be. */
+/** A cluster's namespace and name, with the API to read its objects. The cluster need not exist. */
 public record ClusterSite(Api api, Layout layout, String namespace, String name) {
     /** Asks the server which version of Cluster API to speak. */
     public static Layout discoverLayout(Api api) {
@@ -30,7 +30,7 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
                                 + Kind.CLUSTER.group()));
     }
 
-    /** Returns a site whose requests fail once a time has come. */
+    /** Returns a site whose requests fail after a deadline. */
     public ClusterSite endingAt(Deadline end) {
         return new ClusterSite(api.endingAt(end), layout, namespace, name);
     }
@@ -43,7 +43,10 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         return api.resources(kind.type(layout)).inNamespace(namespace);
     }
 
-    /** Takes a kind that the server lacks to have no objects, so that a diagnosis gets as far as naming its CRD. */
+    /**
+     * Finds an object. A kind that the server lacks counts as having no objects, so that a diagnosis can go on to
+     * report the missing CRD.
+     */
     public Optional<CapiObject> find(Kind kind, String objectName) {
         try {
             return objectName.isEmpty()
@@ -54,12 +57,12 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         }
     }
 
-    /** Returns all objects of a kind in the namespace. */
+    /** Returns the scope of all objects of a kind in the namespace. */
     public Scope wideScope(Kind kind) {
         return Scope.of(kind.type(layout), namespace);
     }
 
-    /** Returns the cluster's objects of a kind that the Cluster does not name. */
+    /** Selects the cluster's objects of a kind that the Cluster does not refer to by name. */
     public Selection select(Kind kind) {
         ClusterGrouping grouping = switch (kind) {
             case CLUSTER -> ClusterGrouping.BY_NAME;
@@ -70,7 +73,7 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
     }
 
     /**
-     * Returns the cluster's objects of any kind, unless the server lacks the kind of its control plane.
+     * Selects the cluster's objects of any kind, unless the server lacks the kind of its control plane.
      *
      * @param types finds a kind of control plane other than kubeadm's, as {@link #findType} does
      */
@@ -100,7 +103,10 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         return list(select(kind));
     }
 
-    /** Lists one kind of a snapshot. Without a Cluster the control planes are kubeadm's, if the server has those. */
+    /**
+     * Lists one kind for a snapshot. If there is no Cluster, it looks for KubeadmControlPlanes, provided that the
+     * server has that kind.
+     */
     public List<Tree> list(Kind kind, Optional<CapiObject> cluster) {
         try {
             return select(kind, cluster, this::findType).map(this::list).orElse(List.of());
@@ -112,7 +118,10 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         }
     }
 
-    /** Providers share a group, so the version that the server prefers for it may not have this kind. */
+    /**
+     * Finds the type of a control plane. Providers share an API group, so the group's preferred version may not have
+     * this kind.
+     */
     Optional<ResourceType<Unstructured>> findType(ControlPlaneRef reference) {
         Discovery discovery = api.discovery();
         return Optional.of(reference.apiVersion())
@@ -128,7 +137,7 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         return ClusterSnapshot.of(namespace, name, this::list, () -> healthChecksIfAllowed(this::list));
     }
 
-    /** Lists the cluster's MachineHealthChecks, of which a server without that kind has none. */
+    /** Lists the cluster's MachineHealthChecks. The list is empty if the server lacks that kind. */
     public List<CapiObject> healthChecks() {
         return healthChecks(this::list);
     }
@@ -143,7 +152,7 @@ public record ClusterSite(Api api, Layout layout, String namespace, String name)
         }
     }
 
-    /** No call needs the right to list them. */
+    /** Lists the MachineHealthChecks, or returns nothing if that is forbidden. No call requires this permission. */
     Optional<List<CapiObject>> healthChecksIfAllowed(Function<Selection, List<Tree>> source) {
         try {
             return Optional.of(healthChecks(source));

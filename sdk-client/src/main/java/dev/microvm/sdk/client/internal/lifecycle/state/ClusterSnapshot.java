@@ -64,7 +64,8 @@ public record ClusterSnapshot(
      * Assembles a snapshot.
      *
      * @param source gives, for each kind and the Cluster, what {@link ClusterSite#list(Kind, Optional)} would
-     * @param healthChecks gives nothing if they may not be read, and is called only if a machine has failed
+     * @param healthChecks gives the MachineHealthChecks, or nothing if they may not be read, and is called only if a
+     *     machine has failed
      */
     public static ClusterSnapshot of(
             String namespace,
@@ -194,7 +195,10 @@ public record ClusterSnapshot(
                 .toList();
     }
 
-    /** Returns a pool's name as a blueprint would have it: that of its MachineDeployment, less the cluster's. */
+    /**
+     * Returns a pool's name as a blueprint would have it: the name of its MachineDeployment without the cluster's name
+     * as a prefix.
+     */
     public String poolName(Group pool) {
         return poolName(pool.owner().name());
     }
@@ -207,7 +211,7 @@ public record ClusterSnapshot(
         return pools.stream().anyMatch(other -> other.owner().name().equals(own)) ? whole : own;
     }
 
-    /** Finds a pool by either of its names. */
+    /** Finds a pool by its name in the blueprint or by the name of its MachineDeployment. */
     public Group requirePool(String wanted) {
         return pools.stream()
                 .filter(pool ->

@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * All that planning a step needs to know of the server.
+ * Everything that the planner needs from the server to plan a step.
  *
- * @param stored the goal's objects as far as they exist, in the goal's versions, with the templates, Secrets and
- *     namespaces that bear on them
+ * @param stored those of the goal's objects that exist, in the goal's API versions, with the related templates, Secrets
+ *     and namespaces
  * @param marked the objects that carry this cluster's label, if the goal is whole
  * @param neighbours the MicrovmClusters of the namespace, if one of the marked objects is a Secret
- * @param generatedSecrets what a control plane of this name has written, if there is no Cluster
+ * @param generatedSecrets the Secrets that a control plane of this name has written, if there is no Cluster
  * @param foreignMicrovms the MicrovmMachines of other clusters, if a host declares its capacity
  * @param namespaceMissing whether the cluster's namespace is known not to exist
  */
@@ -43,7 +43,7 @@ public record ClusterState(
                 .findFirst();
     }
 
-    /** Returns the ConfigMap of an apply that is creating the Cluster, or that was cut off while it did. */
+    /** Returns the ConfigMap of an apply that is creating the Cluster, or that was interrupted while it did. */
     public Optional<CapiObject> placeholder() {
         return find(Notes.placeholderKey(snapshot.namespace(), snapshot.name()));
     }
@@ -53,7 +53,7 @@ public record ClusterState(
         return snapshot.cluster().or(this::placeholder);
     }
 
-    /** Returns the objects on which a call that died has left {@link Notes#FENCE}. */
+    /** Returns the objects on which a call that crashed has left {@link Notes#FENCE}. */
     public List<ObjectKey> halfFenced() {
         return stored.values().stream()
                 .filter(object -> object.hasAnnotation(Notes.FENCE))

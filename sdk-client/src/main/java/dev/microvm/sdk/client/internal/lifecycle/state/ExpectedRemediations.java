@@ -11,7 +11,10 @@ import java.util.function.Supplier;
 final class ExpectedRemediations {
     private ExpectedRemediations() {}
 
-    /** Returns the members with that noted on them. It asks for the checks only if a machine has failed. */
+    /**
+     * Returns the members with {@link Member#willBeRemediated} set. It reads the health checks only if a machine has
+     * failed.
+     */
     static List<Member> noteOn(List<Member> members, Supplier<Optional<List<CapiObject>>> healthChecks) {
         if (members.stream().noneMatch(Member::hasFailed)) {
             return members;
@@ -35,7 +38,10 @@ final class ExpectedRemediations {
                         .orElseGet(() -> hasCheckedGroup(member, all));
     }
 
-    /** A check leaves no mark on a machine that is starting, but it does on the others of the same group. */
+    /**
+     * Guesses whether a health check covers a machine. A check sets no condition on a machine that is starting, but it
+     * does on the others of the same group.
+     */
     private static boolean hasCheckedGroup(Member member, List<Member> all) {
         return all.stream()
                 .filter(other -> other.deploymentName().equals(member.deploymentName())

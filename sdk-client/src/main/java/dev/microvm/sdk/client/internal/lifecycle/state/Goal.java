@@ -15,16 +15,19 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * What a cluster should come to be.
+ * The desired state of a cluster, as one call asks for it.
  *
- * @param id is the same for equal calls and through all their steps, and does not depend on any Secret
- * @param objects what to apply, each with its namespace
- * @param whole whether these are all of the cluster's objects, so that the others go
- * @param fromBlueprint whether a field that a blueprint can speak of goes when the objects lack it
- * @param removals the names of the MachineDeployments to delete, where the objects are not whole
- * @param sizesSeen the size that each group had when its change was deferred; another size is a later scale's, and stays
- * @param upgrade is laid over the objects, and over the stored groups that are not among them
- * @param restarts for each group to restart, the time before which its machines are replaced; laid over them likewise
+ * @param id an identifier that is the same for identical calls and through all their steps, and does not depend on any
+ *     Secret
+ * @param objects the objects to apply, each with its namespace
+ * @param whole whether these are all of the cluster's objects, so that any others are pruned
+ * @param fromBlueprint whether a field that a blueprint controls is removed when the objects lack it
+ * @param removals the names of the MachineDeployments to delete, if the goal is not whole
+ * @param sizesSeen the size that each group had when its change was deferred. A different size comes from a later
+ *     scale, and is kept
+ * @param upgrade an upgrade to apply on top of the objects, and of the stored groups that are not among them
+ * @param restarts for each group to restart, the time before which its machines are replaced. It is applied in the same
+ *     way as the upgrade
  */
 public record Goal(
         String id,
@@ -53,12 +56,12 @@ public record Goal(
                 Map.of());
     }
 
-    /** Returns an upgrade that comes on top of what an earlier call has left for later. */
+    /** Returns the goal of an upgrade, combined with any changes that an earlier call deferred. */
     public static Goal ofUpgrade(Upgrade upgrade, Optional<Goal> left) {
         return onTopOf(left, toTree(upgrade), Optional.of(upgrade), Map.of());
     }
 
-    /** Returns a restart that comes on top of what an earlier call has left for later. */
+    /** Returns the goal of a restart, combined with any changes that an earlier call deferred. */
     public static Goal ofRestart(Map<ObjectKey, Instant> restarts, Optional<Goal> left) {
         return onTopOf(left, toTree(restarts), left.flatMap(Goal::upgrade), restarts);
     }
@@ -77,7 +80,7 @@ public record Goal(
                 .withRestartsOf(left);
     }
 
-    /** Carries on the restarts that an earlier call has left, which no later call cancels. */
+    /** Adds the restarts that an earlier call deferred. A later call never cancels a restart. */
     public Goal withRestartsOf(Optional<Goal> left) {
         Map<ObjectKey, Instant> all = new HashMap<>(left.map(Goal::restarts).orElse(Map.of()));
         all.putAll(restarts);
@@ -103,7 +106,10 @@ public record Goal(
                 .build();
     }
 
-    /** Takes only what a step can defer, so that the right to annotate a Cluster gives no right to other objects. */
+    /**
+     * Reads a stored goal. It accepts only objects that a step can defer, so that permission to annotate a Cluster
+     * cannot be used to write other objects.
+     */
     static Goal fromTree(Tree tree, String namespace) {
         Map<ObjectKey, Integer> sizes = new HashMap<>();
         Tree stored = tree.tree("sizesSeen");

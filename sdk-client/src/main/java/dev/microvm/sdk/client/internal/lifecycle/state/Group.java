@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * A control plane of any kind, or a MachineDeployment, with its machines.
  *
  * <p>Just after a change, the owner's counters still describe the time before it. So the machines themselves are
- * compared with the owner's spec, and the counters are asked only to agree.
+ * compared with the owner's spec, and the counters only have to agree.
  */
 public record Group(CapiObject owner, List<Member> members) {
     public boolean isSettled() {
@@ -35,7 +35,10 @@ public record Group(CapiObject owner, List<Member> members) {
                         .orElseGet(() -> upToDateCounters().min().orElse(0) == desired);
     }
 
-    /** Talos does not count its up-to-date machines, and others leave out a count of 0, so conditions count too. */
+    /**
+     * Tells whether another provider's control plane is done. Talos does not count its up-to-date machines, and others
+     * omit a count of 0, so conditions are checked too.
+     */
     private boolean isDoneByContract(ContractView contract) {
         return owner.isTrue(StatusField.INITIALIZED)
                 && !contract.reportsOtherVersion()
@@ -54,7 +57,10 @@ public record Group(CapiObject owner, List<Member> members) {
         return differs(member.machine().version(), owner.version());
     }
 
-    /** By the contract, a control plane need not have a version, and its template may be in a place that is not known. */
+    /**
+     * Compares a machine's value with its owner's. An empty value on another provider's control plane matches anything:
+     * under Cluster API's contract it need not have a version, and its template may be in an unknown field.
+     */
     private boolean differs(String ofMachine, String ofOwner) {
         return !ofMachine.equals(ofOwner)
                 && !(ofOwner.isEmpty() && owner.contract().isPresent());
@@ -64,17 +70,22 @@ public record Group(CapiObject owner, List<Member> members) {
         return !owner.is(Kind.DEPLOYMENT);
     }
 
-    /** Tells whether a machine stays, and is what the owner would make today as far as the objects show. */
+    /**
+     * Tells whether a machine is not being deleted and, as far as the objects show, matches its owner's current spec.
+     */
     public boolean isUpToDate(Member member) {
         return !member.machine().isDeleting() && !isOutdated(member);
     }
 
-    /** Tells whether a machine runs, and is known not to be one of those that are replaced. */
+    /** Tells whether a machine is running, and is known not to be due for replacement. */
     public boolean isRunningUpToDate(Member member) {
         return member.isRunning() && isUpToDate(member) && !hasUnjudgedChange();
     }
 
-    /** Tells whether machines are being replaced, for what the objects show or for what only the controller knows. */
+    /**
+     * Tells whether machines are being replaced, either for a reason that the objects show or for one that only the
+     * controller knows.
+     */
     public boolean isRollingOut() {
         return members.stream().anyMatch(this::isOutdated)
                 || hasUnjudgedChange()
@@ -87,7 +98,10 @@ public record Group(CapiObject owner, List<Member> members) {
                 || upToDateCounters().max().orElse(Integer.MAX_VALUE) < owner.reportedReplicas();
     }
 
-    /** Only the controller can tell whether a control plane's machines match a changed configuration. */
+    /**
+     * Tells whether a control plane has a change that its controller has not yet observed. Only the controller can tell
+     * whether the machines match the new configuration.
+     */
     private boolean hasUnjudgedChange() {
         return isControlPlane()
                 && !isObserved()
@@ -104,7 +118,7 @@ public record Group(CapiObject owner, List<Member> members) {
                         .isPresent();
     }
 
-    /** Returns the failed machines, unless a rollout, a scale-down or a health check is about to take them. */
+    /** Returns the failed machines, unless a rollout, a scale-down or a health check is about to remove them. */
     public List<Member> failures() {
         List<Member> staying = mustGrowFirst()
                 ? members
@@ -115,7 +129,10 @@ public record Group(CapiObject owner, List<Member> members) {
                 : failed.stream().filter(member -> !member.willBeRemediated()).toList();
     }
 
-    /** A control plane replaces a machine by first adding one, which it does not do while any is unhealthy. */
+    /**
+     * Tells whether a control plane must add a machine before it removes one. It does not add one while any is
+     * unhealthy.
+     */
     private boolean mustGrowFirst() {
         return owner.is(Kind.CONTROL_PLANE) && members.size() < owner.desiredReplicas() + owner.surge();
     }
@@ -136,13 +153,16 @@ public record Group(CapiObject owner, List<Member> members) {
                 || (isControlPlane() && isMarkedOutdated(member));
     }
 
-    /** A pool's machine is as old as its MachineSet. */
+    /** Tells whether a machine was created before a time. A pool's machine counts as being as old as its MachineSet. */
     public static boolean isOlderThan(Member member, Optional<Instant> time) {
         return time.filter(member.set().orElse(member.machine()).created()::isBefore)
                 .isPresent();
     }
 
-    /** This clock counts only until the controller says that it is done, so a wrong one cannot hold up a wait. */
+    /**
+     * Tells whether {@code rolloutAfter} has made a machine outdated. The local clock is used only until the controller
+     * reports that it is done, so a wrong clock cannot block a wait.
+     */
     private boolean isDueForRollout(Member member) {
         Instant created = member.set().orElse(member.machine()).created();
         return owner.rolloutAfter()
@@ -156,7 +176,10 @@ public record Group(CapiObject owner, List<Member> members) {
         return isStored() && member.view().isMarkedOutdated();
     }
 
-    /** An owner that is only planned has no status, and what the controllers say is not about it. */
+    /**
+     * Tells whether the owner is stored rather than only planned. A planned owner has no status, and the controllers'
+     * reports do not apply to it.
+     */
     private boolean isStored() {
         return owner.reportedReplicas() > 0;
     }
@@ -184,7 +207,7 @@ public record Group(CapiObject owner, List<Member> members) {
                 setOrDeployment.infrastructureName(), setOrDeployment.bootstrapName(), setOrDeployment.failureDomain());
     }
 
-    /** Returns the newer counter and the older one. Either may be the last to learn of a change. */
+    /** Returns the current and the legacy count of up-to-date replicas. Either may be the last to reflect a change. */
     private IntStream upToDateCounters() {
         return Stream.of(StatusField.UP_TO_DATE_REPLICAS, StatusField.LEGACY_UPDATED_REPLICAS)
                 .filter(owner::has)
@@ -193,8 +216,8 @@ public record Group(CapiObject owner, List<Member> members) {
     }
 
     /**
-     * Cluster API 1.10 keeps a MachineSet that was created in the very second of {@code rolloutAfter}, yet its newer
-     * counter and conditions call that set's machines outdated for ever.
+     * Tells whether a MachineSet was created in the same second as {@code rolloutAfter}. Cluster API 1.10 keeps such a
+     * set, yet its newer counter and conditions call that set's machines outdated for ever.
      */
     private boolean hasSetOfTheRolloutSecond() {
         Optional<Long> second = owner.rolloutAfter().map(Instant::getEpochSecond);

@@ -25,7 +25,7 @@ public record InstalledSchemas(List<Unstructured> crds) {
     private static final List<Kind> KINDS = List.of(Kind.MICROVM_CLUSTER, Kind.MICROVM_TEMPLATE);
 
     /**
-     * Reads the CRDs of the kinds that people write.
+     * Reads the CRDs of the kinds that users write.
      *
      * @throws NotFoundException if one is missing
      * @throws ForbiddenException if the caller may not read CRDs

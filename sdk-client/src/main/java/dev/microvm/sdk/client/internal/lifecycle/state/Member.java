@@ -21,7 +21,10 @@ public record Member(
         Optional<CapiObject> set,
         boolean reachable,
         boolean willBeRemediated) {
-    /** The provider adds its finalizer just before a create, and the provider id just after. A refusal leaves no more. */
+    /**
+     * Tells whether the provider has tried to create a microVM and has none. It adds its finalizer just before a create
+     * and the provider id just after, and a refusal leaves no other trace.
+     */
     public static boolean createWasAttempted(CapiObject object) {
         return object.finalizers().contains(Keys.MICROVM_FINALIZER)
                 && object.providerId().isEmpty();
@@ -49,7 +52,10 @@ public record Member(
         return reachable && isRunning() && view().nodeReady().isTrue();
     }
 
-    /** Looks at the microVM too, since the provider never passes its failure on to the Machine's phase. */
+    /**
+     * Tells whether the machine has failed. It checks the microVM too, since the provider never passes that failure on
+     * to the Machine's phase.
+     */
     public boolean hasFailed() {
         return !machine.isDeleting()
                 && (machine.phase().equals("Failed")

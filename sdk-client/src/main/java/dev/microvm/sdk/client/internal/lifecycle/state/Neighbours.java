@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 
 /** The Clusters and MicrovmClusters that the caller may see, in any namespace. */
 public record Neighbours(List<CapiObject> clusters, List<CapiObject> infrastructures) {
-    /** Reads none for a cluster that exists and gains no host: its endpoint is fixed, and it has heard of every drain. */
+    /**
+     * Reads the neighbours, unless the cluster exists and gains no host. In that case its endpoint is fixed, and it
+     * already records every drain.
+     */
     public static Neighbours readIfNeeded(ClusterSite site, Optional<CapiObject> cluster, List<CapiObject> given) {
         boolean isKnown = cluster.isPresent()
                 && hostsOf(site.list(Kind.MICROVM_CLUSTER, cluster).stream().map(CapiObject::new))
@@ -39,7 +42,10 @@ public record Neighbours(List<CapiObject> clusters, List<CapiObject> infrastruct
                 site.visible().list(Kind.MICROVM_CLUSTER, site.layout()));
     }
 
-    /** Returns the endpoint of each cluster that has one, by {@code namespace/name}. A new Cluster has yet to copy it. */
+    /**
+     * Returns the endpoint of each cluster that has one, by {@code namespace/name}. For a new Cluster it comes from the
+     * MicrovmCluster, since it has not been copied yet.
+     */
     public SortedMap<String, Endpoint> endpoints() {
         Map<ObjectKey, CapiObject> byKey =
                 infrastructures.stream().collect(Collectors.toMap(ObjectKey::of, Function.identity()));
@@ -55,7 +61,7 @@ public record Neighbours(List<CapiObject> clusters, List<CapiObject> infrastruct
         return endpoints;
     }
 
-    /** Returns a MicrovmCluster with a note of those of its hosts that other clusters have drained. */
+    /** Returns the MicrovmCluster with its hosts marked as drained wherever another cluster has drained them. */
     public CapiObject withDrainedHosts(CapiObject infrastructure) {
         Set<String> drained = infrastructures.stream()
                 .filter(other -> !ObjectKey.of(other).equals(ObjectKey.of(infrastructure)))

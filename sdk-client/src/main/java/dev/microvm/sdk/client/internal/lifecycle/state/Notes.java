@@ -11,12 +11,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * The annotations by which the writers of one cluster know of each other. They stand on the Cluster or, while that is
- * being created, on a ConfigMap.
+ * The annotations through which concurrent writers of one cluster coordinate. They are stored on the Cluster or, while
+ * that is being created, on a placeholder ConfigMap.
  *
- * @param turn names the call that may write now, and is empty between calls
- * @param turnObjects what that call, or an unfinished one before it, may be about to write
- * @param inventory what the latest apply wants, apart from templates; empty if release 0.1.0 made that apply
+ * @param turn the name of the call that may write now, or empty between calls
+ * @param turnObjects the objects that this call, or an unfinished one before it, may be about to write
+ * @param inventory the objects that the latest apply wants, apart from templates. It is empty if release 0.1.0 made
+ *     that apply
  */
 public record Notes(String turn, List<ObjectKey> turnObjects, List<ObjectKey> inventory, Pending pending) {
     /** An annotation that is added and at once removed, only to give an object a new resource version. */
@@ -43,7 +44,7 @@ public record Notes(String turn, List<ObjectKey> turnObjects, List<ObjectKey> in
                 Pending.on(holder));
     }
 
-    /** Equal calls get the same name, so they share a turn and neither is the loser. */
+    /** Returns the name of a goal's turn. Identical calls get the same name, so they share a turn and neither fails. */
     public static String turnFor(Goal goal) {
         return goal.whole()
                 ? OF_APPLY

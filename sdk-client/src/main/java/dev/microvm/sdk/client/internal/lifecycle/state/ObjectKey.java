@@ -7,9 +7,9 @@ import dev.microvm.sdk.model.internal.kubernetes.meta.ApiVersions;
 import java.util.Optional;
 
 /**
- * What identifies an object, in whichever version it is read.
+ * The identity of an object, independent of its API version.
  *
- * @param namespace empty for a kind that has none
+ * @param namespace empty for a cluster-scoped kind
  */
 public record ObjectKey(String group, String kind, String namespace, String name) {
     public static ObjectKey of(CapiObject object) {

@@ -8,12 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The marks by which one cluster knows the objects that apply wrote for it, even when the Cluster is gone. */
+/**
+ * The labels and annotation that identify the objects which apply wrote for one cluster, even when the Cluster is gone.
+ */
 public record Ownership(String namespace, String name) {
     /** The label of a namespace that apply created. */
     public static final String MADE_NAMESPACE = "microvm.dev/made-by-apply";
 
-    /** The annotation that holds an object's own name. A copy under another name has the labels, but not this. */
+    /**
+     * The annotation that holds an object's own name. A copy under another name keeps the labels, but this annotation
+     * no longer matches it.
+     */
     static final String WRITTEN_AS = "microvm.dev/written-as";
 
     /** Each cluster has a label of its own, since upstream's templates give several clusters the same add-on objects. */
@@ -22,7 +27,10 @@ public record Ownership(String namespace, String name) {
     private static final String MANAGER_PREFIX = "microvm-sdk:";
     private static final int HASH_BYTES = 8;
 
-    /** Returns the usual key of this cluster's label, and the one for other namespaces. The value is its namespace. */
+    /**
+     * Returns the usual key of this cluster's label, and the one for other namespaces. The label's value is the
+     * cluster's namespace.
+     */
     List<String> labelKeys() {
         return List.of(usualKey(), qualifiedKey());
     }
@@ -51,7 +59,8 @@ public record Ownership(String namespace, String name) {
         if (labelKeys().stream().noneMatch(key -> object.label(key).equals(namespace))) {
             return false;
         }
-        // Release 0.1.0 wrote no annotation, but kubectl leaves the field managers out of a copy.
+        // Release 0.1.0 wrote no annotation. Field managers identify the original instead, as kubectl omits them
+        // from a copy.
         return object.hasAnnotation(WRITTEN_AS)
                 ? object.annotation(WRITTEN_AS).equals(identity(object))
                 : object.fieldManagers().stream().anyMatch(manager -> manager.startsWith(MANAGER_PREFIX));
@@ -88,8 +97,9 @@ public record Ownership(String namespace, String name) {
     }
 
     /**
-     * Outside its own namespace, a cluster can meet another of its name. An object that release 0.1.0 marked there
-     * keeps that label and its field manager, which owns the fields.
+     * Tells whether the label key must include the cluster's namespace. Outside that namespace, an object may be shared
+     * with another cluster of the same name. An object that release 0.1.0 labelled there keeps that label and its field
+     * manager, which owns the fields.
      */
     private boolean needsQualifiedKey(CapiObject object, Optional<CapiObject> stored) {
         return !object.namespace().equals(namespace)
@@ -101,7 +111,10 @@ public record Ownership(String namespace, String name) {
         return LABEL_PREFIX + name;
     }
 
-    /** No cluster's name has an underscore, so this is never another's usual key. */
+    /**
+     * Returns the label key for other namespaces. Cluster names have no underscore, so it never equals another
+     * cluster's usual key.
+     */
     private String qualifiedKey() {
         return LABEL_PREFIX + "x_" + ContentHash.of(namespace + "/" + name, HASH_BYTES);
     }

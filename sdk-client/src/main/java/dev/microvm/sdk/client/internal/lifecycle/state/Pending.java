@@ -66,7 +66,10 @@ public record Pending(String id, List<String> steps, String encoded) {
         return !id.isEmpty();
     }
 
-    /** Returns nothing if the note is unreadable, or if a release that stores no goal has replaced the rest of it. */
+    /**
+     * Decodes the remaining work. Returns nothing if the annotation is unreadable, or if a release that stores no goal
+     * has overwritten the other annotations.
+     */
     public Optional<Rest> rest(String namespace) {
         if (!exists()) {
             return Optional.empty();
@@ -113,7 +116,7 @@ public record Pending(String id, List<String> steps, String encoded) {
                 .isPresent();
     }
 
-    /** Reads the lines for people, since release 0.1.0 stored nothing else. */
+    /** Finds a group's change in the readable lines, since release 0.1.0 stored nothing else. */
     private Optional<String> stepFor(Group group) {
         String object = " " + group.owner().kind() + " " + group.owner().name() + ":";
         return steps.stream().filter(step -> (step + ":").contains(object)).findFirst();

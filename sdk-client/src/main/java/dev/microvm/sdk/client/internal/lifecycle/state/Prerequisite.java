@@ -9,11 +9,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Something that must be so before a write is safe. The planner defers a write by these, and a wait knows by the same
- * when to take the next step.
+ * A condition that must hold before a write is safe. The planner uses these to defer a write, and a wait uses the same
+ * ones to know when to take the next step.
  */
 public record Prerequisite(Type type, String subject) {
-    /** What is asked of the subject. The names are stored in clusters. */
+    /** What is asked of the subject. The constants' names are stored in clusters, so they must not change. */
     public enum Type {
         /** The control plane and all its machines have this version. */
         CONTROL_PLANE_AT,

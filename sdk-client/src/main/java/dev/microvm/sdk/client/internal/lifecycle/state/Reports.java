@@ -76,7 +76,8 @@ public final class Reports {
         if (snapshot.machines().stream().anyMatch(Reports::isBroken)) {
             return ClusterPhase.DEGRADED;
         }
-        // Nothing records that a cluster once ran. But a group whose spec never changed is on its way up, or mending.
+        // Nothing records that a cluster once ran. But a group whose spec never changed is starting or
+        // recovering, not scaling.
         boolean changed = moving.stream()
                 .allMatch(
                         group -> group.owner().generation() > 1 || group.owner().isDeleting());
@@ -183,7 +184,7 @@ public final class Reports {
         return member.hasFailed() ? "Failed" : text(member.machine().phase()).orElse("Pending");
     }
 
-    /** The server's clock may be ahead of this one. */
+    /** Returns an object's age. It is never negative, even if the server's clock is ahead of the local one. */
     private static Duration age(CapiObject object, Instant now) {
         return Timestamps.parse(object.tree().string("metadata", "creationTimestamp"))
                 .filter(now::isAfter)

@@ -25,11 +25,14 @@ import java.util.stream.Stream;
 
 /** Does the reads of an apply, an upgrade or a deletion. */
 public record StateReader(ClusterSite site) {
-    /** Their lists are not needed for an apply, which never removes them and has no right to list templates. */
+    /** The kinds that an apply never prunes, and so need not list. It has no permission to list templates. */
     public static final Set<Kind> NEVER_PRUNED =
             Set.of(Kind.MICROVM_TEMPLATE, Kind.CONFIG_TEMPLATE, Kind.CONTROL_PLANE, Kind.MICROVM_CLUSTER);
 
-    /** Reads what a goal needs beyond the snapshot. The Cluster was read first, so its notes are the oldest fact. */
+    /**
+     * Reads what a goal needs beyond the snapshot. The Cluster was read first, so nothing in the state is older than
+     * its notes.
+     */
     public ClusterState read(ClusterSnapshot snapshot, Goal goal) {
         Map<ObjectKey, CapiObject> known = new HashMap<>();
         Stream.of(
@@ -84,7 +87,7 @@ public record StateReader(ClusterSite site) {
                             pool -> site.find(Kind.CONFIG_TEMPLATE, pool.owner().kubeadmConfigName())
                                     .ifPresent(template -> stored.put(ObjectKey.of(template), template)));
         } catch (ForbiddenException e) {
-            // An upgrade does not need this right. Without it, only the control plane's arguments are checked.
+            // An upgrade does not need this permission. Without it, only the control plane's arguments are checked.
         }
     }
 
@@ -99,7 +102,7 @@ public record StateReader(ClusterSite site) {
                 : List.of();
     }
 
-    /** Returns the state with those of these objects that it lacks and that exist. */
+    /** Reads any of these objects that the state lacks, and returns the state with those that exist. */
     public ClusterState alsoRead(ClusterState state, List<ObjectKey> keys) {
         Map<ObjectKey, CapiObject> stored = new HashMap<>(state.stored());
         keys.stream()
@@ -115,7 +118,7 @@ public record StateReader(ClusterSite site) {
                 state.namespaceMissing());
     }
 
-    /** Returns the objects that the goal does not give and that planning compares it with, each with its version. */
+    /** Returns the objects outside the goal that the planner compares it with, each with its API version. */
     private Map<ObjectKey, String> related(ClusterSnapshot snapshot, Goal goal) {
         Map<ObjectKey, String> related = new LinkedHashMap<>();
         BiConsumer<Kind, String> add = (kind, name) -> related.put(
@@ -149,7 +152,7 @@ public record StateReader(ClusterSite site) {
             find(key).ifPresent(namespace -> stored.put(key, namespace));
             return !stored.containsKey(key);
         } catch (ForbiddenException e) {
-            // A caller who is confined to a namespace was given one that exists.
+            // A caller who is confined to one namespace can be assumed to have an existing one.
             return false;
         }
     }
@@ -190,7 +193,7 @@ public record StateReader(ClusterSite site) {
                 .toList();
     }
 
-    /** Lists, and takes a kind that the server lacks to have no objects. */
+    /** Lists objects. A kind that the server lacks counts as having none. */
     public static List<CapiObject> list(Resources<Unstructured> resources) {
         try {
             return resources.list().stream().map(CapiObject::of).toList();
@@ -242,7 +245,7 @@ public record StateReader(ClusterSite site) {
         return site.api().resources(type).inNamespace(namespace.isEmpty() ? site.namespace() : namespace);
     }
 
-    /** Asks the server only about kinds that the SDK does not know. */
+    /** Finds a type, and asks the server only about kinds that the SDK does not know. */
     private Optional<ResourceType<Unstructured>> findType(String apiVersion, String kind) {
         return Stream.of(ResourceTypes.NAMESPACE, ResourceTypes.SECRET, ResourceTypes.CONFIG_MAP)
                 .filter(type ->

@@ -46,7 +46,10 @@ public final class StatusReader {
         return cluster.infrastructureKind().equals(Kind.MICROVM_CLUSTER.kind());
     }
 
-    /** Reads the health checks and does not watch them: they matter only beside a failed machine, and no call needs the right. */
+    /**
+     * Reads a snapshot from a source of objects. Health checks are listed and not watched, because they matter only
+     * when a machine has failed and no call requires permission to read them.
+     */
     public ClusterSnapshot read(ClusterSite site, Function<Selection, List<Tree>> source) {
         return read(site, source, site::list);
     }

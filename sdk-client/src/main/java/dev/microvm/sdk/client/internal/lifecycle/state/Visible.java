@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads across namespaces, as far as the caller may. No call needs that right. */
+/** Reads across namespaces, as far as the caller is allowed to. No call requires that permission. */
 public record Visible(Api api, String home) {
-    /** Lists in all namespaces or, without that right, in each that the caller can name and may read. */
+    /** Lists in all namespaces or, without that permission, in each that the caller can name and may read. */
     public List<CapiObject> list(Scope scope) {
         return listIfAllowed(scope.in(""))
                 .orElseGet(() -> namespaces().stream()
@@ -35,7 +35,7 @@ public record Visible(Api api, String home) {
         List<String> allowed = namespaces().stream()
                 .filter(namespace -> listIfAllowed(clusters.in(namespace)).isPresent())
                 .toList();
-        // With none, the next read tells the caller which right is missing.
+        // If none is allowed, the next read fails and tells the caller which permission is missing.
         return allowed.isEmpty() ? List.of(home) : allowed;
     }
 

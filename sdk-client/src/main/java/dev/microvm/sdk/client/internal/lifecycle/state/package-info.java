@@ -1,4 +1,4 @@
-/** All the reads of a cluster's life, and the notes that the SDK keeps on its objects. */
+/** Reads a cluster's state, and defines the labels and annotations that the SDK keeps on its objects. */
 @NullMarked
 package dev.microvm.sdk.client.internal.lifecycle.state;
 

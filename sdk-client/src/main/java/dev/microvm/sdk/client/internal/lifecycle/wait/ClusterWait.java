@@ -41,7 +41,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One wait for a cluster, with the writes that fall due on the way, under one deadline. */
+/** One wait for a cluster, including any writes that become due during it, under one deadline. */
 public final class ClusterWait {
     /**
      * A wait that has yet to begin.
@@ -69,13 +69,13 @@ public final class ClusterWait {
     private @Nullable ClusterSite site;
     private volatile @Nullable ClusterStatus latest;
 
-    /** What the wait was last held up by, besides the machines. */
+    /** What last blocked the wait, apart from the machines. */
     private volatile String detail = "";
 
     /** The Cluster's UID when the wait began. A new UID means that the name was reused. */
     private @Nullable String uid;
 
-    /** What the deletion has asked to go, and finalizers hold. */
+    /** The objects that have been deleted but are still held by finalizers. */
     private List<CapiObject> lingering = List.of();
 
     /**
@@ -143,7 +143,10 @@ public final class ClusterWait {
         }
     }
 
-    /** A failed machine does not end the wait while a step that this wait will take is to delete it or change its pool. */
+    /**
+     * Throws if the cluster is gone or a machine has failed. A failed machine does not end the wait if a step that this
+     * wait will take deletes it or changes its pool.
+     */
     private void requireAlive(ClusterSnapshot snapshot, Pending pending) {
         if (uid == null) {
             throw site().absent();
@@ -199,7 +202,7 @@ public final class ClusterWait {
                 .anyMatch(found -> new CapiObject(found).uid().equals(object.uid()));
     }
 
-    /** Releases the machines whose turn to go has come, and tells whether there were any. */
+    /** Releases the machines whose release is now due, and tells whether there were any. */
     private boolean releaseMachines(ClusterSnapshot snapshot) {
         List<CapiObject> due = releases.get().dueIn(snapshot);
         if (!due.isEmpty()) {
@@ -260,7 +263,7 @@ public final class ClusterWait {
             return Optional.of(Diagnostician.diagnose(
                     site().api(), this::site, () -> Validators.forInstalledProvider(site().api())));
         } catch (MicrovmException e) {
-            // The timeout is what the caller must hear of.
+            // The diagnosis failed, but the caller needs to see the timeout.
             return Optional.empty();
         }
     }

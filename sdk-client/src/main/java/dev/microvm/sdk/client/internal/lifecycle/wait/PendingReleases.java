@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The MicrovmMachines that a release has left for the waits to come, by UID.
+ * The UIDs of the MicrovmMachines that {@code releaseMachinesWithoutMicrovm} has left for later waits to release.
  *
- * <p>A sound machine that is deleted during its create looks like a refused one. So of those that were yet to be tried,
- * only the outdated count: a rollout deletes them before their create or long after it, when their successors run.
+ * <p>A healthy machine that is deleted during its create looks like a refused one. So a machine whose create had not
+ * been attempted is released only if it is outdated: a rollout deletes such a machine either before its create or long
+ * after it, once its replacement is running.
  *
- * @param withoutMicrovm those that had no provider id at the release
- * @param attempted those of them whose create had been tried
+ * @param withoutMicrovm the machines that had no provider id at the time of the call
+ * @param attempted those of them whose create had been attempted
  */
 public record PendingReleases(Set<String> withoutMicrovm, Set<String> attempted) {
     public static final PendingReleases NONE = new PendingReleases(Set.of(), Set.of());
@@ -32,7 +33,7 @@ public record PendingReleases(Set<String> withoutMicrovm, Set<String> attempted)
                         .collect(toUnmodifiableSet()));
     }
 
-    /** Returns those whose turn to go has come. */
+    /** Returns the MicrovmMachines that should be released now. */
     List<CapiObject> dueIn(ClusterSnapshot snapshot) {
         return snapshot.microvms().stream()
                 .filter(microvm -> withoutMicrovm.contains(microvm.uid()) && Member.hasStaleFinalizer(microvm))

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a status on to a wait's listener if it prints as another line than the one before. */
+/** Passes a status on to a wait's listener if its one-line summary differs from the previous one. */
 public final class Progress implements Consumer<ClusterStatus> {
     private final Consumer<? super ClusterStatus> listener;
     private @Nullable ClusterStatus told;
@@ -23,7 +23,10 @@ public final class Progress implements Consumer<ClusterStatus> {
         }
     }
 
-    /** Once the last old machine has gone, the counters lag for a moment, just as they do after a scale-down. */
+    /**
+     * Tells whether an apparent scaling is only the end of an upgrade. Once the last old machine has gone, the counters
+     * lag for a moment, just as they do after a scale-down.
+     */
     private static boolean isTailOfUpgrade(ClusterStatus before, ClusterStatus now) {
         return before.phase().equals(ClusterPhase.UPGRADING)
                 && now.phase().equals(ClusterPhase.SCALING)

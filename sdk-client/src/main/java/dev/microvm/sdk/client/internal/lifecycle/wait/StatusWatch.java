@@ -71,7 +71,7 @@ public final class StatusWatch implements Watch {
     }
 
     private void load() {
-        // Reading any cluster starts the feeds that all need, so that a missing right shows now.
+        // Reading any cluster starts the feeds that every cluster needs, so a missing permission fails now.
         reader.read(
                 new ClusterSite(api, layout, namespace, "any"),
                 selection -> feed(selection).objects("any"));
@@ -102,7 +102,7 @@ public final class StatusWatch implements Watch {
     private void report(String key) {
         due.remove(key);
         String[] parts = key.split("/", 2);
-        // Objects without a cluster's name make a group too.
+        // Objects that name no cluster also form a group, which is skipped.
         if (!Names.labelValue(parts[1]).isEmpty() || parts[1].isEmpty()) {
             return;
         }
@@ -155,7 +155,7 @@ public final class StatusWatch implements Watch {
 
     /** The objects of one kind. */
     private final class Feed implements SharedWatch.Follower {
-        /** The cluster of each control plane, whose name is its own. */
+        /** Maps each control plane's key to its cluster's key, since their names may differ. */
         private final Map<String, String> clusters = new ConcurrentHashMap<>();
 
         private final SharedWatch watch;
