@@ -29,10 +29,7 @@ abstract class AbstractMachineCounts {
         return 0;
     }
 
-    /**
-     * Returns how many running machines have a Node that is Ready. It is 0 while the cluster's API server is
-     * unreachable.
-     */
+    /** Returns how many running machines have a Ready Node. It is 0 while the cluster's API server is unreachable. */
     @Value.Default
     public int ready() {
         return 0;

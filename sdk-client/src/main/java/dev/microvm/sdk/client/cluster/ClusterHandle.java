@@ -67,8 +67,8 @@ public interface ClusterHandle {
     Plan lastStep();
 
     /**
-     * Waits until the control plane and every pool have exactly the desired machines, each up to date and with its
-     * Node.
+     * Waits until the control plane and every pool have exactly the desired machines, and each of them is up to date
+     * and has its Node.
      *
      * <p>It ignores any status from before the latest change, and keeps waiting through outages. If an apply or upgrade
      * through this handle deferred steps, the wait takes them as they become safe, unless a different apply has run
@@ -136,8 +136,7 @@ public interface ClusterHandle {
      * Each gets a copy of its machine template with the new root image.
      *
      * <p>While the plan {@linkplain Plan#hasMoreSteps() has more steps}, call this again or wait on this handle. If the
-     * cluster has a blueprint, prefer to change and apply that. After this call, applying the old blueprint would be a
-     * downgrade.
+     * cluster has a blueprint, prefer to change and apply that. The old blueprint becomes a downgrade.
      *
      * @throws InvalidException if it is a downgrade, skips a minor version, or keeps the old version's root image
      * @throws ConflictException if the cluster is being deleted, an apply is under way or was interrupted, or a later
@@ -255,8 +254,7 @@ public interface ClusterHandle {
     }
 
     /**
-     * Unblocks the deletion of machines that never got a microVM. The provider never removes its finalizer from such
-     * machines.
+     * Unblocks the deletion of machines that never got a microVM. The provider never removes their finalizers.
      *
      * <p>This removes the provider's finalizer from each MicrovmMachine that is being deleted and has no provider id,
      * and from no other. A machine looks the same if its host created the microVM but the response was lost, so check
@@ -264,8 +262,8 @@ public interface ClusterHandle {
      *
      * <p>Cluster API deletes machines a few at a time. A wait on this handle releases the remaining ones as they are
      * deleted, if they still have no provider id. That covers machines whose create had been attempted before this
-     * call, and machines not yet attempted that a rollout replaces. Without such a wait, call this again from time to
-     * time.
+     * call, and machines not yet attempted that a rollout replaces. If you do not wait on this handle, call this again
+     * from time to time.
      *
      * @return the names of the machines that this call released immediately
      */

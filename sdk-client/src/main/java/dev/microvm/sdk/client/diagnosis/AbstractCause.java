@@ -20,19 +20,13 @@ abstract class AbstractCause {
     /** Returns the category of this cause. */
     public abstract CauseCode code();
 
-    /**
-     * Tells whether someone has to intervene. If not, the cluster is only waiting, and has not waited longer than
-     * usual.
-     */
+    /** Tells whether someone has to intervene. If not, this is a wait that is still within its usual time. */
     public abstract boolean stuck();
 
     /** Returns the problem in one sentence. */
     public abstract String summary();
 
-    /**
-     * Returns the observations behind this cause. Each names the object that it is about, and none contains a Secret's
-     * value.
-     */
+    /** Returns the observations behind this cause. Each names its object, and none contains a Secret's value. */
     public abstract List<String> evidence();
 
     /** Returns how to fix the problem, or what to do if the wait does not end. */

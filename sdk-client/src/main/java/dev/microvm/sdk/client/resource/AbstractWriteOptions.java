@@ -9,8 +9,7 @@ import org.immutables.value.Value;
 @Value.Immutable(singleton = true)
 abstract class AbstractWriteOptions {
     /**
-     * Tells whether this is a dry run, in which the server checks the write and answers as if it had stored it. Off by
-     * default.
+     * Tells whether the server only checks the write and answers as if it had stored it (a dry run). Off by default.
      */
     @Value.Default
     public boolean dryRun() {

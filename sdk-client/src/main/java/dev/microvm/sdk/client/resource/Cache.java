@@ -49,10 +49,7 @@ public interface Cache<T extends Resource> extends AutoCloseable {
      */
     Watch subscribe(Consumer<? super WatchEvent<T>> listener);
 
-    /**
-     * Returns the error that is keeping the cache from updating, if there is one. The cache keeps its content and keeps
-     * retrying.
-     */
+    /** Returns the error that keeps the cache from updating, if any. The cache keeps its content and keeps retrying. */
     Optional<MicrovmException> failure();
 
     /** Stops watching the server. The content stays readable. */

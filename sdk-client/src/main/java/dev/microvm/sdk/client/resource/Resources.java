@@ -124,8 +124,8 @@ public interface Resources<T extends Resource> {
     /**
      * Reads the named object, changes it and writes it back. Nothing is written if nothing changed.
      *
-     * <p>If another writer gets there first, {@code change} runs again on the newer object, so it should have no side
-     * effects.
+     * <p>If another writer gets there first, {@code change} runs again on the newer object, so that function should
+     * have no side effects.
      *
      * @throws NotFoundException if no object has this name
      * @throws ConflictException if other writers won every attempt for as long as the client's request timeout
@@ -186,8 +186,8 @@ public interface Resources<T extends Resource> {
     boolean delete(String name, DeleteOptions options);
 
     /**
-     * Calls a listener with an added event for every existing object, and then with every change, until the watch is
-     * closed.
+     * Calls a listener with an added event for every existing object. It then reports every change to the listener
+     * until the watch is closed.
      *
      * <p>Returns once the existing objects are delivered. See {@link Watch} for threading and error handling.
      */

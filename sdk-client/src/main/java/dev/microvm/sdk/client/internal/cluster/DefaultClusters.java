@@ -212,10 +212,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         return finding.layer().equals(Layer.GUEST);
     }
 
-    /**
-     * Throws for guest configuration errors that the change would introduce, and allows those that the cluster already
-     * has.
-     */
+    /** Throws for guest configuration errors that the change would introduce, and allows existing ones. */
     private static void requireNoNewMistake(
             ClusterSite site, Manifests manifests, List<Finding> findings, Validator judge) {
         Set<String> errors = judge.validateUpdate(site.read().written(site::find), manifests).errors().stream()

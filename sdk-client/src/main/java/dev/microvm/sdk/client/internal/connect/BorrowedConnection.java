@@ -42,10 +42,7 @@ final class BorrowedConnection implements Connection {
         return new Session(api.getBasePath(), known.ours(), this::request);
     }
 
-    /**
-     * Builds the request through the official client, which is the only way to get its static token and default
-     * headers.
-     */
+    /** Builds the request through the official client, which alone can add its static token and default headers. */
     private Request.Builder request(String path, Map<String, String> query) {
         List<Pair> pairs = new ArrayList<>();
         query.forEach((name, value) -> pairs.add(new Pair(name, value)));

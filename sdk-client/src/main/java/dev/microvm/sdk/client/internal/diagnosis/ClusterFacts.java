@@ -157,10 +157,7 @@ final class ClusterFacts {
                 .map(binding -> Tree.from(binding.toTree()));
     }
 
-    /**
-     * Returns the ClusterResourceSetBinding, which records the applied add-ons. It is empty if it is missing or
-     * unreadable.
-     */
+    /** Returns the ClusterResourceSetBinding that records the applied add-ons, or an empty tree if none can be read. */
     Tree resourceSetBinding() {
         return inquiry.ifAllowed("ClusterResourceSetBindings in " + site.namespace(), this::findBinding)
                 .flatMap(Function.identity())

@@ -35,10 +35,7 @@ public final class Inquiry {
         return api;
     }
 
-    /**
-     * Returns the result of a read. If the read is forbidden, it returns nothing and records {@code what} as not
-     * checked.
-     */
+    /** Returns the result of a read or, if it is forbidden, returns nothing and records {@code what} as not checked. */
     public <T> Optional<T> ifAllowed(String what, Supplier<T> read) {
         try {
             return Optional.of(read.get());

@@ -144,10 +144,7 @@ record NodeCauses(Inquiry inquiry, ClusterFacts facts) {
                 USUAL_CNI_START);
     }
 
-    /**
-     * Tells whether a Node may be missing a CNI. A kubelet that is silent, or gives another reason, does not suggest
-     * that.
-     */
+    /** Tells whether a Node may lack a CNI. A kubelet that is silent or gives another reason does not suggest that. */
     private static boolean mayLackCni(Member member) {
         String why = member.view().kubeletMessage();
         return member.view().nodeReportsNotReady()

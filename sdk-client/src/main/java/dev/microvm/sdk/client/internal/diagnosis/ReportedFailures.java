@@ -25,10 +25,7 @@ final class ReportedFailures {
     private static final Pattern SUMMARY = Pattern.compile(
             "(Bootstrap|BootstrapConfig|Infrastructure|ControlPlane|MachineSet|.*Machines)?Ready|(ControlPlane|Workers)?Available");
 
-    /**
-     * The condition types for which False is a problem. For others, such as {@code Paused} or {@code ScalingUp}, it is
-     * not.
-     */
+    /** The condition types for which False is a problem, unlike {@code Paused} or {@code ScalingUp}. */
     private static final Pattern GOOD_IF_TRUE =
             Pattern.compile(".*(Healthy|Available|Succeeded|Allowed|Reconciled|Remediated)");
 
@@ -154,10 +151,7 @@ final class ReportedFailures {
                         && GOOD_IF_TRUE.matcher(condition.type()).matches());
     }
 
-    /**
-     * Tells whether an inspection failed. A wait has the same status and reason, so only the message distinguishes
-     * them.
-     */
+    /** Tells whether an inspection failed. A wait has the same status and reason, so only the message differs. */
     private static boolean hasFailedToInspect(Condition condition) {
         return !condition.isTrue() && condition.message().contains("Failed to");
     }

@@ -37,10 +37,7 @@ public final class ServerCauses {
         return crds(inquiry, layout, () -> true);
     }
 
-    /**
-     * Reports and returns the missing kinds for one cluster. It needs kubeadm's kinds unless it has another control
-     * plane.
-     */
+    /** Reports and returns one cluster's missing kinds. It needs kubeadm's unless it has another control plane. */
     static List<Kind> crds(Inquiry inquiry, ClusterSite site) {
         return crds(
                 inquiry,

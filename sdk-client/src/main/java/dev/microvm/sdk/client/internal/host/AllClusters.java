@@ -61,10 +61,7 @@ record AllClusters(Api api, Layout layout, List<String> namespaces) {
                 .flatMap(kind -> namespaces.stream().map(namespace -> Scope.of(kind.type(layout), namespace)));
     }
 
-    /**
-     * Groups objects into clusters. A cluster whose Cluster object is gone is included while it still has a
-     * MicrovmMachine.
-     */
+    /** Groups objects into clusters. One whose Cluster is gone is included while it still has a MicrovmMachine. */
     private static List<ClusterSnapshot> assemble(Stream<Tree> trees) {
         List<CapiObject> objects = trees.map(CapiObject::new).toList();
         Map<List<String>, String> referrers = new HashMap<>();

@@ -224,10 +224,7 @@ final class DefaultEvacuation implements Evacuation {
             return wrote;
         }
 
-        /**
-         * Confirms with a fresh read that the evacuation is over, since the watches of different kinds are not
-         * synchronized.
-         */
+        /** Confirms the end with a fresh read, since the watches of different kinds are not synchronized. */
         private Optional<EvacuationStatus> confirmedEnd() {
             EvacuationStatus status = status();
             if (status.waiting().isEmpty() && !status.done()) {

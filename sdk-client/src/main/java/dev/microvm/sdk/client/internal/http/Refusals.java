@@ -32,10 +32,7 @@ public final class Refusals {
     private static final Pattern QUOTED_OBJECT =
             Pattern.compile("Invalid value: \"(?:\\{|map\\[)(?:[^\"\\\\]++|\\\\.)*+\": ");
 
-    /**
-     * Matches server-side apply's errors for a value of the wrong type or encoding. The status is 500, but nothing is
-     * stored.
-     */
+    /** Matches server-side apply's errors for a wrong type or encoding. The status is 500, but nothing is stored. */
     private static final Pattern UNREADABLE_APPLY = Pattern.compile(
             "^failed to (?:create typed patch object|convert (?:new|merged) object|convert to unversioned)|illegal base64 data");
 

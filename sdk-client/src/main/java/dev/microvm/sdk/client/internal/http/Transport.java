@@ -100,10 +100,7 @@ public final class Transport implements AutoCloseable {
         return send(request, failure -> false);
     }
 
-    /**
-     * Sends a request, and returns nothing if it fails in an {@code expected} way. The call listener sees that as a
-     * success.
-     */
+    /** Sends a request, and returns nothing on an {@code expected} failure, which the call listener sees as success. */
     public Optional<Tree> sendOrEmpty(Request request, Predicate<MicrovmException> expected) {
         try {
             return Optional.of(send(request, expected));

@@ -4,10 +4,7 @@ import dev.microvm.sdk.client.internal.http.Scope;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 
-/**
- * A way to sort the objects of a namespace into named groups, so that a change wakes only the waits that follow its
- * group.
- */
+/** Sorts the objects of a namespace into named groups, so that a change wakes only the waits on its group. */
 public interface Grouping {
     String groupOf(Tree object);
 

@@ -72,10 +72,7 @@ public final class Informers implements AutoCloseable {
         return mailbox;
     }
 
-    /**
-     * Notifies a follower of changes to a selection until it is released. Returns nothing if the follower must poll
-     * instead.
-     */
+    /** Notifies a follower of changes to a selection until it is released. Returns nothing if it must poll instead. */
     public synchronized Optional<SharedWatch> follow(Selection selection, SharedWatch.Follower follower) {
         requireOpen();
         Optional<SharedWatch> watch = whatToWatch(selection).map(all -> shared.computeIfAbsent(all, this::start));

@@ -24,9 +24,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One wait. It runs a check now and after each change to what the check has looked at, until that gives an answer. A check
- * does not block for longer than its requests take, so {@link #submit} needs no thread between checks. Outages are waited
- * out.
+ * One wait. It runs a check now and after each change to what the check has looked at, until that gives an answer. A
+ * check does not block for longer than its requests take, so {@link #submit} needs no thread between checks. The wait
+ * continues through outages.
  */
 public final class Waiter {
     /** What is waited for. One thread at a time runs it. */

@@ -28,10 +28,7 @@ import java.util.function.Predicate;
  * MicrovmCluster and the credentials, and only the Cluster has a finalizer to protect it.
  */
 public final class Deletion {
-    /**
-     * Thrown when a new cluster of this name exists or is being created. The remaining objects now belong to that
-     * cluster.
-     */
+    /** Thrown when a new cluster of this name exists or is being created, and now owns the remaining objects. */
     public static final class NameReused extends ConflictException {
         private static final long serialVersionUID = 1;
 

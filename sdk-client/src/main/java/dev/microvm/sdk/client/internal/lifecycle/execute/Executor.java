@@ -214,10 +214,7 @@ public final class Executor {
         }
     }
 
-    /**
-     * Records a change before it is sent. If its response is lost, the next plan could not tell it from another
-     * writer's.
-     */
+    /** Records a change before it is sent, since one whose response is lost looks like another writer's. */
     private void note(CapiObject object, Change change) {
         made.putIfAbsent(ObjectKey.of(object), change);
     }

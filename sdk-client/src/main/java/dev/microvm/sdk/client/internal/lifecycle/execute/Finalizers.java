@@ -65,10 +65,7 @@ public final class Finalizers {
         return released;
     }
 
-    /**
-     * Removes the provider's finalizer from a MicrovmMachine that is being deleted, whether or not its microVM still
-     * exists.
-     */
+    /** Removes the provider's finalizer from a MicrovmMachine that is being deleted, even if its microVM exists. */
     public static void abandon(ClusterSite site, CapiObject microvm) {
         release(
                 site.resources(Kind.MICROVM_MACHINE),

@@ -42,8 +42,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A call takes the turn by recording its name and the objects that it will write in the cluster's {@link Notes}, and
  * clears them when it is done. It does not wait for an earlier call, which may have crashed. Instead it replaces that
  * call's notes and fences it out, by giving each object listed there a new resource version. The earlier call checks
- * the notes between reading an object and writing it, so it either sees that it has lost the turn or fails its write's
- * precondition.
+ * the notes between reading an object and writing it, so either it sees that it has lost the turn or its write fails on
+ * the precondition.
  */
 final class Turn {
     /**
@@ -195,10 +195,7 @@ final class Turn {
         return created;
     }
 
-    /**
-     * Gives an object a new resource version without changing its content, and tells whether the state must be read
-     * again.
-     */
+    /** Gives an object a new resource version and changes nothing else. Tells whether the state may now be stale. */
     private boolean touch(ObjectKey key) {
         try {
             Optional<Resources<Unstructured>> resources = reader.resources(key);

@@ -116,10 +116,7 @@ public record AppliedFields(Tree fields) {
                 .toList();
     }
 
-    /**
-     * Tells whether an item may have this key. A key field that the item omits gets the server's default, so it may
-     * match.
-     */
+    /** Tells whether an item may have this key. A key field that the item omits gets the server's default. */
     private static boolean mayHaveKey(@Nullable Object item, Tree key) {
         return item instanceof Tree tree
                 && key.keySet().stream()

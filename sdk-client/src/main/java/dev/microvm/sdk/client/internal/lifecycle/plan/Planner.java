@@ -112,16 +112,13 @@ public final class Planner {
         rollout.ifPresent(machines -> planMachines(machines, prerequisites));
     }
 
-    /**
-     * Counts the machines that a group's write replaces or deletes, and plans to delete those that its controller would
-     * not.
-     */
+    /** Counts the machines that a group's write removes, and plans to delete those that its controller would not. */
     private void planMachines(Rollout rollout, List<Prerequisite> ofWrite) {
         ObjectKey key = ObjectKey.of(rollout.after());
         boolean ofControlPlane = key.isControlPlane();
         List<Member> neverStarted = ofControlPlane ? NeverStartedMachines.in(state, rollout, hosts, goal) : List.of();
         for (Member member : neverStarted) {
-            // Deleting it creates a new machine, unless its microVM was refused. That waits until the
+            // Deleting it leads to a new machine. A refused machine, though, is not replaced until the
             // caller releases it.
             boolean awaitsRelease =
                     member.microvm().filter(Member::createWasAttempted).isPresent();

@@ -39,10 +39,7 @@ final class StoredSettings {
         return desired.with(object.tree());
     }
 
-    /**
-     * Tells whether to keep the stored size, because an autoscaler manages it or a scale came after this change was
-     * deferred.
-     */
+    /** Tells whether to keep the stored size, which an autoscaler or a scale since the change was deferred has set. */
     private static boolean keepsSize(Desired desired, AppliedFields applied, Goal goal) {
         if (desired.live().isEmpty() || !desired.object().has(GroupField.REPLICAS)) {
             return false;
@@ -58,8 +55,8 @@ final class StoredSettings {
 
     /**
      * Drops the rendered command that restarts kube-vip. It runs just as kubeadm restarts the kubelet, and the endpoint
-     * can then drop minutes later. A control plane that has it keeps it, since any change to the kubeadm spec replaces
-     * machines.
+     * can then drop minutes later. A control plane that has it keeps it, since any change to its kubeadm spec would
+     * replace all its machines.
      */
     private static CapiObject withoutKubeVipRestart(CapiObject object, Optional<CapiObject> stored) {
         List<String> commands = object.strings(KubeadmField.POST_COMMANDS);

@@ -57,10 +57,7 @@ final class TemplateReuse {
         return desired.with(owner.tree());
     }
 
-    /**
-     * Returns the first template in use that has the same content as the desired one, unless it is the desired one
-     * itself.
-     */
+    /** Returns the first template in use with the desired template's content, unless it is that template itself. */
     private Optional<String> equalTo(Kind kind, String wantedName, List<String> inUse) {
         ObjectKey wanted = ObjectKey.of(kind, state.snapshot().namespace(), wantedName);
         CapiObject content = given.get(wanted);

@@ -100,10 +100,7 @@ public final class Upgrades {
                 .toList());
     }
 
-    /**
-     * Throws unless a new upgrade is valid for the cluster. Later steps skip this check, since a pool may have been
-     * deleted.
-     */
+    /** Throws unless a new upgrade is valid for the cluster. Later steps skip this, since a pool may be gone. */
     public static void requireUsable(Upgrade upgrade, ClusterSnapshot snapshot) {
         if (KubernetesVersion.parse(upgrade.kubernetesVersion()).isEmpty()) {
             String why = "\"" + upgrade.kubernetesVersion() + "\" is not a version such as v1.34.1";

@@ -44,10 +44,7 @@ final class VersionRules {
         });
     }
 
-    /**
-     * Warns of a kept root image whose tag names no version. That is not an error, since the tag may now point to a new
-     * image.
-     */
+    /** Warns of a kept root image whose tag names no version. That is no error, since the tag may have been moved. */
     static Stream<String> warnings(ClusterState state, List<Desired> objects) {
         return changed(objects)
                 .flatMap(desired -> keptImage(desired, state, objects).stream()
@@ -56,10 +53,7 @@ final class VersionRules {
                                 + desired.object().version() + ", but " + whyImageMatters(machine)));
     }
 
-    /**
-     * Returns what must hold before a group changes version. The control plane goes first, and the pools once it has
-     * settled.
-     */
+    /** Returns what must hold before a group changes version. The control plane goes first and must settle. */
     static Stream<Prerequisite> before(Desired group, ClusterState state, List<Desired> objects) {
         // A control plane that has yet to start begins anew at the new version, and so may its pools.
         Optional<Group> controlPlane = state.snapshot()

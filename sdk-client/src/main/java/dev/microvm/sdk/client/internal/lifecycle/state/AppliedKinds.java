@@ -15,10 +15,7 @@ import java.util.stream.Stream;
  * before those objects and deleted after them, and most clusters need none.
  */
 public record AppliedKinds(List<Place> places) {
-    /**
-     * A kind and a namespace. The namespace is empty for a cluster-scoped kind, except that for a Namespace it is its
-     * name.
-     */
+    /** A kind and a namespace. The namespace is empty for a cluster-scoped kind, but a Namespace gives its own name. */
     public record Place(String apiVersion, String kind, String namespace) {}
 
     /** The kinds that are always searched, in the order in which they are written. */
@@ -46,10 +43,7 @@ public record AppliedKinds(List<Place> places) {
                 .toList());
     }
 
-    /**
-     * Returns the ConfigMap that these objects need, if any. It keeps every earlier place, since objects may be left
-     * there.
-     */
+    /** Returns the ConfigMap that these objects need, if any. It keeps earlier places, where objects may remain. */
     public Optional<CapiObject> covering(List<CapiObject> objects, ObjectKey key) {
         Stream<Place> needed = objects.stream().flatMap(object -> unusualPlaceOf(object, key.namespace()).stream());
         String text = Stream.concat(places.stream(), needed)

@@ -13,10 +13,7 @@ public enum ClusterGrouping implements Grouping {
     BY_NAME,
     /** Groups by name and keeps only the metadata. It is used to wait for the deletion of an object of any kind. */
     BY_NAME_ALONE,
-    /**
-     * Groups by the cluster-name label. It is used for objects that controllers create, which have the label from the
-     * start.
-     */
+    /** Groups by the cluster-name label. It is used for objects that controllers create, which always have it. */
     BY_LABEL,
     /**
      * Groups by the cluster that an object names. It is used for objects that users write, which get the label later

@@ -11,10 +11,7 @@ import java.util.function.Supplier;
 final class ExpectedRemediations {
     private ExpectedRemediations() {}
 
-    /**
-     * Returns the members with {@link Member#willBeRemediated} set. It reads the health checks only if a machine has
-     * failed.
-     */
+    /** Returns the members with {@link Member#willBeRemediated} set. It reads the checks only if a machine failed. */
     static List<Member> noteOn(List<Member> members, Supplier<Optional<List<CapiObject>>> healthChecks) {
         if (members.stream().noneMatch(Member::hasFailed)) {
             return members;

@@ -129,10 +129,7 @@ public record Group(CapiObject owner, List<Member> members) {
                 : failed.stream().filter(member -> !member.willBeRemediated()).toList();
     }
 
-    /**
-     * Tells whether a control plane must add a machine before it removes one. It does not add one while any is
-     * unhealthy.
-     */
+    /** Tells whether a control plane must add a machine first, which it does not do while any is unhealthy. */
     private boolean mustGrowFirst() {
         return owner.is(Kind.CONTROL_PLANE) && members.size() < owner.desiredReplicas() + owner.surge();
     }

@@ -19,10 +19,10 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * The note on a Cluster that says which changes an apply or upgrade has left for later.
+ * The annotations on a Cluster that record which changes an apply or upgrade has deferred.
  *
- * @param id that of their goal, and empty when there are none
- * @param steps a line for each change, for people
+ * @param id the id of their goal, or empty if there are none
+ * @param steps a readable line for each change
  * @param encoded what any process needs to take the next step, as JSON in gzip and Base64; release 0.1.0 stored none
  */
 public record Pending(String id, List<String> steps, String encoded) {
