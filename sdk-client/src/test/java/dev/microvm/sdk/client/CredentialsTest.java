@@ -129,7 +129,7 @@ class CredentialsTest {
     }
 
     @Test
-    void podStandsInForWhatAKubeconfigLeavesOut() throws IOException {
+    void podSettingsFillInWhatAKubeconfigOmits() throws IOException {
         Map<String, String> pod = pod();
         pod.put("POD_NAMESPACE", "from-variable");
         Path file = folder.resolve("config");
@@ -176,7 +176,7 @@ class CredentialsTest {
     }
 
     @Test
-    void givenApiClientLendsItsTokenAndStaysAsItWas() {
+    void givenApiClientSuppliesItsTokenAndIsNotModified() {
         ApiClient api = new ApiClient().setBasePath(server.url().toString());
         api.setApiKeyPrefix("Bearer");
         api.setApiKey("lent");
@@ -191,7 +191,7 @@ class CredentialsTest {
     }
 
     @Test
-    void firstFileToGiveANameWinsAndPathsFollowTheirOwnFile() throws IOException {
+    void firstFileToDefineANameWinsAndPathsAreRelativeToTheirFile() throws IOException {
         Path other = Files.createDirectory(folder.resolve("other"));
         Files.writeString(other.resolve("token"), "from-other");
         Path first = Files.writeString(other.resolve("config"), "users: [{name: u, user: {tokenFile: token}}]");
@@ -207,7 +207,7 @@ class CredentialsTest {
     }
 
     @Test
-    void environmentListsSeveralFilesAndPassesOverMissingOnes() throws IOException {
+    void environmentListsSeveralFilesAndMissingOnesAreSkipped() throws IOException {
         Path choice = Files.writeString(
                 folder.resolve("choice"),
                 "current-context: d\ncontexts: [{name: d, context: {cluster: c, user: u, namespace: edge}}]");
@@ -321,7 +321,7 @@ class CredentialsTest {
         }
 
         @Test
-        void whatAPluginSaysIsPassedOnWhileItWaits() throws Exception {
+        void pluginStderrIsForwardedWhileThePluginRuns() throws Exception {
             Path pipe = folder.resolve("runs.pipe");
             assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
                     .isZero();

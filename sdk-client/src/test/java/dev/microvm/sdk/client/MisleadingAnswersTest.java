@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Answers that must not be taken at their word, or repeated word for word. */
+/** Tests responses that the client must not take at face value, or must not quote in full. */
 class MisleadingAnswersTest {
     private static final Unstructured A = Unstructured.of(ResourceTypes.CONFIG_MAP, "a");
     private static final DeleteOptions BY_UID = DeleteOptions.builder().uid("u").build();
@@ -67,7 +67,7 @@ class MisleadingAnswersTest {
     }
 
     @Test
-    void aDeleteByUidWhoseReplyWasLostHasDeleted() {
+    void deleteByUidSucceedsWhenItsFirstReplyIsLost() {
         server.then(DROP, ABSENT, DROP, status(409, "Conflict", "Precondition failed"), ABSENT);
 
         assertThat(maps.delete("a", BY_UID)).isTrue();
@@ -87,7 +87,7 @@ class MisleadingAnswersTest {
 
     @ParameterizedTest
     @MethodSource("gateways")
-    void aGatewaysAnswerIsAnOutage(ScriptedServer.Reply gateway) {
+    void responseFromAGatewayCountsAsAnOutage(ScriptedServer.Reply gateway) {
         server.then(reply(200, CONFIG_MAP, "Audit-Id: 1"));
         maps.get("a");
         server.otherwise(request -> gateway);
@@ -112,7 +112,7 @@ class MisleadingAnswersTest {
     }
 
     @Test
-    void anExpectedAbsenceIsNoFailure() {
+    void expectedNotFoundIsNotReportedAsAFailure() {
         server.otherwise(request -> ABSENT);
 
         assertThat(maps.find("a")).isEmpty();

@@ -86,7 +86,7 @@ class RetryTest {
     }
 
     @Test
-    void writeThatWasTurnedAwayIsRepeatedNoSoonerThanAsked() {
+    void rejectedWriteIsRetriedNoSoonerThanRetryAfter() {
         List<Long> arrivals = new CopyOnWriteArrayList<>();
         server.otherwise(request -> {
             arrivals.add(System.nanoTime());
@@ -99,7 +99,7 @@ class RetryTest {
     }
 
     @Test
-    void pauseBeyondTheRequestTimeoutIsNeitherTakenNorCutShort() {
+    void retryAfterLongerThanTheRequestTimeoutEndsTheRetries() {
         server.then(status(429, "TooManyRequests", "slow down", "Retry-After: 3600"));
 
         assertThatThrownBy(() -> maps.get("a")).isInstanceOf(UnavailableException.class);
@@ -126,7 +126,7 @@ class RetryTest {
 
     @ParameterizedTest(name = "{0} meets {1}")
     @MethodSource("unansweredWrites")
-    void unansweredWriteIsSentOnceAndSaysSo(Consumer<Resources<Unstructured>> write, ScriptedServer.Reply reply) {
+    void unansweredWriteIsSentOnceAndReportsAnUnknownOutcome(Consumer<Resources<Unstructured>> write, ScriptedServer.Reply reply) {
         server.then(reply);
 
         assertThatThrownBy(() -> write.accept(maps))
@@ -159,7 +159,7 @@ class RetryTest {
     }
 
     @Test
-    void applyThatWasOnceUnansweredNeverClaimsToBeUnsent() {
+    void applyWithAnUnansweredAttemptReportsAnUnknownOutcome() {
         server.then(DROP);
         server.otherwise(request -> status(429, "TooManyRequests", "slow down"));
 
@@ -167,7 +167,7 @@ class RetryTest {
     }
 
     @Test
-    void writeThatNeverLeftIsMerelyUnavailable() {
+    void writeThatWasNeverSentFailsAsUnavailable() {
         ApiClient api = new ApiClient().setBasePath(server.url().toString());
         api.setHttpClient(api.getHttpClient()
                 .newBuilder()
@@ -187,7 +187,7 @@ class RetryTest {
     }
 
     @Test
-    void silentServerIsGivenUpOn() {
+    void requestToASilentServerTimesOut() {
         server.otherwise(request -> SILENCE);
         try (MicrovmClient impatient =
                 builder().requestTimeout(Duration.ofMillis(50)).maxAttempts(1).build()) {
@@ -218,7 +218,7 @@ class RetryTest {
 
     @ParameterizedTest(name = "{1}")
     @MethodSource("badReplies")
-    void badReplyIsExplainedAndHarmsNothingElse(ScriptedServer.Reply reply, String explanation) {
+    void badReplyIsExplainedAndDoesNotAffectOtherCalls(ScriptedServer.Reply reply, String explanation) {
         server.then(reply);
 
         assertThatThrownBy(() -> maps.get("a"))

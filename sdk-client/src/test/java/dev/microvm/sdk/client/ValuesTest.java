@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class ValuesTest {
     @Test
-    void aDiagnosisAsADocumentHasItsCauses() {
+    void diagnosisTreeIncludesItsCauses() {
         Diagnosis diagnosis = Diagnosis.builder()
                 .addCause(Cause.builder()
                         .code(CauseCode.NO_CNI)

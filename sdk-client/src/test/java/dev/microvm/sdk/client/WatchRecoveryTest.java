@@ -106,7 +106,7 @@ class WatchRecoveryTest {
     }
 
     @Test
-    void waitIgnoresAWatchThatIsBehindItsOwnReading() {
+    void waitIgnoresAWatchThatIsOlderThanItsOwnList() {
         Tree stale = object("a", "1", 3).with("data", Tree.of("state", "done"));
         Tree fresh = object("a", "1", 12).with("data", Tree.of("state", "done"));
         server.then(
@@ -121,7 +121,7 @@ class WatchRecoveryTest {
     }
 
     @Test
-    void waitThatMayListButNotWatchSaysSo() {
+    void waitReportsAMissingWatchPermission() {
         server.otherwise(
                 request -> request.line().contains("watch=true") ? status(403, "Forbidden", "cannot watch") : list(1));
 
@@ -131,7 +131,7 @@ class WatchRecoveryTest {
     }
 
     @Test
-    void waitThatTimesOutInAnOutageNamesIt() {
+    void timeoutDuringAnOutageReportsTheOutage() {
         server.otherwise(request -> status(503, "ServiceUnavailable", "etcd is away"));
 
         assertThatThrownBy(() -> maps.await("a", Conditions.exists(), Duration.ZERO))

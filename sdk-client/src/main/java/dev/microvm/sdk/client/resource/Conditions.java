@@ -23,7 +23,7 @@ public final class Conditions {
      * {@code failureReason}.
      */
     public static <T extends Resource> WaitCondition<T> ready() {
-        return failingWithTheObject(WaitCondition.of("be ready", object -> {
+        return failWhenObjectFails(WaitCondition.of("be ready", object -> {
             Tree tree = Tree.from(object.toTree());
             return condition(tree, "Ready").isPresent()
                     ? holds(tree, "Ready")
@@ -46,11 +46,11 @@ public final class Conditions {
      */
     public static <T extends Resource> WaitCondition<T> phase(String phase) {
         Objects.requireNonNull(phase, "phase");
-        return failingWithTheObject(WaitCondition.of(
+        return failWhenObjectFails(WaitCondition.of(
                 "be " + phase, object -> statusText(object, "phase").equals(phase)));
     }
 
-    private static <T extends Resource> WaitCondition<T> failingWithTheObject(WaitCondition<T> condition) {
+    private static <T extends Resource> WaitCondition<T> failWhenObjectFails(WaitCondition<T> condition) {
         return condition
                 .failWhen(
                         "its microVM has failed",

@@ -158,7 +158,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
         if (stored.isEmpty()) {
             Report.of(findings).throwIfErrors();
         } else if (findings.stream().anyMatch(DefaultClusters::isInGuest)) {
-            requireNoNewMistake(site, manifests, findings, judge);
+            requireNoNewGuestErrors(site, manifests, findings, judge);
         }
         List<String> warnings = findings.stream()
                 .map(finding -> finding.withSeverity(Severity.WARNING).toString())
@@ -213,7 +213,7 @@ public record DefaultClusters(Api api, String namespace, boolean pinned, Optiona
     }
 
     /** Throws for guest configuration errors that the change would introduce, and allows existing ones. */
-    private static void requireNoNewMistake(
+    private static void requireNoNewGuestErrors(
             ClusterSite site, Manifests manifests, List<Finding> findings, Validator judge) {
         Set<String> errors = judge.validateUpdate(site.read().written(site::find), manifests).errors().stream()
                 .filter(DefaultClusters::isInGuest)

@@ -87,7 +87,7 @@ public record Connections(Map<String, String> environment, Path home, Path servi
         String host = variable("KUBERNETES_SERVICE_HOST");
         return new OwnedConnection(new ServerSettings(
                 "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + variable("KUBERNETES_SERVICE_PORT"),
-                () -> Misconfigured.unlessFilled(serviceAccount.resolve("ca.crt"), "certificate authority"),
+                () -> Misconfigured.readNonEmpty(serviceAccount.resolve("ca.crt"), "certificate authority"),
                 false,
                 "",
                 "",
@@ -104,7 +104,7 @@ public record Connections(Map<String, String> environment, Path home, Path servi
     private String podNamespace() {
         Path file = serviceAccount.resolve("namespace");
         return variable("POD_NAMESPACE").isEmpty() && Files.exists(file)
-                ? Misconfigured.unlessReadable(file, "namespace file").strip()
+                ? Misconfigured.readFile(file, "namespace file").strip()
                 : variable("POD_NAMESPACE");
     }
 

@@ -27,7 +27,7 @@ final class KubeconfigFiles {
             String data = body.string(key + "-data");
             if (data.isEmpty()) {
                 return path(key)
-                        .map(file -> Misconfigured.unlessFilled(file, key + " file"))
+                        .map(file -> Misconfigured.readNonEmpty(file, key + " file"))
                         .orElse("");
             }
             try {
@@ -53,7 +53,7 @@ final class KubeconfigFiles {
         KubeconfigFiles merged = new KubeconfigFiles();
         for (Path file : files) {
             merged.add(
-                    Misconfigured.unlessReadable(file, "kubeconfig"),
+                    Misconfigured.readFile(file, "kubeconfig"),
                     file.toString(),
                     Objects.requireNonNull(file.toAbsolutePath().getParent()));
         }

@@ -23,8 +23,8 @@ final class Misconfigured {
     }
 
     /** Reads a file that must not be empty. An empty CA file must not cause a fallback to the JVM's trust store. */
-    static String unlessFilled(Path file, String role) {
-        String text = unlessReadable(file, role);
+    static String readNonEmpty(Path file, String role) {
+        String text = readFile(file, role);
         if (text.isBlank()) {
             throw because("The " + role + " " + file + " is empty");
         }
@@ -32,7 +32,7 @@ final class Misconfigured {
     }
 
     /** Reads a file that the configuration needs. The {@code role} names it in messages, as in "token file". */
-    static String unlessReadable(Path file, String role) {
+    static String readFile(Path file, String role) {
         try (InputStream in = Files.newInputStream(file)) {
             return Encodings.read(in);
         } catch (NoSuchFileException e) {

@@ -35,7 +35,7 @@ final class Tls {
         String name = settings.tlsServerName();
         try {
             X509TrustManager trust = settings.insecure()
-                    ? new TrustInAll()
+                    ? new TrustAllCertificates()
                     : TrustManagers.of(
                             authority.isEmpty() ? List.of() : Pem.certificates(authority, "certificate authority"));
             SSLContext context = SSLContext.getInstance("TLS");
@@ -101,7 +101,7 @@ final class Tls {
     }
 
     /** Trusts every certificate, as {@code insecure-skip-tls-verify} requires. */
-    private static final class TrustInAll implements X509TrustManager {
+    private static final class TrustAllCertificates implements X509TrustManager {
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String authType) {}
 

@@ -96,6 +96,6 @@ final class UserCredentials {
     }
 
     private static String tokenIn(Path file) {
-        return Identity.bearer(Misconfigured.unlessReadable(file, "token file"), "The token file " + file);
+        return Identity.bearer(Misconfigured.readFile(file, "token file"), "The token file " + file);
     }
 }

@@ -163,7 +163,7 @@ record ObjectCauses(Inquiry inquiry, ClusterFacts facts) {
             uses.add(new SecretUse(
                     infrastructure,
                     view.tokenSecret(),
-                    tokenKeysInDoubt(view.hosts().keySet())));
+                    tokenKeysToCheck(view.hosts().keySet())));
             uses.add(new SecretUse(infrastructure, view.tlsSecret(), TLS_KEYS));
         });
         for (Group group : facts.isDeleting() ? List.<Group>of() : snapshot.groups()) {
@@ -181,7 +181,7 @@ record ObjectCauses(Inquiry inquiry, ClusterFacts facts) {
      * Returns the token keys to check. A host may need no token, so a missing one matters only if a machine gets no
      * microVM although its spec may be valid.
      */
-    private List<String> tokenKeysInDoubt(Set<String> all) {
+    private List<String> tokenKeysToCheck(Set<String> all) {
         List<String> working = facts.snapshot().machines().stream()
                 .filter(member -> member.providerId().isPresent())
                 .flatMap(member -> member.host().stream())

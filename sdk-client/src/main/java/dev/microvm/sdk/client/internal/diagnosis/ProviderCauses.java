@@ -109,7 +109,7 @@ public final class ProviderCauses {
                 CauseCode.PROVIDER_CRASHING,
                 "The provider's controller keeps crashing.",
                 crashing,
-                "Read its last words: kubectl logs --previous " + scope + " deployment/" + DEPLOYMENT
+                "Read the crashed container's log: kubectl logs --previous " + scope + " deployment/" + DEPLOYMENT
                         + ". If it was OOMKilled, raise its memory limit, which is only 30Mi as shipped.");
         inquiry.report(
                 CauseCode.PROVIDER_IMAGE_PULL,

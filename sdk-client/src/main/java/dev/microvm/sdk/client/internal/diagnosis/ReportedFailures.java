@@ -84,7 +84,7 @@ final class ReportedFailures {
         boolean isWhole = !controlPlane.members().isEmpty()
                 && controlPlane.members().stream().allMatch(member -> member.isRunning() && member.reachable());
         boolean hasStrayNode = !owner.nodesWithoutMachine().isEmpty();
-        quote(owner, condition -> isAboutHealth(condition) && (!isWhole || hasStrayNode || isOvertaken(condition)));
+        quote(owner, condition -> isAboutHealth(condition) && (!isWhole || hasStrayNode || isStaleEtcdReport(condition)));
         if (!isWhole || hasStrayNode) {
             return;
         }
@@ -111,7 +111,7 @@ final class ReportedFailures {
      * Tells whether a condition about etcd members without Machines is out of date. A member appears before its Machine
      * has a Node, and the condition is corrected a moment later.
      */
-    private boolean isOvertaken(Condition condition) {
+    private boolean isStaleEtcdReport(Condition condition) {
         List<String> members = condition.namesWithoutMachine("Etcd member");
         return !members.isEmpty() && members.stream().allMatch(facts::hasMachineFor);
     }

@@ -51,7 +51,7 @@ public record Listing(List<Tree> items, String resourceVersion, String continueT
         Request request = new Request("list", kind, scope.namespace(), scope.path(), query, null, warnings);
         Tree reply = transport.send(request);
         if (!reply.containsKey("items")) {
-            throw request.misanswered("the reply is not a list");
+            throw request.unexpectedReply("the reply is not a list");
         }
 
         List<Tree> items = reply.trees("items").stream()
@@ -59,7 +59,7 @@ public record Listing(List<Tree> items, String resourceVersion, String continueT
                 .toList();
         String next = reply.string("metadata", "continue");
         if (!next.isEmpty() && next.equals(token)) {
-            throw request.misanswered("the server sent the same page again");
+            throw request.unexpectedReply("the server sent the same page again");
         }
         return new Listing(items, reply.string("metadata", "resourceVersion"), next);
     }

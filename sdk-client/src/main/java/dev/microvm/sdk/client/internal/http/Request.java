@@ -53,7 +53,7 @@ public record Request(
     }
 
     /** Returns the failure for a reply that claims success and is not what was asked for. */
-    public MicrovmException misanswered(String why) {
+    public MicrovmException unexpectedReply(String why) {
         return writes()
                 ? Refusals.outcomeUnknown(cannot() + why, null)
                 : new MicrovmException(Reason.UNKNOWN, cannot() + why);

@@ -166,7 +166,7 @@ public final class Transport implements AutoCloseable {
         if (last instanceof OutcomeUnknownException || last instanceof UnavailableException) {
             return unanswered;
         }
-        String message = unanswered.getMessage() + ". The next attempt ended so: " + last.getMessage();
+        String message = unanswered.getMessage() + ". The next attempt failed: " + last.getMessage();
         return last.reason().equals(Reason.INTERRUPTED)
                 ? new MicrovmException(Reason.INTERRUPTED, message, last)
                 : new OutcomeUnknownException(message, last);
@@ -204,7 +204,7 @@ public final class Transport implements AutoCloseable {
     private boolean renew(Connection.Session session, MicrovmException failure) {
         return failure instanceof UnauthenticatedException
                 ? connection.renewCredentials(session)
-                : Wire.isDistrust(failure.getCause()) && connection.reloadAuthority(session);
+                : Wire.isCertificateRejected(failure.getCause()) && connection.reloadAuthority(session);
     }
 
     private <R> R attempt(Connection.Session session, Exchange<R> exchange, int number) throws Wire.FailedAttempt {

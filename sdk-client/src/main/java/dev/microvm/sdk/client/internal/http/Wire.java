@@ -129,7 +129,7 @@ final class Wire {
             return new MicrovmException(Reason.INTERRUPTED, request.cannot() + "interrupted" + outcome, e);
         }
         String server = session.server();
-        if (isDistrust(e)) {
+        if (isCertificateRejected(e)) {
             return new MicrovmException(
                     Reason.CONFIGURATION,
                     request.cannot() + "the certificate of " + server + " is not trusted: " + e.getMessage(),
@@ -151,7 +151,7 @@ final class Wire {
     }
 
     /** Tells whether the server's certificate was refused. */
-    static boolean isDistrust(@Nullable Throwable e) {
+    static boolean isCertificateRejected(@Nullable Throwable e) {
         return e instanceof SSLPeerUnverifiedException || (e != null && e.getCause() instanceof CertificateException);
     }
 

@@ -38,7 +38,7 @@ record Installation(Api api) {
                 .noneMatch(object ->
                         stage(object) == Stage.CRDS && object.name().endsWith("." + Kind.MICROVM_CLUSTER.group()))) {
             throw new InvalidException(
-                    "This is no components file of the microVM provider: it has none of its CRDs", List.of());
+                    "This is not the microVM provider's components file: it has none of its CRDs", List.of());
         }
         List<Part> parts = objects.stream()
                 .map(object ->

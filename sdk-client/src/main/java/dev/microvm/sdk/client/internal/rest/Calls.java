@@ -138,7 +138,7 @@ record Calls(Api api, Scope scope, String subresource, Consumer<String> warnings
     private Tree checked(Request request, Tree reply) {
         String expected = subresource.equals("scale") ? "Scale" : scope.type().kind();
         if (!reply.string("kind").equals(expected)) {
-            throw request.misanswered("the reply is not a " + expected);
+            throw request.unexpectedReply("the reply is not a " + expected);
         }
         return reply;
     }

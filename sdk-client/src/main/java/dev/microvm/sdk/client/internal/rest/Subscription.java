@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A caller's listener on an informer. */
 final class Subscription<T extends Resource> implements Watch, Informer.Observer<T> {
     /** Beyond this many undelivered events the informer stops reading, so that a slow listener cannot fill the heap. */
-    private static final int MOST_EVENTS = 10_000;
+    private static final int MAX_QUEUED_EVENTS = 10_000;
 
     private final Informer<T> informer;
     private final boolean ownsInformer;
@@ -63,7 +63,7 @@ final class Subscription<T extends Resource> implements Watch, Informer.Observer
 
     @Override
     public void advanced() {
-        mailbox.awaitBacklog(MOST_EVENTS);
+        mailbox.awaitBacklog(MAX_QUEUED_EVENTS);
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class Informers implements AutoCloseable {
     /**
      * How many namespaces may be watched separately. Each watch takes a thread, and a cluster's wait watches six kinds.
      */
-    private static final int MOST_NAMESPACES = 2;
+    private static final int MAX_WATCHED_NAMESPACES = 2;
 
     private static final int WORKERS = 8;
     private static final Duration BETWEEN_POLLS = Duration.ofMillis(10);
@@ -109,7 +109,7 @@ public final class Informers implements AutoCloseable {
         if (!forbidden.containsKey(everywhere) && (shared.containsKey(everywhere) || !others.isEmpty())) {
             return Optional.of(everywhere);
         }
-        return others.size() < MOST_NAMESPACES ? Optional.of(own) : Optional.empty();
+        return others.size() < MAX_WATCHED_NAMESPACES ? Optional.of(own) : Optional.empty();
     }
 
     /** Records that the caller is not allowed to run this watch of all namespaces. */
@@ -175,7 +175,7 @@ public final class Informers implements AutoCloseable {
         waits.forEach(Runnable::run);
         List.copyOf(open).forEach(Informer::close);
         workers.shutdown();
-        Deadline patience = Deadline.after(Mailbox.CLOSE_PATIENCE);
+        Deadline patience = Deadline.after(Mailbox.CLOSE_TIMEOUT);
         stopped.forEach(mailbox -> mailbox.awaitListener(patience));
         callbacks.close();
     }

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Delivers events to one of a user's listeners, one at a time and in order, on a thread that is not used for I/O. */
 public final class Mailbox {
     /** How long closing waits for a listener that is running, before it interrupts it. */
-    static final Duration CLOSE_PATIENCE = Duration.ofSeconds(2);
+    static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
     private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
 
@@ -110,7 +110,7 @@ public final class Mailbox {
     /** Drops what is undelivered, and gives a listener that is running on another thread a moment to finish. */
     public void close() {
         if (stop()) {
-            awaitListener(Deadline.after(CLOSE_PATIENCE));
+            awaitListener(Deadline.after(CLOSE_TIMEOUT));
         }
     }
 

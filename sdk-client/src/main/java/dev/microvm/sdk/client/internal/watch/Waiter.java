@@ -50,7 +50,7 @@ public final class Waiter {
     /** After a check that took some time, the wait rests this many times as long, however fast the changes come. */
     private static final int REST_FACTOR = 9;
 
-    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
+    private static final Duration MAX_REST = Duration.ofSeconds(1);
 
     private final Informers informers;
     private final Deadline deadline;
@@ -154,7 +154,7 @@ public final class Waiter {
             }
             outages = 0;
             Duration cost = hasRead ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - began);
-            rest = Collections.min(List.of(cost.multipliedBy(REST_FACTOR), LONGEST_REST));
+            rest = Collections.min(List.of(cost.multipliedBy(REST_FACTOR), MAX_REST));
             outage = followViews();
         } catch (UnavailableException | OutcomeUnknownException e) {
             outage = e;

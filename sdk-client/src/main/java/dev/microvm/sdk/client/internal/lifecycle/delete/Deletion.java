@@ -72,7 +72,7 @@ public final class Deletion {
         String provider = cluster.get().infrastructureKind();
         if (!provider.isEmpty() && !provider.equalsIgnoreCase(Kind.MICROVM_CLUSTER.kind())) {
             throw new ConflictException(
-                    "Cannot delete " + site + ": it is no microVM cluster, but a " + provider + "'s");
+                    "Cannot delete " + site + ": it is not a microVM cluster, but a " + provider + "'s");
         }
         if (cluster.get().isDeleting()) {
             return;
@@ -120,7 +120,7 @@ public final class Deletion {
         if (removed.stream().map(ObjectKey::of).anyMatch(ObjectKey::makesMachines)) {
             Finalizers.releaseGroups(site);
         }
-        new EndpointLedger(site).release(this::requireNoSuccessor);
+        new EndpointLedger(site).release(this::requireNameNotReused);
         List<CapiObject> left = removed.stream().filter(this::lingers).toList();
         return left.isEmpty()
                 ? Namespaces.removeIfVacant(site, site.namespace()).stream().toList()
@@ -131,7 +131,7 @@ public final class Deletion {
         boolean hasSecret =
                 objects.stream().anyMatch(object -> ObjectKey.of(object).is(Kind.SECRET));
         List<CapiObject> neighbours = hasSecret ? reader.neighbours() : List.of();
-        Writer writer = new Writer(reader, key -> requireNoSuccessor());
+        Writer writer = new Writer(reader, key -> requireNameNotReused());
         objects.stream()
                 .filter(object -> !object.isDeleting())
                 .forEach(object -> writer.write(Pruner.remove(object, ownership, neighbours)));
@@ -149,7 +149,7 @@ public final class Deletion {
      * Throws if a new cluster has taken the name. An apply deletes its placeholder only after it has created the
      * Cluster, so checking in this order finds at least one of them.
      */
-    private void requireNoSuccessor() {
+    private void requireNameNotReused() {
         if (creation().isPresent() || !site.list(Kind.CLUSTER).isEmpty()) {
             throw new NameReused(site);
         }

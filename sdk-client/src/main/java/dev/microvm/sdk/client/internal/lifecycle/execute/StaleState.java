@@ -18,11 +18,11 @@ public final class StaleState extends RuntimeException {
      * because controllers change them all the time.
      */
     static CapiObject requireUnchanged(CapiObject read, Optional<CapiObject> latest) {
-        return latest.filter(now -> essence(now).equals(essence(read)))
+        return latest.filter(now -> plannedFields(now).equals(plannedFields(read)))
                 .orElseThrow(() -> new StaleState(read + " has changed"));
     }
 
-    private static List<Object> essence(CapiObject object) {
+    private static List<Object> plannedFields(CapiObject object) {
         return List.of(
                 object.uid(),
                 object.isDeleting(),

@@ -74,7 +74,7 @@ public record Writer(StateReader reader, Consumer<ObjectKey> guard) {
 
     private Optional<CapiObject> send(Write write, Write.Verb verb, Optional<CapiObject> seen) {
         Resources<Unstructured> resources =
-                reader.resources(write.object()).withWarningListener(heardInTheDryRun -> {});
+                reader.resources(write.object()).withWarningListener(reportedByDryRun -> {});
         String name = write.object().name();
         if (verb == Write.Verb.DELETE) {
             CapiObject stored = seen.orElseThrow();

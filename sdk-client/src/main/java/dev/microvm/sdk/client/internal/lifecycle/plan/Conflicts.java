@@ -68,6 +68,6 @@ final class Conflicts {
 
     private static ConflictException leftover(CapiObject object, ClusterState state) {
         return new ConflictException("Cannot create " + state.subject() + " yet: " + object
-                + " is left of an earlier cluster of this name. Call delete() until it returns true");
+                + " is left over from an earlier cluster of this name. Call delete() until it returns true");
     }
 }

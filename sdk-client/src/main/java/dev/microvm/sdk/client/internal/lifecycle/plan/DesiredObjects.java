@@ -22,8 +22,8 @@ public final class DesiredObjects {
         List<Desired> objects = withAppliedKinds(state, goal).stream()
                 .map(object -> new Desired(object, state.find(ObjectKey.of(object)), false))
                 .toList();
-        objects = Upgrades.layOver(objects, state, goal);
-        objects = Restarts.layOver(objects, state, goal);
+        objects = Upgrades.overlay(objects, state, goal);
+        objects = Restarts.overlay(objects, state, goal);
         objects = DrainedHosts.keepOut(objects, state);
         objects = TemplateReuse.keepEqualTemplates(objects, state);
         objects = RemovedHosts.of(state, objects).keepingTokens(objects);

@@ -68,7 +68,7 @@ public final class Pruner {
      */
     public static Write remove(CapiObject stored, Ownership ownership, List<CapiObject> neighbours) {
         CapiObject unmarked = ownership.unmark(stored);
-        Optional<String> heir = heirOf(stored, ownership, neighbours);
+        Optional<String> heir = nextOwnerOf(stored, ownership, neighbours);
         if (heir.isPresent()) {
             CapiObject unclaimed = new CapiObject(unmarked.tree().without("metadata", "labels", Keys.CLUSTER_NAME));
             Ownership next = new Ownership(ownership.namespace(), heir.get());
@@ -78,7 +78,7 @@ public final class Pruner {
     }
 
     /** Returns another cluster that reaches its hosts with this Secret, and could delete no microVM without it. */
-    private static Optional<String> heirOf(CapiObject object, Ownership ownership, List<CapiObject> neighbours) {
+    private static Optional<String> nextOwnerOf(CapiObject object, Ownership ownership, List<CapiObject> neighbours) {
         if (!ObjectKey.of(object).is(Kind.SECRET) || !object.namespace().equals(ownership.namespace())) {
             return Optional.empty();
         }

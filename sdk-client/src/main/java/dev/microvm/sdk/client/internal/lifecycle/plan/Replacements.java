@@ -61,7 +61,7 @@ public final class Replacements {
             throw new ConflictException("Cannot replace " + member.machine() + ": " + why);
         });
         Optional<Group> group = snapshot.groupOf(member);
-        if (group.isEmpty() || isOnItsWay(group.get(), member)) {
+        if (group.isEmpty() || isBeingReplaced(group.get(), member)) {
             return Way.NOTHING;
         }
         CapiObject owner = group.get().owner();
@@ -72,7 +72,7 @@ public final class Replacements {
         return addsFirst ? Way.RESTART_GROUP : Way.DELETE;
     }
 
-    private static boolean isOnItsWay(Group group, Member member) {
+    private static boolean isBeingReplaced(Group group, Member member) {
         return member.machine().isDeleting()
                 || (group.owner().desiredReplicas() == 1
                         && member.isRunning()
@@ -90,7 +90,7 @@ public final class Replacements {
             return Optional.of(
                     "neither a KubeadmControlPlane nor a pool owns it, so it is not known to be safe to delete");
         }
-        if (group.get().owner().is(Kind.DEPLOYMENT) || isOnItsWay(group.get(), member)) {
+        if (group.get().owner().is(Kind.DEPLOYMENT) || isBeingReplaced(group.get(), member)) {
             return Optional.empty();
         }
         List<Member> others = group.get().members().stream()

@@ -78,7 +78,7 @@ public final class Restarts {
         }
     }
 
-    static List<Desired> layOver(List<Desired> objects, ClusterState state, Goal goal) {
+    static List<Desired> overlay(List<Desired> objects, ClusterState state, Goal goal) {
         Set<ObjectKey> given = objects.stream().map(Desired::key).collect(Collectors.toSet());
         Stream<Desired> others = state.snapshot().groups().stream()
                 .map(Group::owner)

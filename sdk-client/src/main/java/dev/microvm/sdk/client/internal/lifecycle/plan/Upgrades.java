@@ -37,7 +37,7 @@ public final class Upgrades {
 
     private Upgrades() {}
 
-    static List<Desired> layOver(List<Desired> objects, ClusterState state, Goal goal) {
+    static List<Desired> overlay(List<Desired> objects, ClusterState state, Goal goal) {
         if (goal.upgrade().isEmpty()) {
             return objects;
         }
@@ -70,12 +70,12 @@ public final class Upgrades {
             }
             upgraded.add(group.with(owner.tree()));
         }
-        requireArgumentsSurvive(upgraded, state);
+        requireSupportedArguments(upgraded, state);
         return Stream.concat(templates.stream(), upgraded.stream()).toList();
     }
 
     /** Refuses a Kubernetes version that no longer supports an argument or a feature gate that a group uses. */
-    private static void requireArgumentsSurvive(List<Desired> upgraded, ClusterState state) {
+    private static void requireSupportedArguments(List<Desired> upgraded, ClusterState state) {
         List<Desired> changed = upgraded.stream()
                 .filter(group -> !group.live()
                         .map(CapiObject::version)

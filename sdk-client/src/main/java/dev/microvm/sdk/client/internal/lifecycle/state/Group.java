@@ -79,7 +79,7 @@ public record Group(CapiObject owner, List<Member> members) {
 
     /** Tells whether a machine is running, and is known not to be due for replacement. */
     public boolean isRunningUpToDate(Member member) {
-        return member.isRunning() && isUpToDate(member) && !hasUnjudgedChange();
+        return member.isRunning() && isUpToDate(member) && !hasUnobservedChange();
     }
 
     /**
@@ -88,12 +88,12 @@ public record Group(CapiObject owner, List<Member> members) {
      */
     public boolean isRollingOut() {
         return members.stream().anyMatch(this::isOutdated)
-                || hasUnjudgedChange()
+                || hasUnobservedChange()
                 || (isObserved() && controllerReportsRollout());
     }
 
     private boolean controllerReportsRollout() {
-        return (owner.holds("RollingOut") && !hasSetOfTheRolloutSecond())
+        return (owner.holds("RollingOut") && !hasSetCreatedAtRolloutAfter())
                 || Condition.of(owner, "MachinesSpecUpToDate").isFalse()
                 || upToDateCounters().max().orElse(Integer.MAX_VALUE) < owner.reportedReplicas();
     }
@@ -102,7 +102,7 @@ public record Group(CapiObject owner, List<Member> members) {
      * Tells whether a control plane has a change that its controller has not yet observed. Only the controller can tell
      * whether the machines match the new configuration.
      */
-    private boolean hasUnjudgedChange() {
+    private boolean hasUnobservedChange() {
         return isControlPlane()
                 && !isObserved()
                 && owner.generation() > 1
@@ -143,7 +143,7 @@ public record Group(CapiObject owner, List<Member> members) {
                 || (!template.isEmpty() && differs(template, owner.infrastructureName()))
                 || (owner.is(Kind.DEPLOYMENT)
                         && member.set()
-                                .filter(set -> !recipeOf(set).equals(recipeOf(owner)))
+                                .filter(set -> !templateFieldsOf(set).equals(templateFieldsOf(owner)))
                                 .isPresent())
                 || isOlderThan(member, owner.restartedAt())
                 || isDueForRollout(member)
@@ -199,7 +199,7 @@ public record Group(CapiObject owner, List<Member> members) {
                 .toList();
     }
 
-    private static List<String> recipeOf(CapiObject setOrDeployment) {
+    private static List<String> templateFieldsOf(CapiObject setOrDeployment) {
         return List.of(
                 setOrDeployment.infrastructureName(), setOrDeployment.bootstrapName(), setOrDeployment.failureDomain());
     }
@@ -208,7 +208,7 @@ public record Group(CapiObject owner, List<Member> members) {
     private IntStream upToDateCounters() {
         return Stream.of(StatusField.UP_TO_DATE_REPLICAS, StatusField.LEGACY_UPDATED_REPLICAS)
                 .filter(owner::has)
-                .filter(field -> field.equals(StatusField.LEGACY_UPDATED_REPLICAS) || !hasSetOfTheRolloutSecond())
+                .filter(field -> field.equals(StatusField.LEGACY_UPDATED_REPLICAS) || !hasSetCreatedAtRolloutAfter())
                 .mapToInt(owner::count);
     }
 
@@ -216,7 +216,7 @@ public record Group(CapiObject owner, List<Member> members) {
      * Tells whether a MachineSet was created in the same second as {@code rolloutAfter}. Cluster API 1.10 keeps such a
      * set, yet its newer counter and conditions call that set's machines outdated for ever.
      */
-    private boolean hasSetOfTheRolloutSecond() {
+    private boolean hasSetCreatedAtRolloutAfter() {
         Optional<Long> second = owner.rolloutAfter().map(Instant::getEpochSecond);
         return second.isPresent()
                 && owner.has(StatusField.LEGACY_UPDATED_REPLICAS)

@@ -32,7 +32,7 @@ public record Pending(String id, List<String> steps, String encoded) {
     static final String STEPS = "microvm.dev/pending-steps";
     static final String GOAL = "microvm.dev/pending-goal";
 
-    private static final int MOST_BYTES = 16 << 20;
+    private static final int MAX_BYTES = 16 << 20;
 
     /**
      * What is left to do.
@@ -76,7 +76,7 @@ public record Pending(String id, List<String> steps, String encoded) {
         }
         try (InputStream in =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(encoded)))) {
-            Tree tree = Json.readTree(in.readNBytes(MOST_BYTES));
+            Tree tree = Json.readTree(in.readNBytes(MAX_BYTES));
             List<List<Prerequisite>> waits = Field.root(tree).child("waits").items().stream()
                     .map(all -> all.items().stream()
                             .map(one -> new Prerequisite(

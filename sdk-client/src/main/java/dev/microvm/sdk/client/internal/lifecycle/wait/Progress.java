@@ -17,7 +17,7 @@ public final class Progress implements Consumer<ClusterStatus> {
 
     @Override
     public void accept(ClusterStatus status) {
-        if (told == null || !(status.toString().equals(told.toString()) || isTailOfUpgrade(told, status))) {
+        if (told == null || !(status.toString().equals(told.toString()) || isEndOfUpgrade(told, status))) {
             told = status;
             listener.accept(status);
         }
@@ -27,7 +27,7 @@ public final class Progress implements Consumer<ClusterStatus> {
      * Tells whether an apparent scaling is only the end of an upgrade. Once the last old machine has gone, the counters
      * lag for a moment, just as they do after a scale-down.
      */
-    private static boolean isTailOfUpgrade(ClusterStatus before, ClusterStatus now) {
+    private static boolean isEndOfUpgrade(ClusterStatus before, ClusterStatus now) {
         return before.phase().equals(ClusterPhase.UPGRADING)
                 && now.phase().equals(ClusterPhase.SCALING)
                 && Stream.of(now.controlPlane(), now.workers())

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** What a plan says of the hosts' room, and what it does about those that are drained. */
+/** Tests a plan's warnings about host capacity, and how it treats drained hosts. */
 class CapacityTest extends Table {
     private static ClusterBlueprint on(int vcpu, ClusterBlueprint blueprint) {
         return blueprint.withHosts(Host.of(HOST_A).withVcpu(vcpu), Host.of(HOST_B));

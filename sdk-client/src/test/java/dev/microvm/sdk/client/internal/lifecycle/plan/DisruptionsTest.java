@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** How many machines a plan says that it takes, and when that is more than the caller allows. */
+/** Tests how many machines a plan replaces or deletes, and the caller's limits on that. */
 class DisruptionsTest extends Table {
 
     static Stream<Arguments> rows() {

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** What leaves the blueprint leaves the cluster, though another manager owns it too. */
+/** Tests that a field removed from the blueprint is removed from the cluster, even if another manager owns it too. */
 class DroppedFieldsTest extends Table {
     private static final ClusterBlueprint WITH_KEY =
             LAB.toBuilder().addSshKey("root", "ssh-ed25519 AAAA").build();

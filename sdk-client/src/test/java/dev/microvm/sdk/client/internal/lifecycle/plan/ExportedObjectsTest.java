@@ -8,7 +8,7 @@ import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.SECRET;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** What becomes of the objects that were read from one server when they are applied to another. */
+/** Tests what happens to objects exported from one server when they are applied to another. */
 class ExportedObjectsTest extends Table {
     private static final String CLUSTER_API = "cluster.x-k8s.io/v1beta1";
 

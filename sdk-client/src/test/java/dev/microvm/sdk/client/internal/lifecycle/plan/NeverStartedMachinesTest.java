@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** Which of a control plane's machines a correction deletes. One that may hold data must never be among them. */
+/** Tests which control-plane machines a correction deletes. One that may hold data must never be among them. */
 class NeverStartedMachinesTest extends Table {
     private static final String FIRST = "lab-control-plane-1";
 

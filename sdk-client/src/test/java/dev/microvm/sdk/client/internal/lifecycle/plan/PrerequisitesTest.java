@@ -20,7 +20,7 @@ import dev.microvm.sdk.model.blueprint.WorkerPool;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** What waits for a removed host, and for a pool that comes or goes. */
+/** Tests which writes are deferred when a host is removed, or a pool is added or removed. */
 class PrerequisitesTest extends Table {
 
     static Stream<Arguments> rows() {

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** Which objects go, and which are not this cluster's to take. */
+/** Tests which objects are pruned, and which are kept because they are not this cluster's alone. */
 class PruningTest extends Table {
     private static final ClusterBlueprint TOKENS = withTokens(HOST_A, HOST_B);
     private static final String MOTD = "{apiVersion: v1, kind: Secret, metadata: {name: motd}}";

@@ -16,7 +16,7 @@ import static dev.microvm.sdk.model.internal.clusterapi.view.Kind.SECRET;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** The changes that something else stands in the way of, or that no cluster survives. */
+/** Tests the changes that are refused because they conflict with something or would break the cluster. */
 class RefusalsTest extends Table {
 
     static Stream<Arguments> rows() {
@@ -50,7 +50,7 @@ class RefusalsTest extends Table {
                                         "metadata: {ownerReferences: [{kind: KubeadmControlPlane, name: x}]}")
                                 .plan(LAB)
                                 .changes(),
-                        "ConflictException: .*lab-ca is left of an earlier cluster.*"),
+                        "ConflictException: .*lab-ca is left over from an earlier cluster.*"),
                 row(
                         "an object that the garbage collector is about to take",
                         lab -> lab.edit(
@@ -59,7 +59,7 @@ class RefusalsTest extends Table {
                                         "metadata: {ownerReferences: [{kind: Cluster, name: lab}]}")
                                 .plan(LAB)
                                 .changes(),
-                        "ConflictException: .* is left of an earlier cluster.*"),
+                        "ConflictException: .* is left over from an earlier cluster.*"),
                 row(
                         "someone's ConfigMap with the name that a creation needs",
                         lab -> lab.edit(CONFIG_MAP, "lab-apply-turn", "data: {a: b}")

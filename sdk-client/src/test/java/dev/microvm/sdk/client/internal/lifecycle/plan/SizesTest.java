@@ -13,7 +13,7 @@ import dev.microvm.sdk.model.blueprint.WorkerPool;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** When a pool's stored size counts, and not the blueprint's. */
+/** Tests when a pool keeps its stored size instead of the blueprint's. */
 class SizesTest extends Table {
     private static final String TWELVE = "spec: {replicas: 12}";
     private static final String MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: '1'";

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** Which changes of the Kubernetes version are refused, and in which order the others are made. */
+/** Tests which changes of the Kubernetes version are refused, and in which order the others are made. */
 class VersionsTest extends Table {
     private static final ClusterBlueprint UNTAGGED =
             LAB.withMachine(LAB.machine().withRootImage("registry.example/node:stable"));
