@@ -86,6 +86,26 @@ class CallsFinishTest {
                 .allSatisfy(limit -> assertThat(limit).isPositive().isLessThan(PATIENCE.plusSeconds(5)));
     }
 
+    @Test
+    void theLastReadOfADrainIsBoundByTheWaitsDeadline() {
+        lab.running(Blueprints.LAB);
+        List<Duration> limits = new CopyOnWriteArrayList<>();
+        Thread caller = Thread.currentThread();
+        Interceptor notesLimit = chain -> {
+            if (caller.equals(Thread.currentThread())) {
+                limits.add(Duration.ofNanos(chain.call().timeout().timeoutNanos()));
+            }
+            return chain.proceed(chain.request());
+        };
+        try (MicrovmClient client =
+                through(notesLimit).requestTimeout(Duration.ofHours(1)).build()) {
+            client.hosts().drain(Labs.HOST_B).await(PATIENCE);
+        }
+
+        assertThat(limits).startsWith(Duration.ofHours(1));
+        assertThat(limits.get(limits.size() - 1)).isPositive().isLessThan(PATIENCE.plusSeconds(5));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"configmaps", "machinedeployments", "clusters"})
     void applyOutlastsALostAnswer(String resource) {

@@ -35,7 +35,7 @@ final class Tls {
         String name = settings.tlsServerName();
         try {
             X509TrustManager trust = settings.insecure()
-                    ? new TrustInAll()
+                    ? new TrustAllCertificates()
                     : TrustManagers.of(
                             authority.isEmpty() ? List.of() : Pem.certificates(authority, "certificate authority"));
             SSLContext context = SSLContext.getInstance("TLS");
@@ -56,7 +56,10 @@ final class Tls {
         }
     }
 
-    /** Shows its certificate whichever authorities the server lists, as client-go does and the JDK's managers do not. */
+    /**
+     * Presents its certificate regardless of which CAs the server lists. client-go does the same, but the JDK's key
+     * managers do not.
+     */
     private static final class OneCertificate extends X509ExtendedKeyManager {
         private static final String ALIAS = "client";
 
@@ -97,8 +100,8 @@ final class Tls {
         }
     }
 
-    /** What {@code insecure-skip-tls-verify} asks for. */
-    private static final class TrustInAll implements X509TrustManager {
+    /** Trusts every certificate, as {@code insecure-skip-tls-verify} requires. */
+    private static final class TrustAllCertificates implements X509TrustManager {
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String authType) {}
 

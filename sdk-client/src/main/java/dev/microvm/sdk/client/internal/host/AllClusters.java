@@ -14,6 +14,7 @@ import dev.microvm.sdk.model.internal.clusterapi.view.ClusterField;
 import dev.microvm.sdk.model.internal.clusterapi.view.Kind;
 import dev.microvm.sdk.model.internal.clusterapi.view.Layout;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
+import dev.microvm.sdk.model.internal.support.time.Deadline;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,10 @@ record AllClusters(Api api, Layout layout, List<String> namespaces) {
     static AllClusters discover(Api api) {
         Layout layout = ClusterSite.discoverLayout(api);
         return new AllClusters(api, layout, new Visible(api, api.namespace()).namespacesOfClusters(layout));
+    }
+
+    AllClusters endingAt(Deadline end) {
+        return new AllClusters(api.endingAt(end), layout, namespaces);
     }
 
     ClusterSite siteOf(ClusterSnapshot snapshot) {
@@ -61,7 +66,7 @@ record AllClusters(Api api, Layout layout, List<String> namespaces) {
                 .flatMap(kind -> namespaces.stream().map(namespace -> Scope.of(kind.type(layout), namespace)));
     }
 
-    /** A cluster whose Cluster is gone is still there for as long as it has a MicrovmMachine. */
+    /** Groups objects into clusters. One whose Cluster is gone is included while it still has a MicrovmMachine. */
     private static List<ClusterSnapshot> assemble(Stream<Tree> trees) {
         List<CapiObject> objects = trees.map(CapiObject::new).toList();
         Map<List<String>, String> referrers = new HashMap<>();

@@ -31,14 +31,14 @@ public record Listing(List<Tree> items, String resourceVersion, String continueT
                 if (!e.reason().equals(Reason.EXPIRED)) {
                     throw e;
                 }
-                // The server forgot the moment that the pages belong to. A single page cannot expire.
+                // The list's resource version has expired. Read everything in a single page, which cannot expire.
                 return page(transport, scope, 0, "", warnings);
             }
         }
         return new Listing(items, first.resourceVersion, "");
     }
 
-    /** Reads one page, which a limit of 0 makes the only one. */
+    /** Reads one page. With a limit of 0, that page holds all the objects. */
     public static Listing page(Transport transport, Scope scope, int limit, String token, Consumer<String> warnings) {
         Map<String, String> query = scope.query();
         if (limit > 0) {
@@ -51,7 +51,7 @@ public record Listing(List<Tree> items, String resourceVersion, String continueT
         Request request = new Request("list", kind, scope.namespace(), scope.path(), query, null, warnings);
         Tree reply = transport.send(request);
         if (!reply.containsKey("items")) {
-            throw request.misanswered("the reply is not a list");
+            throw request.unexpectedReply("the reply is not a list");
         }
 
         List<Tree> items = reply.trees("items").stream()
@@ -59,7 +59,7 @@ public record Listing(List<Tree> items, String resourceVersion, String continueT
                 .toList();
         String next = reply.string("metadata", "continue");
         if (!next.isEmpty() && next.equals(token)) {
-            throw request.misanswered("the server sent the same page again");
+            throw request.unexpectedReply("the server sent the same page again");
         }
         return new Listing(items, reply.string("metadata", "resourceVersion"), next);
     }

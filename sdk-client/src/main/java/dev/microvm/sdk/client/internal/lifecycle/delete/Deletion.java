@@ -24,11 +24,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Deletes a cluster in the one order that strands no microVM. To remove one, the provider needs the Cluster, the
- * MicrovmCluster and the credentials, and only the first of those has a finalizer to protect it.
+ * Deletes a cluster in the only order that leaks no microVM. To remove a microVM, the provider needs the Cluster, the
+ * MicrovmCluster and the credentials, and only the Cluster has a finalizer to protect it.
  */
 public final class Deletion {
-    /** Says that a new cluster of this name exists or is being created, and that what is left is now that one's. */
+    /** Thrown when a new cluster of this name exists or is being created, and now owns the remaining objects. */
     public static final class NameReused extends ConflictException {
         private static final long serialVersionUID = 1;
 
@@ -58,12 +58,12 @@ public final class Deletion {
         return site.read().isGone() && sweep().isEmpty();
     }
 
-    /** Takes the turn from an apply that has yet to create the Cluster. */
+    /** Stops an apply that has not yet created the Cluster, by deleting the ConfigMap that holds its turn. */
     private void stopCreation() {
         creation().ifPresent(found -> Finalizers.deleteByUid(site.resources(Kind.CONFIG_MAP), found));
     }
 
-    /** Takes the turn from any other call too, since none writes to a Cluster that is being deleted. */
+    /** Deletes the Cluster. That also stops any other call, since none writes to a Cluster that is being deleted. */
     private void deleteCluster() {
         Optional<CapiObject> cluster = site.find(Kind.CLUSTER, site.name());
         if (cluster.isEmpty()) {
@@ -72,7 +72,7 @@ public final class Deletion {
         String provider = cluster.get().infrastructureKind();
         if (!provider.isEmpty() && !provider.equalsIgnoreCase(Kind.MICROVM_CLUSTER.kind())) {
             throw new ConflictException(
-                    "Cannot delete " + site + ": it is no microVM cluster, but a " + provider + "'s");
+                    "Cannot delete " + site + ": it is not a microVM cluster, but a " + provider + "'s");
         }
         if (cluster.get().isDeleting()) {
             return;
@@ -87,7 +87,7 @@ public final class Deletion {
     /**
      * Removes all that is left once the Cluster and its machines are gone, and returns what has yet to disappear.
      *
-     * @throws NameReused if it meets a new cluster
+     * @throws NameReused if a new cluster has taken the name
      */
     public List<CapiObject> sweep() {
         for (int attempt = 1; ; attempt++) {
@@ -113,13 +113,14 @@ public final class Deletion {
         List<CapiObject> removed =
                 new ArrayList<>(remove(owned.stream().filter(goesLast.negate()).toList()));
         removed.addAll(removeOtherNamespaces(applied));
-        // The garbage collector would take these in time, but until then a new cluster of this name would adopt them.
+        // The garbage collector would delete these eventually, but until then a new cluster of this name
+        // would adopt them.
         removed.addAll(remove(reader.generatedSecrets()));
         removed.addAll(remove(owned.stream().filter(goesLast).toList()));
         if (removed.stream().map(ObjectKey::of).anyMatch(ObjectKey::makesMachines)) {
             Finalizers.releaseGroups(site);
         }
-        new EndpointLedger(site).release(this::requireNoSuccessor);
+        new EndpointLedger(site).release(this::requireNameNotReused);
         List<CapiObject> left = removed.stream().filter(this::lingers).toList();
         return left.isEmpty()
                 ? Namespaces.removeIfVacant(site, site.namespace()).stream().toList()
@@ -130,7 +131,7 @@ public final class Deletion {
         boolean hasSecret =
                 objects.stream().anyMatch(object -> ObjectKey.of(object).is(Kind.SECRET));
         List<CapiObject> neighbours = hasSecret ? reader.neighbours() : List.of();
-        Writer writer = new Writer(reader, key -> requireNoSuccessor());
+        Writer writer = new Writer(reader, key -> requireNameNotReused());
         objects.stream()
                 .filter(object -> !object.isDeleting())
                 .forEach(object -> writer.write(Pruner.remove(object, ownership, neighbours)));
@@ -144,8 +145,11 @@ public final class Deletion {
                 .toList();
     }
 
-    /** An apply deletes its placeholder only after it has created the Cluster, so this order misses neither. */
-    private void requireNoSuccessor() {
+    /**
+     * Throws if a new cluster has taken the name. An apply deletes its placeholder only after it has created the
+     * Cluster, so checking in this order finds at least one of them.
+     */
+    private void requireNameNotReused() {
         if (creation().isPresent() || !site.list(Kind.CLUSTER).isEmpty()) {
             throw new NameReused(site);
         }
@@ -161,7 +165,7 @@ public final class Deletion {
             return (object.isDeleting() || !object.finalizers().isEmpty())
                     && reader.latest(object).filter(CapiObject::isDeleting).isPresent();
         } catch (NotFoundException e) {
-            // Its CRD has gone too.
+            // The object's CRD has been deleted too.
             return false;
         }
     }

@@ -20,7 +20,7 @@ public final class Replacements {
         NOTHING,
         /** Its owner makes another once it is deleted. */
         DELETE,
-        /** It is its group's only machine, so a restart of the group adds the successor first. */
+        /** It is its group's only machine, so a restart of the group creates the replacement first. */
         RESTART_GROUP
     }
 
@@ -55,13 +55,13 @@ public final class Replacements {
         return found;
     }
 
-    /** Returns the way, and throws {@link ConflictException} if there is none now. */
+    /** Returns how to replace the machine, and throws {@link ConflictException} if it cannot be replaced now. */
     public static Way wayFor(ClusterSnapshot snapshot, Member member) {
         obstacle(snapshot, member).ifPresent(why -> {
             throw new ConflictException("Cannot replace " + member.machine() + ": " + why);
         });
         Optional<Group> group = snapshot.groupOf(member);
-        if (group.isEmpty() || isOnItsWay(group.get(), member)) {
+        if (group.isEmpty() || isBeingReplaced(group.get(), member)) {
             return Way.NOTHING;
         }
         CapiObject owner = group.get().owner();
@@ -72,7 +72,7 @@ public final class Replacements {
         return addsFirst ? Way.RESTART_GROUP : Way.DELETE;
     }
 
-    private static boolean isOnItsWay(Group group, Member member) {
+    private static boolean isBeingReplaced(Group group, Member member) {
         return member.machine().isDeleting()
                 || (group.owner().desiredReplicas() == 1
                         && member.isRunning()
@@ -90,7 +90,7 @@ public final class Replacements {
             return Optional.of(
                     "neither a KubeadmControlPlane nor a pool owns it, so it is not known to be safe to delete");
         }
-        if (group.get().owner().is(Kind.DEPLOYMENT) || isOnItsWay(group.get(), member)) {
+        if (group.get().owner().is(Kind.DEPLOYMENT) || isBeingReplaced(group.get(), member)) {
             return Optional.empty();
         }
         List<Member> others = group.get().members().stream()
@@ -112,7 +112,10 @@ public final class Replacements {
                 .filter(unused -> 2 * healthy <= joined);
     }
 
-    /** The kubelet must answer, though it need not be Ready: that takes a CNI, and etcd needs none. */
+    /**
+     * Tells whether a machine counts as a healthy etcd member. Its kubelet must answer but need not be Ready, because
+     * that requires a CNI and etcd does not.
+     */
     private static boolean isHealthy(Member member) {
         Condition etcd = Condition.of(member.machine(), "EtcdMemberHealthy");
         return member.reachable()

@@ -37,7 +37,7 @@ public final class Upgrades {
 
     private Upgrades() {}
 
-    static List<Desired> layOver(List<Desired> objects, ClusterState state, Goal goal) {
+    static List<Desired> overlay(List<Desired> objects, ClusterState state, Goal goal) {
         if (goal.upgrade().isEmpty()) {
             return objects;
         }
@@ -70,12 +70,12 @@ public final class Upgrades {
             }
             upgraded.add(group.with(owner.tree()));
         }
-        requireArgumentsSurvive(upgraded, state);
+        requireSupportedArguments(upgraded, state);
         return Stream.concat(templates.stream(), upgraded.stream()).toList();
     }
 
-    /** Refuses a version that has lost an argument or a feature gate which a group gives it. */
-    private static void requireArgumentsSurvive(List<Desired> upgraded, ClusterState state) {
+    /** Refuses a Kubernetes version that no longer supports an argument or a feature gate that a group uses. */
+    private static void requireSupportedArguments(List<Desired> upgraded, ClusterState state) {
         List<Desired> changed = upgraded.stream()
                 .filter(group -> !group.live()
                         .map(CapiObject::version)
@@ -100,7 +100,7 @@ public final class Upgrades {
                 .toList());
     }
 
-    /** Throws unless a new call makes sense for the cluster. A later step no longer asks, since a pool may have gone. */
+    /** Throws unless a new upgrade is valid for the cluster. Later steps skip this, since a pool may be gone. */
     public static void requireUsable(Upgrade upgrade, ClusterSnapshot snapshot) {
         if (KubernetesVersion.parse(upgrade.kubernetesVersion()).isEmpty()) {
             String why = "\"" + upgrade.kubernetesVersion() + "\" is not a version such as v1.34.1";
@@ -131,7 +131,7 @@ public final class Upgrades {
                 .withNamespace(snapshot.namespace())
                 .withLabel(Keys.CLUSTER_NAME, snapshot.name())
                 .with("spec", spec);
-        // Only the image is judged. The rest of the template is in use already, and is not this call's to refuse.
+        // Only the image is validated. The rest of the template is already in use, so this call must not reject it.
         Report.of(VALIDATOR.validate(copy).findings().stream()
                         .filter(finding -> finding.field().equals(field.path().toString()))
                         .toList())

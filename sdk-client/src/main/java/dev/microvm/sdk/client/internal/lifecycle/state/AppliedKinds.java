@@ -11,11 +11,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The content of a ConfigMap that says where else to look for a cluster's objects: in other kinds, or in other
- * namespaces. It is written before them and deleted after them, and most clusters need none.
+ * The content of a ConfigMap that says which unusual kinds and other namespaces hold a cluster's objects. It is written
+ * before those objects and deleted after them, and most clusters need none.
  */
 public record AppliedKinds(List<Place> places) {
-    /** A kind in a namespace, which is empty for a kind that has none. For a Namespace it is the name. */
+    /** A kind and a namespace. The namespace is empty for a cluster-scoped kind, but a Namespace gives its own name. */
     public record Place(String apiVersion, String kind, String namespace) {}
 
     /** The kinds that are always searched, in the order in which they are written. */
@@ -43,7 +43,7 @@ public record AppliedKinds(List<Place> places) {
                 .toList());
     }
 
-    /** Returns the ConfigMap that these objects need, if any. It forgets no place, since objects may be left there. */
+    /** Returns the ConfigMap that these objects need, if any. It keeps earlier places, where objects may remain. */
     public Optional<CapiObject> covering(List<CapiObject> objects, ObjectKey key) {
         Stream<Place> needed = objects.stream().flatMap(object -> unusualPlaceOf(object, key.namespace()).stream());
         String text = Stream.concat(places.stream(), needed)

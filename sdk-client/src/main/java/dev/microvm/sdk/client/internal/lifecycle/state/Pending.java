@@ -19,10 +19,10 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * The note on a Cluster that says which changes an apply or upgrade has left for later.
+ * The annotations on a Cluster that record which changes an apply or upgrade has deferred.
  *
- * @param id that of their goal, and empty when there are none
- * @param steps a line for each change, for people
+ * @param id the id of their goal, or empty if there are none
+ * @param steps a readable line for each change
  * @param encoded what any process needs to take the next step, as JSON in gzip and Base64; release 0.1.0 stored none
  */
 public record Pending(String id, List<String> steps, String encoded) {
@@ -32,7 +32,7 @@ public record Pending(String id, List<String> steps, String encoded) {
     static final String STEPS = "microvm.dev/pending-steps";
     static final String GOAL = "microvm.dev/pending-goal";
 
-    private static final int MOST_BYTES = 16 << 20;
+    private static final int MAX_BYTES = 16 << 20;
 
     /**
      * What is left to do.
@@ -66,14 +66,17 @@ public record Pending(String id, List<String> steps, String encoded) {
         return !id.isEmpty();
     }
 
-    /** Returns nothing if the note is unreadable, or if a release that stores no goal has replaced the rest of it. */
+    /**
+     * Decodes the remaining work. Returns nothing if the annotation is unreadable, or if a release that stores no goal
+     * has overwritten the other annotations.
+     */
     public Optional<Rest> rest(String namespace) {
         if (!exists()) {
             return Optional.empty();
         }
         try (InputStream in =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(encoded)))) {
-            Tree tree = Json.readTree(in.readNBytes(MOST_BYTES));
+            Tree tree = Json.readTree(in.readNBytes(MAX_BYTES));
             List<List<Prerequisite>> waits = Field.root(tree).child("waits").items().stream()
                     .map(all -> all.items().stream()
                             .map(one -> new Prerequisite(
@@ -113,7 +116,7 @@ public record Pending(String id, List<String> steps, String encoded) {
                 .isPresent();
     }
 
-    /** Reads the lines for people, since release 0.1.0 stored nothing else. */
+    /** Finds a group's change in the readable lines, since release 0.1.0 stored nothing else. */
     private Optional<String> stepFor(Group group) {
         String object = " " + group.owner().kind() + " " + group.owner().name() + ":";
         return steps.stream().filter(step -> (step + ":").contains(object)).findFirst();
