@@ -18,7 +18,7 @@ abstract class AbstractCommand {
 
     /** Returns a command that gives a script to {@code sh -c}. The arguments are its {@code $1}, {@code $2} and so on. */
     public static Command shell(String script, String... args) {
-        // Not the protocol's own shell mode, which would paste the arguments into the script unquoted.
+        // The protocol's own shell mode is not used, because it pastes the arguments into the script unquoted.
         return Command.builder()
                 .program("sh")
                 .addArgs("-c", script, "sh")
@@ -33,14 +33,14 @@ abstract class AbstractCommand {
     @Value.Redacted
     public abstract List<String> args();
 
-    /** Returns the directory to run in, in place of the agent's. */
+    /** Returns the working directory. If it is empty, the command runs in the guest agent's. */
     public abstract Optional<String> directory();
 
-    /** Returns variables to lay over the agent's own environment. */
+    /** Returns environment variables that add to or override those of the guest agent. */
     @Value.Redacted
     public abstract Map<String, String> env();
 
-    /** Returns the user to run as, in place of the agent's. */
+    /** Returns the user to run as. If it is empty, the command runs as the guest agent's user. */
     public abstract Optional<String> user();
 
     /** Returns a copy of the standard input. The default is none. */

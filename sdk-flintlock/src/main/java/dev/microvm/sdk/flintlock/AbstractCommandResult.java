@@ -1,4 +1,4 @@
 package dev.microvm.sdk.flintlock;
 
-/** The superclass with which {@link CommandResult} was released. Taking it away would count as a break of the binary API. */
+/** The superclass that {@link CommandResult} was released with. Removing it would break binary compatibility. */
 abstract class AbstractCommandResult {}

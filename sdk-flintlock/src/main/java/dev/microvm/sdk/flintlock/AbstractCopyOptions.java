@@ -4,23 +4,23 @@ import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import java.time.Duration;
 import org.immutables.value.Value;
 
-/** Limits on one copy. Those of size hold for what comes out of a guest, which is not trusted. */
+/** Limits on one copy. The size limits apply only to copies out of a guest, because guests are not trusted. */
 @Value.Immutable(singleton = true)
 @ValueStyle
 abstract class AbstractCopyOptions {
-    /** Returns the time that the copy may take. The default is 10 minutes. */
+    /** Returns the maximum duration of the copy. The default is 10 minutes. */
     @Value.Default
     public Duration timeout() {
         return Duration.ofMinutes(10);
     }
 
-    /** Returns the most bytes that all files together may have. The default is 4 GiB. */
+    /** Returns the maximum total size of the files, in bytes. The default is 4 GiB. */
     @Value.Default
     public long maxBytes() {
         return 4L << 30;
     }
 
-    /** Returns the most files, folders and links. The default is 100,000. */
+    /** Returns the maximum number of files, directories and links. The default is 100,000. */
     @Value.Default
     public int maxEntries() {
         return 100_000;

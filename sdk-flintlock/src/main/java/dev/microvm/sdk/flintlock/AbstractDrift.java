@@ -6,11 +6,14 @@ import java.util.List;
 import java.util.Map;
 import org.immutables.value.Value;
 
-/** How the microVMs on a fleet's hosts differ from those that should be there. One that is being deleted counts as gone. */
+/**
+ * The difference between the microVMs on a fleet's hosts and the expected ones. A microVM that is being deleted counts
+ * as gone.
+ */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractDrift {
-    /** Returns the microVMs that nobody expects, by endpoint. */
+    /** Returns the microVMs that exist but were not expected, by endpoint. */
     public abstract Map<String, List<Microvm>> orphaned();
 
     /** Returns the expected entries, as they were given, that are certainly not there. */
@@ -22,7 +25,7 @@ abstract class AbstractDrift {
     /** Returns why hosts could not be listed, by endpoint. */
     public abstract Map<String, MicrovmException> failures();
 
-    /** Tells whether every host answered, and has just what is expected. */
+    /** Tells whether every host answered and the hosts have exactly the expected microVMs. */
     public boolean inSync() {
         return orphaned().isEmpty()
                 && missing().isEmpty()

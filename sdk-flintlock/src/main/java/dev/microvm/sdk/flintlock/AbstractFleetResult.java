@@ -16,7 +16,7 @@ abstract class AbstractFleetResult<T> {
     /** Returns the answers by endpoint. */
     public abstract Map<String, T> results();
 
-    /** Returns why the other hosts gave none, by endpoint. */
+    /** Returns the error of each host that failed, by endpoint. */
     public abstract Map<String, MicrovmException> failures();
 
     /** Tells whether every host answered. */

@@ -3,19 +3,19 @@ package dev.microvm.sdk.flintlock;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
-/** What a host has for microVMs. Hosts neither report nor enforce it. */
+/** The vCPUs and memory that a host has available for microVMs. Hosts neither report nor enforce a capacity. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractHostCapacity {
-    /** Returns a capacity of so many vCPUs and mebibytes. */
+    /** Returns a capacity with the given number of vCPUs and mebibytes of memory. */
     public static HostCapacity of(int vcpu, int memoryMb) {
         return HostCapacity.builder().vcpu(vcpu).memoryMb(memoryMb).build();
     }
 
-    /** Returns how many vCPUs all microVMs together may have. 0 keeps new ones away. */
+    /** Returns the total number of vCPUs available to microVMs. With 0, the fleet launches nothing on the host. */
     public abstract int vcpu();
 
-    /** Returns how many mebibytes of memory all microVMs together may have. */
+    /** Returns the total memory available to microVMs, in mebibytes. */
     public abstract int memoryMb();
 
     @Value.Check

@@ -11,10 +11,10 @@ import org.immutables.value.Value;
 @Value.Immutable
 @ValueStyle
 abstract class AbstractMicrovm {
-    /** Returns the host's own name for it, which every call after the create takes. */
+    /** Returns the identifier that the host assigned. Later calls refer to the microVM by it. */
     public abstract String uid();
 
-    /** Returns a number that rises with each change that the host stores, from 1. */
+    /** Returns a number that starts at 1 and increases with each change that the host stores. */
     @Value.Default
     public int version() {
         return 1;
@@ -34,7 +34,10 @@ abstract class AbstractMicrovm {
         return status().state();
     }
 
-    /** Returns when the host accepted it, by the host's clock. It is read from the uid, and empty if that is no ULID. */
+    /**
+     * Returns when the host accepted the microVM, by the host's clock. The time is read from the uid, so it is empty if
+     * the uid is not a ULID.
+     */
     public Optional<Instant> createdAt() {
         return Ulid.time(uid());
     }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** What a host has done for a microVM. */
+/** The state of a microVM, and the resources that its host has set up for it. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractMicrovmStatus {
@@ -14,7 +14,7 @@ abstract class AbstractMicrovmStatus {
         return MicrovmStatus.builder().state(state).build();
     }
 
-    /** Returns how far the host has got. */
+    /** Returns the microVM's lifecycle state. */
     public abstract MicrovmState state();
 
     /** Returns how many attempts in a row have failed. A host gives up when this passes 10. */

@@ -3,7 +3,7 @@ package dev.microvm.sdk.flintlock;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
-/** Where something that a microVM uses lies on its host. */
+/** The location on the host of a microVM's volume, kernel or initrd. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractMount {

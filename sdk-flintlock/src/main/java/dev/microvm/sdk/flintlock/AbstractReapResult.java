@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.Map;
 import org.immutables.value.Value;
 
-/** What a reap has done. A host that failed halfway is in both maps. */
+/** The result of {@link FlintlockFleet#reap}. A host that failed partway through is in both maps. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractReapResult {
     /** Returns the microVMs that were deleted, or in a dry run would be, by endpoint. */
     public abstract Map<String, List<Microvm>> deleted();
 
-    /** Returns why hosts could not be asked, by endpoint. They may have more. */
+    /** Returns the error of each host that failed, by endpoint. These hosts may still have old microVMs. */
     public abstract Map<String, MicrovmException> failures();
 
-    /** Tells whether every host did what was asked. */
+    /** Tells whether the call succeeded on every host. */
     public boolean succeeded() {
         return failures().isEmpty();
     }

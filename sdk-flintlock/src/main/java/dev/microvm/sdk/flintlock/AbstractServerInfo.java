@@ -5,14 +5,14 @@ import java.time.Duration;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** What a daemon says of itself. */
+/** The version and optional services that a flintlock daemon reports. */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractServerInfo {
-    /** Returns the release, such as {@code v0.16.0}, or whatever else the daemon was built as. */
+    /** Returns the release, such as {@code v0.16.0}, or any other version string that the daemon was built with. */
     public abstract String version();
 
-    /** Returns when the daemon was built, in the form that its build chose. */
+    /** Returns when the daemon was built. The format depends on the build. */
     @Value.Default
     public String buildDate() {
         return "";

@@ -18,8 +18,8 @@ abstract class AbstractWaitOptions {
     public abstract Duration timeout();
 
     /**
-     * Returns how many failed attempts of the host's to bear: 0 gives up at the first. Left to itself, a host keeps a
-     * microVM with a bad image pending for about 18 minutes.
+     * Returns how many failed attempts by the host the wait tolerates. With 0 it gives up at the first. Without a limit
+     * the wait can be long: a host keeps a microVM with a bad image pending for about 18 minutes.
      */
     public abstract OptionalInt maxRetries();
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 
-/** Rejects arguments that cannot be meant. */
+/** Validates the arguments of public methods. */
 final class Arguments {
     private Arguments() {}
 

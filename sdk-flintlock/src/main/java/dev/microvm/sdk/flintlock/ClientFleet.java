@@ -31,13 +31,16 @@ import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The fleet. Its hosts are one immutable map that is swapped whole, so calls take no lock. */
+/**
+ * Implements {@link FlintlockFleet}. The hosts are in an immutable map that is replaced as a whole, so calls need no
+ * lock.
+ */
 final class ClientFleet implements FlintlockFleet {
     private final FlintlockConnector connector;
     private final ExecutorService threads = DaemonThreads.pool("flintlock-fleet");
     private final Placement placement = new Placement(() -> openMembers().values());
 
-    /** Hosts that have left, and still have launched microVMs. */
+    /** Hosts that were removed from the fleet but still have launched microVMs. */
     private final List<FleetClient> leaving = new ArrayList<>();
 
     private volatile Map<String, FleetClient> members = Map.of();
@@ -198,7 +201,8 @@ final class ClientFleet implements FlintlockFleet {
             openMembers().values().forEach(host -> running.put(host, start.apply(host)));
             running.forEach((host, answer) -> collect(host, answer, result));
         } finally {
-            // This interrupts the threads. A call without one has its own deadline, and lets go of its client then.
+            // This interrupts the threads. An asynchronous call has none: it ends at its own
+            // deadline, and releases its client then.
             running.values().stream()
                     .filter(answer -> !(answer instanceof CompletableFuture))
                     .forEach(answer -> answer.cancel(true));

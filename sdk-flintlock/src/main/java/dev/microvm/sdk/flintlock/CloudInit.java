@@ -22,7 +22,7 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What cloud-init does in a guest at its first boot. Every value stays text: none can add to the YAML around it.
+ * What cloud-init does in a guest at its first boot. Values are escaped, so they cannot inject YAML.
  *
  * <pre>{@code
  * MicrovmSpec ready = CloudInit.builder()
@@ -46,7 +46,7 @@ public final class CloudInit {
         return new Builder();
     }
 
-    /** Returns user data that you have written yourself, such as a script. */
+    /** Wraps user data that you have written yourself, such as a script. */
     public static CloudInit ofUserData(String text) {
         return new CloudInit(requireNonNull(text, "text"));
     }
@@ -94,7 +94,10 @@ public final class CloudInit {
             return put("hostname", Arguments.nonEmpty(hostname, "hostname"));
         }
 
-        /** Adds a user whom these public keys let in. Once there is one, the image's default user is not made. */
+        /**
+         * Adds a user who can log in with these public keys. If any user is added, the image's default user is not
+         * created.
+         */
         public Builder addUser(String name, String... sshPublicKeys) {
             return add("users", user(name, sshPublicKeys));
         }
@@ -119,7 +122,7 @@ public final class CloudInit {
         }
 
         /**
-         * Adds a file that root owns. One of a kibibyte or more is compressed, if that makes it smaller.
+         * Adds a file that root owns. Content of 1 KiB or more is compressed if that makes it smaller.
          *
          * @param mode the permissions in octal, such as {@code 0600}
          */

@@ -9,7 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a command ended and what it wrote. {@code toString()} leaves out the output. */
-// Not generated like the other values, which would hold a large output twice while copying it.
+// Unlike the other value classes, this one is not generated: generated code would hold a
+// large output twice while copying it.
 public final class CommandResult extends AbstractCommandResult {
     private final int exitCode;
     private final ByteString stdout;
@@ -56,12 +57,15 @@ public final class CommandResult extends AbstractCommandResult {
         return stderr.toByteArray();
     }
 
-    /** Returns what the guest agent itself complained of, such as a program that it could not start. */
+    /** Returns an error from the guest agent itself, for example that it could not start the program. */
     public Optional<String> agentError() {
         return agentError;
     }
 
-    /** Tells whether the command died of SIGTERM or SIGKILL once its timeout had passed. Guests give no surer sign. */
+    /**
+     * Tells whether the command was killed by SIGTERM or SIGKILL after its timeout had passed. This is inferred,
+     * because guests do not report timeouts.
+     */
     public boolean timedOut() {
         return timedOut;
     }
@@ -100,17 +104,17 @@ public final class CommandResult extends AbstractCommandResult {
         return toBuilder().stderrBytes(value).build();
     }
 
-    /** Returns a copy with an agent's complaint. */
+    /** Returns a copy with this guest agent error. */
     public CommandResult withAgentError(String value) {
         return toBuilder().agentError(value).build();
     }
 
-    /** Returns a copy with an agent's complaint, or without one. */
+    /** Returns a copy with this guest agent error, or with none if the value is empty. */
     public CommandResult withAgentError(Optional<String> value) {
         return toBuilder().agentError(value).build();
     }
 
-    /** Returns a copy with another answer to {@link CommandResult#timedOut()}. */
+    /** Returns a copy with another value of {@link CommandResult#timedOut()}. */
     public CommandResult withTimedOut(boolean value) {
         return toBuilder().timedOut(value).build();
     }
@@ -145,7 +149,7 @@ public final class CommandResult extends AbstractCommandResult {
 
         private Builder() {}
 
-        /** Takes every part that a result has. */
+        /** Copies the values of an existing result into this builder. */
         public Builder from(CommandResult result) {
             stdout = result.stdout;
             stderr = result.stderr;
@@ -172,19 +176,19 @@ public final class CommandResult extends AbstractCommandResult {
             return this;
         }
 
-        /** Sets the agent's complaint. */
+        /** Sets the guest agent error. */
         public Builder agentError(String value) {
             agentError = Optional.of(value);
             return this;
         }
 
-        /** Sets the agent's complaint, or none. */
+        /** Sets the guest agent error, or clears it if the value is empty. */
         public Builder agentError(Optional<String> value) {
             agentError = requireNonNull(value, "agentError");
             return this;
         }
 
-        /** Sets the answer to {@link CommandResult#timedOut()}. */
+        /** Sets the value of {@link CommandResult#timedOut()}. */
         public Builder timedOut(boolean value) {
             timedOut = value;
             return this;

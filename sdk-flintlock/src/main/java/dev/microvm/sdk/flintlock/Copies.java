@@ -45,7 +45,10 @@ record Copies(Function<Command, RunningCommand> guest, String uid) {
         }
     }
 
-    /** If the guest stops reading, its result says why. A failure on this side is thrown. */
+    /**
+     * Writes the archive to the command's input. Local failures are thrown. A failed write to the guest is not, because
+     * the command's result explains it.
+     */
     private static void send(Path source, OutputStream stdin) throws IOException {
         TaggedOutputStream toGuest = new TaggedOutputStream(stdin);
         try {
@@ -83,7 +86,7 @@ record Copies(Function<Command, RunningCommand> guest, String uid) {
             } catch (InterruptedIOException e) {
                 throw Interruptions.restore(e, "copying " + source);
             } catch (IOException | RuntimeException e) {
-                // An archive is cut short when its command fails, and that is the better explanation.
+                // A failed command truncates the archive, so prefer the command's error.
                 if (result.isDone()) {
                     requireSuccess(Futures.join(result), errors, lead);
                 }
@@ -133,14 +136,17 @@ record Copies(Function<Command, RunningCommand> guest, String uid) {
         return path.replaceFirst("(?<=[^/])/+$", "");
     }
 
-    /** The JDK's exceptions about a file have only its name as their message. */
+    /**
+     * Adds the exception's type where needed, because the JDK's file exceptions often have only a path as their
+     * message.
+     */
     private static String describe(IOException e) {
         return e instanceof FileSystemException
                 ? e.toString().replaceFirst("^java\\.nio\\.file\\.", "")
                 : String.valueOf(e.getMessage());
     }
 
-    /** Keeps the start of what the guest complains of. */
+    /** Keeps the beginning of the command's standard error. */
     private static final class Errors extends OutputStream {
         private static final int KEPT_BYTES = 1000;
 

@@ -28,14 +28,14 @@ import org.slf4j.LoggerFactory;
 final class Creator {
     private static final Logger LOG = LoggerFactory.getLogger(Creator.class);
 
-    /** After these the host has stored nothing. */
+    /** The failure reasons which guarantee that the host stored nothing. */
     private static final Set<Reason> REFUSALS =
             Set.of(Reason.INVALID, Reason.UNAUTHENTICATED, Reason.FORBIDDEN, Reason.UNSUPPORTED, Reason.ALREADY_EXISTS);
 
     private final Connection connection;
     private final Inventory inventory;
 
-    /** The names that a thread is ensuring, each with the latch that its rivals wait at. */
+    /** The names for which an {@code ensure} is running, each with the latch that other threads wait on. */
     private final Map<String, CountDownLatch> ensuring = new ConcurrentHashMap<>();
 
     Creator(Connection connection, Inventory inventory) {
@@ -104,14 +104,14 @@ final class Creator {
         }
     }
 
-    /** The attempts at one microVM, which all carry the same mark and the same MAC addresses. */
+    /** The attempts to create one microVM. They all carry the same request mark and the same MAC addresses. */
     private final class Creation {
         private final MicrovmSpec spec;
         private final Action action;
         private final String mark;
         private final Deadline deadline = connection.deadline();
 
-        /** Whether a request got no answer, and so may yet be carried out. */
+        /** True if a request got no answer, so that the host may still carry it out. */
         private boolean inDoubt;
 
         Creation(Outgoing outgoing) {
@@ -159,7 +159,7 @@ final class Creator {
             return created;
         }
 
-        /** Returns the microVM that a failed request made after all, or throws the failure if it made none. */
+        /** Returns the microVM if the failed request created it after all, and otherwise throws the failure. */
         private Microvm recover(MicrovmException failure) {
             List<Microvm> marked;
             try {
@@ -168,7 +168,7 @@ final class Creator {
                 inDoubt = true;
                 Reason reason = Thread.currentThread().isInterrupted() ? Reason.INTERRUPTED : Reason.OUTCOME_UNKNOWN;
                 failure.addSuppressed(e);
-                // Not an UnavailableException, which would be retried.
+                // This must not be an UnavailableException, which would be retried.
                 throw new MicrovmException(
                         reason, failure.getMessage() + ", and then the host could not be searched", failure);
             }
@@ -176,7 +176,7 @@ final class Creator {
             return marked.stream().findFirst().orElseThrow(() -> failure);
         }
 
-        /** A request that the search overtook may have been carried out since. */
+        /** Deletes duplicates. The host may have carried out an unanswered request after the search for its microVM. */
         private void discardLateTwins(Microvm kept) {
             try {
                 marked(connection.limits().maxAttempts()).stream()

@@ -33,7 +33,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One command's call. */
+/** The gRPC call that runs one command in a guest. */
 final class ExecCall implements RunningCommand {
     /** The time between a guest's SIGTERM and its SIGKILL. */
     private static final Duration KILL_DELAY = Duration.ofSeconds(5);
@@ -50,7 +50,7 @@ final class ExecCall implements RunningCommand {
     private final OutputStream stdin;
     private final AtomicBoolean awaited = new AtomicBoolean();
 
-    // What has arrived, whether or not it has been read. Only gRPC's thread writes these.
+    // These describe the replies that have arrived, whether or not they were read. Only gRPC's thread writes them.
     private final AtomicLong arrivedBytes = new AtomicLong();
     private volatile ByteString lastErrors = ByteString.EMPTY;
     private volatile OptionalInt exitCode = OptionalInt.empty();
@@ -70,7 +70,7 @@ final class ExecCall implements RunningCommand {
         this.lead = connection.lead(action);
         this.commandDeadline = Deadline.after(command.timeout());
         this.killDeadline = Deadline.after(KILL_DELAY.plusSeconds(seconds(command)));
-        // More than half the heap could not be copied out of the result.
+        // Output larger than half the heap could not be copied out of the result.
         this.maxBytes = Math.min(
                 connection.limits().maxReplyBytes(), Runtime.getRuntime().maxMemory() / 2);
         this.call = connection.open(action, MicroVMExecGrpc.getExecCommandMethod(), deadline, 1, this::arrived);

@@ -21,8 +21,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * One host of a fleet, through changes of its credentials. Each call goes to the newest client, and an older one is closed when its
- * last call has ended.
+ * The client for one host of a fleet. It stays valid when the host's credentials change: each call goes to the newest
+ * underlying client, and an older one is closed when its last call has ended.
  */
 final class FleetClient implements FlintlockClient {
     /** A client, and how many calls and streams are using it. */
@@ -44,7 +44,7 @@ final class FleetClient implements FlintlockClient {
     private volatile boolean removed;
     private volatile boolean closed;
 
-    /** Takes what to run whenever a microVM that was launched here has been deleted. */
+    /** Creates the client. {@code onRoom} runs whenever a microVM that was launched through it has been deleted. */
     FleetClient(HostAccess access, FlintlockClient client, Runnable onRoom) {
         endpoint = access.endpoint();
         current = new Lease(access, client);
@@ -81,7 +81,7 @@ final class FleetClient implements FlintlockClient {
         }
     }
 
-    /** Closing runs the calls' listeners, so no lock is held meanwhile. */
+    /** Closes the underlying clients. It holds no lock while doing so, because closing runs the calls' listeners. */
     void closeClients() {
         List<Lease> all;
         synchronized (this) {
@@ -110,7 +110,10 @@ final class FleetClient implements FlintlockClient {
         lease.client.close();
     }
 
-    /** A call that was refused for its token has done nothing, so it is repeated if there is a newer one. */
+    /**
+     * Runs a call on the current client. A call that fails authentication has had no effect, so it is repeated if the
+     * credentials have changed in the meantime.
+     */
     private <T> T call(Function<FlintlockClient, T> call) {
         while (true) {
             Lease lease = acquire();
@@ -133,7 +136,7 @@ final class FleetClient implements FlintlockClient {
         });
     }
 
-    /** Opens something that outlasts the call, and gives it the means to let go of its client. */
+    /** Opens something that outlives the call, such as a stream, and passes it a callback that releases the client. */
     private <T> T hold(BiFunction<FlintlockClient, Runnable, T> open) {
         Lease lease = acquire();
         AtomicBoolean held = new AtomicBoolean(true);
@@ -150,7 +153,9 @@ final class FleetClient implements FlintlockClient {
         }
     }
 
-    /** Only the SDK's own client can call without a thread. */
+    /**
+     * Starts a call asynchronously. Only {@link GrpcClient} can do that without a thread, so any other client gets one.
+     */
     private <T> CompletableFuture<T> later(
             Function<GrpcClient, CompletableFuture<T>> own, Function<FlintlockClient, T> other) {
         try {
@@ -163,7 +168,7 @@ final class FleetClient implements FlintlockClient {
         }
     }
 
-    /** An empty namespace stands for all. */
+    /** Lists microVMs asynchronously. An empty namespace means all namespaces. */
     CompletableFuture<List<Microvm>> listLater(String namespace) {
         return later(
                 client -> client.listLater(namespace),

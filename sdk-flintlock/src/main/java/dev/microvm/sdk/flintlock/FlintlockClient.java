@@ -26,18 +26,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls of one flintlock host. It is an interface so that it can be mocked, and is not meant to be implemented.
+ * A client for one flintlock host. It is an interface so that it can be mocked, and is not meant to be implemented.
  *
  * <p>Every call has a deadline. Reads and deletes are retried with back-off within it. Any call can throw
  * {@link UnavailableException} if the host does not answer, {@link UnauthenticatedException} if it refuses the token or
- * the client certificate, and a {@link MicrovmException} with {@link Reason#CONFIGURATION} if its own certificate is not
- * the right one, or with {@link Reason#UNSUPPORTED} if it is too old for the call.
+ * the client certificate, and a {@link MicrovmException} with {@link Reason#CONFIGURATION} if the host's certificate cannot be verified, or with {@link Reason#UNSUPPORTED} if the host is too old for the call.
  */
 public interface FlintlockClient extends AutoCloseable {
     /**
      * Returns a client with the default limits. It dials on its first call.
      *
-     * @throws MicrovmException if a part of the access cannot be used; the message names which
+     * @throws MicrovmException if a setting in {@code access} is unusable; the message names it
      */
     static FlintlockClient connect(HostAccess access) {
         return builder().access(access).build();
@@ -57,20 +56,19 @@ public interface FlintlockClient extends AutoCloseable {
      *
      * <p>If any of that fails or is interrupted, the microVM is deleted, and the first failure is thrown.
      *
-     * @param timeout the time for all of it, apart from that deletion
+     * @param timeout the time limit for the whole launch, excluding the deletion after a failure
      * @throws InvalidException as {@link #create} does
-     * @throws MicrovmException with {@link Reason#UNSUPPORTED} if the spec allows an agent and the host runs no commands. Nothing is
-     *     then created
+     * @throws MicrovmException with {@link Reason#UNSUPPORTED} if the spec allows an agent and the host cannot run commands; nothing is created in that case
      * @throws WaitFailedException if the microVM fails
      * @throws WaitTimeoutException if time runs out
-     * @throws OutcomeUnknownException if the host went away during the create, so that a microVM may be left
+     * @throws OutcomeUnknownException if contact was lost during the create, so that a microVM may be left behind
      */
     default RunningMicrovm launch(MicrovmSpec spec, Duration timeout) {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Makes one new microVM, even if the namespace has one with this id, and returns it while it is still pending.
+     * Creates one new microVM, even if the namespace has one with this id, and returns it while it is still pending.
      *
      * <p>A request is never blindly repeated. It carries a random mark in its metadata, and when no reply comes the
      * client looks for that mark on the host, for up to one more timeout, before it sends anything again.
@@ -79,8 +77,7 @@ public interface FlintlockClient extends AutoCloseable {
      * notation is rewritten with colons. The host's own {@code eth0} is dropped from a spec that was read back.
      *
      * @throws InvalidException if the spec is certain to be refused, to fail, to make the hypervisor exit or to harm the
-     *     host, in which case nothing is sent; or if the host refuses it. Mistakes that depend on the host, or that may
-     *     only spoil the guest, are logged as warnings.
+     *     host, in which case nothing is sent; or if the host refuses it. Mistakes that depend on the host, or that may affect only the guest, are logged as warnings.
      * @throws OutcomeUnknownException if the request may have arrived and its microVM could not be found; call
      *     {@link #ensure} once the host answers again
      */
@@ -89,8 +86,7 @@ public interface FlintlockClient extends AutoCloseable {
     /**
      * Returns the oldest microVM with the spec's namespace and id, and creates one only if there is none.
      *
-     * <p>One that is being deleted does not count; one that has failed, or was made from another spec, does. Hosts have
-     * no atomic form of this: when two processes race, each looks again after creating, and deletes its own microVM if
+     * <p>A microVM that is being deleted is ignored, but one that has failed or has a different spec is returned. Hosts cannot do this atomically: when two processes race, each looks again after creating, and deletes its own microVM if
      * it sees an older one.
      */
     Microvm ensure(MicrovmSpec spec);
@@ -130,8 +126,7 @@ public interface FlintlockClient extends AutoCloseable {
     boolean delete(String uid);
 
     /**
-     * Removes a microVM, if it exists, and waits until it is gone. It asks again if the host forgets the request, as one
-     * can that is still creating the microVM.
+     * Removes a microVM, if it exists, and waits until it is gone. The request is repeated if the host loses it, which can happen while the host is still creating the microVM.
      *
      * <p>It usually takes seconds. But a host deletes a microVM that is failing only when its next attempt is due, which
      * is up to 220 seconds away, so allow five minutes.
@@ -141,8 +136,7 @@ public interface FlintlockClient extends AutoCloseable {
     void deleteAndWait(String uid, Duration timeout);
 
     /**
-     * Waits until the host has started a microVM, whose guest need not have booted yet. Like every wait here it polls,
-     * and outlasts a host that is away for a while.
+     * Waits until the host has started a microVM. The guest may not have booted yet. Like all waits of this client, it polls, and keeps polling while the host is unreachable.
      *
      * @throws WaitFailedException if the microVM fails, or is being deleted or gone
      * @throws WaitTimeoutException if it is still pending when the time is up
@@ -183,8 +177,7 @@ public interface FlintlockClient extends AutoCloseable {
     RunningCommand start(String uid, Command command);
 
     /**
-     * Opens a tunnel to a guest's sshd, for an SSH library to log in through, and returns at once. A host acknowledges
-     * nothing, so a refusal shows on the first read.
+     * Opens a tunnel to a guest's sshd, for an SSH library to log in through, and returns at once. The host does not acknowledge the request, so a refusal is reported by the first read.
      *
      * @param lifetime the time after which the tunnel is cut
      */
@@ -198,7 +191,7 @@ public interface FlintlockClient extends AutoCloseable {
     @Override
     void close();
 
-    /** Collects the settings of a client. It needs an access, a channel or both. */
+    /** Collects the settings of a client. It needs a {@link HostAccess}, a channel or both. */
     final class Builder {
         private static final int LONGEST_PAUSE_FACTOR = 20;
 
@@ -225,8 +218,8 @@ public interface FlintlockClient extends AutoCloseable {
         }
 
         /**
-         * Sends calls over a channel that you have set up and will close. An access then gives only the token, and the
-         * endpoint's name for messages. The channel must not have a retry policy for creates.
+         * Sends calls over a channel that you have set up and will close. The {@link HostAccess}, if set, then supplies
+         * only the token and the endpoint shown in messages. The channel must not have a retry policy for creates.
          */
         public Builder channel(Channel channel) {
             this.channel = requireNonNull(channel, "channel");
@@ -239,30 +232,32 @@ public interface FlintlockClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets how often a call is tried in all. The default is 5. */
+        /** Sets the maximum number of attempts per call, including the first. The default is 5. */
         public Builder maxAttempts(int maxAttempts) {
             this.maxAttempts = Arguments.positive(maxAttempts, "maxAttempts");
             return this;
         }
 
         /**
-         * Sets the pause before a first retry or a wait's second look. It doubles each time up to twenty times this,
-         * and is shortened at random by up to half. The default is 100 milliseconds.
+         * Sets the initial back-off between retries, and between the polls of a wait. It doubles each time, up to
+         * twenty times this value, and jitter shortens it by up to half. The default is 100 milliseconds.
          */
         public Builder retryPause(Duration retryPause) {
             this.retryPause = Arguments.positive(retryPause, "retryPause");
             return this;
         }
 
-        /** Sets the most that one list, or the collected output of one command, may take. The default is 256 MiB. Output is
-         * also held to half the heap. */
+        /**
+         * Sets the maximum size of a list reply, and of the collected output of one command. The default is 256 MiB.
+         * Output is also limited to half the heap.
+         */
         public Builder maxReplyBytes(int maxReplyBytes) {
             this.maxReplyBytes = Arguments.positive(maxReplyBytes, "maxReplyBytes");
             return this;
         }
 
         /**
-         * Sets who is told of each request. The verbs are {@code create}, {@code get}, {@code list}, {@code stream},
+         * Sets a listener that is notified of each request. The verbs are {@code create}, {@code get}, {@code list}, {@code stream},
          * {@code delete}, {@code info}, {@code exec} and {@code tunnel}.
          */
         public Builder callListener(CallListener listener) {
@@ -273,7 +268,7 @@ public interface FlintlockClient extends AutoCloseable {
         /**
          * Returns a client, which dials on its first call.
          *
-         * @throws MicrovmException if a part of the access cannot be used; the message names which
+         * @throws MicrovmException if a setting in the {@link HostAccess} is unusable; the message names it
          */
         public FlintlockClient build() {
             if (access == null && channel == null) {

@@ -14,11 +14,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * A client for each of a changing set of hosts, and calls to all of them at once. It is an interface so that it can be
+ * Keeps a client for each host in a changing set, and calls all the hosts in parallel. It is an interface so that it can be
  * mocked, and is not meant to be implemented.
  *
- * <p>A host that fails is reported beside the results of the others, and however many are dead, a call to all takes one
- * timeout of a client. A fleet keeps no record of its microVMs: the hosts are the record.
+ * <p>A host's failure is reported alongside the results of the other hosts. A call to all hosts takes at most one client timeout, however many are down. A fleet keeps no record of its microVMs: the hosts are the source of truth.
  *
  * <pre>{@code
  * try (FlintlockFleet fleet = FlintlockFleet.create(FlintlockClient::connect)) {
@@ -34,16 +33,22 @@ public interface FlintlockFleet extends AutoCloseable {
         return new ClientFleet(requireNonNull(connector, "connector"));
     }
 
-    /** Adds a host. If its endpoint is there with other credentials, later calls use the new ones, and those under way go on. */
+    /**
+     * Adds a host. If the fleet already has the endpoint with other credentials, later calls use the new credentials,
+     * and calls in progress continue.
+     */
     void addHost(HostAccess host);
 
-    /** Removes a host, and closes its client once the microVMs launched on it are closed. Returns false if there was none. */
+    /**
+     * Removes a host, and closes its client once the microVMs launched on it are closed. Returns false if the fleet had
+     * no such host.
+     */
     boolean removeHost(String endpoint);
 
     /**
      * Makes these the only hosts, keeping the clients of those that are unchanged.
      *
-     * @throws MicrovmException if an access cannot be used, in which case the fleet stays as it was
+     * @throws MicrovmException if a {@link HostAccess} is unusable, in which case the fleet stays as it was
      */
     void setHosts(Collection<HostAccess> hosts);
 
@@ -57,27 +62,28 @@ public interface FlintlockFleet extends AutoCloseable {
      */
     FlintlockClient client(String endpoint);
 
-    /** Declares how much a host has for microVMs, whether or not it is in the fleet yet. Only {@link #launch} goes by it. */
+    /**
+     * Declares a host's capacity for microVMs. The host need not be in the fleet yet. Only {@link #launch} uses the
+     * capacity.
+     */
     default void setCapacity(String endpoint, HostCapacity capacity) {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Does {@link FlintlockClient#launch} on the host with the most room: its declared capacity, less all that it lists and all that
-     * this fleet is launching on it. Hosts without a declared capacity come after those with room, the least used first.
+     * Calls {@link FlintlockClient#launch} on the host with the most free capacity. That is the declared capacity minus the microVMs that the host lists and those that this fleet is launching on it. Hosts without a declared capacity come after those with room, the least used first.
      *
-     * <p>It passes over hosts that are down or take more than two seconds to list, and tries another only if the first is certain to
-     * have made nothing. While no host has room it waits. Two fleets see each other's microVMs only once the hosts list them, so
+     * <p>Hosts that are down or take more than two seconds to list their microVMs are skipped. After a failure, another host is tried only if the first is certain to have created nothing. The call waits while no host has room. Two fleets see each other's microVMs only once the hosts list them, so
      * launches from both at one moment can overfill a host.
      *
-     * @throws WaitTimeoutException if time runs out, saying what each host uses or why it was passed over
+     * @throws WaitTimeoutException if time runs out; the message gives each host's usage or why it was skipped
      */
     default RunningMicrovm launch(MicrovmSpec spec, Duration timeout) {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Deletes the microVMs of one namespace that are older than an age, such as those that a dead process left. It cannot tell
+     * Deletes the microVMs of one namespace that are older than {@code olderThan}, such as those that a crashed process left behind. It cannot tell
      * which are still in use, so choose an age above that of the longest job. It never deletes a machine of Cluster API.
      *
      * <p>The age is read from the uid, which the host made by its own clock.
@@ -86,12 +92,15 @@ public interface FlintlockFleet extends AutoCloseable {
         throw new UnsupportedOperationException();
     }
 
-    /** Does {@link #reap(String, Duration)} with options, such as a dry run. */
+    /** Works like {@link #reap(String, Duration)}, with options such as a dry run. */
     default ReapResult reap(String namespace, Duration olderThan, ReapOptions options) {
         throw new UnsupportedOperationException();
     }
 
-    /** Finds which hosts answer and accept their credentials. The result is empty for one too old to describe itself. */
+    /**
+     * Checks which hosts answer and accept their credentials. A host's result is empty if the host is too old to report
+     * its server info.
+     */
     FleetResult<Optional<ServerInfo>> probe();
 
     /** Lists the microVMs of every namespace on every host. */
@@ -102,7 +111,7 @@ public interface FlintlockFleet extends AutoCloseable {
 
     /**
      * Runs a function for every host at once, each on its own thread, and waits for all. A {@link MicrovmException}
-     * becomes that host's failure, and any other exception is thrown on. The function must not return null.
+     * becomes that host's failure, and any other exception is rethrown. The function must not return null.
      */
     <T> FleetResult<T> onEach(Function<FlintlockClient, T> call);
 
@@ -111,7 +120,7 @@ public interface FlintlockFleet extends AutoCloseable {
      * check its {@code createdAt()} before deleting it.
      *
      * @param expected uids, or provider ids such as {@code microvm://host-a.example:9090/01FTBEN93VPVR44CKASKPBK7SB}
-     * @throws IllegalArgumentException if an entry is neither, since its microVM would pass for an orphan
+     * @throws IllegalArgumentException if an entry is neither, since its microVM would be reported as orphaned
      */
     Drift drift(String namespace, Collection<String> expected);
 

@@ -24,7 +24,7 @@ final class Futures {
         DaemonThreads.create("flintlock-job", work).start();
     }
 
-    /** Waits whether or not the thread is interrupted, and throws what the work threw. */
+    /** Waits for the work, ignoring interrupts, and rethrows its exception if it failed. */
     static <T> T join(CompletableFuture<T> work) {
         try {
             return work.join();
@@ -40,7 +40,7 @@ final class Futures {
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
-    /** Tells whether the work has ended, well or not, by the deadline. */
+    /** Waits until the deadline at most, and tells whether the work has ended, successfully or not. */
     static boolean await(Future<?> work, Deadline deadline, String activity) {
         try {
             work.get(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** The client, which hands each call to the part that knows it. */
+/** Implements {@link FlintlockClient} by delegating to {@link Creator}, {@link Inventory}, {@link Waits} and others. */
 final class GrpcClient implements FlintlockClient {
     private final Connection connection;
     private final Inventory inventory;
@@ -40,17 +40,17 @@ final class GrpcClient implements FlintlockClient {
         return launches.launch(spec, Deadline.after(timeout));
     }
 
-    /** Lists without a thread. An empty namespace stands for all. */
+    /** Lists microVMs without blocking a thread. An empty namespace means all namespaces. */
     CompletableFuture<List<Microvm>> listLater(String namespace) {
         return inventory.listLater(namespace);
     }
 
-    /** Finds without a thread whether the host answers and accepts the credentials. */
+    /** Checks whether the host answers and accepts the credentials, without blocking a thread. */
     CompletableFuture<Optional<ServerInfo>> probeLater() {
         return connection
                 .callLater(Action.of("info", ""), MicroVMGrpc.getServerInfoMethod(), Empty.getDefaultInstance())
                 .thenApply(info -> Optional.of(Replies.serverInfo(info)))
-                // A host turns an unknown call away before it looks at the token, so try one that it knows.
+                // A host rejects an unknown method before it checks the token, so try a method that it knows.
                 .exceptionallyCompose(failure -> Futures.cause(failure) instanceof MicrovmException e
                                 && e.reason().equals(Reason.UNSUPPORTED)
                         ? inventory.listLater(Launches.NO_UID).thenApply(none -> Optional.empty())
@@ -167,7 +167,10 @@ final class GrpcClient implements FlintlockClient {
         return Arguments.nonEmpty(uid, "uid");
     }
 
-    /** To a host an empty namespace means all of them, which a caller who then deletes would not expect. */
+    /**
+     * Rejects an empty namespace. A host would read it as all namespaces, which would surprise a caller who deletes the
+     * results.
+     */
     private static String namespace(String namespace) {
         return Arguments.nonEmpty(namespace, "namespace");
     }

@@ -7,13 +7,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What one host of a fleet is using: its latest list, and the launches that this list may lack. Callers hold one lock for all. */
+/**
+ * The resource usage of one host of a fleet: its latest list of microVMs, plus the launches that this list may not show
+ * yet. It is not thread-safe; {@link Placement} guards all instances with one lock.
+ */
 final class HostLoad {
-    /** The room that one launch has taken. */
+    /** The capacity that is reserved for one launch. */
     static final class Claim {
         private final MicrovmSpec spec;
 
-        /** How many lists had been begun when the create ended. Each later one shows what it made. */
+        /** How many list requests had started when the create ended. Any later list includes the new microVM. */
         private long listsBefore = Long.MAX_VALUE;
 
         private String uid = "";
@@ -25,7 +28,7 @@ final class HostLoad {
 
     /** An amount of vCPUs and memory. */
     record Size(long vcpu, long memoryMb) {
-        /** A host gives a spec that leaves these at 0 its defaults. */
+        /** Returns the size of a spec, using the host's defaults for values that are 0. */
         static Size of(MicrovmSpec spec) {
             return new Size(spec.vcpu() == 0 ? 2 : spec.vcpu(), spec.memoryMb() == 0 ? 1024 : spec.memoryMb());
         }
@@ -44,7 +47,7 @@ final class HostLoad {
     private Map<String, Size> listed = Map.of();
     private long listsBegun;
 
-    /** Returns the number of a list that is about to be asked for. */
+    /** Returns the sequence number for a list request that is about to be sent. */
     long beginList() {
         return ++listsBegun;
     }
@@ -61,7 +64,7 @@ final class HostLoad {
         return claim;
     }
 
-    /** Notes the end of a create, whose uid is empty if it failed. */
+    /** Records that a create has ended. The uid is empty if it failed. */
     void created(Claim claim, String uid) {
         claim.listsBefore = listsBegun;
         claim.uid = uid;

@@ -49,7 +49,7 @@ final class Inventory {
                         .getMicrovm());
     }
 
-    /** Lists with a filter, of which an empty part matches everything. */
+    /** Lists the microVMs with a namespace and an id. An empty string matches everything. */
     List<Microvm> list(String namespace, String id) {
         return list(namespace, id, connection.limits().maxAttempts(), vm -> true);
     }
@@ -86,7 +86,7 @@ final class Inventory {
     private List<Microvm> read(
             Action action, String id, Predicate<TypesProto.MicroVM> filter, ApiProto.ListMicroVMsResponse reply) {
         return reply.getMicrovmList().stream()
-                // A daemon from before the filter by name ignores it.
+                // Older daemons ignore the name filter, so apply it here too.
                 .filter(vm -> id.isEmpty() || vm.getSpec().getId().equals(id))
                 .filter(filter)
                 .sorted(OLDEST_FIRST)
@@ -130,7 +130,9 @@ final class Inventory {
         });
     }
 
-    /** Any bytes that parse are a valid reply to protobuf, an empty one included. */
+    /**
+     * Converts a reply, and rejects it if it has no uid. Protobuf accepts any bytes that parse, even an empty message.
+     */
     Microvm read(Action action, TypesProto.MicroVM vm) {
         if (vm.getSpec().getUid().isEmpty()) {
             throw new MicrovmException(

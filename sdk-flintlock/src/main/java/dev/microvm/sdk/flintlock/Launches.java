@@ -20,15 +20,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Launches microVMs through one client, and knows which of them are yet to be closed. */
+/** Launches microVMs through one client, and tracks those that have not been closed yet. */
 final class Launches {
     /** A ULID that no microVM has. */
     static final String NO_UID = "0".repeat(26);
 
-    /** Longer than Cloud Hypervisor may take to shut down. */
+    /** How long to wait for a deletion. This is longer than Cloud Hypervisor can take to shut down. */
     static final Duration DELETION_PATIENCE = Duration.ofSeconds(40);
 
-    /** How long a launch that has given up waits for its create to be answered, and to be undone. */
+    /** How long an abandoned launch waits for its create to return and for the microVM to be deleted again. */
     private static final Duration UNDO_PATIENCE = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(Launches.class);
@@ -39,7 +39,10 @@ final class Launches {
     private final AtomicInteger creating = new AtomicInteger();
     private final Set<Handle> open = ConcurrentHashMap.newKeySet();
 
-    /** Takes what to run whenever {@link #isIdle} may have become true, and whenever a microVM has been deleted. */
+    /**
+     * Creates the launcher. {@code onChange} runs whenever {@link #isIdle} may have become true, and {@code onRoom}
+     * whenever a microVM has been deleted.
+     */
     Launches(FlintlockClient host, Runnable onChange, Runnable onRoom) {
         this.onRoom = onRoom;
         this.host = host;
@@ -50,7 +53,7 @@ final class Launches {
         return awaitStart(awaitCreate(create(spec), spec, deadline), deadline);
     }
 
-    /** Creates on a thread of its own, since a create that is cut off leaves no uid to delete by. */
+    /** Creates the microVM on a separate thread, because an interrupted create would leave no uid to delete it by. */
     CompletableFuture<Handle> create(MicrovmSpec spec) {
         requireNonNull(spec, "spec");
         creating.incrementAndGet();
@@ -80,7 +83,8 @@ final class Launches {
             }
         }
         try {
-            // A host that has exec and is too old to say so looks for the microVM. One without it says what it needs.
+            // Some hosts support exec but are too old to report it. They answer "not found" here, while a host without
+            // exec fails with a message that says what it needs.
             host.exec(NO_UID, Command.of("true"));
         } catch (NotFoundException e) {
             LOG.debug("{} runs commands", host.endpoint());
@@ -89,7 +93,7 @@ final class Launches {
         }
     }
 
-    /** If the caller stops waiting, whatever the create makes is deleted when it is answered. */
+    /** Waits for the create. After a timeout or an interrupt, the microVM is deleted as soon as the create returns. */
     Handle awaitCreate(CompletableFuture<Handle> creation, MicrovmSpec spec, Deadline deadline) {
         String activity = "waiting for " + host.endpoint() + " to create " + Outgoing.name(spec);
         try {
@@ -126,7 +130,7 @@ final class Launches {
         open.stream().filter(handle -> handle.uid.equals(uid)).forEach(Handle::end);
     }
 
-    /** Asks the host to delete the microVMs that are still open, unless it does not answer. */
+    /** Asks the host to delete the microVMs that are still open. It logs a warning and stops at the first failure. */
     void deleteAll() {
         try {
             for (Handle handle : open) {
@@ -138,10 +142,13 @@ final class Launches {
         }
     }
 
-    /** Asks again if the host forgets the request, as one can that is still creating the microVM. */
+    /**
+     * Waits for a deletion. It repeats the request if the host loses it, which can happen while the host is still
+     * creating the microVM.
+     */
     static void awaitDeletion(FlintlockClient host, Microvm vm, Deadline deadline) {
         try {
-            // A failing microVM goes only when its next attempt is due. The host keeps the request until then.
+            // A host deletes a failing microVM only when its next attempt is due, and keeps the request until then.
             host.deleteAndWait(vm.uid(), vm.status().retries() > 0 ? Duration.ZERO : deadline.remaining());
         } catch (WaitTimeoutException e) {
             if (host.find(vm.uid())

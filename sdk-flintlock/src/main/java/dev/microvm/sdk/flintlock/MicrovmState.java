@@ -3,7 +3,10 @@ package dev.microvm.sdk.flintlock;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How far a host has got with a microVM. The set is open: a state that is newer than this SDK goes by its number. */
+/**
+ * The lifecycle state of a microVM. The set of values is open: a state that is newer than this SDK is named by its
+ * number.
+ */
 public final class MicrovmState {
     /** The host is pulling images and making devices, or is waiting to try again. */
     public static final MicrovmState PENDING = new MicrovmState("pending");

@@ -20,13 +20,16 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * A spec that is repaired, marked and checked for one create. Every attempt of that create sends it unchanged.
+ * A spec that has been normalized, marked and validated for one create. Every attempt of that create sends it unchanged.
  *
  * @param mark the random value in the spec's metadata by which its microVM is found after a lost reply
  * @param warnings what may go wrong, depending on the host or the guest
  */
 record Outgoing(MicrovmSpec spec, String mark, List<Violation> warnings) {
-    /** A generator that is seeded by the clock could give two processes the same addresses. */
+    /**
+     * This is a {@link SecureRandom} because a generator seeded by the clock could give two processes the same MAC
+     * addresses.
+     */
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /**
@@ -36,7 +39,7 @@ record Outgoing(MicrovmSpec spec, String mark, List<Violation> warnings) {
      */
     static Outgoing of(MicrovmSpec given) {
         String mark = GuestData.encode(UUID.randomUUID().toString());
-        // The mark comes before the check, because it counts towards the size of the metadata.
+        // Add the mark before validating, because it counts towards the size of the metadata.
         Map<String, String> metadata = new LinkedHashMap<>(given.metadata());
         metadata.put(SpecMapping.REQUEST_MARK, mark);
         MicrovmSpec spec = repaired(given).withMetadata(metadata);
@@ -46,7 +49,7 @@ record Outgoing(MicrovmSpec spec, String mark, List<Violation> warnings) {
             if (isFatal(problem)) {
                 violations.add(problem.toViolation());
             } else if (problem.rule().effect() != HostRule.Effect.REFUSED) {
-                // A refusal needs no warning: a host to which it applies says so itself.
+                // Problems that make some hosts refuse the spec need no warning: such a host returns its own error.
                 warnings.add(problem.toViolation());
             }
         }
@@ -62,7 +65,7 @@ record Outgoing(MicrovmSpec spec, String mark, List<Violation> warnings) {
     }
 
     private static MicrovmSpec repaired(MicrovmSpec given) {
-        // The host's default, applied here too, because a search in an empty namespace would cover all of them.
+        // Apply the host's default here too, because a search with an empty namespace would cover all namespaces.
         MicrovmSpec spec = given.namespace().isEmpty() ? given.withNamespace("default") : given;
         return Macs.fillIn(
                 spec.withNetworkInterfaces(spec.networkInterfaces().stream()

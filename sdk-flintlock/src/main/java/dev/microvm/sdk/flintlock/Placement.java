@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the host for each of a fleet's launches. */
 final class Placement {
-    /** A host that takes longer to list is passed over until it answers. */
+    /** A host that takes longer than this to list its microVMs is skipped until it answers. */
     private static final Duration SLOW = Duration.ofSeconds(2);
 
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(2));
@@ -51,7 +51,10 @@ final class Placement {
             this.host = host;
         }
 
-        /** All launches share one list at a time. Returns what to run once the lock is free. */
+        /**
+         * Prepares a list request unless one is in flight, which all launches then share. The caller runs the returned
+         * task after releasing the lock.
+         */
         Runnable refresh() {
             if (!listing.isDone()) {
                 return () -> {};
@@ -123,7 +126,7 @@ final class Placement {
     }
 
     RunningMicrovm launch(MicrovmSpec spec, Deadline deadline) {
-        // A spec that no host could run should not wait for one.
+        // Validate first, so that a spec that no host could run fails without waiting for a host.
         Outgoing unused = Outgoing.of(spec);
         String activity = "waiting for a host with " + HostLoad.Size.of(spec) + " free for " + Outgoing.name(spec);
         Map<FleetClient, MicrovmException> refusals = new LinkedHashMap<>();
@@ -168,7 +171,7 @@ final class Placement {
         });
     }
 
-    /** Returns the count of changes from before the lists. */
+    /** Refreshes every host's list of microVMs, and returns the value that {@code changes} had beforehand. */
     private long awaitLists(Deadline deadline, String activity) {
         Map<CompletableFuture<?>, Deadline> lists = new HashMap<>();
         List<Runnable> requests = new ArrayList<>();
@@ -189,7 +192,10 @@ final class Placement {
         return seen;
     }
 
-    /** Hosts with a declared capacity come first, the one with the most room at the front, and then the least used. */
+    /**
+     * Chooses a host and reserves capacity on it, or returns null if none fits. Hosts with a declared capacity come
+     * first, ordered by free capacity. The others follow, least used first.
+     */
     private synchronized @Nullable Choice choose(MicrovmSpec spec, Set<FleetClient> refused) {
         HostLoad.Size wanted = HostLoad.Size.of(spec);
         return candidates.values().stream()
@@ -205,7 +211,7 @@ final class Placement {
                 .orElse(null);
     }
 
-    /** Throws if every host has refused in a way that waiting will not change. */
+    /** Throws if every host has refused the launch with an error that is not transient. */
     private synchronized void requireHope(Map<FleetClient, MicrovmException> refusals) {
         if (!refusals.isEmpty()
                 && refusals.keySet().containsAll(candidates.keySet())

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 
 /** Deletes the microVMs of one namespace that were made before a time. */
 record Reaper(String namespace, Instant before, boolean dryRun) {
-    /** Returns those of a host's list that are to go. A microVM of unknown age stays. */
+    /** Returns the listed microVMs that should be deleted. A microVM of unknown age is kept. */
     List<Microvm> due(List<Microvm> listed) {
         return listed.stream()
                 .filter(vm ->
@@ -18,7 +18,10 @@ record Reaper(String namespace, Instant before, boolean dryRun) {
                 .toList();
     }
 
-    /** Hosts drop labels, but every release of Cluster API's provider names its platform in the guest's metadata. */
+    /**
+     * Tells whether a microVM may belong to Cluster API. Hosts drop labels, but every release of the provider writes
+     * its platform name into the guest's metadata.
+     */
     private static boolean mayBeMachine(Microvm vm) {
         return GuestData.decode(vm.spec().metadata().getOrDefault(GuestData.META_DATA, ""))
                 .flatMap(GuestData::flatMap)
@@ -27,7 +30,7 @@ record Reaper(String namespace, Instant before, boolean dryRun) {
                 .isPresent();
     }
 
-    /** Deletes them, and notes each as soon as the host has the request. */
+    /** Deletes the microVMs, and passes each to {@code deleted} as soon as the host has accepted the request. */
     boolean delete(FleetClient host, List<Microvm> due, Consumer<Microvm> deleted) {
         for (Microvm vm : due) {
             if (dryRun || host.delete(vm.uid())) {

@@ -36,7 +36,7 @@ final class Replies {
         proto.getVolumesMap()
                 .forEach((id, volume) -> mount(volume.getMount()).ifPresent(mount -> status.putVolume(id, mount)));
         proto.getNetworkInterfacesMap().forEach((id, nic) -> {
-            // After a failed attempt a host also lists the devices that it did not get as far as.
+            // After a failed attempt, a host also lists the devices that it never created.
             if (!nic.getHostDeviceName().isEmpty()) {
                 status.putNetworkInterface(
                         id,

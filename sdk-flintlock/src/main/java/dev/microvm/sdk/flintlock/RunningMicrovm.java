@@ -25,52 +25,50 @@ public interface RunningMicrovm extends AutoCloseable {
     /** Returns the host and port of the microVM's host. */
     String endpoint();
 
-    /** Returns the microVM, with its uid, as it was when it had started. */
+    /** Returns the microVM, including its uid, as the host reported it once it had started. */
     Microvm microvm();
 
-    /** Does {@link FlintlockClient#exec} in this microVM. */
+    /** Runs a command in this microVM, as {@link FlintlockClient#exec} does. */
     CommandResult exec(Command command);
 
-    /** Does {@link FlintlockClient#start} in this microVM. */
+    /** Starts a command in this microVM, as {@link FlintlockClient#start} does. */
     RunningCommand start(Command command);
 
-    /** Does {@link FlintlockClient#sshTunnel} to this microVM. */
+    /** Opens a tunnel to this microVM, as {@link FlintlockClient#sshTunnel} does. */
     SshTunnel sshTunnel(Duration lifetime);
 
     /**
-     * Copies a file or a tree into the guest, with its modes, its files' times and the symbolic links in it.
+     * Copies a file or a directory tree into the guest, preserving permissions, file modification times and symbolic links.
      *
-     * <p>The target is the copy's own name, and its parents are made. A file that has the name is replaced, and a tree is merged
-     * into a folder that has it. No file gets its name before all have arrived. The guest needs {@code sh}, {@code tar}, {@code
+     * <p>The target is the path of the copy itself, and missing parent directories are created. An existing file is replaced, and a tree is merged into an existing directory. Files are moved into place only after all of them have arrived. The guest needs {@code sh}, {@code tar}, {@code
      * mkdir}, {@code mv}, {@code rm} and {@code chmod}, from GNU or BusyBox.
      *
      * @param target an absolute path, which no shell expands
      * @throws UncheckedIOException if the source cannot be read
-     * @throws MicrovmException if the guest cannot store it, with what the guest said
+     * @throws MicrovmException if the guest cannot store it; the message includes the guest's error
      */
     void copyIn(Path source, String target);
 
-    /** Does {@link #copyIn(Path, String)} with another timeout. */
+    /** Works like {@link #copyIn(Path, String)}, with the timeout from the options. */
     void copyIn(Path source, String target, CopyOptions options);
 
     /**
-     * Copies a file or a tree out of the guest, in the way of {@link #copyIn(Path, String)} and within the default {@link
-     * CopyOptions}.
+     * Copies a file or a directory tree out of the guest, within the limits of the default {@link CopyOptions}. The target is treated as in {@link #copyIn(Path, String)}.
      *
      * <p>Whatever the guest sends, nothing is written outside the target. Symbolic links are kept and may point anywhere, so do not
      * follow those of a guest that you do not trust.
      *
      * @throws NotFoundException if the guest has no such file or folder
-     * @throws UncheckedIOException if the target cannot be written, or what the guest sends is too large or would leave it
+     * @throws UncheckedIOException if the target cannot be written, or what the guest sends is too large or would land outside the target
      */
     void copyOut(String source, Path target);
 
-    /** Does {@link #copyOut(String, Path)} with other limits. */
+    /** Works like {@link #copyOut(String, Path)}, with the limits from the options. */
     void copyOut(String source, Path target, CopyOptions options);
 
     /**
      * Deletes the microVM, which ends its commands. It waits up to 40 seconds for the host to finish, even on an interrupted
-     * thread. It may be repeated, and then tries again only if it has failed.
+     * thread. Calling it again does nothing, unless the earlier call failed.
      *
      * @throws MicrovmException if the host could not be asked; {@link FlintlockFleet#reap} finds the microVM later
      */

@@ -27,8 +27,7 @@ import java.util.stream.Collectors;
  * Reads specs from the files that users of grpcurl and hammertime keep.
  *
  * <p>A file holds a spec, either bare or under {@code microvm} as in a create request, with field names in snake case or
- * camel case. What a host printed for one microVM is read too, and so is the same content as YAML. Unset fields mean what
- * they mean to a host, so an interface without a {@code type} is macvtap. The spec is not judged until it is created.
+ * camel case. A host's reply for one microVM is accepted too, and the file may be JSON or YAML. Unset fields get the host's defaults, so an interface without a {@code type} is macvtap. The spec is not validated until it is created.
  */
 public final class SpecFiles {
     private SpecFiles() {}
@@ -82,7 +81,10 @@ public final class SpecFiles {
         return SpecMapping.fromProto(spec.build());
     }
 
-    /** Steps into a wrapper if there is one, so that no field beside it is dropped in silence. */
+    /**
+     * Returns the content of a wrapper object if there is one. Fields next to the wrapped one are checked, so that none
+     * is silently dropped.
+     */
     private static Tree unwrap(
             Tree json, String key, Set<String> siblings, List<String> path, List<Violation> violations) {
         if (!(json.get(key) instanceof Tree inner)) {

@@ -12,13 +12,16 @@ import java.io.OutputStream;
  * host gave one, is a {@link MicrovmException}.
  */
 public interface SshTunnel extends AutoCloseable {
-    /** Returns the bytes from the guest. Closing this stream closes the tunnel. */
+    /** Returns the stream of bytes from the guest. Closing this stream closes the tunnel. */
     InputStream input();
 
-    /** Returns the bytes to the guest. Closing this stream tells the host nothing, since it would drop unread input. */
+    /**
+     * Returns the stream of bytes to the guest. Closing it sends nothing to the host, because the host would then drop
+     * data that you have not read yet.
+     */
     OutputStream output();
 
-    /** Cuts the tunnel. Any thread may call this. */
+    /** Closes the tunnel. Any thread may call this. */
     @Override
     void close();
 }

@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 
-/** One tunnel's call. */
+/** The gRPC call behind one SSH tunnel. */
 final class TunnelCall implements SshTunnel {
     private final CallStream<SSHProxyRequest, SSHProxyResponse> call;
     private final InputStream input = new Input();

@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The waits. A host has no watch, so they poll. */
+/** Waits for microVMs to reach a state. Hosts have no watch API, so the waits poll. */
 final class Waits {
-    /** The time that a look has even when the wait's own is all but up, so that a timeout of zero still looks once. */
+    /** The minimum time for one poll, even if the wait has less left, so that a timeout of zero still polls once. */
     private static final Duration SHORTEST_LOOK = Duration.ofSeconds(1);
 
     private static final String SLOW_DELETION =

@@ -5,7 +5,10 @@ public final class GuestScripts {
     /** The archive's entry for the file or tree that is copied in. */
     public static final String CONTENT = "content";
 
-    /** Its last entry. tar takes an archive that ends between two entries for a whole one. */
+    /**
+     * The archive's last entry, which proves that it is complete. tar does not notice if an archive is truncated
+     * between two entries.
+     */
     public static final String END = "end";
 
     /** The name that a single file has in the archive that is copied out. */

@@ -15,7 +15,9 @@ final class Modes {
 
     private Modes() {}
 
-    /** A file system without permissions gives each file and folder what they usually have. */
+    /**
+     * Returns a file's mode. On a file system without POSIX permissions, it is 0755 for a directory and 0644 otherwise.
+     */
     static int of(Path file, boolean isDirectory) throws IOException {
         PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
         if (view == null) {

@@ -27,7 +27,7 @@ public final class Packer {
     private final byte[] buffer = new byte[BUFFER_BYTES];
 
     public Packer(OutputStream out) {
-        // The archive is written in records of 512 bytes, and each would be a message to the host.
+        // tar writes records of 512 bytes. Without a buffer, each would be a separate message to the host.
         tar = new TarArchiveOutputStream(new BufferedOutputStream(out, BUFFER_BYTES), UTF_8.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
@@ -82,7 +82,7 @@ public final class Packer {
         }
     }
 
-    /** The JVM reads a name that does not fit the locale's encoding as other characters. */
+    /** Returns a path as text, and fails if the JVM could not decode it in the locale's encoding. */
     private static String text(Path path) throws IOException {
         if (path.toString().contains("\uFFFD")) {
             throw new IOException(

@@ -28,8 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Unpacks an archive that is not trusted. All goes into a private folder first, and nothing gets its final name before {@link
- * #commit}. No link is ever followed below the target, whether it came in the archive or was there before.
+ * Unpacks an untrusted archive. Everything goes into a private staging directory, and is moved into place only by
+ * {@link #commit}. No link below the target is ever followed, whether it came in the archive or was there before.
  */
 public final class Unpacker implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Unpacker.class);
@@ -47,7 +47,7 @@ public final class Unpacker implements Closeable {
     private final int maxEntries;
     private final byte[] buffer = new byte[BUFFER_BYTES];
 
-    /** A folder gets its mode last, since it may forbid writing. */
+    /** Directory modes are applied last, because a mode may forbid writing. */
     private final Map<Path, Integer> folderModes = new HashMap<>();
 
     private long bytes;
@@ -64,8 +64,8 @@ public final class Unpacker implements Closeable {
     }
 
     /**
-     * Reads an archive to its end. {@code roots} are the names that its file or tree may have; other entries are refused.
-     * It returns those of {@code ignored} that it met.
+     * Reads an archive to its end, and returns the names in {@code ignored} that it contained. Every other entry must
+     * be named in {@code roots} or lie below one of them, or it is refused.
      */
     public Set<String> read(InputStream archive, Set<String> roots, Set<String> ignored) throws IOException {
         Set<String> met = new HashSet<>();
@@ -106,7 +106,7 @@ public final class Unpacker implements Closeable {
         }
     }
 
-    /** Counts what is written and not what the header says, which for a sparse file is less. */
+    /** Writes a file, and counts the bytes actually written. For a sparse file, the size in the header is smaller. */
     private void writeFile(Path path, InputStream data) throws IOException {
         try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.CREATE_NEW)) {
             for (int count; (count = data.read(buffer)) >= 0; ) {
@@ -119,7 +119,10 @@ public final class Unpacker implements Closeable {
         }
     }
 
-    /** Returns a place whose parent is a folder that the archive has made, and so lies inside and is no link. */
+    /**
+     * Returns the staging path of an entry. Its parent must be a directory that the archive created, which guarantees
+     * that the parent is inside the staging directory and is not a link.
+     */
     private Path resolve(String name, Set<String> roots) throws IOException {
         List<String> parts = List.of(name.replaceFirst("/$", "").split("/", -1));
         if (parts.size() > MOST_DEPTH) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * What a call is for, as messages and the listener name it.
+ * The verb and target of a call, for error messages and the call listener.
  *
  * @param target a uid, a namespace or a name, or an empty string
  * @param refusals finds what is wrong with the request in the text of an error

@@ -41,10 +41,16 @@ public final class CallStream<Q, R> implements AutoCloseable {
     private final Function<Status, MicrovmException> translate;
     private final Consumer<R> onArrival;
 
-    /** Returns the task that tells the call listener, which the first thread to run it does. */
+    /**
+     * Runs when the call ends, and returns the task that notifies the call listener. The task runs once, on whichever
+     * thread starts it first.
+     */
     private final BiFunction<CallStream<Q, R>, @Nullable Reason, RunnableFuture<?>> onEnd;
 
-    /** A gRPC call is not thread-safe, and may call back on the calling thread, so no lock can guard it. */
+    /**
+     * Serializes access to the gRPC call, which is not thread-safe. A lock would not do, because gRPC may call back on
+     * the calling thread.
+     */
     private final SynchronizationContext serial =
             new SynchronizationContext((thread, e) -> end(Status.INTERNAL.withCause(e)));
 
@@ -121,7 +127,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
 
     /**
      * Blocks until the transport has taken every queued request, and returns false if the call ends or the deadline comes first.
-     * Meanwhile it takes in replies while {@code mayBuffer}, since the other side may not read before it has written.
+     * It keeps buffering replies while {@code mayBuffer} is true, because the host may not read until it has finished writing.
      */
     public boolean awaitSent(BooleanSupplier mayBuffer, Deadline deadline) {
         while (true) {
@@ -141,7 +147,7 @@ public final class CallStream<Q, R> implements AutoCloseable {
     }
 
     /**
-     * Blocks for the next reply, and returns null when the host has ended the call well.
+     * Blocks for the next reply, and returns null when the host has ended the call successfully.
      *
      * @throws CancellationException if the stream was closed
      */
@@ -173,7 +179,10 @@ public final class CallStream<Q, R> implements AutoCloseable {
         return ended && unread.isEmpty();
     }
 
-    /** Lets a caller who has seen the end find the call reported, as after a call that does not stream. */
+    /**
+     * Waits until the call listener has been notified, so that this precedes the caller's return as it does for a unary
+     * call.
+     */
     private void awaitReport() {
         RunnableFuture<?> task;
         synchronized (this) {

@@ -39,7 +39,10 @@ public final class Channels {
 
     private static final Logger LOG = LoggerFactory.getLogger(Channels.class);
 
-    /** At debug, gRPC writes each header and the start of each message here, and has no setting to stop it. */
+    /**
+     * At debug level, gRPC logs each header and the start of each message to this logger, and has no setting to stop
+     * that.
+     */
     private static final Logger FRAME_LOG =
             LoggerFactory.getLogger(NettyChannelBuilder.class.getPackageName() + ".NettyClientHandler");
 
@@ -62,7 +65,8 @@ public final class Channels {
                         + route.endpoint().toString().replace("[", "%5B").replace("]", "%5D"))
                 // A service config from DNS could turn on gRPC's own retries, which would repeat a create.
                 .disableServiceConfigLookUp()
-                // Finds a connection that died in silence. Go servers hang up on pings that come more often.
+                // Keep-alive detects a connection that died silently. Go servers
+                // disconnect clients that ping more often.
                 .keepAliveTime(6, TimeUnit.MINUTES)
                 .directExecutor();
         route.proxy().ifPresent(proxy -> builder.proxyDetector(through(proxy)));

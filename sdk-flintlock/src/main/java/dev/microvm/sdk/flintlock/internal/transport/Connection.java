@@ -35,13 +35,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The way to one host. Every call through it has a deadline, fails with a typed exception and reaches the listener. */
+/**
+ * The connection to one host. Every call through it has a deadline, fails with a typed exception and is reported to the
+ * listener.
+ */
 public final class Connection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
     private static final int PAUSES_BETWEEN_DIALS = 3;
 
-    /** All clients share it, and it has threads only while there is work. */
+    /** The callback executor that all clients share. It has threads only while there is work. */
     private static final Callbacks CALLBACKS = new Callbacks("flintlock-callback");
 
     private final String endpoint;
@@ -83,7 +86,7 @@ public final class Connection implements AutoCloseable {
         return limits;
     }
 
-    /** Starts the time that one call has. */
+    /** Returns the deadline for a call that starts now. */
     public Deadline deadline() {
         return Deadline.after(limits.timeout());
     }
@@ -99,7 +102,10 @@ public final class Connection implements AutoCloseable {
         return retrying(deadline, limits.maxAttempts(), attempt -> once(action, method, request, deadline, attempt));
     }
 
-    /** Does {@link #call} without a thread. What depends on the result may run on gRPC's, and must not block. */
+    /**
+     * Works like {@link #call}, without blocking a thread. Dependent stages may run on a gRPC thread, so they must not
+     * block.
+     */
     public <Q, R> CompletableFuture<R> callLater(Action action, MethodDescriptor<Q, R> method, Q request) {
         return attemptLater(action, method, request, deadline(), 1);
     }
@@ -160,7 +166,7 @@ public final class Connection implements AutoCloseable {
 
     private Optional<Duration> pauseBeforeRetry(Throwable failure, Deadline deadline, int attempt, int maxAttempts) {
         Duration pause = limits.backoff().after(attempt);
-        // An attempt with next to no time left would only hide this failure behind a timeout.
+        // An attempt with almost no time left would only hide this failure behind a timeout.
         if (!(failure instanceof UnavailableException)
                 || closed
                 || attempt >= maxAttempts
@@ -195,7 +201,7 @@ public final class Connection implements AutoCloseable {
         return open(action, method, deadline, attempt, reply -> {});
     }
 
-    /** Also shows {@code onArrival} each reply before it is read, on gRPC's thread. */
+    /** Starts a streaming call, and passes each reply to {@code onArrival} on gRPC's thread before it is read. */
     public <Q, R> CallStream<Q, R> open(
             Action action, MethodDescriptor<Q, R> method, Deadline deadline, int attempt, Consumer<R> onArrival) {
         long start = System.nanoTime();
@@ -230,7 +236,10 @@ public final class Connection implements AutoCloseable {
         return owned == null ? bounded : bounded.withStreamTracerFactory(delivery);
     }
 
-    /** A stream that reaches its deadline has only lasted long, and is no sign of a silent connection. */
+    /**
+     * Translates the failure of a unary call, and reconnects after a timeout. Streams do not come here: a stream that
+     * reaches its deadline has only run for long, which does not suggest a dead connection.
+     */
     private MicrovmException unaryFailure(
             Action action, Status status, Deadline deadline, Delivery delivery, long startNanos) {
         if (redials != null && status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
@@ -243,11 +252,11 @@ public final class Connection implements AutoCloseable {
         if (redials != null) {
             redials.failed();
         }
-        // A caller's channel need not tell tracers anything, so its silence proves nothing.
+        // A caller's channel may not notify stream tracers, so it proves nothing that the tracer saw no connection.
         return failures.translate(action, owned == null ? status : delivery.explain(status), deadline.timeout());
     }
 
-    /** Returns the record of a request that has ended, unless nobody would hear of it. */
+    /** Returns the record of a finished request, or empty if there is no listener and debug logging is off. */
     private Optional<Call> call(Action action, int attempt, long startNanos, @Nullable Reason failure) {
         if (listener == null && !LOG.isDebugEnabled()) {
             return Optional.empty();

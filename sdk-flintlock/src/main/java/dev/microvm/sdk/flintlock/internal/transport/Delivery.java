@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Delivery extends ClientStreamTracer.Factory {
     private volatile boolean connected;
 
-    /** Stands among the causes of a call that got no connection. */
+    /** A marker in the cause chain of a call that never got a connection. */
     static final class NoConnection extends Exception {
         private static final long serialVersionUID = 1L;
 

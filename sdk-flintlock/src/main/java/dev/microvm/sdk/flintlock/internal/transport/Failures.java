@@ -33,7 +33,10 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a failed call its meaning. The daemon answers UNKNOWN for nearly everything, so its text counts too. */
+/**
+ * Translates gRPC failures into the SDK's exceptions. The daemon answers UNKNOWN for nearly everything, so the error
+ * text is examined too.
+ */
 public final class Failures {
     private static final Pattern NOT_FOUND = Pattern.compile("microvm spec \\S* not found$");
     private static final Pattern BAD_TOKEN = Pattern.compile("^(could not extract token|invalid auth token)");
@@ -52,7 +55,7 @@ public final class Failures {
     private final String endpoint;
     private final @Nullable HostAccess access;
 
-    /** Takes the access, where it is known, to say which of its parts is at fault. */
+    /** Creates a translator. If {@code access} is given, messages can say which of its settings is wrong. */
     Failures(String endpoint, @Nullable HostAccess access) {
         this.endpoint = endpoint;
         this.access = access;
@@ -82,7 +85,8 @@ public final class Failures {
                 status.getDescription(), status.getCode().name());
         List<Violation> violations = action.refusals().apply(text);
         if (!violations.isEmpty()) {
-            // Without the host's text or the cause that holds it: its YAML parser quotes the metadata.
+            // Leave out the host's text and the cause that holds it, because the
+            // host's YAML parser quotes the metadata.
             return new InvalidException(lead + "the host refused it: " + Summaries.join(violations), violations);
         }
         Exception cause = status.asException();
@@ -181,7 +185,7 @@ public final class Failures {
                 || cause(failure, UnknownHostException.class).isPresent()) {
             return access.proxy().isPresent() ? " (dialling the proxy)" : "";
         }
-        // A host that wants TLS never gets as far as a connection.
+        // A plaintext client never gets a connection to a host that requires TLS.
         return access.plaintext() && wasNeverSent(failure)
                 ? " (if this persists, the host may want TLS, and plaintext was chosen)"
                 : "";

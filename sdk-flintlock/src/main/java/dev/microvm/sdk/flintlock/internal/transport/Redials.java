@@ -17,14 +17,19 @@ final class Redials {
         this.interval = interval;
     }
 
-    /** gRPC waits up to two minutes between dials, and would refuse calls long after the host is back. */
+    /**
+     * Resets gRPC's reconnect back-off, at most once per interval. gRPC waits up to two minutes between dials, and
+     * would fail calls long after the host is back.
+     */
     void failed() {
         if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE && takeTurn()) {
             channel.resetConnectBackoff();
         }
     }
 
-    /** Gives later calls a new connection, since this one may have gone silent. Commands go on over the old one. */
+    /**
+     * Makes later calls use a new connection, because this one may be dead. Running commands continue on the old one.
+     */
     void timedOut(long startNanos) {
         if (channel.getState(false) == ConnectivityState.READY && isFirstSince(startNanos)) {
             channel.enterIdle();
@@ -39,7 +44,10 @@ final class Redials {
         return isDue;
     }
 
-    /** A call that began on an earlier connection says nothing of this one. */
+    /**
+     * Tells whether this is the first timeout on the current connection. A call that began on an earlier connection
+     * does not count.
+     */
     private synchronized boolean isFirstSince(long startNanos) {
         boolean isFirst = startNanos - connectedNanos >= 0;
         if (isFirst) {

@@ -26,7 +26,7 @@ public abstract class RequestOutput<Q> extends OutputStream {
         return false;
     }
 
-    /** Says why the call takes no more, where it has not failed. */
+    /** Returns the message for a write to a call that accepts no more input but has not failed. */
     protected String whyEnded() {
         return "The call has ended";
     }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A {@link HostAccess} whose every part has been read and found usable.
+ * A {@link HostAccess} whose settings have all been parsed and validated.
  *
  * @param authorities empty for the JVM's trust store
  */

@@ -1,4 +1,4 @@
-/** Reaches one host: its channel, deadlines, retries, and the meaning of its failures. */
+/** The gRPC transport to one host: its channel, deadlines, retries and error translation. */
 @NullMarked
 package dev.microvm.sdk.flintlock.internal.transport;
 

@@ -26,7 +26,10 @@ public final class ProtoJson {
 
     private ProtoJson() {}
 
-    /** Sets the fields that can be read, and returns what is wrong with the others. Hosts ignore times, and so does this. */
+    /**
+     * Sets the fields that can be read, and returns violations for the others. Timestamps are ignored, as they are by
+     * hosts.
+     */
     public static List<Violation> merge(Tree json, String path, Message.Builder message) {
         ProtoJson reader = new ProtoJson();
         reader.readFields(json, path, message);

@@ -51,7 +51,10 @@ public final class SpecMapping {
         return proto.build();
     }
 
-    /** Reads a message as a host does: what is unset has protobuf's zero value or the host's default, not ours. */
+    /**
+     * Converts a message as a host reads it: an unset field gets protobuf's zero value or the host's default, not the
+     * SDK's default.
+     */
     public static MicrovmSpec fromProto(TypesProto.MicroVMSpec proto) {
         TypesProto.Kernel kernel = proto.getKernel();
         MicrovmSpec.Builder spec = MicrovmSpec.builder()
@@ -142,7 +145,7 @@ public final class SpecMapping {
             proto.getAddressBuilder().setAddress(address.address()).addAllNameservers(address.nameservers());
             address.gateway().ifPresent(proto.getAddressBuilder()::setGateway);
         });
-        // The only way to an overrides message, so that none can be sent without its bridge.
+        // Only this line creates an overrides message, so that none can be sent without a bridge.
         nic.bridge().ifPresent(bridge -> proto.getOverridesBuilder().setBridgeName(bridge));
         return proto.build();
     }
