@@ -75,11 +75,11 @@ final class Creator {
 
     private Optional<Microvm> oldest(MicrovmSpec spec) {
         return inventory.list(spec.namespace(), spec.id()).stream()
-                .filter(Creator::isStaying)
+                .filter(Creator::isNotDeleting)
                 .findFirst();
     }
 
-    private static boolean isStaying(Microvm vm) {
+    private static boolean isNotDeleting(Microvm vm) {
         return !vm.state().equals(MicrovmState.DELETING);
     }
 
@@ -154,7 +154,7 @@ final class Creator {
                 return recover(e);
             }
             if (inDoubt) {
-                discardLateTwins(created);
+                discardLateDuplicates(created);
             }
             return created;
         }
@@ -177,7 +177,7 @@ final class Creator {
         }
 
         /** Deletes duplicates. The host may have carried out an unanswered request after the search for its microVM. */
-        private void discardLateTwins(Microvm kept) {
+        private void discardLateDuplicates(Microvm kept) {
             try {
                 marked(connection.limits().maxAttempts()).stream()
                         .filter(vm -> !vm.uid().equals(kept.uid()))

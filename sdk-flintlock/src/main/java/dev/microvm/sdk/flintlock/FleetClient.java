@@ -140,15 +140,15 @@ final class FleetClient implements FlintlockClient {
     private <T> T hold(BiFunction<FlintlockClient, Runnable, T> open) {
         Lease lease = acquire();
         AtomicBoolean held = new AtomicBoolean(true);
-        Runnable letGo = () -> {
+        Runnable releaseLease = () -> {
             if (held.getAndSet(false)) {
                 release(lease);
             }
         };
         try {
-            return open.apply(lease.client, letGo);
+            return open.apply(lease.client, releaseLease);
         } catch (RuntimeException e) {
-            letGo.run();
+            releaseLease.run();
             throw e;
         }
     }
@@ -159,10 +159,10 @@ final class FleetClient implements FlintlockClient {
     private <T> CompletableFuture<T> later(
             Function<GrpcClient, CompletableFuture<T>> own, Function<FlintlockClient, T> other) {
         try {
-            return hold((client, letGo) -> (client instanceof GrpcClient grpc
+            return hold((client, releaseLease) -> (client instanceof GrpcClient grpc
                             ? own.apply(grpc)
                             : Futures.start(() -> other.apply(client)))
-                    .whenComplete((result, failure) -> letGo.run()));
+                    .whenComplete((result, failure) -> releaseLease.run()));
         } catch (IllegalStateException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -236,7 +236,7 @@ final class FleetClient implements FlintlockClient {
 
     @Override
     public Stream<Microvm> stream(String namespace) {
-        return hold((client, letGo) -> client.stream(namespace).onClose(letGo));
+        return hold((client, releaseLease) -> client.stream(namespace).onClose(releaseLease));
     }
 
     @Override
@@ -276,12 +276,12 @@ final class FleetClient implements FlintlockClient {
 
     @Override
     public RunningCommand start(String uid, Command command) {
-        return hold((client, letGo) -> new HeldCommand(client.start(uid, command), letGo));
+        return hold((client, releaseLease) -> new HeldCommand(client.start(uid, command), releaseLease));
     }
 
     @Override
     public SshTunnel sshTunnel(String uid, Duration lifetime) {
-        return hold((client, letGo) -> new HeldTunnel(client.sshTunnel(uid, lifetime), letGo));
+        return hold((client, releaseLease) -> new HeldTunnel(client.sshTunnel(uid, lifetime), releaseLease));
     }
 
     @Override
@@ -298,7 +298,7 @@ final class FleetClient implements FlintlockClient {
         return "FlintlockClient{" + endpoint + "}";
     }
 
-    private record HeldCommand(RunningCommand command, Runnable letGo) implements RunningCommand {
+    private record HeldCommand(RunningCommand command, Runnable releaseLease) implements RunningCommand {
         @Override
         public OutputStream stdin() {
             return command.stdin();
@@ -309,18 +309,18 @@ final class FleetClient implements FlintlockClient {
             try {
                 return command.await(stdout, stderr);
             } finally {
-                letGo.run();
+                releaseLease.run();
             }
         }
 
         @Override
         public void close() {
             command.close();
-            letGo.run();
+            releaseLease.run();
         }
     }
 
-    private record HeldTunnel(SshTunnel tunnel, Runnable letGo) implements SshTunnel {
+    private record HeldTunnel(SshTunnel tunnel, Runnable releaseLease) implements SshTunnel {
         @Override
         public InputStream input() {
             return tunnel.input();
@@ -334,7 +334,7 @@ final class FleetClient implements FlintlockClient {
         @Override
         public void close() {
             tunnel.close();
-            letGo.run();
+            releaseLease.run();
         }
     }
 }

@@ -26,10 +26,10 @@ final class Launches {
     static final String NO_UID = "0".repeat(26);
 
     /** How long to wait for a deletion. This is longer than Cloud Hypervisor can take to shut down. */
-    static final Duration DELETION_PATIENCE = Duration.ofSeconds(40);
+    static final Duration DELETION_TIMEOUT = Duration.ofSeconds(40);
 
     /** How long an abandoned launch waits for its create to return and for the microVM to be deleted again. */
-    private static final Duration UNDO_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration UNDO_TIMEOUT = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(Launches.class);
 
@@ -102,7 +102,7 @@ final class Launches {
             }
         } catch (MicrovmException gaveUp) {
             CompletableFuture<?> undone = creation.thenAcceptAsync(handle -> handle.closeAfter(gaveUp), Futures::run);
-            Futures.join(Futures.start(() -> Futures.await(undone, Deadline.after(UNDO_PATIENCE), activity)));
+            Futures.join(Futures.start(() -> Futures.await(undone, Deadline.after(UNDO_TIMEOUT), activity)));
             throw gaveUp;
         }
         return Futures.join(creation);
@@ -236,7 +236,7 @@ final class Launches {
         private boolean delete() {
             Optional<Microvm> latest = host.find(uid);
             if (latest.isPresent() && host.delete(uid)) {
-                awaitDeletion(host, latest.get(), Deadline.after(DELETION_PATIENCE));
+                awaitDeletion(host, latest.get(), Deadline.after(DELETION_TIMEOUT));
             }
             return true;
         }

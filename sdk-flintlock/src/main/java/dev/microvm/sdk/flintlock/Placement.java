@@ -43,7 +43,7 @@ final class Placement {
         private final FleetClient host;
         private final HostLoad load = new HostLoad();
         private CompletableFuture<Boolean> listing = CompletableFuture.completedFuture(true);
-        private Deadline patience = Deadline.after(Duration.ZERO);
+        private Deadline listDeadline = Deadline.after(Duration.ZERO);
         private boolean hasListed;
         private @Nullable Throwable failure;
 
@@ -62,7 +62,7 @@ final class Placement {
             long number = load.beginList();
             CompletableFuture<Boolean> done = new CompletableFuture<>();
             listing = done;
-            patience = Deadline.after(failure == null ? SLOW : Duration.ZERO);
+            listDeadline = Deadline.after(failure == null ? SLOW : Duration.ZERO);
             return () -> {
                 var unused = host.listLater("").handle((microvms, e) -> done.complete(listed(number, microvms, e)));
             };
@@ -70,7 +70,7 @@ final class Placement {
 
         private boolean listed(long number, List<Microvm> microvms, @Nullable Throwable e) {
             synchronized (Placement.this) {
-                boolean wasPassedOver = failure != null || patience.hasPassed();
+                boolean wasPassedOver = failure != null || listDeadline.hasPassed();
                 failure = e == null ? null : Futures.cause(e);
                 if (e == null) {
                     hasListed = true;
@@ -84,7 +84,7 @@ final class Placement {
         }
 
         boolean answers() {
-            return hasListed && failure == null && (listing.isDone() || !patience.hasPassed());
+            return hasListed && failure == null && (listing.isDone() || !listDeadline.hasPassed());
         }
 
         /** Returns how many microVMs of a size fit, if the host's capacity is declared. */
@@ -150,7 +150,7 @@ final class Placement {
                 }
                 return launches.awaitStart(handle, deadline);
             }
-            requireHope(refusals);
+            throwIfAllRefusedPermanently(refusals);
             if (deadline.hasPassed()) {
                 throw new WaitTimeoutException(Summaries.of(deadline.timedOut(activity), describe(refusals)));
             }
@@ -183,12 +183,12 @@ final class Placement {
             for (FleetClient host : hosts) {
                 Candidate candidate = candidates.computeIfAbsent(host, Candidate::new);
                 requests.add(candidate.refresh());
-                lists.put(candidate.listing, candidate.patience);
+                lists.put(candidate.listing, candidate.listDeadline);
             }
         }
         requests.forEach(Runnable::run);
-        lists.forEach((list, patience) -> Futures.await(
-                list, patience.remaining().compareTo(deadline.remaining()) < 0 ? patience : deadline, activity));
+        lists.forEach((list, listDeadline) -> Futures.await(
+                list, listDeadline.remaining().compareTo(deadline.remaining()) < 0 ? listDeadline : deadline, activity));
         return seen;
     }
 
@@ -212,7 +212,7 @@ final class Placement {
     }
 
     /** Throws if every host has refused the launch with an error that is not transient. */
-    private synchronized void requireHope(Map<FleetClient, MicrovmException> refusals) {
+    private synchronized void throwIfAllRefusedPermanently(Map<FleetClient, MicrovmException> refusals) {
         if (!refusals.isEmpty()
                 && refusals.keySet().containsAll(candidates.keySet())
                 && refusals.values().stream().noneMatch(Placement::isTransient)) {

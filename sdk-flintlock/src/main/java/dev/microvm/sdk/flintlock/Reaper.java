@@ -37,7 +37,7 @@ record Reaper(String namespace, Instant before, boolean dryRun) {
                 deleted.accept(vm);
             }
         }
-        Deadline deadline = Deadline.after(Launches.DELETION_PATIENCE);
+        Deadline deadline = Deadline.after(Launches.DELETION_TIMEOUT);
         for (Microvm vm : dryRun ? List.<Microvm>of() : due) {
             Launches.awaitDeletion(host, vm, deadline);
             host.launches().forget(vm.uid());

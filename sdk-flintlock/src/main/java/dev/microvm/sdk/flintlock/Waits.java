@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 /** Waits for microVMs to reach a state. Hosts have no watch API, so the waits poll. */
 final class Waits {
     /** The minimum time for one poll, even if the wait has less left, so that a timeout of zero still polls once. */
-    private static final Duration SHORTEST_LOOK = Duration.ofSeconds(1);
+    private static final Duration MIN_POLL_TIMEOUT = Duration.ofSeconds(1);
 
     private static final String SLOW_DELETION =
             "; a host deletes a microVM that was failing only when its next attempt is due, which takes up to 220s";
@@ -35,12 +35,12 @@ final class Waits {
 
     Microvm created(String uid, WaitOptions options) {
         Wait wait = new Wait(uid, "be created", options.timeout());
-        return wait.until(() -> wait.lookForCreated(options.maxRetries().orElse(Integer.MAX_VALUE)));
+        return wait.until(() -> wait.pollForCreated(options.maxRetries().orElse(Integer.MAX_VALUE)));
     }
 
     void guestAgent(String uid, Duration timeout) {
         Wait wait = new Wait(uid, "run its guest agent", timeout);
-        wait.until(() -> wait.lookForCreated(Integer.MAX_VALUE).map(vm -> {
+        wait.until(() -> wait.pollForCreated(Integer.MAX_VALUE).map(vm -> {
             if (!vm.spec().allowGuestAgent()) {
                 throw wait.failed("its spec does not have allowGuestAgent, or the host is older than v0.11.0");
             }
@@ -50,16 +50,16 @@ final class Waits {
 
     void deleted(String uid, Duration timeout) {
         Wait wait = new Wait(uid, "be deleted", timeout);
-        wait.until(() -> wait.look().isEmpty() ? Optional.of(uid) : Optional.empty());
+        wait.until(() -> wait.poll().isEmpty() ? Optional.of(uid) : Optional.empty());
     }
 
     void deleteAndWait(String uid, Duration timeout) {
         Wait wait = new Wait(uid, "be deleted", timeout);
         wait.until(() -> {
-            Optional<Microvm> vm = wait.look();
+            Optional<Microvm> vm = wait.poll();
             if (vm.isPresent() && !vm.get().state().equals(MicrovmState.DELETING)) {
                 inventory.delete(uid, wait.callDeadline());
-                vm = wait.look();
+                vm = wait.poll();
             }
             return vm.isEmpty() ? Optional.of(uid) : Optional.empty();
         });
@@ -104,11 +104,11 @@ final class Waits {
         }
 
         Deadline callDeadline() {
-            Duration left = Collections.max(List.of(deadline.remaining(), SHORTEST_LOOK));
+            Duration left = Collections.max(List.of(deadline.remaining(), MIN_POLL_TIMEOUT));
             return Deadline.after(shorter(left, connection.limits().timeout()));
         }
 
-        Optional<Microvm> look() {
+        Optional<Microvm> poll() {
             try {
                 Microvm vm = inventory.getOnce(uid, callDeadline(), 1);
                 lastSeen = "state=" + vm.state() + ", retries=" + vm.status().retries();
@@ -119,8 +119,8 @@ final class Waits {
             }
         }
 
-        Optional<Microvm> lookForCreated(int maxRetries) {
-            Microvm vm = look().orElseThrow(() -> failed("the host has no such microVM"));
+        Optional<Microvm> pollForCreated(int maxRetries) {
+            Microvm vm = poll().orElseThrow(() -> failed("the host has no such microVM"));
             if (vm.state().equals(MicrovmState.CREATED)) {
                 return Optional.of(vm);
             }

@@ -36,9 +36,9 @@ public final class Unpacker implements Closeable {
     private static final int BUFFER_BYTES = 64 * 1024;
 
     /** The library holds an entry's headers in memory, so they get a limit far above any real path's. */
-    private static final int MOST_HEADER_BYTES = 64 * 1024;
+    private static final int MAX_HEADER_BYTES = 64 * 1024;
 
-    private static final int MOST_DEPTH = 256;
+    private static final int MAX_DEPTH = 256;
 
     private final Path target;
     private final Path stage;
@@ -125,8 +125,8 @@ public final class Unpacker implements Closeable {
      */
     private Path resolve(String name, Set<String> roots) throws IOException {
         List<String> parts = List.of(name.replaceFirst("/$", "").split("/", -1));
-        if (parts.size() > MOST_DEPTH) {
-            throw new IOException("it is more than " + MOST_DEPTH + " folders deep");
+        if (parts.size() > MAX_DEPTH) {
+            throw new IOException("it is more than " + MAX_DEPTH + " folders deep");
         }
         Path path = content;
         boolean inside = roots.contains(parts.get(0));
@@ -217,7 +217,7 @@ public final class Unpacker implements Closeable {
 
         @Nullable
         TarArchiveEntry next(TarArchiveInputStream tar) throws IOException {
-            left = MOST_HEADER_BYTES;
+            left = MAX_HEADER_BYTES;
             TarArchiveEntry entry = tar.getNextEntry();
             left = Long.MAX_VALUE;
             return entry;
@@ -227,7 +227,7 @@ public final class Unpacker implements Closeable {
         protected void afterRead(int count) throws IOException {
             left -= Math.max(0, count);
             if (left < 0) {
-                throw new IOException("an entry's headers are larger than " + MOST_HEADER_BYTES + " bytes");
+                throw new IOException("an entry's headers are larger than " + MAX_HEADER_BYTES + " bytes");
             }
         }
     }

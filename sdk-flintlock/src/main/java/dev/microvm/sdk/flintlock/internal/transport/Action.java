@@ -21,6 +21,7 @@ public record Action(String verb, String target, Function<String, List<Violation
             case "info" -> "get the server's info";
             case "exec" -> "run a command in";
             case "tunnel" -> "open a tunnel to";
+            case "list", "stream" -> verb + (target.isEmpty() ? " microVMs" : " the microVMs of");
             default -> verb;
         };
         return target.isEmpty() ? doing : doing + " " + target;

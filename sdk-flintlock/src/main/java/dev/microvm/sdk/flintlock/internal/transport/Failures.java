@@ -42,7 +42,7 @@ public final class Failures {
     private static final Pattern BAD_TOKEN = Pattern.compile("^(could not extract token|invalid auth token)");
 
     /** The daemon finds a record and then reads it, and fails if a deletion has removed it in between. */
-    private static final Pattern MET_DELETION = Pattern.compile("failed reading from content store$");
+    private static final Pattern CONCURRENT_DELETION = Pattern.compile("failed reading from content store$");
 
     private static final List<Class<? extends Exception>> WHILE_CONNECTING = List.of(
             Delivery.NoConnection.class,
@@ -124,7 +124,7 @@ public final class Failures {
             return Status.Code.UNAUTHENTICATED;
         }
         return text.startsWith("starting guest-agent")
-                        || MET_DELETION.matcher(text).find()
+                        || CONCURRENT_DELETION.matcher(text).find()
                         || status.getCause() instanceof IOException
                 ? Status.Code.UNAVAILABLE
                 : Status.Code.UNKNOWN;
