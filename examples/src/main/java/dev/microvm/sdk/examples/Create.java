@@ -87,7 +87,10 @@ final class Create implements Callable<Integer> {
         }
     }
 
-    /** Waits for the machines. A simulation can say that nothing more will happen, which saves waiting in vain. */
+    /**
+     * Waits for the machines. With a simulation it stops early once the controllers are idle, since nothing more will
+     * happen.
+     */
     private static boolean await(ClusterHandle cluster, Optional<Simulation> simulation, Progress progress) {
         if (simulation.isEmpty()) {
             cluster.awaitRunning(PATIENCE, progress);

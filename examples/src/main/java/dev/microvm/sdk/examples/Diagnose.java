@@ -23,7 +23,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** Shows what {@link ClusterHandle#diagnose()} makes of clusters that would hang in silence. */
+/** Shows how {@link ClusterHandle#diagnose()} explains clusters that would otherwise hang without an error. */
 @Command(name = "diagnose", description = "Breaks a cluster on the fakes in several ways, and prints each diagnosis.")
 final class Diagnose implements Callable<Integer> {
     private static final String HOST = "host-a.example:9090";
@@ -81,7 +81,7 @@ final class Diagnose implements Callable<Integer> {
         boolean allFound = true;
         for (Scene scene : SCENES) {
             try (FakeEnvironment fake = FakeEnvironment.start()) {
-                // All of it happens half an hour ago, so that a wait has had the time to become a hang.
+                // Set the clock back half an hour, so that the diagnosis takes the waiting for a hang.
                 fake.apiServer().clock().set(Instant.now().minus(Duration.ofMinutes(30)));
                 scene.stage().accept(fake);
                 fake.simulation().awaitIdle(PATIENCE);

@@ -35,7 +35,7 @@ final class FakeHostOptions {
 
     /** Gives a fake its token, and an answer to the command that the {@code microvm} program runs. */
     static FakeFlintlock prepare(FakeFlintlock host, Optional<String> token) {
-        // As on a real host, an empty token is none.
+        // As on a real host, an empty token means no token.
         token.filter(text -> !text.isEmpty()).ifPresent(host::requireToken);
         return host.onExec("uname", CommandResult.of(0, "Linux fake-guest 6.1.0 x86_64 (a scripted answer)\n"));
     }

@@ -53,7 +53,9 @@ public final class Main {
                 .setExecutionExceptionHandler(Main::explain);
     }
 
-    /** Makes a factory's refusal a usage error with the factory's own message. */
+    /**
+     * Adapts a factory method to picocli, so that a rejected value becomes a usage error with the factory's message.
+     */
     private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> factory) {
         return text -> {
             try {

@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** One microVM on a flintlock host, call by call. {@link Job} has the shorter way. */
+/** Runs one microVM on a flintlock host, call by call. {@link Job} shows the shorter way. */
 @CommandLine.Command(
         name = "microvm",
         description = "Creates one microVM on one host, waits, runs a command in it and deletes it.")
@@ -120,7 +120,7 @@ final class OneMicrovm implements Callable<Integer> {
         return sampleSpec();
     }
 
-    /** No registry has these images, so a real host needs a spec file. */
+    /** Returns a spec for the fake host. No registry has these images, so a real host needs a spec file. */
     static MicrovmSpec sampleSpec() {
         MicrovmSpec spec = MicrovmSpec.builder()
                 .id("example")

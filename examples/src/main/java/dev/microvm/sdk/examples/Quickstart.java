@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** The SDK's main job from end to end. */
+/** Shows the SDK's main use case from end to end. */
 @Command(name = "quickstart", description = "Validates and creates a cluster on the fakes, prints it, and deletes it.")
 final class Quickstart implements Callable<Integer> {
     @Spec

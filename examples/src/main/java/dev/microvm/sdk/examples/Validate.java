@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Judges files, or a whole repository, without any network. */
+/** Validates files, or a whole repository, without using the network. */
 @Command(
         name = "validate",
         description = "Says what would go wrong with the files. Exits 1 if any finding is an error.")

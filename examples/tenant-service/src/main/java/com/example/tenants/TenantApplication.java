@@ -51,7 +51,7 @@ public class TenantApplication {
         return BlueprintFiles.read(Manifests.parse(properties.platform().getContentAsString(UTF_8)));
     }
 
-    /** Is down while the management cluster does not answer, or the microVM provider does not run. */
+    /** Reports DOWN while the management cluster does not answer or the microVM provider is not running. */
     @Bean
     HealthIndicator providerHealthIndicator(MicrovmClient client) {
         return () -> {

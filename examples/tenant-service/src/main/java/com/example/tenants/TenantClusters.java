@@ -71,7 +71,9 @@ class TenantClusters {
         }
     }
 
-    /** Takes the steps that a replica left when it died. Where that one lives, the two do not harm each other. */
+    /**
+     * Continues the work that a crashed replica left unfinished. It is safe to run even if that replica is still alive.
+     */
     @Scheduled(fixedDelayString = "${tenants.carry-on-interval}")
     void carryOn() {
         Map<String, ClusterStatus> statuses =
@@ -86,7 +88,7 @@ class TenantClusters {
     private void carryOn(String tenant, @Nullable ClusterStatus status) {
         try {
             if (status == null) {
-                // This removes what outlives a Cluster, and leaves alone one that is being created.
+                // This removes the leftovers of a deleted Cluster, and does not touch one that is being created.
                 cluster(tenant).awaitDeleted(Duration.ZERO);
             } else if (status.phase().equals(ClusterPhase.DELETING)) {
                 cluster(tenant).releaseMachinesWithoutMicrovm();

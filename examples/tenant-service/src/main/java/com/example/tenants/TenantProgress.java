@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Component;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
-/** Follows all clusters with one watch, for the metrics and for the tenants who are looking on. */
+/** Follows all clusters with one watch, which feeds the metrics and the tenants' status streams. */
 @Component
 class TenantProgress implements AutoCloseable {
     private final Map<String, ClusterStatus> latest = new ConcurrentHashMap<>();

@@ -9,7 +9,7 @@ import org.springframework.core.io.Resource;
 /**
  * The settings under {@code tenants}.
  *
- * @param kubeconfig that of the management cluster, or null to connect as kubectl would
+ * @param kubeconfig the management cluster's kubeconfig, or null to connect as kubectl would
  * @param platform a blueprint file with what all clusters share: hosts, kernel, control plane and CNI
  * @param endpointRange free addresses in the machines' network, of which each cluster's API gets one
  * @param rootImages the image for each Kubernetes version that is on offer

@@ -80,7 +80,7 @@ public final class FakeEnvironment implements AutoCloseable {
         return client;
     }
 
-    /** Returns the text of a kubeconfig for the API server, be it fake or real. */
+    /** Returns the text of a kubeconfig for the API server, whether it is fake or real. */
     public String kubeconfig() {
         return server.kubeconfig();
     }
@@ -91,7 +91,7 @@ public final class FakeEnvironment implements AutoCloseable {
     }
 
     /**
-     * Returns the fake API server, for its faults, clock and log. The controllers' requests bypass faults and log.
+     * Returns the fake API server, for its faults, clock and log. Requests from the simulated controllers bypass the faults and are not logged.
      *
      * @throws IllegalStateException if the environment has a real API server; a {@link MicrovmTest} is then skipped
      */
@@ -102,21 +102,21 @@ public final class FakeEnvironment implements AutoCloseable {
         throw new NeedsFakeException();
     }
 
-    /** Returns the hosts. Each endpoint that a cluster names is one of them, made on first use. */
+    /** Returns the fake hosts. A host is created on first use for each endpoint that a cluster names. */
     public FakeHosts hosts() {
         return hosts;
     }
 
-    /** Returns the controllers, to hold and step them or to ask what errors they have met. */
+    /** Returns the simulated controllers, so that a test can pause them, step them or read their errors. */
     public Simulation simulation() {
         return simulation;
     }
 
     /**
-     * Returns to the state at the start: no objects, microVMs, faults or added rules. The {@link #client}, the address
+     * Restores the initial state: no objects, microVMs, faults or added rules. The {@link #client}, the address
      * and {@link #hosts} stay usable, but each host and the {@link #simulation} are new, so ask for them again.
      *
-     * @throws AssertionError if a host got a request that would have harmed a real one; the reset is done all the same
+     * @throws AssertionError if a host got a request that would have harmed a real one; the reset still happens
      */
     public synchronized void reset() {
         simulation.close();
@@ -178,7 +178,7 @@ public final class FakeEnvironment implements AutoCloseable {
             return this;
         }
 
-        /** Has the API server speak HTTPS and ask for a token. */
+        /** Makes the API server use HTTPS and require a token. */
         public Builder tls() {
             tls = true;
             return this;
@@ -190,13 +190,16 @@ public final class FakeEnvironment implements AutoCloseable {
             return this;
         }
 
-        /** Serves no workload cluster, so that a cluster's kubeconfig names its control-plane endpoint, where nothing answers. */
+        /**
+         * Starts no API servers for workload clusters. A cluster's kubeconfig then points to its control-plane
+         * endpoint, where nothing answers.
+         */
         public Builder withoutWorkloadClusters() {
             hasWorkloadClusters = false;
             return this;
         }
 
-        /** Has the fake API server let every user do everything. A real one still enforces RBAC. */
+        /** Turns off authorization in the fake API server. A real API server still enforces RBAC. */
         public Builder withoutAuthorization() {
             rbac = false;
             return this;

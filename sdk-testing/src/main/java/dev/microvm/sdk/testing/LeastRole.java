@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * The least RBAC rights with which a set of the SDK's calls works. Immutable.
+ * The minimal RBAC permissions that a set of SDK calls needs. Immutable.
  *
  * <pre>{@code
  * Unstructured role = LeastRole.of("apply", "awaitReady", "delete").toRole("provisioner");
@@ -23,7 +23,7 @@ import java.util.TreeSet;
  * }</pre>
  *
  * <p>It covers clusters that a blueprint describes. Objects of further kinds need the same verbs on those kinds, and
- * {@code provider().install} needs rights to whatever its file holds.
+ * {@code provider().install} needs permissions for every object in its file.
  */
 public final class LeastRole {
     private static final Tree TABLE = Yaml.readResource(LeastRole.class, "least-rbac.yaml");
@@ -35,10 +35,10 @@ public final class LeastRole {
     }
 
     /**
-     * Returns the rights for some calls.
+     * Returns the permissions that the given calls need.
      *
-     * @param calls names of methods of {@code Clusters}, {@code ClusterHandle} and {@code Hosts}, or such as {@code provider().status}. For a
-     *     future, name its {@code await} method, and for {@code continueSteps}, the call whose steps it takes
+     * @param calls names of methods of {@code Clusters}, {@code ClusterHandle} and {@code Hosts}, or a path such as {@code provider().status}. For a
+     *     future, name its {@code await} method, and for {@code continueSteps}, the call whose steps it continues
      * @throws IllegalArgumentException if there is no call, or one is unknown
      */
     public static LeastRole of(String... calls) {
@@ -55,8 +55,8 @@ public final class LeastRole {
     }
 
     /**
-     * Returns a Role, with no namespace yet, for the rights in a cluster's namespace. With it alone the calls see no other namespace, and
-     * neither create nor delete one.
+     * Returns a Role with the permissions needed in a cluster's namespace. The Role's own namespace is not set. With
+     * only this Role, the calls see no other namespace, and neither create nor delete namespaces.
      */
     public Unstructured toRole(String name) {
         return role(
@@ -65,7 +65,10 @@ public final class LeastRole {
                 rows.stream().filter(row -> !row.isTrue("outside")).toList());
     }
 
-    /** Returns a ClusterRole that also has the rights to namespaces, CRDs and the provider's Pods. Bind it cluster-wide. */
+    /**
+     * Returns a ClusterRole that also has the permissions for namespaces, CRDs and the provider's Pods. Bind it
+     * cluster-wide.
+     */
     public Unstructured toClusterRole(String name) {
         return role("ClusterRole", name, rows);
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.opentest4j.TestAbortedException;
 
-/** Does the work of {@link MicrovmTest}. An environment starts only when a parameter asks for it. */
+/** The JUnit extension behind {@link MicrovmTest}. It starts an environment only when a parameter asks for one. */
 final class MicrovmExtension
         implements ParameterResolver,
                 AfterEachCallback,
@@ -48,7 +48,7 @@ final class MicrovmExtension
             throw new ParameterResolutionException(
                     "An environment lasts for one test, so take it in the test or in a @BeforeEach method, or set shared = true");
         }
-        // The key is the owner's own, since a store also finds what its parents hold.
+        // The key is the owner's unique id, because a lookup in a store also searches its parents.
         ExtensionContext owner = settings.shared() && annotated.getTestMethod().isEmpty() ? annotated : context;
         FakeEnvironment fake = owner.getStore(NAMESPACE)
                 .getOrComputeIfAbsent(owner.getUniqueId(), unused -> start(settings, context), FakeEnvironment.class);

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * {@link MicrovmClient} as parameters. From JUnit 5.12, so can the constructor of an instance that serves one test. The
  * annotation nearest to the test decides the settings.
  *
- * <p>The switch {@code -Dmicrovm.apiServer=real} runs the same tests on a real kube-apiserver from
- * {@code KUBEBUILDER_ASSETS}. It is a JUnit configuration parameter, so it can also stand in
+ * <p>The option {@code -Dmicrovm.apiServer=real} runs the same tests on a real kube-apiserver from
+ * {@code KUBEBUILDER_ASSETS}. It is a JUnit configuration parameter, so it can also be set in
  * {@code junit-platform.properties}. A test that asks for {@link FakeEnvironment#apiServer} is then skipped.
  */
 @Documented

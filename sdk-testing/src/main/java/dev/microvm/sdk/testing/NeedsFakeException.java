@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing;
 
-/** Says that a test asked a real API server for what only the fake has. */
+/** Thrown when a test that runs on a real API server asks for a feature of the fake one. */
 final class NeedsFakeException extends IllegalStateException {
     private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,7 @@ import dev.microvm.sdk.model.internal.kubernetes.codec.TypeFields;
 import dev.microvm.sdk.testing.internal.controller.Gateway;
 import java.util.List;
 
-/** Writes the objects by which the microVM provider shows as installed and healthy. */
+/** Writes the objects that make the microVM provider appear installed and healthy. */
 final class ProviderObjects {
     private static final String NAMESPACE = "capmvm-system";
     private static final String NAME = "capmvm-controller-manager";

@@ -26,7 +26,10 @@ final class ApplyScenarios {
 
     private ApplyScenarios() {}
 
-    /** Each mistake holds up the first machine in another way, and each correction brings the next mistake. */
+    /**
+     * Applies a series of broken blueprints. Each blocks the first machine in a different way, and each correction
+     * brings the next mistake.
+     */
     static void firstMachine(Testbed bed) {
         ClusterBlueprint good = bed.newBlueprint().withWorkerPools();
         Map<String, ?> missingSecret = Map.of("secret", Map.of("name", "missing", "key", "password"));
@@ -114,7 +117,7 @@ final class ApplyScenarios {
                     .filter(name -> !name.equals(POOL))
                     .toList();
             bed.log("The applies of " + winners + " succeeded, and the pools " + left + " are left");
-            // A winner whose pool the other had begun to delete has left its creation for a later step.
+            // If the losing apply had begun to delete the winner's pool, the winner recreates it in a later step.
             expect(
                     "a pool of a winner",
                     true,
@@ -165,7 +168,9 @@ final class ApplyScenarios {
                         .anyMatch(vm -> vm.status().retries() > 0 || vm.state().equals(MicrovmState.FAILED)));
     }
 
-    /** The registry is the real one, and only the tag is wrong. */
+    /**
+     * Returns the blueprint with a root image that cannot be pulled. The registry is real, and only the tag is wrong.
+     */
     private static ClusterBlueprint withMissingImage(ClusterBlueprint blueprint) {
         String missing = blueprint.machine().rootImage().replaceFirst("(:[^:/@]*)?(@.*)?$", ":no-such-tag");
         return blueprint.withMachine(blueprint.machine().withRootImage(missing));

@@ -48,7 +48,7 @@ record CleanUp(Testbed bed) {
         bed.log("The namespace is gone, and none of the hosts has a microVM in it");
     }
 
-    /** Returns the run's objects and microVMs whose names begin with a prefix, and each host that could not say. */
+    /** Returns the run's objects and microVMs whose names begin with a prefix, and each host that could not be listed. */
     List<String> leftOf(String prefix) {
         List<String> left = new ArrayList<>();
         types().flatMap(type -> bed.client().resources(type).inNamespace(bed.namespace()).list().stream())
@@ -74,7 +74,10 @@ record CleanUp(Testbed bed) {
         return Stream.concat(Stream.of(ResourceTypes.SECRET, ResourceTypes.CONFIG_MAP), ofClusterApi);
     }
 
-    /** One thing that will not go must not keep the others. The final count is the verdict. */
+    /**
+     * Runs a step and only logs its failure, so that the other deletions go ahead. The final check for leftovers
+     * decides the result.
+     */
     private void attempt(Runnable step) {
         try {
             step.run();

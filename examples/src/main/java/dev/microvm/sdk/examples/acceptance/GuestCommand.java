@@ -13,9 +13,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * A program from the settings that acts on one microVM, which it is told in its environment and never in its text.
+ * A command from the settings that acts on one microVM. The microVM is passed in environment variables, never in the command line.
  *
- * @param name the key in the settings, which messages give in place of the words, since those may hold a secret
+ * @param name the key in the settings, which messages show instead of the command line, since that may hold a secret
  */
 record GuestCommand(String name, List<String> words, Path directory) {
     private static final int TIMEOUT_SECONDS = 60;

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The scenarios that call the hosts directly. What a failed one leaves, the clean-up deletes. */
+/** The scenarios that call the hosts directly. The clean-up deletes whatever a failed one leaves behind. */
 final class MicrovmScenarios {
     private MicrovmScenarios() {}
 
@@ -37,7 +37,7 @@ final class MicrovmScenarios {
         }
     }
 
-    /** A host says CREATED of a microVM whose hypervisor has exited too, so only the guest can show that it booted. */
+    /** Checks from inside the guest that it booted. A host reports CREATED even if the hypervisor has exited. */
     static void guestBoots(Testbed bed) {
         GuestCommand inGuest = bed.settings().command(Settings.IN_GUEST);
         FlintlockClient host = bed.fleet().client(bed.fleet().endpoints().get(0));
@@ -87,7 +87,7 @@ final class MicrovmScenarios {
                 "what is an hour old",
                 Map.of(),
                 fleet.reap(bed.namespace(), Duration.ofHours(1)).deleted());
-        // The age is by each host's clock, which may be ahead.
+        // A microVM's age comes from its host's clock, which may be ahead of ours.
         bed.await(
                 "the jobs to be old enough",
                 () -> fleet.reap(

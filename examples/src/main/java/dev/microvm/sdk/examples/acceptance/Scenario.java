@@ -2,9 +2,9 @@ package dev.microvm.sdk.examples.acceptance;
 
 import java.util.function.Consumer;
 
-/** One thing to try. It passes unless its body throws. */
+/** One acceptance scenario. It passes unless its body throws. */
 record Scenario(String name, Consumer<Testbed> body) {
-    /** Ends a scenario that found something else than it expected. */
+    /** Ends a scenario whose expectation was not met. */
     static final class Failed extends RuntimeException {
         private static final long serialVersionUID = 1;
 

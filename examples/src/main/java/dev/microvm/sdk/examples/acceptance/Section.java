@@ -10,9 +10,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A value in the settings file, which knows its line and so can say what is wrong with it. */
+/** A value in the settings file, with its position, so that errors can name the line. */
 record Section(Document document, String path, @Nullable Object value) {
-    /** Returns this map, after refusing any key but these. */
+    /** Returns this map, and fails if it has a key that is not among the given ones. */
     Section withKeys(String... known) {
         for (String key : map().keySet()) {
             if (!List.of(known).contains(key)) {

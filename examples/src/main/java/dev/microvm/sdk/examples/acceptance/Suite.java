@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs scenarios in order, cleans up whatever became of them, and reports. */
+/** Runs scenarios in order, cleans up whatever their outcome, and reports. */
 final class Suite {
     private enum Verdict {
         PASSED,

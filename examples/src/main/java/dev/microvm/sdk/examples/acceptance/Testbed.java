@@ -208,14 +208,14 @@ final class Testbed {
         return diagnosis.causes().stream().map(Cause::code).toList();
     }
 
-    /** Waits as a user would, and then holds the result against the Nodes and against the hosts. */
+    /** Waits as a user would, and then checks the machines against the cluster's Nodes. */
     void awaitReady(ClusterHandle handle, int machines, String version) {
         handle.awaitReady(settings.timeout(), this::log);
         SortedSet<String> expected = handle.describe().machines().stream()
                 .map(machine -> Workload.line(machine.nodeName().orElse("no Node"), version, true))
                 .collect(Collectors.toCollection(TreeSet::new));
         Scenario.expect("the number of machines", machines, expected.size());
-        // The endpoint may still be on its way to another machine, but the first answer must be the right one.
+        // Retry while the endpoint moves to another machine, but require the first answer to be correct.
         SortedSet<String> nodes = await("the Nodes to be listed", workload(handle)::nodes, answer -> true);
         Scenario.expect("the Nodes", expected, nodes);
         log("Nodes: " + String.join(", ", nodes));
@@ -234,7 +234,7 @@ final class Testbed {
         return client.resources(type).inNamespace(namespace);
     }
 
-    /** Asks once a second until the answer is the wanted one, for what the SDK has no wait of its own. */
+    /** Polls once a second until the answer is the wanted one. It is for conditions that the SDK has no wait for. */
     <T> T await(String what, Supplier<T> question, Predicate<T> wanted) {
         Instant deadline = Instant.now().plus(settings.timeout());
         while (true) {

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 /**
  * A test's own admission webhook, which runs in process. Immutable.
  *
- * <p>It sees creates and updates of one kind, and patches as one of those. It may block, and may call the server. If it
+ * <p>It sees creates and updates of one kind, including those that a patch causes. It may block, and may call the server. If it
  * throws, the write fails with status 500, as with a webhook that cannot be called. It runs again if another write
  * gets in first.
  *
@@ -46,7 +46,7 @@ public final class AdmissionRule {
     }
 
     /**
-     * Makes a rule that runs before the schema is checked, and returns the object as it should be.
+     * Makes a rule that runs before the schema is checked, and whose function returns the mutated object.
      *
      * @param name the webhook's name in messages
      */

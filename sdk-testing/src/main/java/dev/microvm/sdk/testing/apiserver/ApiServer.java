@@ -5,7 +5,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A Kubernetes API server that a test has started on loopback. Not for implementing. */
+/** A Kubernetes API server that a test has started on loopback. This interface is not meant to be implemented. */
 public interface ApiServer extends AutoCloseable {
     /** Returns the address, such as {@code http://127.0.0.1:40123}. */
     URI url();
@@ -31,7 +31,7 @@ public interface ApiServer extends AutoCloseable {
         Kubeconfigs.write(kubeconfig(), file);
     }
 
-    /** Returns the server to its state at the start. The address and the credentials stay. */
+    /** Restores the server's initial state. The address and the credentials do not change. */
     void reset();
 
     /** Stops the server and frees its port. Closing again does nothing. */

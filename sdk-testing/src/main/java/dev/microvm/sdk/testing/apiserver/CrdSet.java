@@ -32,7 +32,7 @@ final class CrdSet {
         return Stream.concat(provider.stream(), clusterApi.stream()).toList();
     }
 
-    /** Of several CRDs of one name, returns the last that was added. */
+    /** Returns the CRDs. If several have the same name, the one that was added last wins. */
     List<Tree> all() {
         Map<String, Tree> byName = new LinkedHashMap<>();
         Stream.concat(bundled().stream(), added.stream())

@@ -31,11 +31,11 @@ import java.util.concurrent.ThreadLocalRandom;
  * A Kubernetes 1.34 API server in memory, which answers over real HTTP as the real one does.
  *
  * <p>It serves any CRD, with pruning, defaults, validation and CEL rules; Namespace, Secret, ConfigMap, Event and Lease
- * with their own rules; every form of patch; watches; finalizers and garbage collection. RBAC holds for impersonated users and service accounts' tokens, and the {@link #kubeconfig} is an administrator's. Where it differs:
+ * with their own rules; every form of patch; watches; finalizers and garbage collection. RBAC is enforced for impersonated users and service account tokens, and the {@link #kubeconfig} is an administrator's. It differs from a real server in these ways:
  *
  * <ul>
  *   <li>The other common built-in kinds, such as Deployment, Service and Ingress, get their defaults and the commonest checks. No controller or kubelet acts on them.
- *   <li>A CRD is served, and garbage is collected, before the write that calls for it is answered.
+ *   <li>A CRD is served, and garbage is collected, before the server answers the write that triggers it.
  *   <li>It calls no webhook over the network. See {@link AdmissionRule}.
  *   <li>What it cannot do gets status 405 with the reason {@code NotImplemented}, which no client retries.
  * </ul>
@@ -92,7 +92,7 @@ public final class FakeApiServer implements ApiServer {
 
     /**
      * Returns a kubeconfig for a test's set-up, or for controllers that run beside the code under test. Its requests
-     * are not logged, and meet only the faults that {@linkplain Fault#includingUnobserved ask for them}.
+     * are not logged, and only faults that {@linkplain Fault#includingUnobserved opt in} affect them.
      */
     public String unobservedKubeconfig() {
         return Kubeconfigs.text("fake", url, authorityPem, unobservedToken);
@@ -119,25 +119,24 @@ public final class FakeApiServer implements ApiServer {
     }
 
     /**
-     * Returns the requests that have been answered so far, oldest first. A request is here before its client has the
-     * answer. Only the latest 10,000 are kept, or fewer if their bodies exceed 16 MB.
+     * Returns the requests that have been answered so far, oldest first. A request is recorded before its client receives the answer. Only the latest 10,000 are kept, or fewer if their bodies exceed 16 MB.
      */
     public List<RecordedRequest> requests() {
         return log.snapshot();
     }
 
-    /** Forgets the {@link #requests} so far. */
+    /** Clears the recorded {@link #requests}. */
     public void clearRequests() {
         log.clear();
     }
 
-    /** Adds a rule after those that the server has, until the next {@link #reset}. */
+    /** Appends an admission rule, which lasts until the next {@link #reset}. */
     public void addAdmissionRule(AdmissionRule rule) {
         controlPlane.admission().add(rule.toWebhook());
     }
 
     /**
-     * Returns the server to its state at the start: objects, CRDs, rules, faults, clock and log. The address and the
+     * Restores the server's initial state: objects, CRDs, rules, faults, clock and log. The address and the
      * credentials stay. Open watches end with status 410, so that their clients list again.
      */
     @Override
@@ -159,7 +158,10 @@ public final class FakeApiServer implements ApiServer {
         return "FakeApiServer at " + url;
     }
 
-    /** Made on first use and shared, since making keys takes far longer than starting a server. */
+    /**
+     * Holds certificates that are created on first use and shared, because generating keys takes far longer than
+     * starting a server.
+     */
     private static final class Certificates {
         static final CertificateAuthority AUTHORITY = CertificateAuthority.create("fake-api-server-ca");
         static final Identity SERVER = AUTHORITY.issue("fake-api-server", List.of("127.0.0.1", "localhost"));
@@ -185,7 +187,7 @@ public final class FakeApiServer implements ApiServer {
             }
         }
 
-        /** Installs the provider's CRDs and webhooks, as a release has them. */
+        /** Installs the CRDs and webhooks of this provider release. */
         public Builder release(ProviderRelease release) {
             crds.provider(release);
             return this;
@@ -198,7 +200,7 @@ public final class FakeApiServer implements ApiServer {
         }
 
         /**
-         * Installs the CustomResourceDefinitions among these objects, each in place of any other of its name. More can
+         * Installs the CustomResourceDefinitions among these objects, replacing any CRD of the same name. More can
          * be created through the API.
          *
          * @throws IllegalArgumentException if the server would refuse one
@@ -214,19 +216,19 @@ public final class FakeApiServer implements ApiServer {
             return this;
         }
 
-        /** Adds a rule that runs after the provider's and Cluster API's webhooks, and outlasts a reset. */
+        /** Adds a rule that runs after the provider's and Cluster API's webhooks, and survives a reset. */
         public Builder addAdmissionRule(AdmissionRule rule) {
             rules.add(requireNonNull(rule, "rule"));
             return this;
         }
 
-        /** Serves HTTPS, and asks for a token: a random one unless {@link #token} names it. */
+        /** Serves HTTPS and requires a token, which is random unless {@link #token} sets it. */
         public Builder tls() {
             tls = true;
             return this;
         }
 
-        /** Asks every request for this bearer token. Note that kubectl sends none over plain HTTP. */
+        /** Requires this bearer token on every request. Note that kubectl sends no token over plain HTTP. */
         public Builder token(String bearerToken) {
             if (bearerToken.isBlank()) {
                 throw new IllegalArgumentException("A token cannot be blank");

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 
-/** The time on a {@link FakeApiServer}. It runs with its source until a test sets it. Thread-safe. */
+/** The clock of a {@link FakeApiServer}. It follows its source until a test sets it. Thread-safe. */
 public final class FakeClock implements InstantSource {
     private final InstantSource source;
     private InstantSource current;
@@ -19,12 +19,12 @@ public final class FakeClock implements InstantSource {
         return current.instant();
     }
 
-    /** Stops the clock at a time. */
+    /** Sets the clock to the given time and stops it there. */
     public synchronized void set(Instant time) {
         current = InstantSource.fixed(time);
     }
 
-    /** Moves the clock, be it running or stopped. */
+    /** Advances the clock, whether it is running or stopped. */
     public synchronized void advance(Duration time) {
         current = InstantSource.offset(current, time);
     }

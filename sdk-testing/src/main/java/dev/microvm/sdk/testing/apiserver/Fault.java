@@ -85,7 +85,7 @@ public final class Fault {
         return answering(new ApiResponse.Cut());
     }
 
-    /** Serves the request, so that a write is stored, and closes the connection in place of the answer. */
+    /** Serves the request, so that a write is stored, and closes the connection without answering. */
     public static Fault cutAfterServing() {
         return of(
                 new Effect(Duration.ZERO, server -> {
@@ -105,7 +105,7 @@ public final class Fault {
         return webhook(Reach.NO_SERVICE);
     }
 
-    /** Lets a create, update or patch through with no webhook's defaults or rules, as when they are down and fail open. */
+    /** Admits a create, update or patch without calling any webhook, as when webhooks are down and fail open. */
     public static Fault webhookFailsOpen() {
         return webhook(Reach.FAILS_OPEN);
     }

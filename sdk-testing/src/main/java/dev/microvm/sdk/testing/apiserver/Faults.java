@@ -25,17 +25,17 @@ public final class Faults {
         this.controlPlane = controlPlane;
     }
 
-    /** Arms a fault. A request meets only the earliest armed fault that matches it. */
+    /** Adds a fault. If several faults match a request, only the one that was added first applies. */
     public synchronized void add(Fault fault) {
         armed.add(new Armed(fault));
     }
 
-    /** Disarms every fault. */
+    /** Removes all faults. */
     public synchronized void clear() {
         armed.clear();
     }
 
-    /** Tells whether every fault has hit as many requests as it was to. */
+    /** Tells whether no fault is left, because each has hit its number of requests or was cleared. */
     public synchronized boolean spent() {
         return armed.isEmpty();
     }
@@ -45,7 +45,7 @@ public final class Faults {
         controlPlane.watches().forEach(Watch::drop);
     }
 
-    /** Makes every open watch send nothing more and never end, as when a connection is lost on the way. */
+    /** Makes every open watch go silent without ending, as when the network drops a connection unnoticed. */
     public void silenceWatches() {
         controlPlane.watches().forEach(Watch::silence);
     }
@@ -55,12 +55,18 @@ public final class Faults {
         controlPlane.watches().forEach(Watch::sendBookmark);
     }
 
-    /** Makes every resourceVersion so far too old to watch or page from. Open watches end with status 410. */
+    /**
+     * Expires every resourceVersion issued so far, so that no watch or paged list can resume from it. Open watches end
+     * with status 410.
+     */
     public void expireHistory() {
         controlPlane.expireHistory();
     }
 
-    /** Returns how many watches are open, so that a test can wait for its client's before it breaks them. */
+    /**
+     * Returns how many watches are open, so that a test can wait for its client to start watching before it breaks the
+     * watches.
+     */
     public int openWatches() {
         return controlPlane.watches().size();
     }

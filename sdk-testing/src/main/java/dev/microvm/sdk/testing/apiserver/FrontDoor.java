@@ -13,7 +13,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** What stands between the listener and the API: authorization, the faults and the log. */
+/** Applies authorization, faults and request logging between the HTTP listener and the API. */
 final class FrontDoor {
     /** Runs requests that may block in a test's admission rule. Its threads end when they are idle. */
     private static final Executor BLOCKING = new ThreadPoolExecutor(

@@ -17,7 +17,7 @@ import java.util.List;
 final class Kubeconfigs {
     private Kubeconfigs() {}
 
-    /** Leaves out a token or a certificate that is empty. */
+    /** Returns the text of a kubeconfig. An empty token or certificate is left out. */
     static String text(String name, URI server, String authorityPem, String token) {
         return KubeconfigText.of(
                 name,

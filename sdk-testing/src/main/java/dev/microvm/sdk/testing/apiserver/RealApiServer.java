@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real kube-apiserver with its etcd, run as child processes on loopback, for holding tests against the real thing.
+ * A real kube-apiserver with its etcd, run as child processes on loopback, to check that tests also pass against a real server.
  *
  * <p>The programs come from the folder that {@code KUBEBUILDER_ASSETS} names. If kube-controller-manager is there too,
  * it collects garbage and empties namespaces. There are no webhooks, nodes or other controllers. Starting takes some
@@ -113,7 +113,7 @@ public final class RealApiServer implements ApiServer {
 
         private Builder() {}
 
-        /** Installs the provider's CRDs as a release has them, without its webhooks. */
+        /** Installs the CRDs of this provider release, without its webhooks. */
         public Builder release(ProviderRelease release) {
             crds.provider(release);
             return this;
@@ -125,13 +125,13 @@ public final class RealApiServer implements ApiServer {
             return this;
         }
 
-        /** Installs the CustomResourceDefinitions among these objects, each in place of any other of its name. */
+        /** Installs the CustomResourceDefinitions among these objects, replacing any CRD of the same name. */
         public Builder addCrds(List<? extends Resource> objects) {
             Schemas.crdsIn(objects.stream().map(Resource.class::cast)).forEach(crds::add);
             return this;
         }
 
-        /** Takes the programs from this folder, whatever {@code KUBEBUILDER_ASSETS} says. */
+        /** Uses the programs in this folder, and ignores {@code KUBEBUILDER_ASSETS}. */
         public Builder assets(Path folder) {
             assets = requireNonNull(folder, "folder");
             return this;

@@ -6,7 +6,10 @@ import dev.microvm.sdk.testing.internal.apiserver.rest.Route;
 import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import java.util.Optional;
 
-/** One request that a {@link FakeApiServer} answered. Whichever names it lacks are empty. */
+/**
+ * One request that a {@link FakeApiServer} answered. Parts that the request does not have, such as a namespace, are
+ * empty strings.
+ */
 public final class RecordedRequest {
     private final ApiRequest request;
     private final Route route;

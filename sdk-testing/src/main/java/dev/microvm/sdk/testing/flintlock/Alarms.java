@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps what must fail the test, since the code under test may swallow the error that its call got. */
+/**
+ * Records problems that must fail the test when the host is closed, because the code under test may swallow the error
+ * from its call.
+ */
 final class Alarms {
     private static final Logger LOG = LoggerFactory.getLogger(FakeFlintlock.class);
     private static final int KEPT = 20;
@@ -24,7 +27,7 @@ final class Alarms {
         return Status.ABORTED.withDescription("The fake host got " + what);
     }
 
-    /** Throws what has been recorded, once. */
+    /** Throws an {@code AssertionError} if any alarms were recorded, and clears them. */
     void raise(String endpoint) {
         List<AssertionError> raised = new ArrayList<>();
         alarms.drainTo(raised);

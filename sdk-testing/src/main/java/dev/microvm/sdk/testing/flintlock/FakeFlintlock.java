@@ -26,14 +26,14 @@ import java.util.function.Predicate;
 /**
  * One flintlock host in memory, in process or on a loopback port. It starts no hypervisor and no process.
  *
- * <p>It gives the daemon's codes, messages, defaults and dropped fields. It accepts what the daemon accepts, but a request
+ * <p>It reproduces the daemon's status codes, messages and defaults, and drops the same fields. It accepts what the daemon accepts, but a request
  * that would harm a real host makes {@link #close()} throw an {@code AssertionError}. Every method may be
  * called at any time and from any thread, and those that change a setting return this host.
  *
  * <p>It differs from a real host in these ways. States change at once unless they are held, so a microVM that cannot
  * start is failed at once and not after 18 minutes, unless you call {@link #retryWithBackoff}. Every image, kernel file
- * and bridge exists until you take it away. In process, the certificates in an access are verified but nothing is
- * encrypted, host names are not compared, and a host that does not require TLS accepts an access with or without it.
+ * and bridge exists until you remove it. In process, the certificates in a {@link HostAccess} are verified but nothing is
+ * encrypted, host names are not compared, and a host that does not require TLS accepts clients with or without TLS.
  */
 public final class FakeFlintlock implements AutoCloseable {
     private final HostSettings settings = new HostSettings();
@@ -57,7 +57,10 @@ public final class FakeFlintlock implements AutoCloseable {
                         new SshService(guests)));
     }
 
-    /** Returns an amd64 host of the newest release, in process, that has both providers and defaults to Firecracker. */
+    /**
+     * Starts an in-process amd64 host that acts as the newest release, supports both hypervisors and defaults to
+     * Firecracker.
+     */
     public static FakeFlintlock start() {
         return new FakeFlintlock("flintlock.test:9090", VmProvider.FIRECRACKER, new TestAuthority());
     }
@@ -78,12 +81,15 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Returns the address and port if it listens, and otherwise the name that it goes by in process. */
+    /** Returns the address and port if the host listens on one, and otherwise its in-process name. */
     public String endpoint() {
         return servers.endpoint();
     }
 
-    /** Returns an access that this host lets in as it is now set, apart from certificates that you gave it yourself. */
+    /**
+     * Returns a {@link HostAccess} that this host accepts with its current settings. It does not include certificates
+     * that you supplied yourself.
+     */
     public HostAccess access() {
         return servers.access().withToken(Optional.ofNullable(settings.token));
     }
@@ -95,7 +101,7 @@ public final class FakeFlintlock implements AutoCloseable {
 
     /**
      * Returns the builder of a client that reaches this host with the given credentials: over its port if it listens,
-     * and otherwise in process. The access's endpoint and proxy are ignored, and pauses are a few milliseconds.
+     * and otherwise in process. The endpoint and proxy in {@code access} are ignored, and the retry back-off is a few milliseconds.
      */
     public FlintlockClient.Builder clientBuilder(HostAccess access) {
         HostAccess here = access.withEndpoint(endpoint()).withProxy(Optional.empty());
@@ -117,45 +123,53 @@ public final class FakeFlintlock implements AutoCloseable {
         return store.hasWorkingGuest(uid);
     }
 
-    /** Returns the commands that guests were asked to run, in order, with the {@code true} of each wait for an agent. */
+    /**
+     * Returns the commands that guests were asked to run, in order. This includes the {@code true} that each wait for a
+     * guest agent runs.
+     */
     public List<Command> commands() {
         return guests.commands();
     }
 
     /**
-     * Returns a path in a guest's files, to read what {@code copyIn} has put there or to plant what {@code copyOut} will find. Use it
-     * with {@link java.nio.file.Files}. The files are in memory, begin as an empty root, and outlast their microVM until this host
-     * closes.
+     * Returns a path in a guest's file system, to read what {@code copyIn} wrote or to prepare files for {@code copyOut}. Use it
+     * with {@link java.nio.file.Files}. The files are in memory, begin as an empty root, and are kept until this host closes, even if the microVM is deleted.
      */
     public Path file(String uid, String path) {
         return guests.file(requireNonNull(uid, "uid"), path);
     }
 
-    /** Fails each microVM that does not fit beside those that run. Like a real host, it accepts the create all the same. */
+    /**
+     * Limits the host's capacity, so that a microVM fails if it does not fit next to the running ones. As on a real
+     * host, the create call itself still succeeds.
+     */
     public FakeFlintlock capacity(HostCapacity capacity) {
         settings.capacity = requireNonNull(capacity, "capacity");
         return this;
     }
 
-    /** Tells a listener of each microVM that is made, changes or goes, on the thread that caused it. It must not block. */
+    /**
+     * Notifies a listener whenever a microVM is created, changed or removed. The listener runs on the thread that
+     * caused the change, and must not block.
+     */
     public FakeFlintlock onChange(Consumer<Microvm> listener) {
         listeners.add(requireNonNull(listener, "listener"));
         return this;
     }
 
-    /** Sets the provider of the specs that name none. */
+    /** Sets the provider for specs that do not name one. */
     public FakeFlintlock defaultProvider(VmProvider provider) {
         settings.defaultProvider = requireNonNull(provider, "provider");
         return this;
     }
 
-    /** Refuses specs that need a provider, as a host does that lacks its binary. */
+    /** Refuses specs that need this provider, like a host that lacks its binary. */
     public FakeFlintlock disableProvider(VmProvider provider) {
         settings.providers.remove(provider);
         return this;
     }
 
-    /** Refuses commands and tunnels, as a host does that runs without the flags for them. */
+    /** Refuses commands and tunnels, like a host that was started without the flags that enable them. */
     public FakeFlintlock disableGuestServices() {
         settings.guestServices = false;
         return this;
@@ -188,13 +202,16 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Speaks only mutual TLS, and {@link #access()} has the certificates. All the hosts of a {@link FakeHosts} take the same. */
+    /**
+     * Requires mutual TLS, with certificates that {@link #access()} includes. All hosts of one {@link FakeHosts} accept
+     * the same client certificate.
+     */
     public FakeFlintlock requireClientCertificate() {
         servers.changeTls(tls -> tls.withOwnCertificate().withOwnClients());
         return this;
     }
 
-    /** Speaks only mutual TLS, and takes client certificates from an authority of yours in PEM. */
+    /** Requires mutual TLS, and accepts client certificates signed by this CA, given in PEM. */
     public FakeFlintlock requireClientCertificate(String authority) {
         servers.changeTls(
                 tls -> tls.withClientsOf(Pem.certificates(authority, "client CA certificate for " + endpoint())));
@@ -202,7 +219,7 @@ public final class FakeFlintlock implements AutoCloseable {
     }
 
     /**
-     * Takes a real host's time over a microVM that cannot start, on a clock that only {@link #advanceClock} moves.
+     * Retries a microVM that cannot start with a real host's back-off, on a clock that only {@link #advanceClock} moves.
      *
      * <p>The microVM stays pending, and the pause between attempts grows from 20 seconds by 20 each time, until the
      * eleventh fails it after 1,100 seconds. A deletion waits until the next attempt would be due, which is up to 220 seconds.
@@ -212,7 +229,7 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Moves this host's clock forward, and makes the attempts and deletions that fall due and are not held. */
+    /** Advances this host's clock, and carries out the attempts and deletions that become due and are not held. */
     public void advanceClock(Duration time) {
         if (time.isNegative()) {
             throw new IllegalArgumentException("A clock cannot go back, but the time is " + time);
@@ -238,7 +255,7 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Ends every hold, and finishes what was held and does not wait for a back-off. */
+    /** Ends every hold and finishes the work that was held, except work that is waiting for a back-off. */
     public void resume() {
         settings.createsHeld = false;
         settings.deletesHeld = false;
@@ -247,14 +264,17 @@ public final class FakeFlintlock implements AutoCloseable {
     }
 
     /**
-     * Finishes the creation or deletion of one microVM, unless it waits for a back-off. This and the next three throw for
-     * an unknown uid.
+     * Finishes the creation or deletion of one microVM, unless it is waiting for a back-off. This method, {@link
+     * #failAttempt}, {@link #fail} and {@link #vanish} throw if the uid is unknown.
      */
     public void advance(String uid) {
         store.advance(known(uid));
     }
 
-    /** Fails one attempt at a microVM, which raises its retries. After the eleventh it is failed, unless it is being deleted. */
+    /**
+     * Fails one attempt at a microVM, which increases its retry count. After the eleventh, the microVM is in the failed
+     * state, unless it is being deleted.
+     */
     public void failAttempt(String uid) {
         store.failAttempts(known(uid), 1);
     }
@@ -264,7 +284,7 @@ public final class FakeFlintlock implements AutoCloseable {
         store.failAttempts(known(uid), StoredVm.ATTEMPTS);
     }
 
-    /** Removes a microVM behind its owner's back. */
+    /** Removes a microVM immediately, as if someone other than its owner had deleted it. */
     public void vanish(String uid) {
         store.remove(known(uid));
     }
@@ -281,13 +301,16 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Takes a kernel or an initrd out of an image. New microVMs that need it read as created, and have no guest. */
+    /**
+     * Removes a kernel or an initrd from an image. New microVMs that need it are reported as created, but their guests
+     * never boot.
+     */
     public FakeFlintlock removeFile(String image, String filename) {
         settings.remove(image, filename);
         return this;
     }
 
-    /** Takes a bridge away, so that the microVMs which name it fail. */
+    /** Removes a bridge, so that microVMs that use it fail. */
     public FakeFlintlock removeBridge(String name) {
         settings.missingBridges.add(requireNonNull(name, "name"));
         return this;
@@ -299,7 +322,10 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Acknowledges the next delete and forgets it, as a host can that is still creating the microVM. */
+    /**
+     * Acknowledges the next delete but does not carry it out, as a real host can do while it is still creating the
+     * microVM.
+     */
     public FakeFlintlock forgetNextDelete() {
         settings.forgetsDelete.set(true);
         return this;
@@ -335,7 +361,10 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Loses a share of all replies from now on, from 0 to 1, drawn by a generator with this seed. */
+    /**
+     * Loses a random share of all later replies. The share is between 0 and 1, and the seed makes the losses
+     * repeatable.
+     */
     public FakeFlintlock loseRepliesAtRandom(double share, long seed) {
         gatekeeper.loseRepliesAtRandom(share, seed);
         return this;
@@ -351,7 +380,10 @@ public final class FakeFlintlock implements AutoCloseable {
         return this;
     }
 
-    /** Answers every command that runs this program, also as a part of a shell script. A program with no script exits 127, apart from {@code true}. */
+    /**
+     * Returns this result for every command that runs the program, directly or within a shell script. A program that
+     * has no result or script exits with 127, except for {@code true}.
+     */
     public FakeFlintlock onExec(String program, CommandResult result) {
         requireNonNull(result, "result");
         return onExec(command -> Guests.runs(command, program), process -> {

@@ -19,8 +19,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fake hosts by name. Any {@code host:port} is the name of a host in this process, which is made when it is first used
- * and is never dialled. Safe for any number of threads.
+ * A set of fake hosts, by endpoint. Any {@code host:port} names an in-process host, which is created on first use; the
+ * address is never dialled. Thread-safe.
  */
 public final class FakeHosts implements AutoCloseable {
     private final VmProvider firstDefault;
@@ -41,7 +41,7 @@ public final class FakeHosts implements AutoCloseable {
         return create(VmProvider.FIRECRACKER);
     }
 
-    /** Returns hosts with this default provider, which {@link #reset} comes back to. */
+    /** Returns hosts with this default provider, which {@link #reset} restores. */
     public static FakeHosts create(VmProvider defaultProvider) {
         return new FakeHosts(defaultProvider);
     }
@@ -77,7 +77,10 @@ public final class FakeHosts implements AutoCloseable {
         return this;
     }
 
-    /** Tells a listener of the changes on every host, as {@link FakeFlintlock#onChange} does. It outlasts a reset. */
+    /**
+     * Notifies a listener of the changes on every host, as {@link FakeFlintlock#onChange} does. The listener survives a
+     * reset.
+     */
     public FakeHosts onChange(BiConsumer<FakeFlintlock, Microvm> listener) {
         listeners.add(requireNonNull(listener, "listener"));
         return this;
@@ -90,10 +93,10 @@ public final class FakeHosts implements AutoCloseable {
     }
 
     /**
-     * Returns a channel to the host that an access names, for a client with other settings or a stub of your own. It
+     * Returns a channel to the host that {@code access} names, for a client with other settings or a stub of your own. It
      * presents the access's certificates but not its token, and needs no closing.
      *
-     * @throws MicrovmException if a part of the access cannot be used
+     * @throws MicrovmException if a setting in {@code access} is unusable
      */
     public Channel channel(HostAccess access) {
         return links.computeIfAbsent(access, key -> new InProcessLink(key, () -> servers(key.endpoint())));

@@ -19,7 +19,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 
-/** What stands between a call and its service: injected faults, the calls that the host lacks, and the token. */
+/** Intercepts each call to inject faults, reject the methods that the host lacks, and check the token. */
 final class Gatekeeper implements ServerInterceptor {
     private static final String NO_TOKEN =
             "could not extract token from request header: rpc error: code = Unauthenticated desc = ";

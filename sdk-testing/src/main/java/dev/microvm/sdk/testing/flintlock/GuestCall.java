@@ -39,13 +39,13 @@ abstract class GuestCall<Q, R> implements StreamObserver<Q> {
         this.replies.request(1);
     }
 
-    /** Takes the first request. It may throw a status. */
+    /** Handles the first request. It may throw a {@code StatusRuntimeException} to end the call. */
     abstract void start(Q request);
 
     /** Returns the input in a later request, which may be none. */
     abstract ByteString input(Q request);
 
-    /** Takes the caller's half-close, after the start. */
+    /** Handles the caller's half-close, if it comes after the first request. */
     abstract void halfClosed();
 
     @Override
@@ -67,7 +67,7 @@ abstract class GuestCall<Q, R> implements StreamObserver<Q> {
         }
     }
 
-    /** Leaves input for the script, which asks for the next request once it has read it all. */
+    /** Hands input to the script. The next request is fetched once the script has read all of it. */
     private synchronized boolean offer(ByteString input) {
         if (input.isEmpty() || inputEnded) {
             return false;
@@ -133,7 +133,10 @@ abstract class GuestCall<Q, R> implements StreamObserver<Q> {
         notifyAll();
     }
 
-    /** Asks the transport with no lock held, since it holds its own while it calls back. */
+    /**
+     * Waits until the transport is ready. No lock is held while asking, because the transport holds its own lock when
+     * it calls back.
+     */
     private void awaitReady() throws IOException {
         while (true) {
             long seen;

@@ -72,7 +72,10 @@ public final class GuestProcess {
         stdout.write(text.getBytes(UTF_8));
     }
 
-    /** Sends a complaint of the agent's own, such as {@code lookup user "ci": unknown user}, which goes with exit code 126. */
+    /**
+     * Reports an error from the guest agent itself, such as {@code lookup user "ci": unknown user}, which a real agent
+     * sends with exit code 126.
+     */
     public void reportAgentError(String text) {
         agentErrors.accept(text);
     }

@@ -89,7 +89,10 @@ final class Guests {
         return 127;
     }
 
-    /** Tells whether a command runs a program, by itself or in a shell script other than a copy's. */
+    /**
+     * Tells whether a command runs a program, directly or in a shell script. The scripts that implement copies do not
+     * count.
+     */
     static boolean runs(Command command, String program) {
         return !isCopy(command)
                 && (command.program().equals(program)
@@ -120,7 +123,7 @@ final class Guests {
         return files;
     }
 
-    /** Ends the calls to a microVM that has gone, as the end of its hypervisor does. */
+    /** Ends the calls to a microVM that no longer exists, as happens when its hypervisor exits. */
     void endCallsIfGone(String uid) {
         if (store.find(uid).isEmpty()) {
             running.forEach((call, target) -> {

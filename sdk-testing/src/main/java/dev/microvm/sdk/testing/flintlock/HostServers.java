@@ -104,7 +104,9 @@ final class HostServers {
         address = new InetSocketAddress(at.getAddress(), onPort.getPort());
     }
 
-    /** Nothing that a service does on the calling thread blocks, so it needs no pool. */
+    /**
+     * Starts a server with a direct executor. It needs no thread pool, because no service blocks the calling thread.
+     */
     private Server start(ServerBuilder<?> builder) {
         services.get().forEach(builder::addService);
         try {

@@ -17,7 +17,10 @@ import java.util.function.Supplier;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** One access's way to a host in process. It fails as a socket would when the host is down or refuses the handshake. */
+/**
+ * An in-process channel to a host, for one {@link HostAccess}. It fails as a socket would when the host is down or
+ * refuses the handshake.
+ */
 final class InProcessLink extends Channel {
     private final Route route;
     private final Supplier<@Nullable HostServers> host;
@@ -25,13 +28,13 @@ final class InProcessLink extends Channel {
 
     private record Handshake(HostTls tls, Optional<SSLHandshakeException> failure) {}
 
-    /** Looks the host up for each call, since a reset replaces it. */
+    /** Creates a channel that looks the host up for each call, because a reset replaces the host. */
     InProcessLink(HostAccess access, Supplier<@Nullable HostServers> host) {
         this.route = Route.of(access);
         this.host = host;
     }
 
-    /** Returns the builder of a client that pauses no longer than a fake needs. */
+    /** Returns a client builder with a retry back-off that is short enough for tests. */
     static FlintlockClient.Builder clientBuilder(HostAccess access) {
         return FlintlockClient.builder().access(access).retryPause(Duration.ofMillis(1));
     }

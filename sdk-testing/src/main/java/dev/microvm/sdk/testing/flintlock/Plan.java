@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * A create request that the daemon accepts, and what will come of it.
+ * A create request that the daemon accepts, and its predicted outcome.
  *
  * @param spec as it was asked for, with the host's defaults
  * @param mark the client's mark, which {@code spec} does not show, or an empty string
@@ -78,7 +78,7 @@ record Plan(
                 .map(problem -> HARMS.get(problem.rule()))
                 .filter(Objects::nonNull)
                 .forEach(harm -> alarms.add("a request that " + harm, null));
-        // A refusal of recent hosts that has no caveat is of a spec that old hosts accept and cannot boot.
+        // If recent hosts are certain to refuse a spec, old hosts accept it but cannot boot it.
         boolean exits = problems.stream().anyMatch(problem -> problem.rule().effect() == HostRule.Effect.EXITS)
                 || all.stream().anyMatch(problem -> problem.rule().releases() == others && problem.isCertain());
         return new Plan(
@@ -98,7 +98,10 @@ record Plan(
                                 .isPresent());
     }
 
-    /** A Firecracker guest without an address derives one from its image. Cloud Hypervisor makes a random one. */
+    /**
+     * Returns keys that are equal if MAC addresses collide. Without an address in the spec, a Firecracker guest derives
+     * one from its image, and Cloud Hypervisor makes a random one.
+     */
     private static Set<List<String>> addresses(MicrovmSpec spec, VmProvider provider) {
         String image = spec.rootVolume().flatMap(VolumeSpec::image).orElse("");
         return spec.networkInterfaces().stream()
@@ -109,7 +112,7 @@ record Plan(
                 .collect(Collectors.toUnmodifiableSet());
     }
 
-    /** Tells whether the daemon can store the microVM and never read it back. */
+    /** Tells whether the daemon would store the microVM but be unable to read it back. */
     boolean isUnreadable() {
         return breaks(NameRules.SLASH);
     }
@@ -119,7 +122,9 @@ record Plan(
         return isUnreadable() || breaks(NameRules.BACKSLASH);
     }
 
-    /** Tells whether the daemon starts and deletes no microVM once it has met this one. */
+    /**
+     * Tells whether this microVM stops the daemon's worker, so that no other microVM is started or deleted afterwards.
+     */
     boolean stopsWorker() {
         return breaks(FieldRules.EMPTY_KERNEL) || breaks(MetadataRules.MOUNTS);
     }

@@ -54,7 +54,7 @@ record StoredVm(Plan plan, Microvm view, TypesProto.MicroVM message, Duration du
         return view.state().equals(state);
     }
 
-    /** A deletion starts the count of attempts anew, but not the back-off. */
+    /** Starts the deletion, which resets the count of attempts but not the back-off. */
     StoredVm deleting() {
         return isIn(MicrovmState.DELETING)
                 ? this

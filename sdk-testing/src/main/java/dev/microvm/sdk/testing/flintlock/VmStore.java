@@ -104,7 +104,7 @@ final class VmStore {
     StoredVm create(Plan plan) {
         StoredVm vm;
         synchronized (this) {
-            // The count keeps the uids of one millisecond in the order of their making.
+            // The counter keeps uids from the same millisecond in creation order.
             vm = StoredVm.pending(plan, Ulid.of(Instant.now().plus(now), uidPrefix, ++uidCount), settings.recent);
             byUid.put(vm.uid(), vm);
             workerStopped |= plan.stopsWorker();
@@ -150,7 +150,7 @@ final class VmStore {
         if (capacity == null) {
             return true;
         }
-        // A microVM that had started holds its share until it has gone.
+        // A microVM that has started uses capacity until it is gone.
         List<MicrovmSpec> specs = byUid.values().stream()
                 .filter(vm -> vm.uid().equals(wanted.uid())
                         || (!vm.isIn(MicrovmState.FAILED)
@@ -189,7 +189,7 @@ final class VmStore {
         return !now.equals(before);
     }
 
-    /** Tells whether a microVM's guest runs as meant, and has no address that a neighbour has too. */
+    /** Tells whether a microVM's guest works and shares no MAC address with another guest on this host. */
     synchronized boolean hasWorkingGuest(String uid) {
         StoredVm vm = byUid.get(uid);
         return vm != null

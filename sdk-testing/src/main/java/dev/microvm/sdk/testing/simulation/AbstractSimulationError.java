@@ -3,7 +3,10 @@ package dev.microvm.sdk.testing.simulation;
 import dev.microvm.sdk.model.internal.support.style.ValueStyle;
 import org.immutables.value.Value;
 
-/** Why one object is not getting on. On a real cluster this is only in a controller's log, or on a guest's console. */
+/**
+ * The reason why one object makes no progress. On a real cluster it appears only in a controller's log or on a guest's
+ * console.
+ */
 @Value.Immutable
 @ValueStyle
 abstract class AbstractSimulationError {
@@ -16,7 +19,7 @@ abstract class AbstractSimulationError {
     /** Returns the name of the object. */
     public abstract String name();
 
-    /** Returns what went wrong, with the host's or the API server's own words where it was they who refused. */
+    /** Returns what went wrong. If a host or the API server refused a request, this includes its message. */
     public abstract String message();
 
     @Override

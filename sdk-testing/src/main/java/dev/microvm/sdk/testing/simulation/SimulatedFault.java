@@ -15,7 +15,7 @@ public final class SimulatedFault {
     }
 
     /**
-     * Ends the fault. The objects show that after the controllers' next passes. A second call does nothing.
+     * Ends the fault. The objects reflect this once the controllers have reconciled them. A second call does nothing.
      *
      * @throws IllegalStateException if the simulation is closed
      */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The controllers of Cluster API and of the microVM provider, simulated. They take a Cluster to running machines, each
- * a microVM on a fake host, roll them over, and remove them again.
+ * a microVM on a fake host, roll out changes, and delete the machines again.
  *
  * <p>The simulation is only a client of the API server, so it runs against a real one too. It works as fast as it can
  * on a thread of its own, unless it is held. A mistake that hangs a real cluster hangs this one, and {@link #errors()}
@@ -41,7 +41,9 @@ import org.jspecify.annotations.Nullable;
 public final class Simulation implements AutoCloseable {
     private final Controllers controllers;
 
-    /** The hosts keep their listener for ever, so it must let go of a closed simulation. */
+    /**
+     * Cleared on close, because the hosts never remove their listener and would otherwise keep the controllers alive.
+     */
     private final AtomicReference<@Nullable Controllers> listening;
 
     private Simulation(Builder settings) {
@@ -69,7 +71,7 @@ public final class Simulation implements AutoCloseable {
         return new Builder(client, hosts);
     }
 
-    /** Stops the controllers until {@link #resume()}. When this returns, none of them is at work. */
+    /** Pauses the controllers until {@link #resume()}. When this returns, no reconcile is running. */
     public void hold() {
         controllers.engine().setHeld(true);
     }
@@ -80,7 +82,7 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Gives each object one pass of its controller, starting from what the server holds now. It is meant for a held
+     * Reconciles each object once, starting from the server's current state. It is meant for a held
      * simulation, in which the same steps always give the same states.
      *
      * @return whether anything changed
@@ -104,8 +106,7 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Returns why objects are stuck at this moment. An error goes once a later pass over its object succeeds, so one
-     * may show for an instant while a cluster is being applied: call {@link #awaitIdle} first for a lasting answer.
+     * Returns why objects are stuck at this moment. An error disappears once its object is reconciled successfully, so transient errors may appear while a cluster is being applied. Call {@link #awaitIdle} first for a stable answer.
      */
     public List<SimulationError> errors() {
         return controllers.failures().entrySet().stream()
@@ -183,7 +184,7 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Acts as if a cluster had a control-plane Node that no Machine stands for, such as one that an upgrade left behind.
+     * Acts as if a cluster had a control-plane Node without a Machine, such as one that an upgrade left behind.
      * Cluster API takes no notice of such a Node among the workers.
      *
      * @throws NotFoundException if there is no such Cluster
@@ -273,13 +274,16 @@ public final class Simulation implements AutoCloseable {
             return this;
         }
 
-        /** Sets the clock that conditions are stamped by and that timeouts run on. */
+        /** Sets the clock for the timestamps of conditions and for timeouts. */
         public Builder clock(InstantSource clock) {
             this.clock = requireNonNull(clock, "clock");
             return this;
         }
 
-        /** Serves no workload cluster, so that a cluster's kubeconfig names its control-plane endpoint, where nothing answers. */
+        /**
+         * Starts no API servers for workload clusters. A cluster's kubeconfig then points to its control-plane
+         * endpoint, where nothing answers.
+         */
         public Builder withoutWorkloadClusters() {
             workloadClusters = false;
             return this;

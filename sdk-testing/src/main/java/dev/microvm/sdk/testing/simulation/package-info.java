@@ -1,5 +1,5 @@
 /**
- * Plays Cluster API and the microVM provider against any API server. Begin at
+ * Simulates Cluster API and the microVM provider against any API server. Begin at
  * {@link dev.microvm.sdk.testing.simulation.Simulation}.
  *
  * <pre>{@code

@@ -193,7 +193,10 @@ public final class ControlPlane {
         });
     }
 
-    /** Most tests never ask about RBAC, so its objects come when the first request needs them. */
+    /**
+     * Installs the default roles and bindings. This is deferred until a request needs them, because most tests never
+     * use RBAC.
+     */
     private synchronized void installDefaultRoles() {
         if (!hasDefaultRoles) {
             hasDefaultRoles = true;

@@ -76,7 +76,10 @@ final class ClusterSecrets {
         }
     }
 
-    /** A server gets a token, since fabric8 reads no EC key by itself, and making an RSA key takes a cold JVM half a second. */
+    /**
+     * Returns the admin kubeconfig. For a served cluster it uses a token, because fabric8 cannot read an EC key by
+     * itself and generating an RSA key takes a cold JVM half a second.
+     */
     private static String kubeconfig(CapiObject cluster, Optional<WorkloadServer> served) {
         String user = cluster.name() + "-admin";
         String server = served.map(WorkloadServer::url).orElse("https://" + cluster.endpoint());

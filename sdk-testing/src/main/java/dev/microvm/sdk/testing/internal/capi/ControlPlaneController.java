@@ -61,7 +61,9 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         return api.store().ownedBy(Kind.MACHINE, controlPlane);
     }
 
-    /** Workers drain through the API, so the control plane outlasts them. */
+    /**
+     * Deletes the control plane's machines once no workers are left, because draining a worker needs the cluster's API.
+     */
     private void delete(CapiObject controlPlane, CapiObject cluster) {
         if (!ControlPlaneStatus.hasWorkers(api, cluster)) {
             machines(controlPlane).forEach(api::delete);
@@ -95,14 +97,14 @@ record ControlPlaneController(Api api, MachineFactory factory, Workloads workloa
         }
     }
 
-    /** Adds or removes a machine if one is due, and returns what keeps it from that. */
+    /** Adds or removes a machine if one is due, and returns the reasons that block doing so. */
     private List<String> resize(CapiObject controlPlane, CapiObject cluster, CapiObject template) {
         List<CapiObject> machines = machines(controlPlane);
         if (machines.stream().anyMatch(CapiObject::isDeleting)) {
             machines.stream().filter(CapiObject::isDeleting).forEach(this::releaseHook);
             return List.of();
         }
-        // The machines' conditions outlast the connection, so they alone would let it go on blindly.
+        // The machines keep their last conditions after the connection is lost, so those alone would not stop a resize.
         if (!machines.isEmpty() && workloads.connectionTo(cluster).isLost()) {
             return List.of();
         }

@@ -52,7 +52,7 @@ record ControlPlaneHealth(Draft draft, List<CapiObject> machines) {
     }
 
     private ConditionValue summary(String type, String label, List<String> errors) {
-        // A machine that has no microVM yet is not held against the control plane.
+        // A machine that has no microVM yet does not count as unhealthy.
         List<CapiObject> ailing = machines.stream()
                 .filter(machine -> !machine.holds(type) && !machine.providerId().isEmpty())
                 .toList();

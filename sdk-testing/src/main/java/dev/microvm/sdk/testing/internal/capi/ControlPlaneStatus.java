@@ -43,7 +43,7 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
             draft.set(StatusField.INITIALIZED, true);
         }
         if (StatusField.CONTROL_PLANE_READY.existsIn(api.layout())) {
-            // Cluster API never takes this back.
+            // Cluster API never resets this to false.
             draft.set(
                     StatusField.CONTROL_PLANE_READY,
                     tally.nodesReady() > 0 || controlPlane.isTrue(StatusField.CONTROL_PLANE_READY));
@@ -96,7 +96,7 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
     private void reportLegacy(Tally tally, List<CapiObject> machines, int before, boolean initialized) {
         CapiObject controlPlane = draft.object();
         int outdated = tally.replicas() - tally.updated();
-        // This one appears with the first rollout.
+        // This condition first appears with the first rollout.
         if (outdated > 0 || Outcome.of(controlPlane, "MachinesSpecUpToDate").isPresent()) {
             draft.legacyCondition(
                     "MachinesSpecUpToDate",
@@ -126,7 +126,10 @@ record ControlPlaneStatus(Api api, Workloads workloads, Draft draft, CapiObject 
                 .legacyReady("MachinesSpecUpToDate", "Resized", "MachinesReady", "Available");
     }
 
-    /** From v1beta2 on, what a kubelet reports counts for more than what its Machine asks for. */
+    /**
+     * Returns the machines' lowest version. From v1beta2 on, the version that a kubelet reports takes precedence over
+     * its Machine's spec.
+     */
     private static Optional<String> lowestVersion(Layout layout, List<CapiObject> machines) {
         return machines.stream()
                 .map(machine -> {

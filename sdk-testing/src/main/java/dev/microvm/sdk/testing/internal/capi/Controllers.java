@@ -58,10 +58,10 @@ public final class Controllers {
         controllers.put(Kind.HEALTH_CHECK, new HealthCheckController(api, workloads));
         controllers.put(Kind.MICROVM_CLUSTER, new MicrovmClusterController(api, workloads));
         controllers.put(Kind.CLUSTER, new ClusterController(api, workloads));
-        engine = new Engine(api, queue, controllers, this::lookAround);
+        engine = new Engine(api, queue, controllers, this::pollForWork);
     }
 
-    private void lookAround() {
+    private void pollForWork() {
         workloads.lookAtHosts();
         api.timers().takeDue().forEach(cluster -> api.store().find(cluster).ifPresent(wakeups::clusterChanged));
     }
@@ -104,7 +104,7 @@ public final class Controllers {
         });
     }
 
-    /** Starts a trouble of a Cluster or a Machine, and returns what ends it. Any thread may call either. */
+    /** Injects a fault into a Cluster or a Machine, and returns a task that ends it. Any thread may call either. */
     public Runnable cause(CapiObject target, Trouble trouble) {
         change(target, troubles -> troubles.add(target, trouble));
         return () -> change(target, troubles -> troubles.remove(target, trouble));

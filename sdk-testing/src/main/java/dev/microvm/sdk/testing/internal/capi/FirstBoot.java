@@ -71,7 +71,7 @@ record FirstBoot(
                 .map(mistake -> mistake.field().path() + ": " + mistake.message());
     }
 
-    /** The binaries come from the root image, whatever the Machine asks for. */
+    /** Returns the kubelet's version. The binaries come from the root image, whatever the Machine asks for. */
     static String kubeletVersion(CapiObject machine, NodeMachine hardware) {
         return KubernetesVersion.parse(machine.version())
                 .flatMap(hardware::imageVersionOtherThan)

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Tells whether a machine is still what its control plane or pool would make today. */
+/** Tells whether a machine is up to date with the spec of its control plane or pool. */
 record Freshness(Api api) {
     /** Stands in for the real controller's field-by-field comparison of kubeadm specs. */
     static final String KUBEADM_SPEC_HASH = "simulation.microvm.dev/kubeadm-spec-hash";
@@ -58,7 +58,7 @@ record Freshness(Api api) {
     }
 
     private List<String> fromPool(CapiObject set, CapiObject pool) {
-        // As on a real cluster, the machines hear of a rollout time only after their pool has acted on it.
+        // As on a real cluster, rolloutAfter marks machines as outdated only after their pool has acted on it.
         boolean superseded =
                 !set.annotation(DeploymentController.REVISION).equals(pool.annotation(DeploymentController.REVISION));
         List<String> found = describe(

@@ -18,7 +18,7 @@ import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Judges machines by the spec of one MachineHealthCheck. Its timeouts run on the simulation's clock. */
+/** Checks machines against the spec of one MachineHealthCheck. Its timeouts run on the simulation's clock. */
 record HealthRules(Api api, CapiObject check, CapiObject cluster) {
     private static final String REMEDIATE = "cluster.x-k8s.io/remediate-machine";
     private static final Duration DEFAULT_STARTUP_TIMEOUT = Duration.ofMinutes(10);
@@ -27,7 +27,7 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
     /** A machine's {@code HealthCheckSucceeded} in both forms. */
     record Verdict(ConditionValue condition, Outcome legacy) {}
 
-    /** Returns nothing for a machine that is not healthy but has time left. */
+    /** Returns a machine's verdict, or empty if it is not healthy but has not timed out yet. */
     Optional<Verdict> judge(CapiObject machine) {
         if (machine.hasAnnotation(REMEDIATE)) {
             return Optional.of(new Verdict(
@@ -115,7 +115,10 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
                         since, timeout, "NodeStartupTimeout", "Node failed to report startup in " + text(timeout));
     }
 
-    /** Times are in whole seconds. Waiting for the next one also keeps a timeout of zero from replacing without end. */
+    /**
+     * Returns a failed verdict once the timeout has passed. Timestamps are in whole seconds, so it waits one more
+     * second, which also keeps a timeout of zero from replacing machines endlessly.
+     */
     private Optional<Verdict> afterTimeout(Instant since, Duration timeout, String reason, String message) {
         return api.timers().hasCome(since.plus(timeout).plusSeconds(1), check)
                 ? Optional.of(new Verdict(failure(reason, message), Outcome.warning(reason, message)))

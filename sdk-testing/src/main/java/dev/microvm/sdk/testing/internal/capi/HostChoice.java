@@ -38,7 +38,10 @@ final class HostChoice {
         return hosts.get((int) (checksum.getValue() % hosts.size()));
     }
 
-    /** Release v0.4.0 remembers its choice in the spec, and prefers the host with the fewest machines. */
+    /**
+     * Picks a host as release v0.4.0 does. It keeps the choice recorded in the spec, and otherwise prefers the host
+     * with the fewest machines.
+     */
     static String ofFirstRelease(CapiObject microvm, CapiObject machine, CapiObject cluster, ObjectCache store) {
         String known = current(microvm).isEmpty() ? machine.failureDomain() : current(microvm);
         if (!known.isEmpty()) {

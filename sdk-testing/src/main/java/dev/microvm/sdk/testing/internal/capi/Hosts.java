@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The provider's way to its hosts, each of which is a fake in this process. */
+/** Gives the simulated provider access to its hosts, each of which is a fake in this process. */
 public record Hosts(FakeHosts fakes, ObjectCache store) {
     /** Opens a host with the credentials that a MicrovmCluster names, failing wherever the real provider would. */
     Supplier<UncheckedCalls> open(String endpoint, CapiObject infrastructure) {

@@ -31,7 +31,10 @@ record MachineDeletion(Api api, Workloads workloads, Draft draft, CapiObject clu
                 .or(() -> delete(Kind.CONFIG, machine.bootstrapName(), "Bootstrap"));
     }
 
-    /** Pods are moved only if the cluster is to outlast the machine. */
+    /**
+     * Tells whether the drain is skipped: the machine has no Node, or the cluster or its whole control plane is being
+     * deleted.
+     */
     private boolean leavesNodeAlone(CapiObject machine) {
         return machine.nodeName().isEmpty()
                 || cluster.isDeleting()

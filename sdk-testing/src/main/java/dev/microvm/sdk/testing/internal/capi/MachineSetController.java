@@ -97,7 +97,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
         if (machines.size() <= set.desiredReplicas()) {
             return;
         }
-        // Names end at random, so their order serves as the random one.
+        // Names have random suffixes, so sorting by name stands in for a random order.
         Comparator<CapiObject> order =
                 switch (GroupField.DELETION_ORDER.in(set.tree()).string()) {
                     case "Oldest" -> Comparator.comparing(CapiObject::created);
@@ -116,7 +116,7 @@ record MachineSetController(Api api, MachineFactory factory, Workloads workloads
     private void report(Draft draft, int before, Optional<String> heldBack, boolean reachable) {
         CapiObject set = draft.object();
         List<CapiObject> machines = machines(set);
-        // A MachineSet has no older count of updated machines.
+        // A MachineSet has no legacy count of updated machines.
         Tally tally = Tally.of(set, machines, 0, reachable);
         Optional<String> blocker = heldBack.filter(unused -> tally.replicas() < tally.desired());
         tally.report(draft, selector(set), machines, blocker.stream().toList());

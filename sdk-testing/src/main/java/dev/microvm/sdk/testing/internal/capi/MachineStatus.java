@@ -116,7 +116,7 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
         }
         parts.putAll(ConditionSummaries.parts(machine, "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy"));
         if (machine.isDeleting()) {
-            // That its parts are gone is no news on a Machine that is being deleted.
+            // Missing parts are expected on a Machine that is being deleted, so they are not reported.
             parts.values()
                     .removeIf(part ->
                             part.reason().endsWith("Deleted") || part.reason().endsWith("DoesNotExist"));
@@ -158,7 +158,7 @@ record MachineStatus(Api api, Draft draft, Optional<CapiObject> config, Optional
         draft.legacyCondition("Ready", countsSteps ? ready.withMessage(done + " of 2 completed") : ready);
     }
 
-    /** It repeats the {@code Ready} in the config's {@code status.conditions}, of whichever form that is. */
+    /** Returns the legacy bootstrap condition, which mirrors the config's {@code Ready} in either form. */
     private Outcome legacyBootstrap() {
         Outcome unreported = Outcome.waiting("WaitingForDataSecret");
         if (api.layout() == Layout.V1BETA1) {

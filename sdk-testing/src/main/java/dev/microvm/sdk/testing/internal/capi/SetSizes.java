@@ -9,12 +9,12 @@ import java.util.List;
 /** Sizes a pool's MachineSets so that it stays within its surge and its allowance of unavailable machines. */
 record SetSizes(Api api, CapiObject pool, CapiObject current, List<CapiObject> old) {
 
-    /** Returns how many of the wanted machines may be unavailable. */
+    /** Returns how many of the desired machines may be unavailable. */
     static int spared(CapiObject pool) {
         int desired = pool.desiredReplicas();
         int surge = pool.surge();
         int unavailable = (int) Math.floor(CapiObject.amount(pool.field(GroupField.MAX_UNAVAILABLE), desired, 0));
-        // With neither, no machine could ever move.
+        // If both maxSurge and maxUnavailable were 0, no machine could ever be replaced.
         return Math.min(desired, surge == 0 && unavailable == 0 ? 1 : unavailable);
     }
 
@@ -35,7 +35,7 @@ record SetSizes(Api api, CapiObject pool, CapiObject current, List<CapiObject> o
         }
         int needed = pool.desiredReplicas() - spared(pool);
         int ready = Math.min(available(current), pool.desiredReplicas());
-        // A new machine that is not yet available spares no old one, even an old one that is itself unavailable.
+        // Only an available new machine lets an old one be removed, even if the old one is itself unavailable.
         int spare = old.stream().mapToInt(CapiObject::desiredReplicas).sum() + ready - needed;
         int spareAvailable = old.stream().mapToInt(this::available).sum() + ready - needed;
         for (CapiObject set : old) {

@@ -21,7 +21,10 @@ final class Spread {
                         .thenComparingLong(host -> countOn(host, machines)));
     }
 
-    /** Returns a marked machine, else an outdated one with the unhealthy first: the oldest on the fullest host. */
+    /**
+     * Chooses the machine to remove. It prefers, in this order, one with the delete annotation, an outdated one, an
+     * unhealthy one, one on the fullest host, and the oldest.
+     */
     static CapiObject toRemove(List<CapiObject> machines, List<CapiObject> outdated) {
         return Collections.min(
                 machines,

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * The counters and conditions that control planes, pools and MachineSets all report about their machines.
  *
  * @param nodesReady the older count of ready machines, which is read from the Nodes themselves
- * @param upToDate the machines that say so themselves
+ * @param upToDate the machines whose own {@code UpToDate} condition is true
  * @param updated the older count of the same, which the owner works out from its spec and so can be ahead
  */
 record Tally(int desired, int replicas, int nodesReady, int ready, int available, int upToDate, int updated) {

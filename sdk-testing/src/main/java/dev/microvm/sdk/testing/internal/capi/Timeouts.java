@@ -25,7 +25,7 @@ final class Timeouts {
         CapiObject result = target;
         for (ApiField field : List.of(
                 MachineField.DRAIN_TIMEOUT, MachineField.VOLUME_DETACH_TIMEOUT, MachineField.NODE_DELETION_TIMEOUT)) {
-            // A webhook would put its default back in the place of a missing node deletion timeout.
+            // Keep the node deletion timeout if the owner has none, because a webhook would restore its default.
             boolean stays = field.equals(MachineField.NODE_DELETION_TIMEOUT) && !owner.has(field);
             if (!stays && !layout.timeout(owner.field(field)).equals(layout.timeout(result.field(field)))) {
                 result =

@@ -6,7 +6,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The troubles that are in effect. Each goes with its object, so a new one of the same name starts without it. */
+/**
+ * The injected faults that are in effect. Each is removed with its object, so a new object of the same name starts
+ * without it.
+ */
 final class Troubles {
     private final Map<String, List<Trouble>> byUid = new HashMap<>();
 

@@ -13,7 +13,7 @@ import dev.microvm.sdk.testing.internal.controller.WorkQueue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Says which objects need a pass after another has changed. */
+/** Queues the objects that must be reconciled after another object has changed. */
 final class Wakeups {
     private static final List<Kind> PARENTS = List.of(
             Kind.CLUSTER,

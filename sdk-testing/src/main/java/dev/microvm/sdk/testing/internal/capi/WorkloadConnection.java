@@ -33,7 +33,7 @@ record WorkloadConnection(boolean up, Optional<Instant> lostAt) {
                 .isPresent();
     }
 
-    /** Sets the conditions that the controllers could only fill in through the connection, while it is not up. */
+    /** Sets the conditions that depend on the workload cluster's API, while that API is unreachable. */
     void reportUnseen(Api api, Draft draft, CapiObject cluster, List<String> types) {
         String awaited = cluster.isTrue(StatusField.INFRASTRUCTURE_PROVISIONED)
                 ? "control plane to be initialized"

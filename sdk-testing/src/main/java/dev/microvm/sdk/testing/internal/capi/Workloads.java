@@ -35,7 +35,7 @@ final class Workloads {
     private final Wakeups wakeups;
     private final WorkloadServers servers;
 
-    /** By provider id. A guest boots once, so that later edits of its objects change nothing. */
+    /** The guests by provider id. A guest boots once, so that later edits of its objects change nothing. */
     private final Map<String, Guest> booted = new HashMap<>();
 
     private final Set<Key> reachable = new HashSet<>();
@@ -91,7 +91,7 @@ final class Workloads {
         return booted.computeIfAbsent(microvm.providerId(), unused -> boot(machine, microvm, cluster));
     }
 
-    /** Returns the state of a Machine's Node, and has the cluster's API, which must be reachable, show it. */
+    /** Returns the state of a Machine's Node, and publishes the Node in the cluster's API, which must be reachable. */
     NodeState showNode(CapiObject machine, Guest guest, CapiObject cluster) {
         NodeState state = nodeOf(machine, guest, cluster);
         // A guest that has stopped leaves its Node as it registered it.

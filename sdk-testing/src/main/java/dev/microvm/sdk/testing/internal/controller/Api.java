@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 
-/** The controllers' way to the API server. What a write returns goes straight into the store. */
+/** The controllers' access to the API server. What a write returns goes straight into the cache. */
 public final class Api {
     private final Map<Kind, ResourceType<Unstructured>> types = new EnumMap<>(Kind.class);
     private final Gateway server;
@@ -91,7 +91,7 @@ public final class Api {
         return stored(server.patch(type(object), object, true, changes));
     }
 
-    /** Reads one object again, and tells whether the store was behind. */
+    /** Reads one object again, and tells whether the cache was stale. */
     public boolean refresh(Key key) {
         Optional<CapiObject> known = store.find(key);
         server.find(type(key.kind()), key.namespace(), key.name())
@@ -99,7 +99,7 @@ public final class Api {
         return !store.find(key).equals(known);
     }
 
-    /** Reads everything again, so that the store is no older than this call. */
+    /** Reads everything again, so that the cache is no older than this call. */
     void refreshAll() {
         for (Kind kind : Kind.values()) {
             refresh(kind);
@@ -117,7 +117,7 @@ public final class Api {
         missing.forEach(key -> store.find(key).ifPresent(store::forget));
     }
 
-    /** Keeps the store's objects of a kind current, by tasks that it gives to the engine. */
+    /** Keeps the cached objects of a kind current, by tasks that it gives to the engine. */
     Runnable watch(Kind kind, Executor engine) {
         return server.watch(type(kind), engine, new Gateway.Listener() {
             @Override

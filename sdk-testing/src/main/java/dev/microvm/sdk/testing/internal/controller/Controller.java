@@ -1,6 +1,6 @@
 package dev.microvm.sdk.testing.internal.controller;
 
-/** Moves one object of one kind a step towards what its spec asks for. */
+/** Reconciles the objects of one kind. One reconcile of one object is called a pass. */
 public interface Controller {
     /**
      * Makes one pass. The draft is saved afterwards, even if the pass fails.

@@ -130,7 +130,7 @@ public final class Draft {
                         .build());
     }
 
-    /** Sets the older {@code Ready} to the gravest of some other older conditions. */
+    /** Sets the older {@code Ready} to the most severe of some other older conditions. */
     public Draft legacyReady(String... types) {
         return legacyCondition("Ready", Outcome.gravestOf(object(), types));
     }

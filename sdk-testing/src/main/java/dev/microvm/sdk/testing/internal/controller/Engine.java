@@ -25,12 +25,12 @@ public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
     /** How soon an idle engine notices that a test has moved the clock or taken a host down. */
-    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Api api;
     private final WorkQueue queue;
     private final Map<Kind, Controller> controllers;
-    private final Runnable lookAround;
+    private final Runnable pollForWork;
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
     private final List<Runnable> watchEnds = new ArrayList<>();
     private final Thread thread = DaemonThreads.create("microvm-simulation", this::run);
@@ -38,12 +38,12 @@ public final class Engine implements AutoCloseable {
     private volatile boolean closed;
     private boolean held;
 
-    /** Takes, as {@code lookAround}, a cheap task that queues the work of which no watch or listener tells. */
-    public Engine(Api api, WorkQueue queue, Map<Kind, Controller> controllers, Runnable lookAround) {
+    /** Creates the engine. {@code pollForWork} is a cheap task that polls for work that no watch or listener reports. */
+    public Engine(Api api, WorkQueue queue, Map<Kind, Controller> controllers, Runnable pollForWork) {
         this.api = api;
         this.queue = queue;
         this.controllers = controllers;
-        this.lookAround = lookAround;
+        this.pollForWork = pollForWork;
     }
 
     public void start() {
@@ -64,7 +64,7 @@ public final class Engine implements AutoCloseable {
         inbox.add(task);
     }
 
-    /** Does {@link #post}, and waits for the result. */
+    /** Runs a task as {@link #post} does, and waits for the result. */
     public <T> T call(Supplier<T> task) {
         CompletableFuture<T> result = CompletableFuture.supplyAsync(task, this::post);
         try {
@@ -80,7 +80,7 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /** Stops or resumes the passes. Once this returns true, no pass is under way. */
+    /** Stops or resumes the passes. Once a call with true has returned, no pass is under way. */
     public void setHeld(boolean hold) {
         call(() -> held = hold);
     }
@@ -93,7 +93,7 @@ public final class Engine implements AutoCloseable {
     /** Runs until a pass over everything writes nothing, and tells whether that happened in time. */
     public boolean settle(Deadline deadline) {
         return call(() -> {
-            lookAround.run();
+            pollForWork.run();
             do {
                 while (!queue.isEmpty() && !deadline.hasPassed() && !closed) {
                     reconcile(queue.take());
@@ -120,11 +120,11 @@ public final class Engine implements AutoCloseable {
                 Runnable task = held
                         ? inbox.take()
                         : inbox.poll(
-                                queue.isEmpty() ? Math.min(queue.nanosToRetry(), LOOK_NANOS) : 0, TimeUnit.NANOSECONDS);
+                                queue.isEmpty() ? Math.min(queue.nanosToRetry(), POLL_NANOS) : 0, TimeUnit.NANOSECONDS);
                 if (task != null) {
                     task.run();
                 } else {
-                    lookAround.run();
+                    pollForWork.run();
                     queue.retryIfTime();
                     if (!queue.isEmpty()) {
                         reconcile(queue.take());
@@ -140,7 +140,7 @@ public final class Engine implements AutoCloseable {
 
     private boolean sweep() {
         api.refreshAll();
-        lookAround.run();
+        pollForWork.run();
         queue.retryFailed();
         List<Key> keys = Stream.concat(api.store().keys().stream(), queue.failures().keySet().stream())
                 .distinct()
@@ -171,7 +171,7 @@ public final class Engine implements AutoCloseable {
             queue.succeeded(key);
         } catch (ReconcileException | MicrovmException e) {
             if (e instanceof MicrovmException && wasBehind(key)) {
-                // Not a failure: another writer was first, and the newer state gets a pass of its own.
+                // This is not a failure: another writer was first, and the newer state gets a pass of its own.
                 api.countWrite();
                 queue.succeeded(key);
             } else {

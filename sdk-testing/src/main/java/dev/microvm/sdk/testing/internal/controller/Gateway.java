@@ -10,7 +10,7 @@ import java.util.concurrent.Executor;
 
 /** The verbs that the simulation uses on an API server. A refusal is a {@code MicrovmException}. */
 public interface Gateway {
-    /** Hears of changes. */
+    /** Receives the events of a watch. */
     interface Listener {
         void changed(Tree object, boolean deleted);
 

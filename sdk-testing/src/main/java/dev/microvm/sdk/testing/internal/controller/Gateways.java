@@ -7,20 +7,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds the shortest way to a server. A fake server offers its own here, which keeps that way out of the public signatures of both
- * the server and the simulation.
+ * Chooses the gateway for a client. A fake server registers a direct gateway here, which keeps that gateway out of the
+ * public signatures of both the server and the simulation.
  */
 public final class Gateways {
     private static final Map<Object, Gateway> DIRECT = Collections.synchronizedMap(new IdentityHashMap<>());
 
     private Gateways() {}
 
-    /** Offers a direct way to a server, until {@link #withdraw}. */
+    /** Registers a direct gateway to a server, until {@link #withdraw}. */
     public static void offer(Object server, Gateway gateway) {
         DIRECT.put(server, gateway);
     }
 
-    /** Lets the direct way to a server, if it has one, stand in for a client of that server, until {@link #withdraw}. */
+    /** Uses the server's direct gateway, if it has one, in place of this client, until {@link #withdraw}. */
     public static void bypass(MicrovmClient client, Object server) {
         Optional.ofNullable(DIRECT.get(server)).ifPresent(gateway -> DIRECT.put(client, gateway));
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A controller therefore always sees what it has written. Only the engine's thread touches it.
  */
 public final class ObjectCache {
-    /** Hears of each change, after the store has it. */
+    /** Receives each change after it has been applied to the cache. */
     public interface Listener {
         void changed(@Nullable CapiObject before, @Nullable CapiObject after);
     }
@@ -71,7 +71,7 @@ public final class ObjectCache {
         return members(new Group(kind, owner.namespace(), owner.uid()));
     }
 
-    /** Takes a state of an object, unless a newer one is known. */
+    /** Stores a state of an object, unless a newer one is known. */
     void put(CapiObject object) {
         Key key = Key.of(object);
         CapiObject before = objects.get(key);
@@ -100,7 +100,7 @@ public final class ObjectCache {
         }
     }
 
-    /** Takes a watch's word that an object is gone. */
+    /** Handles a watch event that says that an object is gone. */
     void deleted(CapiObject object) {
         remove(object);
         gone.remove(object.uid());
@@ -142,7 +142,10 @@ public final class ObjectCache {
         return found;
     }
 
-    /** Both etcd and the fake number their writes in order. */
+    /**
+     * Returns the resourceVersion as a number. That is safe because both etcd and the fake number their writes in
+     * order.
+     */
     private static long revision(CapiObject object) {
         return Long.parseLong(object.tree().string("metadata", "resourceVersion"));
     }

@@ -42,7 +42,7 @@ public record Outcome(String status, String severity, String reason, String mess
         return object.flatMap(found -> of(found, "Ready")).orElse(otherwise);
     }
 
-    /** Returns the gravest of those conditions that an object has, and among equals the first. */
+    /** Returns the most severe of those conditions that an object has, and among equals the first. */
     public static Outcome gravestOf(CapiObject object, String... types) {
         return Stream.of(types)
                 .flatMap(type -> of(object, type).stream())
@@ -63,9 +63,9 @@ public record Outcome(String status, String severity, String reason, String mess
         return holds() ? next : this;
     }
 
-    /** Returns the one of two that a summary would show, which is this one if they are equally grave. */
+    /** Returns the more severe of the two, as a summary would show it. This one wins a tie. */
     public Outcome graver(Outcome other) {
-        return other.gravity() > gravity() ? other : this;
+        return other.severityRank() > severityRank() ? other : this;
     }
 
     /** Returns this failure, unless {@code fine}. */
@@ -87,8 +87,8 @@ public record Outcome(String status, String severity, String reason, String mess
         return new ConditionValue(status, holds() ? "Ready" : reason, message);
     }
 
-    /** In the older summaries, a condition that holds hides one that is unknown. */
-    private int gravity() {
+    /** Ranks conditions for the older summaries, in which one that is true hides one that is unknown. */
+    private int severityRank() {
         if (!fails()) {
             return holds() ? 1 : 0;
         }

@@ -27,7 +27,7 @@ public final class WorkQueue {
     private long retryDelay = FIRST_RETRY.toNanos();
     private long retryAt;
 
-    /** Takes the kinds that have a controller, the most urgent first. */
+    /** Creates a queue for the kinds that have a controller, given in order of priority. */
     public WorkQueue(List<Kind> order) {
         order.forEach(kind -> due.put(kind, new LinkedHashSet<>()));
     }
@@ -39,7 +39,7 @@ public final class WorkQueue {
         }
     }
 
-    /** Makes every failed object due, since what it lacked may have come. */
+    /** Queues every failed object again, since what it was missing may exist now. */
     public void retryFailed() {
         failures.keySet().forEach(this::add);
     }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands the simulation's requests to a fake server as objects. They meet the same faults, admission and ownership as any other. */
 public final class DirectGateway implements Gateway {
     private static final String MANAGER = "manager";
-    // These two are a client's defaults.
+    // These two values match a client's defaults.
     private static final int ATTEMPTS = 5;
     private static final long TIMEOUT_SECONDS = 30;
 
@@ -43,7 +43,7 @@ public final class DirectGateway implements Gateway {
     private final ControlPlane controlPlane;
     private final Map.Entry<String, String> authorization;
 
-    /** Takes what answers the server's requests, and the token to show it. */
+    /** Creates a gateway from the function that answers the server's requests, and the token to send with them. */
     public DirectGateway(
             Function<ApiRequest, CompletableFuture<ApiResponse>> door, ControlPlane controlPlane, String token) {
         this.door = door;
@@ -51,7 +51,7 @@ public final class DirectGateway implements Gateway {
         this.authorization = Map.entry("Authorization", "Bearer " + token);
     }
 
-    /** What a request is about. Whichever names it lacks are empty. */
+    /** The resource that a request is about. Parts that the request does not have are empty. */
     private record Address(ResourceType<?> type, String namespace, String name, String subresource) {
         List<String> path() {
             List<String> path = new ArrayList<>(List.of(type.apiVersion().split("/", -1)));

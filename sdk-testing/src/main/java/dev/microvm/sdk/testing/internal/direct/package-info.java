@@ -1,4 +1,4 @@
-/** The way from the simulation to a fake server in the same JVM, without HTTP or JSON. */
+/** Connects the simulation to a fake server in the same JVM, without HTTP or JSON. */
 @NullMarked
 package dev.microvm.sdk.testing.internal.direct;
 

@@ -111,7 +111,10 @@ final class Workspace implements AutoCloseable {
         stopAndDelete(1);
     }
 
-    /** A walk starts with the folder itself, so keeping one entry keeps the folder. */
+    /**
+     * Kills the programs and deletes the files. The walk starts with the folder itself, so a {@code keep} of 1 keeps
+     * the folder.
+     */
     private void stopAndDelete(int keep) {
         running.values().forEach(Workspace::kill);
         running.clear();

@@ -28,8 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A workload cluster's own API server, on loopback. Until its first request it is only a socket and a note of what it is to hold, so a
- * test that never connects pays for no server. Thread-safe.
+ * A workload cluster's own API server, on loopback. It starts lazily: until its first request it is only a socket and a list of the objects to create, so it costs little in a test that never connects. Thread-safe.
  */
 public final class WorkloadServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkloadServer.class);
@@ -61,7 +60,10 @@ public final class WorkloadServer implements AutoCloseable {
         return token;
     }
 
-    /** A server that is down ends its watches, and closes each connection in place of an answer. It keeps its objects. */
+    /**
+     * Brings the server up or down. While it is down, it ends its watches and closes each connection without answering.
+     * It keeps its objects.
+     */
     public synchronized void setUp(boolean answers) {
         up = answers;
         if (!answers && controlPlane != null) {
@@ -141,7 +143,10 @@ public final class WorkloadServer implements AutoCloseable {
                         object.string("kind") + " " + object.string("metadata", "name") + " of " + source));
     }
 
-    /** A refusal fails nothing, since the add-on may be a test's stub, and has counted as applied since before this server started. */
+    /**
+     * Applies an object, and only logs a refusal. The add-on may be a test's stub, and was reported as applied before
+     * this server started.
+     */
     private static void apply(ControlPlane server, Tree object, String manager, String subject) {
         try {
             server.apply(object, manager);

@@ -49,7 +49,10 @@ public final class Admission {
         }
     }
 
-    /** The defaulting webhook is called first, so it is the one that fails. Its address is only text. */
+    /**
+     * Returns the failure for unreachable webhooks. It names the defaulting webhook, which is called first. The address
+     * in it is never dialled.
+     */
     private static Failure unreachable(KindNames names, Reach reach) {
         String owner = switch (names.group()) {
             case "infrastructure.cluster.x-k8s.io" -> "capmvm";

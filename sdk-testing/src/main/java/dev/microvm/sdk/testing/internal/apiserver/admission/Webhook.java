@@ -6,10 +6,10 @@ import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 
 /** One link of the admission chain. It refuses a write by throwing a {@link Failure}. */
 public interface Webhook {
-    /** Returns the object as it should be, before the schema judges it. */
+    /** Returns the mutated object. It runs before schema validation. */
     Tree mutate(Review review);
 
-    /** Judges an object that the schema has accepted. */
+    /** Validates an object that has passed schema validation. */
     void validate(Review review);
 
     /** Makes the answer to a write that a webhook denied with no status of its own. */

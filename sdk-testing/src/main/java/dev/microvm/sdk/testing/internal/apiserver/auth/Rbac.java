@@ -38,7 +38,10 @@ public final class Rbac {
     private final boolean enforced;
     private final Runnable installDefaults;
 
-    /** Takes what stores the default roles and bindings, unless that has been done. */
+    /**
+     * Creates the authorizer. {@code installDefaults} stores the default roles and bindings unless they are already
+     * there.
+     */
     public Rbac(Store store, boolean enforced, Runnable installDefaults) {
         this.store = store;
         this.enforced = enforced;

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One thing that a user may or may not do. Whichever names it lacks are empty.
+ * One thing that a user may or may not do. Parts that do not apply are empty.
  *
  * @param resource the plural, and after a slash any subresource
  * @param url the path of a request that is not for a resource

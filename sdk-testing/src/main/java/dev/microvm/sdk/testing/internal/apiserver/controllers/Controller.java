@@ -4,12 +4,12 @@ import dev.microvm.sdk.testing.internal.apiserver.store.Change;
 import dev.microvm.sdk.testing.internal.apiserver.store.Key;
 import java.util.function.Consumer;
 
-/** Looks after some objects. It is called by one thread at a time. */
+/** Reconciles some objects. It is called by one thread at a time. */
 interface Controller {
-    /** Hears of a write, and names the objects that need a look because of it. */
+    /** Receives a write, and queues the objects that must be reconciled because of it. */
     void observe(Change change, Consumer<Key> lookAt);
 
-    /** Does what an object needs. A write that fails because the object has changed or gone needs no retry. */
+    /** Reconciles an object. A write that fails because the object has changed or gone needs no retry. */
     void reconcile(Key key);
 
     /** Forgets everything, because the store has been emptied. */

@@ -21,7 +21,7 @@ public final class Controllers {
     private final List<Controller> controllers;
     private final Set<Task> tasks = new LinkedHashSet<>();
 
-    /** Takes the queue into which the store puts its changes. */
+    /** Creates the controllers. {@code changes} is the queue into which the store puts its changes. */
     public Controllers(Backend backend, Queue<Change> changes) {
         this.changes = changes;
         controllers = List.of(
@@ -31,7 +31,7 @@ public final class Controllers {
                 new NamespaceController(backend, this::runLater));
     }
 
-    /** Returns once every write so far has had its consequences. */
+    /** Returns once the controllers have processed every write so far. */
     public synchronized void settle() {
         while (true) {
             for (Change change = changes.poll(); change != null; change = changes.poll()) {

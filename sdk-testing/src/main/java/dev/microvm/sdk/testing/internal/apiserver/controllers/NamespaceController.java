@@ -25,7 +25,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Empties a namespace that is being deleted, and then lets it go. */
+/** Empties a namespace that is being deleted, and then removes its finalizer. */
 final class NamespaceController implements Controller {
     /** The real controller waits five seconds. Some wait is kept, so that clients do meet a terminating namespace. */
     private static final Duration GRACE = Duration.ofSeconds(1);

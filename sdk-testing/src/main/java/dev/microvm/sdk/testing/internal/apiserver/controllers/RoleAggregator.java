@@ -31,7 +31,7 @@ record RoleAggregator(Backend backend) implements Controller {
     public void reconcile(Key key) {
         for (Tree role :
                 roles().filter(each -> each.containsKey("aggregationRule")).toList()) {
-            // In a fixed order, so that roles which select each other come to rest.
+            // The order is fixed, so that roles which select each other converge.
             List<Tree> rules = roles().filter(part -> isPart(part, role))
                     .flatMap(part -> part.trees("rules").stream())
                     .distinct()

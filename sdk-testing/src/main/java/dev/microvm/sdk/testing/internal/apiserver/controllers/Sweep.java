@@ -14,11 +14,11 @@ import dev.microvm.sdk.testing.internal.apiserver.verbs.Target;
 import dev.microvm.sdk.testing.internal.apiserver.wire.FieldSelector;
 import java.util.List;
 
-/** Deletes everything of one kind, for a namespace or a CRD that is going. */
+/** Deletes all objects of one kind, for a namespace or a CRD that is being deleted. */
 final class Sweep {
     private Sweep() {}
 
-    /** Sweeps one namespace, or all if it is empty, and returns the objects that finalizers still hold. */
+    /** Deletes the objects in one namespace, or in all if it is empty, and returns those that finalizers still hold. */
     static List<Tree> deleteAll(Backend backend, Kind kind, String namespace) {
         Scan scan = Scan.of(kind.shelf(), namespace);
         Selection everything = new Selection(LabelSelector.parse(""), FieldSelector.parse(""), -1, false, 0, "");

@@ -117,7 +117,8 @@ public final class HttpListener implements AutoCloseable {
     public void close() {
         closed = true;
         socket.close().awaitUninterruptibly();
-        // Closing from the head of the pipeline skips TLS's farewell, which waits on a client that may not be reading.
+        // Closing from the head of the pipeline skips TLS's close_notify, which waits
+        // on a client that may not be reading.
         connections.stream()
                 .map(channel -> channel.pipeline().firstContext())
                 .filter(Objects::nonNull)

@@ -54,7 +54,7 @@ public final class Catalog {
                 .findFirst();
     }
 
-    /** Finds the version in which a shelf's objects are stored, served or not. */
+    /** Finds the version in which a collection's objects are stored, served or not. */
     public Optional<Kind> findByShelf(String shelf) {
         return Stream.<Kind>concat(
                         Stream.ofNullable(BUILT_IN.get(shelf))
@@ -63,7 +63,7 @@ public final class Catalog {
                 .findFirst();
     }
 
-    /** Returns one kind for each shelf. */
+    /** Returns one kind for each collection in the store. */
     public List<Kind> stored() {
         return Stream.concat(
                         BUILT_IN.keySet().stream(), custom.keySet().stream().sorted())
@@ -99,7 +99,7 @@ public final class Catalog {
         custom.remove(crdName);
     }
 
-    /** Removes every CRD but some. */
+    /** Removes all CRDs except the named ones. */
     public void retain(Set<String> crdNames) {
         custom.keySet().retainAll(crdNames);
     }

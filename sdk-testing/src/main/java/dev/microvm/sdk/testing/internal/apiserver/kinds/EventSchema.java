@@ -58,7 +58,7 @@ final class EventSchema {
 
     private EventSchema() {}
 
-    /** An event with an {@code eventTime} is of the newer sort, of which more is asked. */
+    /** Validates an Event. One with an {@code eventTime} is in the newer format, which has stricter rules. */
     private static List<FieldError> check(Tree event) {
         List<FieldError> errors = new ArrayList<>();
         boolean newer = event.get("eventTime") != null;

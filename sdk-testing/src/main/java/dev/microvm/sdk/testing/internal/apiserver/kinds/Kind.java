@@ -27,7 +27,7 @@ public interface Kind {
         CREATE_ON_UPDATE,
         /** Answers a delete with the object, and not with a Status. */
         RETURNS_DELETED,
-        /** Is a question to the server: a create answers it, and nothing is stored. */
+        /** The kind is a query: a create returns the answer, and nothing is stored. */
         REVIEW
     }
 
@@ -77,7 +77,7 @@ public interface Kind {
         return object;
     }
 
-    /** Judges a write to the object itself or to a subresource. */
+    /** Validates a write to the object itself or to a subresource. */
     Verdict validate(Tree object, @Nullable Tree old, String subresource);
 
     /** Returns what every request is warned of, such as a deprecated version. */

@@ -106,7 +106,7 @@ final class Defaults {
                                 .build());
     }
 
-    /** A Pod, unlike a template, requests whatever it only limits. */
+    /** Applies a Pod's defaults. In a Pod, unlike a template, a resource with only a limit gets an equal request. */
     private static Tree pod(Tree pod) {
         Tree result = fill(pod, true, "spec", "enableServiceLinks");
         for (String list : List.of("containers", "initContainers")) {

@@ -135,7 +135,7 @@ public final class Models {
         return FACTS.strings("atomic").contains(name) ? shape.with("x-kubernetes-map-type", "atomic") : shape;
     }
 
-    /** The annotation's package differs between the client's versions. */
+    /** Tells whether a model's field is required. The annotation's package differs between the client's versions. */
     private static boolean isRequired(Field field) {
         return Stream.of(field.getAnnotations())
                 .anyMatch(mark -> mark.annotationType().getSimpleName().equals("Nonnull"));

@@ -174,7 +174,9 @@ public final class JsonPatch {
                 .toList();
     }
 
-    /** The server does not say what was wrong. */
+    /**
+     * Returns the failure for a patch that cannot be applied. Like the real server's, it does not say what was wrong.
+     */
     private static Failure rejected() {
         return Failure.generic(422);
     }

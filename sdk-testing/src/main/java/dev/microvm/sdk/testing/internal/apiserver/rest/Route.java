@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * What a request's method and URL say, before anything is looked up. Whichever names it lacks are empty.
+ * What a request's method and URL say, before anything is looked up. Parts that the URL does not have are empty.
  *
  * @param verb Kubernetes' verb for a resource, and otherwise the method in lower case
  * @param plural empty unless the request is for a resource

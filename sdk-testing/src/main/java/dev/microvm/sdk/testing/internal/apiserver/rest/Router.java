@@ -24,7 +24,7 @@ public final class Router {
     private final Backend backend;
     private final Set<Watch> watches;
 
-    /** Takes the set that is to hold the open watches. */
+    /** Creates the router. It keeps the open watches in {@code watches}. */
     public Router(Backend backend, Set<Watch> watches) {
         this.backend = backend;
         this.watches = watches;

@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 
 /**
- * Some objects of one shelf as they were at one version.
+ * Some objects of one collection as they were at one version.
  *
  * @param lastPath the path of the last object here
  * @param remaining how many objects follow it, whether they match or not

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
  * @param limit the most objects to return, or 0 for all
  */
 public record Scan(String shelf, String prefix, String after, long limit, Predicate<Tree> filter) {
-    /** Scans one namespace, or the whole shelf if the namespace is empty. */
+    /** Scans one namespace, or the whole collection if the namespace is empty. */
     public static Scan of(String shelf, String namespace) {
         return new Scan(shelf, namespace.isEmpty() ? "" : namespace + "/", "", 0, object -> true);
     }

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ordered shelves of immutable objects under one counter of versions, with a bounded history. Thread-safe.
+ * Stores immutable objects in ordered collections ("shelves"), one for each resource, with one resourceVersion counter and a bounded history. Thread-safe.
  *
  * <p>Watchers are only woken, and read the history at their own pace, so none can hold up a writer or build a backlog.
  */
@@ -36,7 +36,9 @@ public final class Store {
     private long version = 1;
     private long expiredBefore;
 
-    /** The observer sees every change in order, under the store's lock, so it should only take note. */
+    /**
+     * Creates a store. The observer sees every change in order, under the store's lock, so it should only record it.
+     */
     public Store(int historyLimit, Consumer<Change> observer) {
         this.historyLimit = historyLimit;
         this.observer = observer;
@@ -89,12 +91,14 @@ public final class Store {
         return read(scan, version);
     }
 
-    /** Lists objects as they were at an earlier version, unless history has passed it. */
+    /**
+     * Lists objects as they were at an earlier version, or returns empty if the history no longer reaches back to it.
+     */
     public synchronized Optional<Page> listAt(Scan scan, long past) {
         if (past < oldestVersion(scan.shelf())) {
             return Optional.empty();
         }
-        // Winding the shelf back and forth costs only the changes since, where a copy would cost every object.
+        // Undoing and redoing the later changes is cheaper than copying every object.
         Shelf shelf = shelf(scan.shelf());
         Deque<Change> later = since(shelf, past);
         later.descendingIterator().forEachRemaining(change -> set(shelf, change.key(), change.before()));
@@ -105,17 +109,20 @@ public final class Store {
         }
     }
 
-    /** Returns a shelf's changes after a version, oldest first, unless history has passed it. */
+    /**
+     * Returns a collection's changes after a version, oldest first, or empty if the history no longer reaches back to
+     * it.
+     */
     public synchronized Optional<Deque<Change>> changesAfter(String shelf, long past) {
         return past < oldestVersion(shelf) ? Optional.empty() : Optional.of(since(shelf(shelf), past));
     }
 
-    /** Returns the oldest version from which a shelf can still be listed or watched. */
+    /** Returns the oldest version from which a collection can still be listed or watched. */
     public synchronized long oldestVersion(String shelf) {
         return Math.max(expiredBefore, shelf(shelf).forgottenThrough);
     }
 
-    /** Runs a task, which must not block, after each change to a shelf. */
+    /** Runs a task, which must not block, after each change to a collection. */
     public synchronized void watch(String shelf, Runnable wake) {
         shelf(shelf).watchers.add(wake);
     }
@@ -128,7 +135,7 @@ public final class Store {
         shelf(shelf).watchers.forEach(Runnable::run);
     }
 
-    /** Makes every version that was handed out so far too old. */
+    /** Expires every version that was handed out so far. */
     public synchronized void expireHistory() {
         expiredBefore = ++version;
         writeOrder.clear();

@@ -4,7 +4,7 @@ import dev.microvm.sdk.model.internal.kubernetes.meta.Timestamps;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Words an age as kubectl shows it: two or three digits, in one or two units. */
+/** Formats an age as kubectl shows it: two or three digits, in one or two units. */
 public final class Ages {
     private static final long MINUTE = 60;
     private static final long HOUR = 60 * MINUTE;

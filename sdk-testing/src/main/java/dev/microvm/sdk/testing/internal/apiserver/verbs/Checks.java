@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that judge a write or hand it to webhooks. */
+/** The steps that validate a write or hand it to webhooks. */
 final class Checks {
     /** Leaves room for a list or an event around an object, within the 1,000 levels that the JSON writer allows. */
     private static final int MAX_DEPTH = 900;
@@ -105,7 +105,7 @@ final class Checks {
         return object;
     }
 
-    /** The server holds every kind to the least rules for metadata, besides the kind's own. */
+    /** Validates an object. The basic rules for metadata apply to every kind, in addition to the kind's own rules. */
     static Tree validation(Write write, Tree object) {
         Tree old = write.old();
         Tree metadata = object.tree("metadata");

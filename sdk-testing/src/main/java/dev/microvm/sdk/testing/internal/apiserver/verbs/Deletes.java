@@ -71,7 +71,7 @@ public final class Deletes {
         return listing;
     }
 
-    /** Tells whether anything keeps an object from going. */
+    /** Tells whether anything still blocks the removal of an object. */
     static boolean isHeld(Kind kind, Tree object) {
         return !Metadata.finalizers(object).isEmpty()
                 || (kind.equals(BuiltinKinds.NAMESPACE)

@@ -25,7 +25,7 @@ public final class Scales {
     private static final String API_VERSION = "autoscaling/v1";
     private static final String KIND = "Scale";
 
-    /** Stands for the replicas of an object that has none, so that a patch which sets none can be told. */
+    /** Stands for unset replicas, so that a patch which does not set them can be detected. */
     private static final long UNSET = Integer.MIN_VALUE;
 
     private static final KindSchema SCHEMA = new StructSchema(

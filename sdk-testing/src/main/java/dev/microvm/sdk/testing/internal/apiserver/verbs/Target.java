@@ -6,7 +6,7 @@ import dev.microvm.sdk.testing.internal.apiserver.store.Key;
 import dev.microvm.sdk.testing.internal.apiserver.wire.Failure;
 import dev.microvm.sdk.testing.internal.apiserver.wire.GroupName;
 
-/** What a request is about. Whichever of the names it lacks is empty. */
+/** The resource that a request is about. Parts that the request does not have are empty. */
 public record Target(Kind kind, String namespace, String name, String subresource) {
     public static Target of(Kind kind, Key key) {
         return new Target(kind, key.namespace(), key.name(), "");

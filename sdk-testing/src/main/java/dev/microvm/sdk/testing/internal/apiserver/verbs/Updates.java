@@ -51,7 +51,7 @@ public final class Updates {
     }
 
     /**
-     * Stores what a function makes of the live object, again and again until no other write comes between.
+     * Stores what a function makes of the live object, retrying until there is no concurrent write.
      *
      * @param mayCreate whether to start from a blank object if there is none
      */

@@ -76,7 +76,7 @@ public final class Failure extends RuntimeException {
         return new Failure(415, "UnsupportedMediaType", message + String.join(", ", accepted), null);
     }
 
-    /** Says that history has passed. A list may go on from the token, at the price of its consistency. */
+    /** Reports that a version has expired. A list may continue from the token, but is then no longer consistent. */
     public static Failure expired(String message, String continueToken) {
         return new Failure(410, "Expired", message, null, continueToken);
     }
@@ -86,7 +86,7 @@ public final class Failure extends RuntimeException {
                 .withCauses(List.of(cause("", why, "")));
     }
 
-    /** Makes the 500 that the server gives for an error of which it has no better idea. */
+    /** Makes the 500 that the server returns for an error that it cannot classify. */
     public static Failure unclassified(String message) {
         return new Failure(500, "", message, null);
     }
