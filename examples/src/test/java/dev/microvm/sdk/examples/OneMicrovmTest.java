@@ -72,7 +72,7 @@ class OneMicrovmTest {
     }
 
     @Test
-    void aMistakeGetsAMessage(@TempDir Path directory) throws IOException {
+    void aUserErrorPrintsAMessage(@TempDir Path directory) throws IOException {
         Path spec = Files.writeString(directory.resolve("vm.json"), "{\"vcpus\": 2}");
 
         Outcome.of("microvm", spec.toString()).assertRefused(1, "vcpus: is not a field");

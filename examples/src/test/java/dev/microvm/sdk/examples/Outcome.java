@@ -6,7 +6,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 
-/** What one run of a program left behind. */
+/** The exit status and output of one run of a program. */
 record Outcome(int status, String out, String err) {
     static Outcome of(String... arguments) {
         StringWriter out = new StringWriter();

@@ -17,7 +17,7 @@ import dev.microvm.sdk.model.error.ConflictException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The SDK's interfaces as mocks, for a state that is quicker to describe than to bring about. */
+/** Mocks the SDK's interfaces, for a state that is quicker to describe than to bring about. */
 class MockedSdkTest {
     @Test
     void oneTenantsConflictDoesNotHoldUpTheNext() {

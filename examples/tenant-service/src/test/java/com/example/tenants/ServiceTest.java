@@ -12,7 +12,9 @@ import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.web.client.RestClient;
 
-/** Runs the service on the fakes. Spring keeps its context for all subclasses, so the environment is the JVM's. */
+/**
+ * Runs the service on the fakes. Spring keeps its context for all subclasses, so they use the JVM's shared environment.
+ */
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
 abstract class ServiceTest {
     static final FakeEnvironment FAKE = FakeEnvironment.shared();

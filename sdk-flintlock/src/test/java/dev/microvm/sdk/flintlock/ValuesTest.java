@@ -32,7 +32,7 @@ class ValuesTest {
     }
 
     @Test
-    void aStateFromTheFutureIsKept() {
+    void anUnknownStateIsKept() {
         TypesProto.MicroVM.Builder paused = TypesProto.MicroVM.newBuilder();
         paused.getStatusBuilder().setStateValue(4);
 
@@ -71,7 +71,7 @@ class ValuesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"no", "0755", "12:30:45", "a\nruncmd: [reboot]", "*anchor", "' #"})
-    void textInCloudInitStaysText(String text) {
+    void cloudInitValuesCannotInjectYaml(String text) {
         String userData = CloudInit.builder()
                 .hostname(text)
                 .addCommand("echo", text)

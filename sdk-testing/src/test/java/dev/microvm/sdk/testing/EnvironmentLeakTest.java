@@ -13,7 +13,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** Counts the whole JVM's threads, sockets and heap, so no other test may run beside it. */
 @Isolated
 class EnvironmentLeakTest {
-    /** Few by default, since each round runs a cluster. {@code -Dmicrovm.leakRounds=1000} is the full test. */
+    /** The default is low, since each round runs a cluster. {@code -Dmicrovm.leakRounds=1000} is the full test. */
     private static final int ROUNDS = Integer.getInteger("microvm.leakRounds", 30);
 
     /** Room for the caches of the JVM and of Netty. It does not grow with the rounds, and is less than 35 KB for each. */

@@ -88,7 +88,7 @@ public final class Labs {
         }
     }
 
-    /** Does {@link #write}, and lets the controllers finish. */
+    /** Calls {@link #write}, and lets the controllers finish. */
     public static void settle(FakeEnvironment fake, ClusterBlueprint blueprint) {
         write(fake, blueprint);
         settle(fake);

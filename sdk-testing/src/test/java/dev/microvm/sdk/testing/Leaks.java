@@ -31,7 +31,7 @@ public final class Leaks {
                 .collect(Collectors.toSet());
     }
 
-    /** Returns those that are not among some earlier ones. */
+    /** Returns the client threads that are not in {@code before}. */
     public static List<String> clientThreadsSince(Set<Thread> before) {
         return clientThreads().stream()
                 .filter(thread -> !before.contains(thread))

@@ -73,7 +73,7 @@ class ParallelTestsTest {
         }
 
         @Test
-        void breaksItsOwn(FakeEnvironment fake, MicrovmClient client) throws Exception {
+        void breaksItsOwnEnvironment(FakeEnvironment fake, MicrovmClient client) throws Exception {
             ClusterHandle cluster = startTogether(client, 1);
             fake.hosts().host(HOST_A).takeDown();
             fake.simulation().hold();
@@ -85,7 +85,7 @@ class ParallelTestsTest {
 
         @ParameterizedTest
         @ValueSource(ints = {1, 2, 3})
-        void seesOnlyItsOwn(int workers, FakeEnvironment fake, MicrovmClient client) throws Exception {
+        void seesOnlyItsOwnEnvironment(int workers, FakeEnvironment fake, MicrovmClient client) throws Exception {
             ClusterHandle cluster = startTogether(client, workers);
             MicrovmClient neighbour = BROKEN.get(PATIENCE.toSeconds(), SECONDS).client();
             Eventually.eventually(() ->

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What reads the process's variables, in a JVM that has only those of the test. */
+/** Tests the code that reads environment variables, in a JVM that has only the variables that the test sets. */
 class ProcessEnvironmentTest {
     @Test
     void variablesNameTheClusterAndTheRealServersPrograms(@TempDir Path folder) throws IOException {

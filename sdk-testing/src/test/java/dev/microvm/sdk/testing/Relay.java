@@ -52,7 +52,7 @@ public final class Relay implements AutoCloseable {
             } catch (IOException | InterruptedException e) {
                 // One side has gone.
             }
-            // A silent link does not even pass on the server's goodbye.
+            // A silent link does not even pass on the server's close.
             if (from.equals(client) || !isSilent()) {
                 cut();
             }

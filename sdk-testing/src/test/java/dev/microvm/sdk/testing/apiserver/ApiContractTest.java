@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What both servers must do. */
+/** Tests the behaviour that the fake and the real API server must share. */
 @Tag("contract")
 @MicrovmTest(shared = true)
 class ApiContractTest {
@@ -46,7 +46,7 @@ class ApiContractTest {
     }
 
     @Test
-    void theSwitchChoosesTheServer() {
+    void theApiServerPropertyChoosesTheServer() {
         assertThat(rest.get("/version").body().string("gitVersion").endsWith("+fake"))
                 .isEqualTo(!"real".equals(System.getProperty("microvm.apiServer")));
     }
@@ -67,7 +67,7 @@ class ApiContractTest {
     }
 
     @Test
-    void aStaleUpdateConflictsAndAnIdleOneChangesNothing() {
+    void aStaleUpdateConflictsAndANoOpUpdateChangesNothing() {
         Answer created = rest.post(gadgets, gadget("a", "spec: {}"));
 
         assertThat(rest.put(gadgets + "/a", created.body()).version()).isEqualTo(created.version());
@@ -231,7 +231,7 @@ class ApiContractTest {
     }
 
     @Test
-    void aSecretFoldsItsTextIntoItsData() {
+    void aSecretsStringDataIsMergedIntoItsData() {
         Tree secret = rest.post(
                         maps.replace("configmaps", "secrets"), named("a").withAt("v", "stringData", "k"))
                 .body();

@@ -61,7 +61,7 @@ class AuthorizationTest {
     }
 
     @Test
-    void aTokenEndsWithItsTimeOrItsAccount() {
+    void aTokenIsInvalidOnceItExpiresOrItsAccountIsDeleted() {
         admin.post(ACCOUNTS, Rest.named("robot"));
         bind("view", "{kind: ServiceAccount, name: robot}");
         String first = token();

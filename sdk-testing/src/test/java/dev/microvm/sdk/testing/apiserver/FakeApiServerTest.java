@@ -131,7 +131,7 @@ class FakeApiServerTest {
     }
 
     @Test
-    void aResetRestoresTheStart() {
+    void aResetRestoresTheInitialState() {
         try (FakeApiServer withCrd = FakeApiServer.builder()
                 .addCrds(List.of(Unstructured.fromTree(Rest.GADGETS)))
                 .start()) {

@@ -44,7 +44,7 @@ class FaultsTest {
     }
 
     @Test
-    void tooManyRequestsSaysWhenToReturn() {
+    void tooManyRequestsSetsRetryAfter() {
         faults.add(Fault.tooManyRequests(Duration.ofMillis(1500)));
 
         Rest.Answer answer = rest.get(MAPS);

@@ -24,7 +24,10 @@ final class RandomOperations {
 
     private final Random random;
 
-    /** Rises so that no scale is idle: at one that is, the real server splits the entry of the replicas' updater in two. */
+    /**
+     * Increases so that no scale is a no-op. On a no-op, the real server splits the managedFields entry of the
+     * replicas' updater in two.
+     */
     private int lastScale = 10;
 
     RandomOperations(long seed) {
@@ -99,7 +102,7 @@ final class RandomOperations {
         };
     }
 
-    /** The real server stores an applied empty map or list and drops it on reading, so an idle write then counts as one. */
+    /** The real server stores an applied empty map or list and drops it on reading, so a no-op write then counts as a change. */
     private static Tree withoutEmptyMetadata(Tree object) {
         Tree.Builder metadata = Tree.builder();
         object.tree("metadata").forEach(metadata::putUnlessEmpty);
@@ -155,7 +158,7 @@ final class RandomOperations {
         return letters.subList(0, random.nextInt(4));
     }
 
-    /** Keeps each entry now and then. */
+    /** Returns a random subset of the entries. */
     private Tree some(Tree entries) {
         Tree.Builder kept = Tree.builder();
         entries.forEach((key, value) -> {

@@ -104,7 +104,7 @@ class ApplyTest {
     }
 
     @Test
-    void poolThatComesBackWaitsForItsOldSelfToGo() {
+    void readdedPoolWaitsForTheOldOneToBeDeleted() {
         lab.running(LAB);
         lab.simulation.hold();
         clusters.apply(LAB.withWorkerPools());

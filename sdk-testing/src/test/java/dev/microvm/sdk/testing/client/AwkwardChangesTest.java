@@ -226,7 +226,7 @@ class AwkwardChangesTest {
     }
 
     @Test
-    void namespaceThatIsStillGoingIsAConflict() {
+    void terminatingNamespaceIsAConflict() {
         Resources<Unstructured> namespaces = lab.client.resources(ResourceTypes.NAMESPACE);
         namespaces.create(Unstructured.of(ResourceTypes.NAMESPACE, "edge")
                 .with(List.of("metadata", "finalizers"), List.of("example.com/hold")));

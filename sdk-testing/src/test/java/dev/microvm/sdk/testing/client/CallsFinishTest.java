@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A call finishes or says why, whatever else is broken. */
+/** Tests that a call either finishes or says why it cannot, whatever else is broken. */
 class CallsFinishTest {
     @AutoClose
     private final Rig lab = new Rig(ClusterApiVersion.V1BETA1);
@@ -88,7 +88,7 @@ class CallsFinishTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"configmaps", "machinedeployments", "clusters"})
-    void applyOutlastsALostAnswer(String resource) {
+    void applySurvivesALostResponse(String resource) {
         AtomicBoolean lose = new AtomicBoolean();
         Interceptor losesOne = chain -> {
             var response = chain.proceed(chain.request());

@@ -12,7 +12,7 @@ import okhttp3.Response;
 
 /** Runs an operation in a client that dies just after one of its writes. */
 final class Crashes {
-    /** Stands for the end of the process: nothing in the SDK catches it, or could try again. */
+    /** Simulates the death of the process: nothing in the SDK catches it or retries after it. */
     private static final class Killed extends Error {
         private static final long serialVersionUID = 1L;
     }

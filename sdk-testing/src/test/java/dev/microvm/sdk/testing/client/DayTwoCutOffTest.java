@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DayTwoCutOffTest {
     private static final ClusterBlueprint THREE = LAB.withControlPlaneReplicas(3);
 
-    /** Takes the name of the first control-plane machine. */
+    /** A call under test. Its second argument is the name of the first control-plane machine. */
     private interface Call extends BiConsumer<MicrovmClient, String> {}
 
     static Stream<Arguments> calls() {

@@ -162,7 +162,7 @@ class HostsTest {
     }
 
     @Test
-    void abandoningADeadHostMendsWhatHasAQuorumAndFreesTheDeletionOfWhatHasNone() {
+    void abandoningADeadHostRepairsClustersWithQuorumAndUnblocksDeletingTheOthers() {
         ClusterHandle big = lab.running(BIG);
         ClusterHandle edge = lab.running(EDGE);
         String host = hostOfLeader(edge);

@@ -24,7 +24,7 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** A mapper with no module and no setting. */
+/** Tests the SDK's types with a Jackson mapper that has no modules and default settings. */
 @MicrovmTest
 class JacksonTest {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -32,7 +32,7 @@ class JacksonTest {
     public record Order(ClusterBlueprint blueprint, List<MicrovmCluster> typed, Unstructured other) {}
 
     @Test
-    void blueprintsAndResourcesGoBothWays() throws IOException {
+    void blueprintsAndResourcesRoundTrip() throws IOException {
         Manifests objects = Labs.FULL.render(ClusterApiVersion.V1BETA1);
         Order order = new Order(
                 Labs.FULL,

@@ -27,14 +27,14 @@ import java.util.stream.Stream;
 final class OtherProvider implements AutoCloseable {
     /** The ways in which providers lay out a control plane. None has the API version of its contract. */
     enum Shape {
-        /** As k3s has it. */
+        /** The layout of the k3s provider. */
         OLDER_CONTRACT("v1beta2", "machineTemplate.infrastructureRef", "initialized", "updatedReplicas"),
         NEWER_CONTRACT(
                 "v1beta1",
                 "machineTemplate.spec.infrastructureRef",
                 "initialization.controlPlaneInitialized",
                 "upToDateReplicas"),
-        /** As Talos has it, and with no observed generation either. */
+        /** The layout of the Talos provider, here also without an observed generation. */
         BARE("v1alpha3", "infrastructureTemplate", "initialized", "");
 
         final String version;

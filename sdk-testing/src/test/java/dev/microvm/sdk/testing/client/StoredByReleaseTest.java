@@ -27,7 +27,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The last release's client stores a cluster, and today's carries it on. */
+/** Tests that the current client can manage a cluster that the last release's client created. */
 @EnabledIfSystemProperty(named = "api.baseline", matches = ".+", disabledReason = "It needs the last release's jars")
 @ParameterizedClass
 @ValueSource(strings = {"v1beta1", "v1beta2"})

@@ -91,7 +91,7 @@ class TwoWritersTest {
 
     private record Caller(Clusters clusters, Hosts hosts) {}
 
-    /** What there is before the two calls. */
+    /** The state before the two calls. */
     private enum Start {
         NOTHING,
         CLUSTER,
@@ -134,7 +134,7 @@ class TwoWritersTest {
         }
     });
 
-    /** Stands for the end of the process: nothing in the SDK catches it. */
+    /** Simulates the death of the process: nothing in the SDK catches it. */
     private static final class Killed extends Error {
         private static final long serialVersionUID = 1L;
     }

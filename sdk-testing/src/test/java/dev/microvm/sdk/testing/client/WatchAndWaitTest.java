@@ -109,7 +109,7 @@ class WatchAndWaitTest {
     }
 
     @Test
-    void cacheSaysWhileItIsOutOfTouch() {
+    void cacheReportsWhenItIsDisconnected() {
         try (Cache<MicrovmMachine> cache = machines.cache()) {
             eventually(() -> assertThat(server.faults().openWatches()).isOne());
             server.faults().add(Fault.status(403).always());

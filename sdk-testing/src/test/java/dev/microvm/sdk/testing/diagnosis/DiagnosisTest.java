@@ -56,7 +56,7 @@ class DiagnosisTest {
             SMALL.withMachine(Labs.MACVTAP.withProvider(VmProvider.FIRECRACKER));
     private static final ClusterBlueprint MACVTAP = SMALL.withMachine(Labs.MACVTAP);
 
-    /** Also holds the requests against the rights that the manual lists. */
+    /** Runs a diagnosis, and checks its requests against the permissions that the manual lists. */
     private static Diagnosis diagnose(FakeEnvironment fake) {
         Diagnosis diagnosis = RbacTable.DIAGNOSIS.check(
                 fake.apiServer(), "diagnose", fake.client().clusters().named("lab")::diagnose);

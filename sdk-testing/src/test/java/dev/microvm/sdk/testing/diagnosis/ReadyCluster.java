@@ -48,7 +48,7 @@ final class ReadyCluster implements AutoCloseable {
         Labs.settle(fake);
     }
 
-    /** Also holds the requests against the rights that the manual lists. */
+    /** Runs a diagnosis, and checks its requests against the permissions that the manual lists. */
     Diagnosis diagnose() {
         return RbacTable.DIAGNOSIS.check(fake.apiServer(), "diagnose", cluster::diagnose);
     }
@@ -89,7 +89,7 @@ final class ReadyCluster implements AutoCloseable {
         Labs.resources(fake, kind).status().patch(name, Patch.merge(patch));
     }
 
-    /** Does {@link #report} for one condition, which is given in YAML and has just changed by the fake's clock. */
+    /** Calls {@link #report} for one condition, which is given in YAML and has just changed by the fake's clock. */
     void reportCondition(Kind kind, String name, ApiField form, String yaml) {
         CapiObject object = find(kind, name);
         Tree condition = Yaml.readTree(yaml)

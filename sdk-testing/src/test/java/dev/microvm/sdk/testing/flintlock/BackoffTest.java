@@ -17,7 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** A fake that takes a real host's time. The figures are those of flintlockd v0.11.0. */
+/** Tests the fake host with a real host's back-off. The figures are those of flintlockd v0.11.0. */
 class BackoffTest {
     @AutoClose
     private final FakeFlintlock host = FakeFlintlock.start().retryWithBackoff().failPulls(IMAGE);
@@ -60,7 +60,7 @@ class BackoffTest {
     }
 
     @Test
-    void aSoundMicrovmComesAndGoesAtOnce() {
+    void aValidMicrovmIsCreatedAndDeletedAtOnce() {
         String sound = client.create(SPEC.withRootVolume(VolumeSpec.ofImage("root", "registry.example/other:1")))
                 .uid();
         assertThat(host.hasWorkingGuest(sound)).isTrue();

@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The fake's codes and words, row by row, as a bare stub sees them. */
+/** Tests the fake's status codes and error messages, as a generated stub sees them. */
 class DaemonErrorsTest extends BareStubFixture {
     private static final String FIELD_RULES =
             "UNKNOWN creating microvm: an error occurred when attempting to validate microvm spec: validation failures found: ";
@@ -169,14 +169,14 @@ class DaemonErrorsTest extends BareStubFixture {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("refusals")
-    void aRefusedSpecGetsTheDaemonsWordsWhichTheClientCanRead(String expected, MicrovmSpec spec) {
+    void aRefusedSpecGetsTheDaemonsMessageWhichTheClientCanParse(String expected, MicrovmSpec spec) {
         assertThat(answer(() -> create(spec))).isEqualTo(expected);
         assertThat(host.microvms()).isEmpty();
         assertThat(DaemonText.violations(expected, spec)).isNotEmpty();
     }
 
     @Test
-    void malformedAndUnknownRequestsGetTheDaemonsWords() {
+    void malformedAndUnknownRequestsGetTheDaemonsMessages() {
         TypesProto.MicroVMSpec.Builder oddType = SpecMapping.toProto(SPEC).toBuilder();
         oddType.getInterfacesBuilder(0).setTypeValue(2);
 

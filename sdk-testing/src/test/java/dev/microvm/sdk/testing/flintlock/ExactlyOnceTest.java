@@ -62,7 +62,7 @@ class ExactlyOnceTest {
     }
 
     @Test
-    void aRequestThatWasLostIsSentAgainAndAnOlderNamesakeIsLeftAlone() {
+    void aLostRequestIsResentAndAnOlderMicrovmOfTheSameNameIsLeftAlone() {
         Microvm older = client.create(SPEC);
         host.failNextCall("UNAVAILABLE", "connection reset");
 
@@ -72,7 +72,7 @@ class ExactlyOnceTest {
     }
 
     @Test
-    void aRequestThatArrivesAfterTheSearchLeavesNoTwin() {
+    void aRequestThatArrivesAfterTheSearchLeavesNoDuplicate() {
         Channel direct = hosts.channel(host.access());
         List<Object> sent = new ArrayList<>();
         Channel recording = new Channel() {

@@ -108,7 +108,7 @@ class FleetJobsTest {
 
     @ParameterizedTest
     @MethodSource("unusable")
-    void passesOverAHostThatMakesNothing(Consumer<FakeFlintlock> fault) {
+    void skipsAHostThatCreatesNothing(Consumer<FakeFlintlock> fault) {
         fault.accept(hosts.host(A));
 
         assertThat(launch(3)).containsOnly(B);

@@ -164,7 +164,7 @@ class FlintlockClientTest {
     }
 
     @Test
-    void aSpoiledGuestIsStillReportedAsCreated() {
+    void aBrokenGuestIsStillReportedAsCreated() {
         String uid = client.create(SPEC.withNetworkInterfaces(InterfaceSpec.tap("eth0")))
                 .uid();
 
@@ -193,7 +193,7 @@ class FlintlockClientTest {
     }
 
     @Test
-    void aCallThatMeetsADeletionIsTriedAgain() {
+    void aCallThatRacesWithADeletionIsRetried() {
         String uid = client.create(SPEC).uid();
         for (Runnable call : List.<Runnable>of(
                 () -> assertThat(client.get(uid).uid()).isEqualTo(uid),

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** The fake's codes and words for commands and tunnels, row by row. */
+/** Tests the fake's status codes and error messages for commands and tunnels. */
 class GuestErrorsTest extends BareStubFixture {
     private <Q, R> String converse(MethodDescriptor<Q, R> method, List<Q> requests) {
         CompletableFuture<Status> end = new CompletableFuture<>();
@@ -89,7 +89,7 @@ class GuestErrorsTest extends BareStubFixture {
     }
 
     @Test
-    void aBrokenAgentGetsTheDaemonsWords() {
+    void aBrokenAgentGetsTheDaemonsMessage() {
         host.onExec(command -> true, process -> {
             throw new IOException("EOF");
         });

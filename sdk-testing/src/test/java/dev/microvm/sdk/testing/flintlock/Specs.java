@@ -33,7 +33,10 @@ final class Specs {
             .allowGuestAgent(true)
             .build();
 
-    /** gRPC logs each handshake and stream that these tests break on purpose. Held, or the setting would be collected. */
+    /**
+     * gRPC logs each handshake and stream that these tests break on purpose. This field keeps the logger, and so its
+     * setting, from being garbage collected.
+     */
     private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
     static {

@@ -37,7 +37,7 @@ class WaitsTest {
     private final String uid = client.create(SPEC).uid();
 
     @Test
-    void aWaitOutlastsAHostThatIsAwayForAWhile() {
+    void aWaitSurvivesAHostOutage() {
         steps.addAll(List.of(host::takeDown, () -> host.failAttempt(uid), host::bringUp, () -> host.advance(uid)));
 
         assertThat(client.awaitCreated(uid, PATIENCE).status())

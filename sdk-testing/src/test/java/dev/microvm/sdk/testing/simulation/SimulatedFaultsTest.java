@@ -292,7 +292,7 @@ class SimulatedFaultsTest {
     }
 
     @Test
-    void aFaultNeedsWhatItActsOn() {
+    void aFaultNeedsItsTargetToExist() {
         simulation.hold();
         write(fake, SMALL);
         simulation.blockJoins("default", "lab");

@@ -230,7 +230,7 @@ class SimulationTest {
     }
 
     @Test
-    void aPauseHoldsEvenADeletion() {
+    void aPauseBlocksEvenADeletion() {
         settle(fake, SMALL);
         settle(fake, patched(SMALL, Kind.CLUSTER, "lab", "paused: true"));
 
@@ -257,7 +257,7 @@ class SimulationTest {
     }
 
     @Test
-    void theControllersOutlastFailingWrites() {
+    void theControllersSurviveFailingWrites() {
         fake.simulation().hold();
         write(fake, FULL);
         fake.apiServer()

@@ -51,7 +51,7 @@ class MutatedDocumentsTest {
     private static final WriteOptions STRICT =
             WriteOptions.builder().dryRun(true).build();
 
-    /** The server's name for an error that it places nowhere. */
+    /** The field path that the server reports for an error that has none. */
     private static final String NOWHERE = "<nil>";
 
     @ParameterizedTest
@@ -239,7 +239,10 @@ class MutatedDocumentsTest {
         return new Answer(message.isEmpty() ? Outcome.ACCEPTED : Outcome.REFUSED, fields, message);
     }
 
-    /** Where the server places an error nowhere, its message opens with the path in quotes, or is only a remark. */
+    /**
+     * Returns the path of a violation. If the server gave no field, the message starts with the path in quotes, or has
+     * no path at all.
+     */
     private static List<String> pathOf(Violation violation) {
         if (!violation.field().equals(NOWHERE)) {
             return List.of(violation.field().replaceFirst("^\\.", ""));

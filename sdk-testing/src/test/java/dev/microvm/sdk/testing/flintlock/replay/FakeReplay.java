@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Holds the fake host against each kind of recording. A disagreement is an {@code AssertionError}. */
+/** Checks the fake host against each kind of recording. A disagreement is an {@code AssertionError}. */
 final class FakeReplay {
     /** The recordings say only that the hypervisor started. These guests then lack a disk, an interface or a network. */
     private static final Set<String> SPOILED_GUESTS =
@@ -83,7 +83,7 @@ final class FakeReplay {
         expectEqual(host.closeAndWasHarmed(), line.containsKey("daemon"), "the alarm");
     }
 
-    /** A race cannot be replayed, so the fake is told to give the recorded answer, and the client must outlast it. */
+    /** A race cannot be replayed, so the fake is told to give the recorded answer, and the client must recover from it. */
     private static void meetDeletion(RecordedHost host, Tree line) {
         host.fake.failNextCall(line.string("status", "code"), line.string("status", "message"));
         try (FlintlockClient client = host.fake.client()) {

@@ -45,7 +45,10 @@ final class RecordedHost {
     final FakeFlintlock fake =
             hosts.host("recorded.test:9090").actAsOldRelease().retryWithBackoff();
 
-    /** Takes away what the recorded requests name and the recorded host did not have. No rule can know of these. */
+    /**
+     * Removes from the fake what the recorded requests name but the recorded host lacked. No validation rule can know
+     * of these gaps.
+     */
     RecordedHost withItsGaps() {
         fake.failPulls("registry.test:5000/kernel:nope")
                 .failPulls(MISSING_IMAGE)
