@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the host for each of a fleet's launches. */
 final class Placement {
-    /** A host that takes longer to list is passed over until it answers. */
+    /** A host that takes longer than this to list its microVMs is skipped until it answers. */
     private static final Duration SLOW = Duration.ofSeconds(2);
 
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(2));
@@ -43,7 +43,7 @@ final class Placement {
         private final FleetClient host;
         private final HostLoad load = new HostLoad();
         private CompletableFuture<Boolean> listing = CompletableFuture.completedFuture(true);
-        private Deadline patience = Deadline.after(Duration.ZERO);
+        private Deadline listDeadline = Deadline.after(Duration.ZERO);
         private boolean hasListed;
         private @Nullable Throwable failure;
 
@@ -51,7 +51,10 @@ final class Placement {
             this.host = host;
         }
 
-        /** All launches share one list at a time. Returns what to run once the lock is free. */
+        /**
+         * Prepares a list request unless one is in flight, which all launches then share. The caller runs the returned
+         * task after releasing the lock.
+         */
         Runnable refresh() {
             if (!listing.isDone()) {
                 return () -> {};
@@ -59,7 +62,7 @@ final class Placement {
             long number = load.beginList();
             CompletableFuture<Boolean> done = new CompletableFuture<>();
             listing = done;
-            patience = Deadline.after(failure == null ? SLOW : Duration.ZERO);
+            listDeadline = Deadline.after(failure == null ? SLOW : Duration.ZERO);
             return () -> {
                 var unused = host.listLater("").handle((microvms, e) -> done.complete(listed(number, microvms, e)));
             };
@@ -67,7 +70,7 @@ final class Placement {
 
         private boolean listed(long number, List<Microvm> microvms, @Nullable Throwable e) {
             synchronized (Placement.this) {
-                boolean wasPassedOver = failure != null || patience.hasPassed();
+                boolean wasPassedOver = failure != null || listDeadline.hasPassed();
                 failure = e == null ? null : Futures.cause(e);
                 if (e == null) {
                     hasListed = true;
@@ -81,7 +84,7 @@ final class Placement {
         }
 
         boolean answers() {
-            return hasListed && failure == null && (listing.isDone() || !patience.hasPassed());
+            return hasListed && failure == null && (listing.isDone() || !listDeadline.hasPassed());
         }
 
         /** Returns how many microVMs of a size fit, if the host's capacity is declared. */
@@ -123,7 +126,7 @@ final class Placement {
     }
 
     RunningMicrovm launch(MicrovmSpec spec, Deadline deadline) {
-        // A spec that no host could run should not wait for one.
+        // Validate first, so that a spec that no host could run fails without waiting for a host.
         Outgoing unused = Outgoing.of(spec);
         String activity = "waiting for a host with " + HostLoad.Size.of(spec) + " free for " + Outgoing.name(spec);
         Map<FleetClient, MicrovmException> refusals = new LinkedHashMap<>();
@@ -147,7 +150,7 @@ final class Placement {
                 }
                 return launches.awaitStart(handle, deadline);
             }
-            requireHope(refusals);
+            throwIfAllRefusedPermanently(refusals);
             if (deadline.hasPassed()) {
                 throw new WaitTimeoutException(Summaries.of(deadline.timedOut(activity), describe(refusals)));
             }
@@ -168,7 +171,7 @@ final class Placement {
         });
     }
 
-    /** Returns the count of changes from before the lists. */
+    /** Refreshes every host's list of microVMs, and returns the value that {@code changes} had beforehand. */
     private long awaitLists(Deadline deadline, String activity) {
         Map<CompletableFuture<?>, Deadline> lists = new HashMap<>();
         List<Runnable> requests = new ArrayList<>();
@@ -180,16 +183,19 @@ final class Placement {
             for (FleetClient host : hosts) {
                 Candidate candidate = candidates.computeIfAbsent(host, Candidate::new);
                 requests.add(candidate.refresh());
-                lists.put(candidate.listing, candidate.patience);
+                lists.put(candidate.listing, candidate.listDeadline);
             }
         }
         requests.forEach(Runnable::run);
-        lists.forEach((list, patience) -> Futures.await(
-                list, patience.remaining().compareTo(deadline.remaining()) < 0 ? patience : deadline, activity));
+        lists.forEach((list, listDeadline) -> Futures.await(
+                list, listDeadline.remaining().compareTo(deadline.remaining()) < 0 ? listDeadline : deadline, activity));
         return seen;
     }
 
-    /** Hosts with a declared capacity come first, the one with the most room at the front, and then the least used. */
+    /**
+     * Chooses a host and reserves capacity on it, or returns null if none fits. Hosts with a declared capacity come
+     * first, ordered by free capacity. The others follow, least used first.
+     */
     private synchronized @Nullable Choice choose(MicrovmSpec spec, Set<FleetClient> refused) {
         HostLoad.Size wanted = HostLoad.Size.of(spec);
         return candidates.values().stream()
@@ -205,8 +211,8 @@ final class Placement {
                 .orElse(null);
     }
 
-    /** Throws if every host has refused in a way that waiting will not change. */
-    private synchronized void requireHope(Map<FleetClient, MicrovmException> refusals) {
+    /** Throws if every host has refused the launch with an error that is not transient. */
+    private synchronized void throwIfAllRefusedPermanently(Map<FleetClient, MicrovmException> refusals) {
         if (!refusals.isEmpty()
                 && refusals.keySet().containsAll(candidates.keySet())
                 && refusals.values().stream().noneMatch(Placement::isTransient)) {

@@ -28,17 +28,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Unpacks an archive that is not trusted. All goes into a private folder first, and nothing gets its final name before {@link
- * #commit}. No link is ever followed below the target, whether it came in the archive or was there before.
+ * Unpacks an untrusted archive. Everything goes into a private staging directory, and is moved into place only by
+ * {@link #commit}. No link below the target is ever followed, whether it came in the archive or was there before.
  */
 public final class Unpacker implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Unpacker.class);
     private static final int BUFFER_BYTES = 64 * 1024;
 
     /** The library holds an entry's headers in memory, so they get a limit far above any real path's. */
-    private static final int MOST_HEADER_BYTES = 64 * 1024;
+    private static final int MAX_HEADER_BYTES = 64 * 1024;
 
-    private static final int MOST_DEPTH = 256;
+    private static final int MAX_DEPTH = 256;
 
     private final Path target;
     private final Path stage;
@@ -47,7 +47,7 @@ public final class Unpacker implements Closeable {
     private final int maxEntries;
     private final byte[] buffer = new byte[BUFFER_BYTES];
 
-    /** A folder gets its mode last, since it may forbid writing. */
+    /** Directory modes are applied last, because a mode may forbid writing. */
     private final Map<Path, Integer> folderModes = new HashMap<>();
 
     private long bytes;
@@ -64,8 +64,8 @@ public final class Unpacker implements Closeable {
     }
 
     /**
-     * Reads an archive to its end. {@code roots} are the names that its file or tree may have; other entries are refused.
-     * It returns those of {@code ignored} that it met.
+     * Reads an archive to its end, and returns the names in {@code ignored} that it contained. Every other entry must
+     * be named in {@code roots} or lie below one of them, or it is refused.
      */
     public Set<String> read(InputStream archive, Set<String> roots, Set<String> ignored) throws IOException {
         Set<String> met = new HashSet<>();
@@ -106,7 +106,7 @@ public final class Unpacker implements Closeable {
         }
     }
 
-    /** Counts what is written and not what the header says, which for a sparse file is less. */
+    /** Writes a file, and counts the bytes actually written. For a sparse file, the size in the header is smaller. */
     private void writeFile(Path path, InputStream data) throws IOException {
         try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.CREATE_NEW)) {
             for (int count; (count = data.read(buffer)) >= 0; ) {
@@ -119,11 +119,14 @@ public final class Unpacker implements Closeable {
         }
     }
 
-    /** Returns a place whose parent is a folder that the archive has made, and so lies inside and is no link. */
+    /**
+     * Returns the staging path of an entry. Its parent must be a directory that the archive created, which guarantees
+     * that the parent is inside the staging directory and is not a link.
+     */
     private Path resolve(String name, Set<String> roots) throws IOException {
         List<String> parts = List.of(name.replaceFirst("/$", "").split("/", -1));
-        if (parts.size() > MOST_DEPTH) {
-            throw new IOException("it is more than " + MOST_DEPTH + " folders deep");
+        if (parts.size() > MAX_DEPTH) {
+            throw new IOException("it is more than " + MAX_DEPTH + " folders deep");
         }
         Path path = content;
         boolean inside = roots.contains(parts.get(0));
@@ -214,7 +217,7 @@ public final class Unpacker implements Closeable {
 
         @Nullable
         TarArchiveEntry next(TarArchiveInputStream tar) throws IOException {
-            left = MOST_HEADER_BYTES;
+            left = MAX_HEADER_BYTES;
             TarArchiveEntry entry = tar.getNextEntry();
             left = Long.MAX_VALUE;
             return entry;
@@ -224,7 +227,7 @@ public final class Unpacker implements Closeable {
         protected void afterRead(int count) throws IOException {
             left -= Math.max(0, count);
             if (left < 0) {
-                throw new IOException("an entry's headers are larger than " + MOST_HEADER_BYTES + " bytes");
+                throw new IOException("an entry's headers are larger than " + MAX_HEADER_BYTES + " bytes");
             }
         }
     }
