@@ -126,7 +126,8 @@ class RetryTest {
 
     @ParameterizedTest(name = "{0} meets {1}")
     @MethodSource("unansweredWrites")
-    void unansweredWriteIsSentOnceAndReportsAnUnknownOutcome(Consumer<Resources<Unstructured>> write, ScriptedServer.Reply reply) {
+    void unansweredWriteIsSentOnceAndReportsAnUnknownOutcome(
+            Consumer<Resources<Unstructured>> write, ScriptedServer.Reply reply) {
         server.then(reply);
 
         assertThatThrownBy(() -> write.accept(maps))

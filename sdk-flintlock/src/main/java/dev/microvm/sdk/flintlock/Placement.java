@@ -188,7 +188,9 @@ final class Placement {
         }
         requests.forEach(Runnable::run);
         lists.forEach((list, listDeadline) -> Futures.await(
-                list, listDeadline.remaining().compareTo(deadline.remaining()) < 0 ? listDeadline : deadline, activity));
+                list,
+                listDeadline.remaining().compareTo(deadline.remaining()) < 0 ? listDeadline : deadline,
+                activity));
         return seen;
     }
 

@@ -16,7 +16,8 @@ public final class ResourceTypes {
     public static final ResourceType<Unstructured> EVENT = ResourceType.of("v1", "Event", "events");
 
     /** Nodes. A cluster's machines are Nodes in its own API server, not in the management cluster's. */
-    public static final ResourceType<Unstructured> NODE = ResourceType.of("v1", "Node", "nodes").clusterScoped();
+    public static final ResourceType<Unstructured> NODE =
+            ResourceType.of("v1", "Node", "nodes").clusterScoped();
 
     /** Pods. */
     public static final ResourceType<Unstructured> POD = ResourceType.of("v1", "Pod", "pods");

@@ -97,7 +97,9 @@ final class DocumentReader {
                 add(
                         Kinds.read(tree),
                         lines,
-                        duplicates.stream().map(each -> redactSecret(tree, each)).toList());
+                        duplicates.stream()
+                                .map(each -> redactSecret(tree, each))
+                                .toList());
             } else {
                 add(null, lines, List.of(requireNonNull(problem)));
             }

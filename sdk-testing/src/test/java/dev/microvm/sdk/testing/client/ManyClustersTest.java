@@ -138,8 +138,7 @@ class ManyClustersTest {
 
         List<CompletableFuture<ClusterStatus>> waits =
                 clusters.stream().map(cluster -> cluster.whenReady(PATIENCE)).toList();
-        eventually(() -> assertThat(lab.server.faults().openWatches() - watches)
-                .isBetween(confined ? 12 : 6, 12));
+        eventually(() -> assertThat(lab.server.faults().openWatches() - watches).isBetween(confined ? 12 : 6, 12));
         assertThat(Leaks.clientThreadsSince(before)).hasSizeLessThan(40);
         lab.simulation.resume();
 

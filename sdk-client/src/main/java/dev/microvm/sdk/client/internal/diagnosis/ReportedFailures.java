@@ -84,7 +84,9 @@ final class ReportedFailures {
         boolean isWhole = !controlPlane.members().isEmpty()
                 && controlPlane.members().stream().allMatch(member -> member.isRunning() && member.reachable());
         boolean hasStrayNode = !owner.nodesWithoutMachine().isEmpty();
-        quote(owner, condition -> isAboutHealth(condition) && (!isWhole || hasStrayNode || isStaleEtcdReport(condition)));
+        quote(
+                owner,
+                condition -> isAboutHealth(condition) && (!isWhole || hasStrayNode || isStaleEtcdReport(condition)));
         if (!isWhole || hasStrayNode) {
             return;
         }

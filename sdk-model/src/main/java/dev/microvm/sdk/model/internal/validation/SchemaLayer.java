@@ -142,7 +142,9 @@ final class SchemaLayer {
                 && !OUR_KINDS.matcher(kind).lookingAt();
         if (kinds.isEmpty() || versions.contains(apiVersion) || ofOtherProvider) {
             String message = "there is no schema for " + kind + " of " + apiVersion + ", so it was not checked"
-                    + (kinds.isEmpty() && !elsewhere.isEmpty() ? elsewhere : "; if it is a custom kind, supply its CRD");
+                    + (kinds.isEmpty() && !elsewhere.isEmpty()
+                            ? elsewhere
+                            : "; if it is a custom kind, supply its CRD");
             run.report(NO_SCHEMA, subject, "", false, message);
         } else if (versions.isEmpty()) {
             String message = apiVersion + " has no kind " + kind

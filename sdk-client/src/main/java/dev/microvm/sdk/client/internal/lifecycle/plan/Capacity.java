@@ -108,7 +108,8 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
     Optional<String> quorumRisk() {
         return Desired.first(Kind.CONTROL_PLANE, objects)
                 .map(Desired::object)
-                .flatMap(controlPlane -> quorumRisk(controlPlane, hostsOf(controlPlane).size()))
+                .flatMap(controlPlane ->
+                        quorumRisk(controlPlane, hostsOf(controlPlane).size()))
                 .map(risk -> risk + ". Allow the control plane on at least 3 hosts");
     }
 
