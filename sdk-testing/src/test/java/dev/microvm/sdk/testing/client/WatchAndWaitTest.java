@@ -85,11 +85,12 @@ class WatchAndWaitTest {
             cache.subscribe(event -> sizes.add(
                     List.of(byTier.get("edge").size(), byTier.get("core").size())));
 
+            // An index may run ahead of a listener, so each change waits until the last has been heard of.
+            assertThat(sizes.take()).containsExactly(1, 0);
             machines.edit("a", object -> object.withLabel("tier", "core"));
+            assertThat(sizes.take()).containsExactly(0, 1);
             machines.delete("a");
-
-            assertThat(List.of(sizes.take(), sizes.take(), sizes.take()))
-                    .containsExactly(List.of(1, 0), List.of(0, 1), List.of(0, 0));
+            assertThat(sizes.take()).containsExactly(0, 0);
             assertThat(cache.find("default", "a")).isEmpty();
         }
     }
