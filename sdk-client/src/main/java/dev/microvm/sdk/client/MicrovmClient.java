@@ -93,7 +93,9 @@ public interface MicrovmClient extends AutoCloseable {
     String namespace();
 
     /**
-     * Ends every call, wait, watch and cache, and closes the connections. It waits for running listeners as {@link dev.microvm.sdk.client.resource.Watch#close()} does. Later calls throw {@link IllegalStateException}, and unfinished futures fail with it. An {@code ApiClient} that the caller gave stays open.
+     * Ends every call, wait, watch and cache, and closes the connections. It waits for running listeners as
+     * {@link dev.microvm.sdk.client.resource.Watch#close()} does. Later calls throw {@link IllegalStateException}, and
+     * unfinished futures fail with it. An {@code ApiClient} that the caller gave stays open.
      */
     @Override
     void close();
@@ -199,7 +201,10 @@ public interface MicrovmClient extends AutoCloseable {
             return this;
         }
 
-        /** Sets the name recorded as the owner of written fields, {@code microvm-sdk} by default. Keep it the same across restarts. */
+        /**
+         * Sets the name recorded as the owner of written fields, {@code microvm-sdk} by default. Keep it the same
+         * across restarts.
+         */
         public Builder fieldManager(String name) {
             fieldManager = requireText(name, "field manager");
             return this;

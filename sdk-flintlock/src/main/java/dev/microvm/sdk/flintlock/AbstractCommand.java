@@ -16,7 +16,9 @@ abstract class AbstractCommand {
         return Command.builder().program(program).addArgs(args).build();
     }
 
-    /** Returns a command that gives a script to {@code sh -c}. The arguments are its {@code $1}, {@code $2} and so on. */
+    /**
+     * Returns a command that gives a script to {@code sh -c}. The arguments are its {@code $1}, {@code $2} and so on.
+     */
     public static Command shell(String script, String... args) {
         // The protocol's own shell mode is not used, because it pastes the arguments into the script unquoted.
         return Command.builder()

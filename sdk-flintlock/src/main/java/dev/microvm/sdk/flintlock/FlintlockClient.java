@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every call has a deadline. Reads and deletes are retried with back-off within it. Any call can throw
  * {@link UnavailableException} if the host does not answer, {@link UnauthenticatedException} if it refuses the token or
- * the client certificate, and a {@link MicrovmException} with {@link Reason#CONFIGURATION} if the host's certificate cannot be verified, or with {@link Reason#UNSUPPORTED} if the host is too old for the call.
+ * the client certificate, and a {@link MicrovmException} with {@link Reason#CONFIGURATION} if the host's certificate
+ * cannot be verified, or with {@link Reason#UNSUPPORTED} if the host is too old for the call.
  */
 public interface FlintlockClient extends AutoCloseable {
     /**
@@ -51,14 +52,15 @@ public interface FlintlockClient extends AutoCloseable {
     String endpoint();
 
     /**
-     * Creates a microVM, and waits until it has started and, if the spec allows one, its guest agent answers. Closing the result
-     * deletes it.
+     * Creates a microVM, and waits until it has started and, if the spec allows one, its guest agent answers. Closing
+     * the result deletes it.
      *
      * <p>If any of that fails or is interrupted, the microVM is deleted, and the first failure is thrown.
      *
      * @param timeout the time limit for the whole launch, excluding the deletion after a failure
      * @throws InvalidException as {@link #create} does
-     * @throws MicrovmException with {@link Reason#UNSUPPORTED} if the spec allows an agent and the host cannot run commands; nothing is created in that case
+     * @throws MicrovmException with {@link Reason#UNSUPPORTED} if the spec allows an agent and the host cannot run
+     *     commands; nothing is created in that case
      * @throws WaitFailedException if the microVM fails
      * @throws WaitTimeoutException if time runs out
      * @throws OutcomeUnknownException if contact was lost during the create, so that a microVM may be left behind
@@ -76,8 +78,9 @@ public interface FlintlockClient extends AutoCloseable {
      * <p>Each interface without a MAC address gets a random one, the same in every attempt, and an address in another
      * notation is rewritten with colons. The host's own {@code eth0} is dropped from a spec that was read back.
      *
-     * @throws InvalidException if the spec is certain to be refused, to fail, to make the hypervisor exit or to harm the
-     *     host, in which case nothing is sent; or if the host refuses it. Mistakes that depend on the host, or that may affect only the guest, are logged as warnings.
+     * @throws InvalidException if the spec is certain to be refused, to fail, to make the hypervisor exit or to harm
+     *     the host, in which case nothing is sent; or if the host refuses it. Mistakes that depend on the host, or that
+     *     may affect only the guest, are logged as warnings.
      * @throws OutcomeUnknownException if the request may have arrived and its microVM could not be found; call
      *     {@link #ensure} once the host answers again
      */
@@ -86,8 +89,9 @@ public interface FlintlockClient extends AutoCloseable {
     /**
      * Returns the oldest microVM with the spec's namespace and id, and creates one only if there is none.
      *
-     * <p>A microVM that is being deleted is ignored, but one that has failed or has a different spec is returned. Hosts cannot do this atomically: when two processes race, each looks again after creating, and deletes its own microVM if
-     * it sees an older one.
+     * <p>A microVM that is being deleted is ignored, but one that has failed or has a different spec is returned. Hosts
+     * cannot do this atomically: when two processes race, each looks again after creating, and deletes its own microVM
+     * if it sees an older one.
      */
     Microvm ensure(MicrovmSpec spec);
 
@@ -113,8 +117,8 @@ public interface FlintlockClient extends AutoCloseable {
     /**
      * Returns the microVMs of one namespace as they arrive, in no order, without holding them all in memory.
      *
-     * <p>It is a snapshot and not a watch, and must be read within the timeout. Close the stream if you leave it early. A
-     * failure after the first microVM is not retried, and is thrown by the stream's terminal operation.
+     * <p>It is a snapshot and not a watch, and must be read within the timeout. Close the stream if you leave it early.
+     * A failure after the first microVM is not retried, and is thrown by the stream's terminal operation.
      */
     Stream<Microvm> stream(String namespace);
 
@@ -126,17 +130,19 @@ public interface FlintlockClient extends AutoCloseable {
     boolean delete(String uid);
 
     /**
-     * Removes a microVM, if it exists, and waits until it is gone. The request is repeated if the host loses it, which can happen while the host is still creating the microVM.
+     * Removes a microVM, if it exists, and waits until it is gone. The request is repeated if the host loses it, which
+     * can happen while the host is still creating the microVM.
      *
-     * <p>It usually takes seconds. But a host deletes a microVM that is failing only when its next attempt is due, which
-     * is up to 220 seconds away, so allow five minutes.
+     * <p>It usually takes seconds. But a host deletes a microVM that is failing only when its next attempt is due,
+     * which is up to 220 seconds away, so allow five minutes.
      *
      * @throws WaitTimeoutException if it is still there when the time is up
      */
     void deleteAndWait(String uid, Duration timeout);
 
     /**
-     * Waits until the host has started a microVM. The guest may not have booted yet. Like all waits of this client, it polls, and keeps polling while the host is unreachable.
+     * Waits until the host has started a microVM. The guest may not have booted yet. Like all waits of this client, it
+     * polls, and keeps polling while the host is unreachable.
      *
      * @throws WaitFailedException if the microVM fails, or is being deleted or gone
      * @throws WaitTimeoutException if it is still pending when the time is up
@@ -177,7 +183,8 @@ public interface FlintlockClient extends AutoCloseable {
     RunningCommand start(String uid, Command command);
 
     /**
-     * Opens a tunnel to a guest's sshd, for an SSH library to log in through, and returns at once. The host does not acknowledge the request, so a refusal is reported by the first read.
+     * Opens a tunnel to a guest's sshd, for an SSH library to log in through, and returns at once. The host does not
+     * acknowledge the request, so a refusal is reported by the first read.
      *
      * @param lifetime the time after which the tunnel is cut
      */
@@ -186,8 +193,10 @@ public interface FlintlockClient extends AutoCloseable {
     /** Returns the daemon's version and which of its optional services are on. */
     ServerInfo serverInfo();
 
-    /** Cancels open commands and tunnels, and closes the channel unless it is the caller's. MicroVMs are left running, apart from
-     * those of a {@link #launch} that have not been closed. */
+    /**
+     * Cancels open commands and tunnels, and closes the channel unless it is the caller's. MicroVMs are left running,
+     * apart from those of a {@link #launch} that have not been closed.
+     */
     @Override
     void close();
 
@@ -257,8 +266,8 @@ public interface FlintlockClient extends AutoCloseable {
         }
 
         /**
-         * Sets a listener that is notified of each request. The verbs are {@code create}, {@code get}, {@code list}, {@code stream},
-         * {@code delete}, {@code info}, {@code exec} and {@code tunnel}.
+         * Sets a listener that is notified of each request. The verbs are {@code create}, {@code get}, {@code list},
+         * {@code stream}, {@code delete}, {@code info}, {@code exec} and {@code tunnel}.
          */
         public Builder callListener(CallListener listener) {
             this.listener = requireNonNull(listener, "listener");

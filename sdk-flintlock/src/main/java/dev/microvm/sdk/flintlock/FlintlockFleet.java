@@ -14,10 +14,12 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Keeps a client for each host in a changing set, and calls all the hosts in parallel. It is an interface so that it can be
- * mocked, and is not meant to be implemented.
+ * Keeps a client for each host in a changing set, and calls all the hosts in parallel. It is an interface so that it
+ * can be mocked, and is not meant to be implemented.
  *
- * <p>A host's failure is reported alongside the results of the other hosts. A call to all hosts takes at most one client timeout, however many are down. A fleet keeps no record of its microVMs: the hosts are the source of truth.
+ * <p>A host's failure is reported alongside the results of the other hosts. Hosts that are down delay a call to all
+ * hosts by one client timeout in total, however many they are. A fleet keeps no record of its microVMs: the hosts are
+ * the source of truth.
  *
  * <pre>{@code
  * try (FlintlockFleet fleet = FlintlockFleet.create(FlintlockClient::connect)) {
@@ -28,7 +30,9 @@ import java.util.function.Function;
  * }</pre>
  */
 public interface FlintlockFleet extends AutoCloseable {
-    /** Returns a fleet with no hosts, which opens its clients with a connector such as {@code FlintlockClient::connect}. */
+    /**
+     * Returns a fleet with no hosts, which opens its clients with a connector such as {@code FlintlockClient::connect}.
+     */
     static FlintlockFleet create(FlintlockConnector connector) {
         return new ClientFleet(requireNonNull(connector, "connector"));
     }
@@ -71,10 +75,14 @@ public interface FlintlockFleet extends AutoCloseable {
     }
 
     /**
-     * Calls {@link FlintlockClient#launch} on the host with the most free capacity. That is the declared capacity minus the microVMs that the host lists and those that this fleet is launching on it. Hosts without a declared capacity come after those with room, the least used first.
+     * Calls {@link FlintlockClient#launch} on the host with the most free capacity. That is the declared capacity minus
+     * the microVMs that the host lists and those that this fleet is launching on it. Hosts without a declared capacity
+     * come after those with room, the least used first.
      *
-     * <p>Hosts that are down or take more than two seconds to list their microVMs are skipped. After a failure, another host is tried only if the first is certain to have created nothing. The call waits while no host has room. Two fleets see each other's microVMs only once the hosts list them, so
-     * launches from both at one moment can overfill a host.
+     * <p>Hosts that are down or take more than two seconds to list their microVMs are skipped. After a failure, another
+     * host is tried only if the first is certain to have created nothing. The call waits while no host has room. Two
+     * fleets see each other's microVMs only once the hosts list them, so launches from both at one moment can overfill
+     * a host.
      *
      * @throws WaitTimeoutException if time runs out; the message gives each host's usage or why it was skipped
      */
@@ -83,8 +91,9 @@ public interface FlintlockFleet extends AutoCloseable {
     }
 
     /**
-     * Deletes the microVMs of one namespace that are older than {@code olderThan}, such as those that a crashed process left behind. It cannot tell
-     * which are still in use, so choose an age above that of the longest job. It never deletes a machine of Cluster API.
+     * Deletes the microVMs of one namespace that are older than {@code olderThan}, such as those that a crashed process
+     * left behind. It cannot tell which are still in use, so choose an age above that of the longest job. It never
+     * deletes a machine of Cluster API.
      *
      * <p>The age is read from the uid, which the host made by its own clock.
      */

@@ -20,7 +20,8 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * A spec that has been normalized, marked and validated for one create. Every attempt of that create sends it unchanged.
+ * A spec that has been normalized, marked and validated for one create. Every attempt of that create sends it
+ * unchanged.
  *
  * @param mark the random value in the spec's metadata by which its microVM is found after a lost reply
  * @param warnings what may go wrong, depending on the host or the guest

@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /**
- * A microVM that is deleted when this is closed. It may be shared between threads. It is an interface so that it can be mocked,
- * and is not meant to be implemented.
+ * A microVM that is deleted when this is closed. It may be shared between threads. It is an interface so that it can be
+ * mocked, and is not meant to be implemented.
  *
  * <pre>{@code
  * try (RunningMicrovm vm = host.launch(spec, Duration.ofMinutes(5))) {
@@ -38,10 +38,13 @@ public interface RunningMicrovm extends AutoCloseable {
     SshTunnel sshTunnel(Duration lifetime);
 
     /**
-     * Copies a file or a directory tree into the guest, preserving permissions, file modification times and symbolic links.
+     * Copies a file or a directory tree into the guest, preserving permissions, file modification times and symbolic
+     * links.
      *
-     * <p>The target is the path of the copy itself, and missing parent directories are created. An existing file is replaced, and a tree is merged into an existing directory. Files are moved into place only after all of them have arrived. The guest needs {@code sh}, {@code tar}, {@code
-     * mkdir}, {@code mv}, {@code rm} and {@code chmod}, from GNU or BusyBox.
+     * <p>The target is the path of the copy itself, and missing parent directories are created. An existing file is
+     * replaced, and a tree is merged into an existing directory. Files are moved into place only after all of them have
+     * arrived. The guest needs {@code sh}, {@code tar}, {@code mkdir}, {@code mv}, {@code rm} and {@code chmod}, from
+     * GNU or BusyBox.
      *
      * @param target an absolute path, which no shell expands
      * @throws UncheckedIOException if the source cannot be read
@@ -53,13 +56,15 @@ public interface RunningMicrovm extends AutoCloseable {
     void copyIn(Path source, String target, CopyOptions options);
 
     /**
-     * Copies a file or a directory tree out of the guest, within the limits of the default {@link CopyOptions}. The target is treated as in {@link #copyIn(Path, String)}.
+     * Copies a file or a directory tree out of the guest, within the limits of the default {@link CopyOptions}. The
+     * target is treated as in {@link #copyIn(Path, String)}.
      *
-     * <p>Whatever the guest sends, nothing is written outside the target. Symbolic links are kept and may point anywhere, so do not
-     * follow those of a guest that you do not trust.
+     * <p>Whatever the guest sends, nothing is written outside the target. Symbolic links are kept and may point
+     * anywhere, so do not follow those of a guest that you do not trust.
      *
      * @throws NotFoundException if the guest has no such file or folder
-     * @throws UncheckedIOException if the target cannot be written, or what the guest sends is too large or would land outside the target
+     * @throws UncheckedIOException if the target cannot be written, or what the guest sends is too large or would land
+     *     outside the target
      */
     void copyOut(String source, Path target);
 
@@ -67,10 +72,11 @@ public interface RunningMicrovm extends AutoCloseable {
     void copyOut(String source, Path target, CopyOptions options);
 
     /**
-     * Deletes the microVM, which ends its commands. It waits up to 40 seconds for the host to finish, even on an interrupted
-     * thread. Calling it again does nothing, unless the earlier call failed.
+     * Deletes the microVM, which ends its commands. It waits up to 40 seconds for the host to finish, even on an
+     * interrupted thread. Calling it again does nothing, unless the earlier call failed.
      *
-     * @throws MicrovmException if the host could not be asked, or did not finish in time; {@link FlintlockFleet#reap} finds the microVM later
+     * @throws MicrovmException if the host could not be asked, or had not accepted the deletion when time ran out;
+     *     {@link FlintlockFleet#reap} finds the microVM later
      */
     @Override
     void close();

@@ -26,8 +26,9 @@ import java.util.stream.Collectors;
 /**
  * Reads specs from the files that users of grpcurl and hammertime keep.
  *
- * <p>A file holds a spec, either bare or under {@code microvm} as in a create request, with field names in snake case or
- * camel case. A host's reply for one microVM is accepted too, and the file may be JSON or YAML. Unset fields get the host's defaults, so an interface without a {@code type} is macvtap. The spec is not validated until it is created.
+ * <p>A file holds a spec, either bare or under {@code microvm} as in a create request, with field names in snake case
+ * or camel case. A host's reply for one microVM is accepted too, and the file may be JSON or YAML. Unset fields get the
+ * host's defaults, so an interface without a {@code type} is macvtap. The spec is not validated until it is created.
  */
 public final class SpecFiles {
     private SpecFiles() {}

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** Prints every call, field and enum constant of the compiled descriptors, one to a line, for comparing with upstream's. */
+/**
+ * Prints every call, field and enum constant of the compiled descriptors, one to a line, for comparing with upstream's.
+ */
 public final class WireTable {
     private WireTable() {}
 

@@ -145,9 +145,10 @@ public interface ClusterHandle {
     Plan upgrade(Upgrade upgrade);
 
     /**
-     * Starts replacing one machine, and returns without waiting. If it is the only machine of its pool or control
-     * plane, the replacement is created first. Any other machine is drained and deleted first. Naming a machine that
-     * has already been replaced causes only a warning.
+     * Starts replacing one machine, and returns without waiting. The replacement is created first if the machine is
+     * running and the only one of its control plane, or is Ready and the only one of its pool, unless the rollout
+     * strategy allows no extra machine. Any other machine is drained and deleted first. Naming a machine that has
+     * already been replaced causes only a warning.
      *
      * @param name the name of the Machine, as {@link #describe()} gives it
      * @throws ConflictException if etcd could lose its quorum, nothing would create a replacement, or the cluster is

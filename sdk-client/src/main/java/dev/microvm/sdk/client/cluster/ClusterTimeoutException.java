@@ -24,7 +24,10 @@ public class ClusterTimeoutException extends WaitTimeoutException {
         this.diagnosis = diagnosis;
     }
 
-    /** Returns what was blocking the cluster. It is empty if the server did not answer, and after serialization. */
+    /**
+     * Returns what was blocking the cluster when time ran out. It is empty if the server did not answer, and after
+     * serialization.
+     */
     public final Optional<Diagnosis> diagnosis() {
         return Optional.ofNullable(diagnosis);
     }

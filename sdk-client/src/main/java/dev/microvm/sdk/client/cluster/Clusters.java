@@ -114,7 +114,10 @@ public interface Clusters {
     /** Returns the microVM clusters of every namespace, sorted by namespace and name. */
     List<ClusterHandle> listInAllNamespaces();
 
-    /** Returns the status of each cluster that {@link #list()} gives. It lists each kind once, however many clusters there are. */
+    /**
+     * Returns the status of each cluster that {@link #list()} gives. It lists each kind once, however many clusters
+     * there are.
+     */
     default List<ClusterStatus> statuses() {
         throw new UnsupportedOperationException();
     }

@@ -39,7 +39,9 @@ public final class Patch {
         return new Patch(Tree.listOf(operations));
     }
 
-    /** Returns the text that {@code kubectl patch} takes: an object for a merge patch, and an array for a JSON patch. */
+    /**
+     * Returns the text that {@code kubectl patch} takes: an object for a merge patch, and an array for a JSON patch.
+     */
     public String toJson() {
         return Json.toText(document);
     }

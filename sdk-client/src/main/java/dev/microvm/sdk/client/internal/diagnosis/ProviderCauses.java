@@ -41,7 +41,9 @@ public final class ProviderCauses {
         this.deployment = deployment;
     }
 
-    /** Finds the provider's Deployment in any namespace or, if the caller may not look that widely, in the usual one. */
+    /**
+     * Finds the provider's Deployment in any namespace or, if the caller may not look that widely, in the usual one.
+     */
     public static Optional<CapiObject> findDeployment(Inquiry inquiry) {
         Resources<Unstructured> named =
                 inquiry.api().resources(ResourceTypes.DEPLOYMENT).withFieldSelector("metadata.name=" + DEPLOYMENT);

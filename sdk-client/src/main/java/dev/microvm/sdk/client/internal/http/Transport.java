@@ -243,7 +243,8 @@ public final class Transport implements AutoCloseable {
     }
 
     /**
-     * Ends the calls and pauses that are under way, and refuses new ones. It interrupts no thread, since that could break an HTTP/2 connection that other calls share.
+     * Ends the calls and pauses that are under way, and refuses new ones. It interrupts no thread, since that could
+     * break an HTTP/2 connection that other calls share.
      */
     public void cancel() {
         wire.cancel();

@@ -15,8 +15,8 @@ public final class GuestScripts {
     public static final String SINGLE_FILE = "stdin";
 
     /**
-     * Unpacks beside the target $1, in a new folder named $2, and then renames each file or new tree into place. No path goes to
-     * tar, since GNU's would take a backslash in it for an escape.
+     * Unpacks beside the target $1, in a new folder named $2, and then renames each file or new tree into place. No
+     * path goes to tar, since GNU's would take a backslash in it for an escape.
      */
     public static final String UNPACK = """
             set -e

@@ -45,7 +45,10 @@ public final class Packer {
         return this;
     }
 
-    /** Ends the archive, and closes its stream. After a failure this must not be called, or the archive would look whole. */
+    /**
+     * Ends the archive, and closes its stream. After a failure this must not be called, or the archive would look
+     * whole.
+     */
     public void finish() throws IOException {
         tar.close();
     }

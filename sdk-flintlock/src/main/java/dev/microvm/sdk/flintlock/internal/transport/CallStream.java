@@ -126,8 +126,9 @@ public final class CallStream<Q, R> implements AutoCloseable {
     }
 
     /**
-     * Blocks until the transport has taken every queued request, and returns false if the call ends or the deadline comes first.
-     * It keeps buffering replies while {@code mayBuffer} is true, because the host may not read until it has finished writing.
+     * Blocks until the transport has taken every queued request, and returns false if the call ends or the deadline
+     * comes first. It keeps buffering replies while {@code mayBuffer} is true, because the host may not read until it
+     * has finished writing.
      */
     public boolean awaitSent(BooleanSupplier mayBuffer, Deadline deadline) {
         while (true) {

@@ -101,8 +101,8 @@ public final class Channels {
     }
 
     /**
-     * Returns a channel whose calls keep the values of the caller's gRPC context and not its cancellation. A service whose own
-     * request was cancelled must still be able to find and delete its microVM.
+     * Returns a channel whose calls keep the values of the caller's gRPC context and not its cancellation. A service
+     * whose own request was cancelled must still be able to find and delete its microVM.
      */
     static Channel outlivingContext(Channel channel) {
         return ClientInterceptors.intercept(channel, new ClientInterceptor() {

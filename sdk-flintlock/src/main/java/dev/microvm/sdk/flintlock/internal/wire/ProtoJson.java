@@ -16,8 +16,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills a message from its JSON form. Protobuf's own parser stops at the first mistake, does not say where it is, quotes
- * values that may be secret, and refuses the one-item arrays that grpcurl accepts and upstream's examples contain.
+ * Fills a message from its JSON form. Protobuf's own parser stops at the first mistake, does not say where it is,
+ * quotes values that may be secret, and refuses the one-item arrays that grpcurl accepts and upstream's examples
+ * contain.
  */
 public final class ProtoJson {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("-?[0-9]{1,18}");

@@ -16,8 +16,8 @@ import java.util.OptionalInt;
 /** Converts between a {@link MicrovmSpec} and its message. */
 public final class SpecMapping {
     /**
-     * The metadata entry by which a client knows its own microVM after a lost reply. Metadata is the only free-form part
-     * of a spec that hosts keep and return. Specs that are read back do not show the entry.
+     * The metadata entry by which a client knows its own microVM after a lost reply. Metadata is the only free-form
+     * part of a spec that hosts keep and return. Specs that are read back do not show the entry.
      */
     public static final String REQUEST_MARK = "sdk-request-id";
 

@@ -113,7 +113,10 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
                 .map(risk -> risk + ". Allow the control plane on at least 3 hosts");
     }
 
-    /** Takes the number of hosts that the machines are spread over. A single machine is not meant to outlast its host. */
+    /**
+     * Warns if losing one of this many hosts would cost etcd its quorum. A single machine is not meant to outlast its
+     * host.
+     */
     static Optional<String> quorumRisk(CapiObject controlPlane, long hosts) {
         int machines = controlPlane.desiredReplicas();
         if (machines < 2 || hosts == 0 || controlPlane.has(KubeadmField.EXTERNAL_ETCD)) {

@@ -114,7 +114,9 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
                         && new MicrovmClusterView(before).hosts().containsValue(true));
     }
 
-    /** Warns if the cluster's control plane must move, and the hosts that remain are too few to keep its machines apart. */
+    /**
+     * Warns if the cluster's control plane must move, and the hosts that remain are too few to keep its machines apart.
+     */
     public Optional<String> quorumRisk() {
         if (isDeleting()
                 || refusal().isPresent()

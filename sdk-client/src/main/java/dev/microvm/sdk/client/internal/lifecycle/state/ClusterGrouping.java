@@ -7,7 +7,9 @@ import dev.microvm.sdk.model.internal.clusterapi.view.Keys;
 import dev.microvm.sdk.model.internal.document.tree.Tree;
 import java.util.List;
 
-/** How a cluster's objects are found among those of a namespace, at a cost that does not grow with the other clusters. */
+/**
+ * How a cluster's objects are found among those of a namespace, at a cost that does not grow with the other clusters.
+ */
 public enum ClusterGrouping implements Grouping {
     /** Groups by name. It is used for the Cluster and the objects that it refers to. */
     BY_NAME,

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 /**
  * A Machine, with its MicrovmMachine and its MachineSet where those exist.
  *
- * @param reachable whether Cluster API is in touch with the cluster, so that what the Machine says of its Node is current
+ * @param reachable whether Cluster API is in touch with the cluster, so that what the Machine says of its Node is
+ *     current
  * @param willBeRemediated whether the machine has failed and a MachineHealthCheck will have it replaced
  */
 public record Member(

@@ -21,7 +21,9 @@ public record Ownership(String namespace, String name) {
      */
     static final String WRITTEN_AS = "microvm.dev/written-as";
 
-    /** Each cluster has a label of its own, since upstream's templates give several clusters the same add-on objects. */
+    /**
+     * Each cluster has a label of its own, since upstream's templates give several clusters the same add-on objects.
+     */
     private static final String LABEL_PREFIX = "applied.microvm.dev/";
 
     private static final String MANAGER_PREFIX = "microvm-sdk:";

@@ -24,7 +24,10 @@ import java.util.stream.Collectors;
 public final class StatusReader {
     private final Map<ControlPlaneRef, ResourceType<Unstructured>> controlPlaneTypes = new HashMap<>();
 
-    /** Returns the status of each microVM cluster of a namespace, or of all if that is empty, with one list of each kind. */
+    /**
+     * Returns the status of each microVM cluster of a namespace, or of all if that is empty, with one list of each
+     * kind.
+     */
     public static List<ClusterStatus> all(Api api, String namespace) {
         Layout layout = ClusterSite.discoverLayout(api);
         Lists lists = new Lists(api, namespace);

@@ -169,7 +169,9 @@ public final class ClusterWait {
         }
     }
 
-    /** Waits until nothing is left. Once a deletion has {@code begun}, a Cluster that is not being deleted is a new one. */
+    /**
+     * Waits until nothing is left. Once a deletion has {@code begun}, a Cluster that is not being deleted is a new one.
+     */
     public Prepared<ClusterStatus> untilDeleted(boolean begun) {
         return prepare(() -> isDeleted(begun) ? Optional.ofNullable(latest) : Optional.empty());
     }

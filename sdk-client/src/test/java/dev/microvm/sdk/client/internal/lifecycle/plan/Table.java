@@ -14,7 +14,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A table of the planner's rules. A subclass gives the {@code rows()}, and each runs on both versions of Cluster API. */
+/**
+ * A table of the planner's rules. A subclass gives the {@code rows()}, and each runs on both versions of Cluster API.
+ */
 abstract class Table {
     /**
      * Returns a row.
