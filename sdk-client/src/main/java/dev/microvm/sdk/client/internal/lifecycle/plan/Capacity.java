@@ -99,6 +99,10 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
         if (group.is(Kind.DEPLOYMENT)) {
             return group.failureDomain().isEmpty() ? List.copyOf(hosts.keySet()) : List.of(group.failureDomain());
         }
+        return controlPlaneHosts(hosts);
+    }
+
+    private static List<String> controlPlaneHosts(Map<String, Boolean> hosts) {
         return hosts.keySet().stream()
                 .filter(host -> hosts.getOrDefault(host, false) || !hosts.containsValue(true))
                 .toList();
@@ -109,20 +113,18 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
         return Desired.first(Kind.CONTROL_PLANE, objects)
                 .map(Desired::object)
                 .flatMap(controlPlane ->
-                        quorumRisk(controlPlane, hostsOf(controlPlane).size()))
+                        quorumRisk(controlPlane, hosts))
                 .map(risk -> risk + ". Allow the control plane on at least 3 hosts");
     }
 
-    /**
-     * Warns if losing one of this many hosts would cost etcd its quorum. A single machine is not meant to outlast its
-     * host.
-     */
-    static Optional<String> quorumRisk(CapiObject controlPlane, long hosts) {
+    /** Judges a control plane on these hosts. One of a single machine is not meant to outlast its host. */
+    static Optional<String> quorumRisk(CapiObject controlPlane, Map<String, Boolean> hosts) {
+        int places = controlPlaneHosts(hosts).size();
         int machines = controlPlane.desiredReplicas();
-        if (machines < 2 || hosts == 0 || controlPlane.has(KubeadmField.EXTERNAL_ETCD)) {
+        if (machines < 2 || places == 0 || controlPlane.has(KubeadmField.EXTERNAL_ETCD)) {
             return Optional.empty();
         }
-        long together = (machines + hosts - 1) / hosts;
+        int together = (machines + places - 1) / places;
         return Optional.of("One host gets " + together + " of the " + machines
                         + " control-plane machines, so losing it would cost etcd its quorum")
                 .filter(unused -> 2 * together >= machines);

@@ -123,10 +123,7 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
                 || machines().stream().noneMatch(member -> member.machine().isControlPlaneMachine())) {
             return Optional.empty();
         }
-        long hosts = snapshot.infrastructure().stream()
-                .flatMap(found -> new MicrovmClusterView(withdrawn(found)).hosts().values().stream())
-                .filter(takesControlPlane -> takesControlPlane)
-                .count();
+        Map<String, Boolean> hosts = snapshot.infrastructure().map(found -> new MicrovmClusterView(withdrawn(found)).hosts()).orElse(Map.of());
         return snapshot.controlPlane().flatMap(group -> Capacity.quorumRisk(group.owner(), hosts));
     }
 
