@@ -91,7 +91,8 @@ public final class FakeEnvironment implements AutoCloseable {
     }
 
     /**
-     * Returns the fake API server, for its faults, clock and log. Requests from the simulated controllers bypass the faults and are not logged.
+     * Returns the fake API server, for its faults, clock and log. Requests from the simulated controllers bypass the
+     * faults and are not logged.
      *
      * @throws IllegalStateException if the environment has a real API server; a {@link MicrovmTest} is then skipped
      */

@@ -37,8 +37,9 @@ public final class LeastRole {
     /**
      * Returns the permissions that the given calls need.
      *
-     * @param calls names of methods of {@code Clusters}, {@code ClusterHandle} and {@code Hosts}, or a path such as {@code provider().status}. For a
-     *     future, name its {@code await} method, and for {@code continueSteps}, the call whose steps it continues
+     * @param calls names of methods of {@code Clusters}, {@code ClusterHandle} and {@code Hosts}, or a path such as
+     *     {@code provider().status}. For a future, name its {@code await} method, and for {@code continueSteps}, the
+     *     call whose steps it continues
      * @throws IllegalArgumentException if there is no call, or one is unknown
      */
     public static LeastRole of(String... calls) {

@@ -117,7 +117,7 @@ final class ApplyScenarios {
                     .filter(name -> !name.equals(POOL))
                     .toList();
             bed.log("The applies of " + winners + " succeeded, and the pools " + left + " are left");
-            // If the losing apply had begun to delete the winner's pool, the winner recreates it in a later step.
+            // If the other apply had begun to delete a winner's pool, that winner recreates it in a later step.
             expect(
                     "a pool of a winner",
                     true,

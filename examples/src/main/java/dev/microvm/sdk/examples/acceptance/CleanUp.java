@@ -48,7 +48,9 @@ record CleanUp(Testbed bed) {
         bed.log("The namespace is gone, and none of the hosts has a microVM in it");
     }
 
-    /** Returns the run's objects and microVMs whose names begin with a prefix, and each host that could not be listed. */
+    /**
+     * Returns the run's objects and microVMs whose names begin with a prefix, and each host that could not be listed.
+     */
     List<String> leftOf(String prefix) {
         List<String> left = new ArrayList<>();
         types().flatMap(type -> bed.client().resources(type).inNamespace(bed.namespace()).list().stream())

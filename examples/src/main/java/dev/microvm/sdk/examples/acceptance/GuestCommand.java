@@ -13,7 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * A command from the settings that acts on one microVM. The microVM is passed in environment variables, never in the command line.
+ * A command from the settings that acts on one microVM. The microVM is passed in environment variables, never in the
+ * command line.
  *
  * @param name the key in the settings, which messages show instead of the command line, since that may hold a secret
  */

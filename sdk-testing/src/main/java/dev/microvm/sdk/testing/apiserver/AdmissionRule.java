@@ -13,9 +13,9 @@ import java.util.function.Predicate;
 /**
  * A test's own admission webhook, which runs in process. Immutable.
  *
- * <p>It sees creates and updates of one kind, including those that a patch causes. It may block, and may call the server. If it
- * throws, the write fails with status 500, as with a webhook that cannot be called. It runs again if another write
- * gets in first.
+ * <p>It sees creates and updates of one kind, including those that a patch causes. It may block, and may call the
+ * server. If it throws, the write fails with status 500, as with a webhook that cannot be called. It runs again if
+ * another write gets in first.
  *
  * <pre>{@code
  * AdmissionRule.validating("quota.example.com", "MicrovmMachine", request -> {

@@ -31,7 +31,9 @@ import java.util.concurrent.ThreadLocalRandom;
  * A Kubernetes 1.34 API server in memory, which answers over real HTTP as the real one does.
  *
  * <p>It serves any CRD, with pruning, defaults, validation and CEL rules; Namespace, Secret, ConfigMap, Event and Lease
- * with their own rules; every form of patch; watches; finalizers and garbage collection. RBAC is enforced for impersonated users and service account tokens, and the {@link #kubeconfig} is an administrator's. It differs from a real server in these ways:
+ * with their own rules; every form of patch; watches; finalizers and garbage collection. RBAC is enforced for
+ * impersonated users and service account tokens, and the {@link #kubeconfig} is an administrator's. It differs from a
+ * real server in these ways:
  *
  * <ul>
  *   <li>The other common built-in kinds, such as Deployment, Service and Ingress, get their defaults and the commonest checks. No controller or kubelet acts on them.
@@ -119,7 +121,8 @@ public final class FakeApiServer implements ApiServer {
     }
 
     /**
-     * Returns the requests that have been answered so far, oldest first. A request is recorded before its client receives the answer. Only the latest 10,000 are kept, or fewer if their bodies exceed 16 MB.
+     * Returns the requests that have been answered so far, oldest first. A request is recorded before its client
+     * receives the answer. Only the latest 10,000 are kept, or fewer if their bodies exceed 16 MB.
      */
     public List<RecordedRequest> requests() {
         return log.snapshot();

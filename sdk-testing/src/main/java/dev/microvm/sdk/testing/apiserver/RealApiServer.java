@@ -15,7 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real kube-apiserver with its etcd, run as child processes on loopback, to check that tests also pass against a real server.
+ * A real kube-apiserver with its etcd, run as child processes on loopback, to check that tests also pass against a real
+ * server.
  *
  * <p>The programs come from the folder that {@code KUBEBUILDER_ASSETS} names. If kube-controller-manager is there too,
  * it collects garbage and empties namespaces. There are no webhooks, nodes or other controllers. Starting takes some

@@ -7,8 +7,8 @@ import dev.microvm.sdk.testing.internal.apiserver.wire.ApiRequest;
 import java.util.Optional;
 
 /**
- * One request that a {@link FakeApiServer} answered. Parts that the request does not have, such as a namespace, are
- * empty strings.
+ * One request that a {@link FakeApiServer} answered. A kind, namespace, name or subresource that the request does not
+ * have is an empty string.
  */
 public final class RecordedRequest {
     private final ApiRequest request;

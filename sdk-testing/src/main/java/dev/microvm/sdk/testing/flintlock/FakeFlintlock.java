@@ -26,14 +26,14 @@ import java.util.function.Predicate;
 /**
  * One flintlock host in memory, in process or on a loopback port. It starts no hypervisor and no process.
  *
- * <p>It reproduces the daemon's status codes, messages and defaults, and drops the same fields. It accepts what the daemon accepts, but a request
- * that would harm a real host makes {@link #close()} throw an {@code AssertionError}. Every method may be
- * called at any time and from any thread, and those that change a setting return this host.
+ * <p>It reproduces the daemon's status codes, messages and defaults, and drops the same fields. It accepts what the
+ * daemon accepts, but a request that would harm a real host makes {@link #close()} throw an {@code AssertionError}.
+ * Every method may be called at any time and from any thread, and those that change a setting return this host.
  *
  * <p>It differs from a real host in these ways. States change at once unless they are held, so a microVM that cannot
  * start is failed at once and not after 18 minutes, unless you call {@link #retryWithBackoff}. Every image, kernel file
- * and bridge exists until you remove it. In process, the certificates in a {@link HostAccess} are verified but nothing is
- * encrypted, host names are not compared, and a host that does not require TLS accepts clients with or without TLS.
+ * and bridge exists until you remove it. In process, the certificates in a {@link HostAccess} are verified but nothing
+ * is encrypted, host names are not compared, and a host that does not require TLS accepts clients with or without TLS.
  */
 public final class FakeFlintlock implements AutoCloseable {
     private final HostSettings settings = new HostSettings();
@@ -101,7 +101,8 @@ public final class FakeFlintlock implements AutoCloseable {
 
     /**
      * Returns the builder of a client that reaches this host with the given credentials: over its port if it listens,
-     * and otherwise in process. The endpoint and proxy in {@code access} are ignored, and the retry back-off is a few milliseconds.
+     * and otherwise in process. The endpoint and proxy in {@code access} are ignored, and the retry back-off is a few
+     * milliseconds.
      */
     public FlintlockClient.Builder clientBuilder(HostAccess access) {
         HostAccess here = access.withEndpoint(endpoint()).withProxy(Optional.empty());
@@ -132,8 +133,9 @@ public final class FakeFlintlock implements AutoCloseable {
     }
 
     /**
-     * Returns a path in a guest's file system, to read what {@code copyIn} wrote or to prepare files for {@code copyOut}. Use it
-     * with {@link java.nio.file.Files}. The files are in memory, begin as an empty root, and are kept until this host closes, even if the microVM is deleted.
+     * Returns a path in a guest's file system, to read what {@code copyIn} wrote or to prepare files for
+     * {@code copyOut}. Use it with {@link java.nio.file.Files}. The files are in memory, begin as an empty root, and
+     * are kept until this host closes, even if the microVM is deleted.
      */
     public Path file(String uid, String path) {
         return guests.file(requireNonNull(uid, "uid"), path);
@@ -219,7 +221,8 @@ public final class FakeFlintlock implements AutoCloseable {
     }
 
     /**
-     * Retries a microVM that cannot start with a real host's back-off, on a clock that only {@link #advanceClock} moves.
+     * Retries a microVM that cannot start with a real host's back-off, on a clock that only {@link #advanceClock}
+     * moves.
      *
      * <p>The microVM stays pending, and the pause between attempts grows from 20 seconds by 20 each time, until the
      * eleventh fails it after 1,100 seconds. A deletion waits until the next attempt would be due, which is up to 220 seconds.

@@ -93,8 +93,8 @@ public final class FakeHosts implements AutoCloseable {
     }
 
     /**
-     * Returns a channel to the host that {@code access} names, for a client with other settings or a stub of your own. It
-     * presents the access's certificates but not its token, and needs no closing.
+     * Returns a channel to the host that {@code access} names, for a client with other settings or a stub of your own.
+     * It presents the access's certificates but not its token, and needs no closing.
      *
      * @throws MicrovmException if a setting in {@code access} is unusable
      */

@@ -106,7 +106,8 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Returns why objects are stuck at this moment. An error disappears once its object is reconciled successfully, so transient errors may appear while a cluster is being applied. Call {@link #awaitIdle} first for a stable answer.
+     * Returns why objects are stuck at this moment. An error disappears once its object is reconciled successfully, so
+     * transient errors may appear while a cluster is being applied. Call {@link #awaitIdle} first for a stable answer.
      */
     public List<SimulationError> errors() {
         return controllers.failures().entrySet().stream()

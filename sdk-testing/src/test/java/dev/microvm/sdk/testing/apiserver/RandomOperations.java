@@ -102,7 +102,10 @@ final class RandomOperations {
         };
     }
 
-    /** The real server stores an applied empty map or list and drops it on reading, so a no-op write then counts as a change. */
+    /**
+     * The real server stores an applied empty map or list and drops it on reading, so a no-op write then counts as a
+     * change.
+     */
     private static Tree withoutEmptyMetadata(Tree object) {
         Tree.Builder metadata = Tree.builder();
         object.tree("metadata").forEach(metadata::putUnlessEmpty);

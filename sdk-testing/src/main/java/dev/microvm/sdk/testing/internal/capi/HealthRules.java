@@ -27,7 +27,10 @@ record HealthRules(Api api, CapiObject check, CapiObject cluster) {
     /** A machine's {@code HealthCheckSucceeded} in both forms. */
     record Verdict(ConditionValue condition, Outcome legacy) {}
 
-    /** Returns a machine's verdict, or empty if it is not healthy but has not timed out yet. */
+    /**
+     * Returns a machine's verdict, or empty if it is not healthy but has not timed out yet, or if the cluster is not
+     * initialized.
+     */
     Optional<Verdict> judge(CapiObject machine) {
         if (machine.hasAnnotation(REMEDIATE)) {
             return Optional.of(new Verdict(

@@ -35,7 +35,7 @@ record SetSizes(Api api, CapiObject pool, CapiObject current, List<CapiObject> o
         }
         int needed = pool.desiredReplicas() - spared(pool);
         int ready = Math.min(available(current), pool.desiredReplicas());
-        // Only an available new machine lets an old one be removed, even if the old one is itself unavailable.
+        // A new machine that is not yet available lets no old one be removed, not even an unavailable one.
         int spare = old.stream().mapToInt(CapiObject::desiredReplicas).sum() + ready - needed;
         int spareAvailable = old.stream().mapToInt(this::available).sum() + ready - needed;
         for (CapiObject set : old) {

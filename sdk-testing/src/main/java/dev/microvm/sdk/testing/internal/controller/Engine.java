@@ -38,7 +38,9 @@ public final class Engine implements AutoCloseable {
     private volatile boolean closed;
     private boolean held;
 
-    /** Creates the engine. {@code pollForWork} is a cheap task that polls for work that no watch or listener reports. */
+    /**
+     * Creates the engine. {@code pollForWork} is a cheap task that polls for work that no watch or listener reports.
+     */
     public Engine(Api api, WorkQueue queue, Map<Kind, Controller> controllers, Runnable pollForWork) {
         this.api = api;
         this.queue = queue;

@@ -28,7 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A workload cluster's own API server, on loopback. It starts lazily: until its first request it is only a socket and a list of the objects to create, so it costs little in a test that never connects. Thread-safe.
+ * A workload cluster's own API server, on loopback. It starts lazily: until its first request it is only a socket and a
+ * list of the objects to create, so it costs little in a test that never connects. Thread-safe.
  */
 public final class WorkloadServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkloadServer.class);

@@ -83,7 +83,9 @@ final class FakeReplay {
         expectEqual(host.closeAndWasHarmed(), line.containsKey("daemon"), "the alarm");
     }
 
-    /** A race cannot be replayed, so the fake is told to give the recorded answer, and the client must recover from it. */
+    /**
+     * A race cannot be replayed, so the fake is told to give the recorded answer, and the client must recover from it.
+     */
     private static void meetDeletion(RecordedHost host, Tree line) {
         host.fake.failNextCall(line.string("status", "code"), line.string("status", "message"));
         try (FlintlockClient client = host.fake.client()) {

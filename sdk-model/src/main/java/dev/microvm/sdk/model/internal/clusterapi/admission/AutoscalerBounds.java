@@ -24,8 +24,8 @@ final class AutoscalerBounds {
     private AutoscalerBounds() {}
 
     /**
-     * Returns the default replica count: 1 without autoscaler bounds, and otherwise the previous count clamped to them.
-     * The result is empty if a bound cannot be parsed.
+     * Returns the default replica count: 1 without autoscaler bounds, and otherwise the previous count clamped to them,
+     * or the minimum if there was none. The result is empty if a bound cannot be parsed.
      */
     static Optional<Long> replicas(Request request) {
         if (!decides(request)) {

@@ -28,8 +28,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reproduces what happens to a spec when a webhook reads it into Go structs and writes out again. Most empty values are
- * dropped, some missing ones are filled in, and durations and times get their standard form. A value that Go cannot
+ * Reproduces what happens to a spec when a webhook reads it into Go structs and writes it out again. Most empty values
+ * are dropped, some missing ones are filled in, and durations and times get their standard form. A value that Go cannot
  * read, or a field that the bundled schema lacks, is left as it is.
  */
 final class GoRoundTrip {

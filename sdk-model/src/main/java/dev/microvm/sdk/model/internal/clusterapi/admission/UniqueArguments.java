@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Implements the CEL rule of Cluster API that argument names are unique, because the bundled CRDs hold no CEL. */
+/**
+ * Checks that argument names are unique. This is the only CEL rule of Cluster API that the bundled CRDs would miss,
+ * since they hold no CEL.
+ */
 public final class UniqueArguments {
     private static final List<String> LISTS = List.of(
             "clusterConfiguration.apiServer.extraArgs",

@@ -24,7 +24,7 @@ public record MachineView(CapiObject object) {
         return node.isFalse() && !(node.newer().isEmpty() && node.message().contains("is Unknown"));
     }
 
-    /** Returns the kubelet's message about why it is not ready, or an empty string. The older form lacks them. */
+    /** Returns the kubelet's message about why it is not ready, or an empty string. The older form lacks it. */
     public String kubeletMessage() {
         return nodeReady().newer().string("message");
     }

@@ -17,7 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores immutable objects in ordered collections ("shelves"), one for each resource, with one resourceVersion counter and a bounded history. Thread-safe.
+ * Stores immutable objects in ordered collections ("shelves"), one for each resource, with one resourceVersion counter
+ * and a bounded history. Thread-safe.
  *
  * <p>Watchers are only woken, and read the history at their own pace, so none can hold up a writer or build a backlog.
  */
