@@ -112,8 +112,7 @@ record Capacity(ClusterState state, List<Desired> objects, Map<String, Boolean> 
     Optional<String> quorumRisk() {
         return Desired.first(Kind.CONTROL_PLANE, objects)
                 .map(Desired::object)
-                .flatMap(controlPlane ->
-                        quorumRisk(controlPlane, hosts))
+                .flatMap(controlPlane -> quorumRisk(controlPlane, hosts))
                 .map(risk -> risk + ". Allow the control plane on at least 3 hosts");
     }
 

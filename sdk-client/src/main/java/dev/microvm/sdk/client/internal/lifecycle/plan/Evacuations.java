@@ -123,7 +123,9 @@ public record Evacuations(ClusterSnapshot snapshot, String host, boolean hostIsG
                 || machines().stream().noneMatch(member -> member.machine().isControlPlaneMachine())) {
             return Optional.empty();
         }
-        Map<String, Boolean> hosts = snapshot.infrastructure().map(found -> new MicrovmClusterView(withdrawn(found)).hosts()).orElse(Map.of());
+        Map<String, Boolean> hosts = snapshot.infrastructure()
+                .map(found -> new MicrovmClusterView(withdrawn(found)).hosts())
+                .orElse(Map.of());
         return snapshot.controlPlane().flatMap(group -> Capacity.quorumRisk(group.owner(), hosts));
     }
 
