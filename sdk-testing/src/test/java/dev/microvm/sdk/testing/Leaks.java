@@ -3,8 +3,10 @@ package dev.microvm.sdk.testing;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** Counts what the whole JVM holds. */
@@ -24,9 +26,15 @@ public final class Leaks {
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
-    /** Returns the SDK's and OkHttp's threads that are alive, apart from those of the fakes. */
+    /**
+     * Returns the SDK's and OkHttp's threads that are alive, apart from those of the fakes. OkHttp's idle threads belong to
+     * the whole JVM and do not count. One of them keeps its last task's name for as long as any client has a task due.
+     */
     public static Set<Thread> clientThreads() {
-        return Thread.getAllStackTraces().keySet().stream()
+        return Thread.getAllStackTraces().entrySet().stream()
+                .filter(thread -> Stream.of(thread.getValue())
+                        .noneMatch(frame -> frame.getMethodName().equals("awaitTaskToRun")))
+                .map(Map.Entry::getKey)
                 .filter(thread -> thread.getName().matches("microvm-(watch|wait|callback).*|OkHttp (?!TaskRunner).*"))
                 .collect(Collectors.toSet());
     }
